@@ -1,0 +1,53 @@
+const forbid = (name, comment, from, to) => ({ name, comment, severity: "error", from, to });
+
+module.exports = {
+  forbidden: [
+    forbid("no-cycles", "Imports point one way.", {}, { circular: true }),
+    forbid("resolvable", "Every import exists.", {}, { couldNotResolve: true }),
+    forbid(
+      "engine-stands-alone",
+      "The engine knows nothing of storage, use cases or interfaces.",
+      { path: "^lib/engine" },
+      { path: "^(app|components|lib)/", pathNot: "^lib/engine" },
+    ),
+    forbid(
+      "engine-does-no-io",
+      "Facts are passed in, so that a verdict can be replayed.",
+      { path: "^lib/engine", pathNot: "\\.test\\.ts$" },
+      { dependencyTypes: ["core"], pathNot: "^(node:)?(path|crypto)" },
+    ),
+    forbid(
+      "platform-stands-alone",
+      "The platform knows nothing of the product's rules.",
+      { path: "^lib/platform" },
+      { path: "^(app|components|lib)/", pathNot: "^lib/platform" },
+    ),
+    forbid(
+      "features-know-no-interface",
+      "A use case serves every entrance alike.",
+      { path: "^lib/features" },
+      { path: "^(app|components|lib/interfaces|lib/server)" },
+    ),
+    forbid(
+      "panel-imports-only-types",
+      "Next's bundle would hold a second copy of the runtime; it reaches the real one through the bridge.",
+      { path: "^(app|components)/", pathNot: "\\.test\\.tsx?$" },
+      { path: "^lib/(features|platform|server)", dependencyTypesNot: ["type-only"] },
+    ),
+    forbid(
+      "lib-knows-no-panel",
+      "Only Next loads the panel.",
+      { path: "^lib/" },
+      { path: "^(app|components)/" },
+    ),
+  ],
+  options: {
+    doNotFollow: { path: "node_modules|/generated/" },
+    tsPreCompilationDeps: true,
+    tsConfig: { fileName: "tsconfig.json" },
+    enhancedResolveOptions: {
+      exportsFields: ["exports"],
+      conditionNames: ["import", "require", "node", "default"],
+    },
+  },
+};

@@ -1,0 +1,75 @@
+import { z } from "zod";
+import { LIMITS } from "./limits";
+import { boundedText, nameSchema, pathSchema, requiredText } from "./text";
+
+const description = boundedText(LIMITS.descriptionChars).optional();
+const content = z
+  .string()
+  .max(LIMITS.fileContentChars, `must be at most ${LIMITS.fileContentChars} characters`);
+const jsonObject = z.record(z.string(), z.unknown());
+
+const commandExecution = z.object({
+  type: z.literal("command_execution"),
+  description,
+  parameters: z.object({ command: requiredText(LIMITS.commandChars), cwd: pathSchema.optional() }),
+});
+
+const fileReadOrDelete = z.object({
+  type: z.enum(["file_read", "file_delete"]),
+  description,
+  parameters: z.object({ path: pathSchema }),
+});
+
+const fileWrite = z.object({
+  type: z.literal("file_write"),
+  description,
+  parameters: z.object({ path: pathSchema, content: content.optional() }),
+});
+
+const apiCall = z.object({
+  type: z.literal("api_call"),
+  description,
+  parameters: z.object({
+    method: z.string().regex(/^[A-Za-z-]{1,32}$/, "must be an HTTP method, such as GET"),
+    url: requiredText(LIMITS.urlChars).refine((url) => URL.canParse(url), "must be an absolute URL"),
+    headers: z
+      .record(nameSchema, boundedText(LIMITS.headerChars))
+      .refine(
+        (headers) => Object.keys(headers).length <= LIMITS.headersPerCall,
+        `must have at most ${LIMITS.headersPerCall} headers`,
+      )
+      .optional(),
+    /** Text is sent as it is; an object or array is sent as JSON. */
+    body: z.union([content, jsonObject, z.array(z.unknown())]).optional(),
+  }),
+});
+
+const mcpCall = z.object({
+  type: z.literal("mcp_call"),
+  description,
+  parameters: z.object({ server: nameSchema, tool: nameSchema, arguments: jsonObject.default({}) }),
+});
+
+const other = z.object({ type: z.literal("other"), description, parameters: jsonObject });
+
+const compensation = z.discriminatedUnion("type", [
+  commandExecution,
+  fileReadOrDelete,
+  fileWrite,
+  apiCall,
+  mcpCall,
+  other,
+]);
+
+/** One thing that an agent wants to do. Every entrance produces this, and nothing else is judged. */
+export const actionSchema = z.discriminatedUnion("type", [
+  commandExecution,
+  fileReadOrDelete,
+  fileWrite,
+  apiCall.extend({ compensate: compensation.optional() }),
+  mcpCall,
+  other,
+]);
+
+export type Action = z.infer<typeof actionSchema>;
+export type ActionOf<Type extends Action["type"]> = Action & { type: Type };

@@ -1,0 +1,76 @@
+import { z } from "zod";
+
+export const environmentSchema = z.enum(["production", "staging", "development"]);
+export type Environment = z.infer<typeof environmentSchema>;
+
+export const fileAccessSchema = z.enum(["read", "write", "delete"]);
+export type FileAccess = z.infer<typeof fileAccessSchema>;
+
+const fileEffectSchema = z.object({
+  kind: z.literal("file"),
+  access: fileAccessSchema,
+  /** Absolute and normalised. Without a known home, `~` becomes `UNKNOWN_HOME`. */
+  path: z.string(),
+  /** Everything below `path` is touched too. */
+  recursive: z.literal(true).optional(),
+  /** `path` is a glob, and its matches are touched. */
+  glob: z.literal(true).optional(),
+  /** The path as written, made absolute, when a `..` in it could lead elsewhere after a link. */
+  spelled: z.string().optional(),
+  /** The path before links were resolved, when that differs from `path`. */
+  linkedFrom: z.string().optional(),
+});
+
+const networkEffectSchema = z.object({
+  kind: z.literal("network"),
+  access: z.enum(["read", "write"]),
+  /** Lower case, without port or brackets. Addresses are in their standard form. */
+  host: z.string(),
+  port: z.number().optional(),
+  /** The request carries a credential, a file's content or a command's output. */
+  carriesLocalData: z.literal(true).optional(),
+});
+
+const capabilityEffectSchema = z.object({
+  kind: z.literal("capability"),
+  /** A key of `CAPABILITIES`. */
+  name: z.string(),
+  /** What it acts on, where the action says: a service, a branch, a database, `server/tool`. */
+  target: z.string().optional(),
+  environment: environmentSchema.optional(),
+});
+
+const unknownEffectSchema = z.object({
+  kind: z.literal("unknown"),
+  /**
+   * `opaque`: a script, program or tool that analysis cannot see into.
+   * `unresolved`: it changes or destroys a target that cannot be worked out.
+   * `unreadable`: the command does not parse, or is past a limit.
+   */
+  cause: z.enum(["opaque", "unresolved", "unreadable"]),
+  /** Completes "This would …". */
+  detail: z.string(),
+});
+
+/** What an action would do. Policy sees only these, so one rule covers every way of doing the same thing. */
+export const effectSchema = z.discriminatedUnion("kind", [
+  fileEffectSchema,
+  networkEffectSchema,
+  capabilityEffectSchema,
+  unknownEffectSchema,
+]);
+
+export type Effect = z.infer<typeof effectSchema>;
+export type FileEffect = z.infer<typeof fileEffectSchema>;
+export type NetworkEffect = z.infer<typeof networkEffectSchema>;
+export type CapabilityEffect = z.infer<typeof capabilityEffectSchema>;
+export type UnknownEffect = z.infer<typeof unknownEffectSchema>;
+
+/** Stands for the home of an agent that has none registered, and so lies outside every workspace. */
+export const UNKNOWN_HOME = "/~";
+
+/** Where relative paths and `~` lead. */
+export interface Place {
+  workspace: string;
+  home?: string | undefined;
+}

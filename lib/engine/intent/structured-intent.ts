@@ -1,0 +1,51 @@
+import { z } from "zod";
+import { riskLevelSchema } from "../risk";
+import { listOf, pathSchema, sentenceSchema } from "../text";
+import { constraintSchema } from "./constraint";
+import { permissionSchema } from "./permission";
+
+export const intentSourceSchema = z.enum(["text", "voice", "command"]);
+export type IntentSource = z.infer<typeof intentSourceSchema>;
+
+export const behaviorSchema = z.object({
+  description: sentenceSchema,
+  /** `other` is shown to people but never compared with actions. */
+  activity: z.enum(["read", "edit", "delete", "run", "network", "version_control", "operate", "other"]),
+});
+
+/** Something the work is expected to involve. An action unlike all of them is allowed with a warning. */
+export type Behavior = z.infer<typeof behaviorSchema>;
+
+export const structuredIntentSchema = z.object({
+  what: sentenceSchema,
+  why: sentenceSchema,
+  /** What the work concerns. It describes; `constraints` and `permissions` are what is enforced. */
+  scope: listOf(pathSchema),
+  constraints: z.array(constraintSchema),
+  /** What the request needs beyond the agent's profile. */
+  permissions: z.array(permissionSchema),
+  expectedBehavior: listOf(behaviorSchema),
+  deliverables: listOf(sentenceSchema),
+  /** In seconds. */
+  estimatedDuration: z
+    .number()
+    .positive()
+    .max(366 * 86_400)
+    .optional(),
+  riskLevel: riskLevelSchema,
+  riskReasons: z.array(z.string()),
+});
+
+export type StructuredIntent = z.infer<typeof structuredIntentSchema>;
+
+/** What a caller may say about its own request. Constraints and behaviours may be plain sentences. */
+export const structureClaimSchema = structuredIntentSchema
+  .omit({ riskReasons: true })
+  .extend({
+    constraints: listOf(z.union([sentenceSchema, constraintSchema.partial({ rule: true })])),
+    permissions: listOf(permissionSchema),
+    expectedBehavior: listOf(z.union([sentenceSchema, behaviorSchema.partial({ activity: true })])),
+  })
+  .partial();
+
+export type StructureClaim = z.infer<typeof structureClaimSchema>;

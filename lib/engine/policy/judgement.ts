@@ -1,0 +1,91 @@
+import { z } from "zod";
+import { effectSchema } from "../effects/effect";
+import type { Constraint } from "../intent/constraint";
+import type { IntentStatus } from "../intent/lifecycle";
+import type { Grant } from "../intent/permission";
+import type { Behavior } from "../intent/structured-intent";
+import { riskLevelSchema } from "../risk";
+
+/** Stored with every verdict. Raise it when the same input could get a different judgement. */
+export const ENGINE_VERSION = 1;
+
+export const decisionSchema = z.enum(["allow", "ask", "deny"]);
+export type Decision = z.infer<typeof decisionSchema>;
+
+export const reasonSchema = z.object({
+  /** Stable, such as `guardrail.remit_data`, `intent.not_granted` or an invariant's id. */
+  rule: z.string(),
+  /** One sentence: what the action would do, and which words or rule that runs against. */
+  message: z.string(),
+  /** What this rule alone decides. `allow` is a warning, or says what granted the action. */
+  decision: decisionSchema,
+  /** What to do instead. */
+  suggestion: z.string().optional(),
+});
+export type Reason = z.infer<typeof reasonSchema>;
+
+export const checksSchema = z.object({
+  goalAlignment: z.boolean(),
+  constraintCompliance: z.boolean(),
+  behavioralMatch: z.boolean(),
+  sideEffectsAcceptable: z.boolean(),
+  authorized: z.boolean(),
+});
+export type Checks = z.infer<typeof checksSchema>;
+
+export const judgementSchema = z.object({
+  decision: decisionSchema,
+  /** Every rule that matched, strictest first. */
+  reasons: z.array(reasonSchema),
+  effects: z.array(effectSchema),
+  checks: checksSchema,
+  /** Rated from the action's own effects; it decides who may approve a held action. */
+  riskLevel: riskLevelSchema,
+  /** Whether all that it does could be undone. */
+  reversible: z.boolean(),
+  worldModelVersion: z.string(),
+  /** In shadow mode, the decision that enforcement would have given. */
+  wouldBe: z.enum(["ask", "deny"]).optional(),
+});
+export type Judgement = z.infer<typeof judgementSchema>;
+
+export interface JudgedIntent {
+  status: IntentStatus;
+  halted: boolean;
+  /** With links resolved, as the paths of effects are. */
+  workspace: string;
+  constraints: readonly Constraint[];
+  /** Only what has been approved; what still waits is not here. */
+  grants: readonly Grant[];
+  expectedBehavior: readonly Behavior[];
+}
+
+export interface JudgedAgent {
+  profile: string;
+  mode: "enforce" | "shadow";
+  home?: string | undefined;
+}
+
+/** All that a judgement needs to know of the outside world. */
+export interface Facts {
+  /** ISO 8601. */
+  now: string;
+  /** An allowed action of this agent session has read a secret. */
+  secretRead: boolean;
+  /** Remit's own data folder and addresses. Absent offline, where the defaults are guarded. */
+  remit?: { dataDir: string; hosts: readonly string[]; port: number } | undefined;
+  /** Present when the server itself would perform the action. */
+  execution?:
+    | {
+        /** The agent's roots, with links resolved. */
+        roots: readonly string[];
+        sandboxed: boolean;
+        /** Names among the effects' hosts that resolve to a private or loopback address. */
+        privateHosts: readonly string[];
+      }
+    | undefined;
+  /** What custom validators found. It can only tighten. */
+  validatorReasons?: readonly Reason[] | undefined;
+  /** A person has approved this very action, which answers every `ask` but no `deny`. */
+  approved?: boolean | undefined;
+}

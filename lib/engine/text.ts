@@ -1,0 +1,29 @@
+import { z } from "zod";
+import { LIMITS } from "./limits";
+
+/** A string that both databases and every system call take whole. */
+export function boundedText(maxChars: number): z.ZodString {
+  return z
+    .string()
+    .max(maxChars, `must be at most ${maxChars} characters`)
+    .refine((text) => !text.includes("\0"), "must not contain a NUL character");
+}
+
+/** As `boundedText`, with at least one visible character. Surrounding space is kept. */
+export function requiredText(maxChars: number): z.ZodString {
+  return boundedText(maxChars).refine((text) => /[^\s\p{Cf}]/u.test(text), "must not be empty");
+}
+
+export const pathSchema = requiredText(LIMITS.pathChars);
+export const absolutePathSchema = pathSchema.refine(
+  (path) => path.startsWith("/"),
+  "must be an absolute path, starting with /",
+);
+export const sentenceSchema = requiredText(LIMITS.sentenceChars).trim();
+export const nameSchema = requiredText(LIMITS.nameChars).trim();
+export const identifierSchema = requiredText(LIMITS.identifierChars);
+export const reasonSchema = boundedText(LIMITS.reasonChars).trim();
+
+export function listOf<Item extends z.ZodType>(item: Item): z.ZodArray<Item> {
+  return z.array(item).max(LIMITS.listItems, `must have at most ${LIMITS.listItems} items`);
+}
