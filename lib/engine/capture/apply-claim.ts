@@ -1,0 +1,64 @@
+import type { Place } from "../effects/effect";
+import type { Constraint } from "../intent/constraint";
+import type { Behavior, StructureClaim, StructuredIntent } from "../intent/structured-intent";
+import { highestRisk, riskExceeds } from "../risk";
+import { mergeConstraints } from "./constraint-set";
+import { uniqueBy } from "./prose";
+import { ratePermissions } from "./rate-permissions";
+import { readConstraint } from "./read-constraint";
+import { activityOfSentence } from "./summarise";
+
+type Claimed<Field extends "constraints" | "expectedBehavior"> = NonNullable<StructureClaim[Field]>[number];
+
+/**
+ * Lays what a caller says about its request over what was captured. A person's fields replace the captured
+ * ones. An agent's are unverified: it can add constraints and ask for more, but remove nothing and lower no risk.
+ */
+export function applyClaim(
+  captured: StructuredIntent,
+  claim: StructureClaim,
+  { from, place }: { from: "person" | "agent"; place: Place },
+): StructuredIntent {
+  const isReplaced = (field: keyof StructureClaim): boolean =>
+    from === "person" && claim[field] !== undefined;
+  const constraints = mergeConstraints(
+    isReplaced("constraints") ? [] : captured.constraints,
+    (claim.constraints ?? []).flatMap((claimed) => toConstraints(claimed, place)),
+  );
+  const permissions = uniqueBy(
+    [...(isReplaced("permissions") ? [] : captured.permissions), ...(claim.permissions ?? [])],
+    ({ resource, actions, scope, conditions }) => JSON.stringify([resource, actions, scope, conditions]),
+  );
+
+  const rating = ratePermissions(permissions, place);
+  const floor = from === "agent" ? highestRisk([rating.level, captured.riskLevel]) : rating.level;
+  const riskLevel = highestRisk([floor, claim.riskLevel ?? "low"]);
+  const reasons = riskExceeds(floor, rating.level) ? captured.riskReasons : rating.reasons;
+  const raisedBy = from === "agent" ? "The agent" : "The requester";
+
+  const estimatedDuration = claim.estimatedDuration ?? captured.estimatedDuration;
+  return {
+    what: claim.what ?? captured.what,
+    why: claim.why ?? captured.why,
+    scope: claim.scope ?? captured.scope,
+    constraints,
+    permissions,
+    expectedBehavior: claim.expectedBehavior?.map(toBehavior) ?? captured.expectedBehavior,
+    deliverables: claim.deliverables ?? captured.deliverables,
+    ...(estimatedDuration !== undefined && { estimatedDuration }),
+    riskLevel,
+    riskReasons: riskLevel === floor ? reasons : [`${raisedBy} rated it ${riskLevel}.`, ...reasons],
+  };
+}
+
+function toConstraints(claimed: Claimed<"constraints">, place: Place): Constraint[] {
+  if (typeof claimed === "string") return readConstraint(claimed, place);
+  const { description, rule } = claimed;
+  return rule ? [{ description, rule, origin: "request" }] : readConstraint(description, place);
+}
+
+function toBehavior(claimed: Claimed<"expectedBehavior">): Behavior {
+  const { description, activity } =
+    typeof claimed === "string" ? { description: claimed, activity: undefined } : claimed;
+  return { description, activity: activity ?? activityOfSentence(description) };
+}

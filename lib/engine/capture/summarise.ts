@@ -1,0 +1,6 @@
+import type { Behavior } from "../intent/structured-intent";
+
+export function activityOfSentence(sentence: string): Behavior["activity"] {
+  void sentence;
+  return "other";
+}

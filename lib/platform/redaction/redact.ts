@@ -1,0 +1,74 @@
+import { findCookies, findUrlCredentials } from "./http-secrets";
+import { findNamedSecrets } from "./named-secrets";
+import { withoutOperands } from "./operands";
+import { findPlacedSecrets } from "./placed-secrets";
+import { findPrivateKeys } from "./private-keys";
+import { isSecretName } from "./secret-names";
+import { isTarget } from "./secret-value";
+import { hideSpans, REDACTED } from "./span";
+import { findTokens } from "./token-formats";
+
+/** Text with none of these holds no secret that is known by its context. */
+const CONTEXT_HINT =
+  /pass|pwd|secret|token|key|auth|credential|cookie|bearer|identified|:\/\/| -[pua]| --(?:proxy-)?user|[?&](?:sig|x-|code|jwt)/i;
+
+/** Hiding one secret can give its neighbour the word boundary that it lacked. */
+const MAX_PASSES = 4;
+
+/**
+ * Replaces secrets with `[redacted]`, in linear time. People approve commands in this form, so nothing that
+ * could run is ever hidden: a secret is cut short at the first space, quote, expansion or shell operator.
+ */
+export function redactText(text: string): string {
+  let current = text;
+  for (let pass = 0; pass < MAX_PASSES; pass++) {
+    const next = redactOnce(current);
+    if (next === current) break;
+    current = next;
+  }
+  return current;
+}
+
+function redactOnce(text: string): string {
+  const tokens = findTokens(text);
+  if (!CONTEXT_HINT.test(text)) return tokens.length === 0 ? text : hideSpans(text, tokens);
+  const byContext = [findNamedSecrets, findPlacedSecrets, findCookies].flatMap((find) => find(text));
+  return hideSpans(
+    text,
+    tokens.concat(findPrivateKeys(text), findUrlCredentials(text), withoutOperands(text, byContext)),
+  );
+}
+
+/**
+ * A deep copy of a JSON value with every string redacted, keys included. A string under a secret's name is
+ * hidden whole. Anything that is not JSON, such as a `Date`, is passed through.
+ */
+export function redactValue<T>(value: T): T {
+  return redactMember(value, undefined) as T;
+}
+
+function redactMember(value: unknown, name: string | undefined): unknown {
+  if (typeof value === "string") {
+    return name !== undefined && isSecretName(name) && mayHideWhole(value) ? REDACTED : redactText(value);
+  }
+  if (Array.isArray(value)) return value.map((item) => redactMember(item, name));
+  if (!isPlainObject(value)) return value;
+  // Environment variables and headers often come as `{ name, value }`.
+  const label = typeof value.name === "string" ? value.name : undefined;
+  // `fromEntries` defines own properties, so `__proto__` stays an ordinary key.
+  return Object.fromEntries(
+    Object.entries(value).map(([key, member]) => [
+      redactText(key),
+      redactMember(member, key === "value" ? label : key),
+    ]),
+  );
+}
+
+/** False for what is empty, only refers to a secret, is a target, or would run if a shell saw it. */
+function mayHideWhole(value: string): boolean {
+  return value !== "" && !/\$\(|`|^(?:\w{1,10} )?\$\{?[A-Z_][A-Z0-9_]*\}?$/.test(value) && !isTarget(value);
+}
+
+function isPlainObject(value: unknown): value is Record<string, unknown> {
+  return Object.prototype.toString.call(value) === "[object Object]";
+}
