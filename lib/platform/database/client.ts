@@ -1,0 +1,17 @@
+import type { Prisma } from "./generated/client";
+
+/** What queries run on: the database itself, or an open transaction. */
+export type Db = Prisma.TransactionClient;
+
+export { Prisma, PrismaClient } from "./generated/client";
+export type {
+  Action as ActionRow,
+  Agent as AgentRow,
+  AgentSession as AgentSessionRow,
+  Approval as ApprovalRow,
+  Credential as CredentialRow,
+  Event as EventRow,
+  Intent as IntentRow,
+  Job as JobRow,
+  User as UserRow,
+} from "./generated/client";

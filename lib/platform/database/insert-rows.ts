@@ -1,0 +1,28 @@
+import { Prisma, type Db } from "./client";
+
+type Cell = string | number | bigint | null;
+
+/** Keeps each statement under the 999 parameters that every SQLite build accepts. */
+const MAX_PARAMETERS = 990;
+
+/** Several times quicker than `createMany`. `table` and the rows' keys are trusted names, never input. */
+export async function insertRows(
+  db: Db,
+  table: Prisma.ModelName,
+  rows: Record<string, Cell>[],
+): Promise<void> {
+  const columns = Object.keys(rows[0] ?? {});
+  const target = Prisma.raw(`"${table}" (${columns.map((column) => `"${column}"`).join(",")})`);
+  const rowsPerStatement = Math.floor(MAX_PARAMETERS / columns.length);
+  for (let start = 0; start < rows.length; start += rowsPerStatement) {
+    const tuples = rows.slice(start, start + rowsPerStatement).map((row) =>
+      Prisma.join(
+        columns.map((column) => row[column]),
+        ",",
+        "(",
+        ")",
+      ),
+    );
+    await db.$executeRaw`INSERT INTO ${target} VALUES ${Prisma.join(tuples)}`;
+  }
+}

@@ -1,0 +1,94 @@
+import { randomUUID } from "node:crypto";
+import { readdirSync, readFileSync } from "node:fs";
+import path from "node:path";
+import { z } from "zod";
+import { StartupError } from "../errors";
+import { sha256 } from "../hashing";
+import { PACKAGE_ROOT } from "../package-root";
+
+export type Dialect = "postgresql" | "sqlite";
+
+/** One connection, outside any transaction. */
+export interface MigrationConnection {
+  run(sql: string): unknown;
+  rows(sql: string): unknown[] | Promise<unknown[]>;
+}
+
+export function migrationsFolder(dialect: Dialect): string {
+  return path.join(PACKAGE_ROOT, "prisma", dialect === "sqlite" ? "migrations-sqlite" : "migrations");
+}
+
+/** The table that `prisma migrate` keeps, so that Prisma's own tools agree on what has been applied. */
+const historyTable = (timestamp: string): string => `
+  CREATE TABLE IF NOT EXISTS "_prisma_migrations" (
+    "id" VARCHAR(36) NOT NULL PRIMARY KEY,
+    "checksum" VARCHAR(64) NOT NULL,
+    "migration_name" VARCHAR(255) NOT NULL,
+    "started_at" ${timestamp} NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "finished_at" ${timestamp},
+    "rolled_back_at" ${timestamp},
+    "applied_steps_count" INTEGER NOT NULL DEFAULT 0,
+    "logs" TEXT
+  )`;
+
+const historySchema = z.array(z.object({ migration_name: z.string(), checksum: z.string() }));
+
+/** Applies every missing migration, or none of them. */
+export async function migrate(
+  connection: MigrationConnection,
+  dialect: Dialect,
+  folder: string = migrationsFolder(dialect),
+): Promise<void> {
+  const sqlite = dialect === "sqlite";
+  // Rebuilding a table would otherwise delete its children, and the pragma is ignored inside a transaction.
+  await connection.run(sqlite ? "PRAGMA foreign_keys=OFF; BEGIN IMMEDIATE" : "BEGIN");
+  try {
+    await connection.run(historyTable(sqlite ? "DATETIME" : "TIMESTAMPTZ"));
+    const pending = await pendingMigrations(connection, folder);
+    for (const { name, sql, checksum } of pending) {
+      await connection.run(sql);
+      await connection.run(
+        `INSERT INTO "_prisma_migrations" (id, checksum, migration_name, finished_at, applied_steps_count)
+         VALUES ('${randomUUID()}', '${checksum}', '${name}', CURRENT_TIMESTAMP, 1)`,
+      );
+    }
+    if (sqlite && pending.length > 0 && (await connection.rows("PRAGMA foreign_key_check")).length > 0) {
+      throw new StartupError(
+        "A migration would have left records without their parent, so none was applied.",
+      );
+    }
+    await connection.run("COMMIT");
+  } catch (error) {
+    await connection.run("ROLLBACK");
+    throw error;
+  }
+}
+
+interface Migration {
+  name: string;
+  sql: string;
+  checksum: string;
+}
+
+async function pendingMigrations(connection: MigrationConnection, folder: string): Promise<Migration[]> {
+  const shipped = new Map<string, Migration>();
+  for (const name of readdirSync(folder)
+    .filter((entry) => /^\d+_\w+$/.test(entry))
+    .sort()) {
+    const sql = readFileSync(path.join(folder, name, "migration.sql"), "utf8").replaceAll("\r\n", "\n");
+    shipped.set(name, { name, sql, checksum: sha256(sql) });
+  }
+  const history = await connection.rows(`SELECT migration_name, checksum FROM "_prisma_migrations"`);
+  for (const { migration_name: name, checksum } of historySchema.parse(history)) {
+    if (!shipped.has(name)) {
+      throw new StartupError(
+        `The database was written by a newer Remit (migration ${name}); upgrade to open it.`,
+      );
+    }
+    if (shipped.get(name)?.checksum !== checksum) {
+      throw new StartupError(`Migration ${name} differs from the one that was applied; reinstall Remit.`);
+    }
+    shipped.delete(name);
+  }
+  return [...shipped.values()];
+}

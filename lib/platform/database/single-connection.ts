@@ -1,0 +1,101 @@
+import type {
+  SqlDriverAdapter,
+  SqlDriverAdapterFactory,
+  SqlQuery,
+  Transaction,
+} from "@prisma/driver-adapter-utils";
+
+const PRAGMAS = [
+  "busy_timeout=5000",
+  "journal_mode=WAL",
+  // A commit returns only once it is on disk.
+  "synchronous=FULL",
+  "foreign_keys=ON",
+];
+
+const statement = (sql: string): SqlQuery => ({ sql, args: [], argTypes: [] });
+
+/**
+ * Runs everything on one SQLite connection, one user at a time. The stock adapter opens a connection for
+ * each transaction and never closes it. A query on the outer client waits for the open transaction, so
+ * code inside one must use only that transaction.
+ */
+export function singleConnection(factory: SqlDriverAdapterFactory): SqlDriverAdapterFactory {
+  return {
+    provider: factory.provider,
+    adapterName: factory.adapterName,
+    async connect() {
+      const connection = await factory.connect();
+      for (const pragma of PRAGMAS) await connection.queryRaw(statement(`PRAGMA ${pragma}`));
+      return takingTurns(connection);
+    },
+  };
+}
+
+function takingTurns(connection: SqlDriverAdapter): SqlDriverAdapter {
+  let lastTurn: Promise<void> = Promise.resolve();
+
+  /** Resolves, with the way to end the turn, once all earlier turns have ended. */
+  const nextTurn = (): Promise<() => void> =>
+    new Promise((start) => {
+      lastTurn = lastTurn.then(() => new Promise((end) => start(end)));
+    });
+
+  async function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const endTurn = await nextTurn();
+    return work().finally(endTurn);
+  }
+
+  return {
+    provider: connection.provider,
+    adapterName: connection.adapterName,
+    queryRaw: (query) => inTurn(() => connection.queryRaw(query)),
+    executeRaw: (query) => inTurn(() => connection.executeRaw(query)),
+    executeScript: (script) => inTurn(() => connection.executeScript(script)),
+    dispose: () => inTurn(() => connection.dispose()),
+    async startTransaction() {
+      const endTurn = await nextTurn();
+      try {
+        await connection.executeRaw(statement("BEGIN IMMEDIATE"));
+      } catch (error) {
+        endTurn();
+        throw error;
+      }
+      return openTransaction(connection, endTurn);
+    },
+  };
+}
+
+function openTransaction(connection: SqlDriverAdapter, endTurn: () => void): Transaction {
+  let open = true;
+  const ended = (): Promise<never> => Promise.reject(new Error("The transaction has ended"));
+  // SQLite may have rolled back already, after a full disk for one.
+  const rollBack = (): Promise<unknown> =>
+    connection.executeRaw(statement("ROLLBACK")).catch(() => undefined);
+
+  return {
+    provider: connection.provider,
+    adapterName: connection.adapterName,
+    options: { usePhantomQuery: true },
+    queryRaw: (query) => (open ? connection.queryRaw(query) : ended()),
+    executeRaw: (query) => (open ? connection.executeRaw(query) : ended()),
+    async commit() {
+      if (!open) return ended();
+      open = false;
+      try {
+        await connection.executeRaw(statement("COMMIT"));
+      } catch (error) {
+        await rollBack();
+        throw error;
+      } finally {
+        endTurn();
+      }
+    },
+    async rollback() {
+      if (!open) return;
+      open = false;
+      await rollBack();
+      endTurn();
+    },
+  };
+}

@@ -1,0 +1,39 @@
+import { sign, verify, type KeyObject } from "node:crypto";
+import { z } from "zod";
+import type { Db } from "../database/client";
+import { canonicalJson } from "../hashing";
+import type { Link } from "./envelope";
+
+export const signedHeadSchema = z.object({
+  seq: z.coerce.number(),
+  time: z.string(),
+  hash: z.string(),
+  signature: z.string(),
+});
+
+/** The end of the chain. Without it, the newest events could be cut off or the whole chain recomputed. */
+export type SignedHead = z.infer<typeof signedHeadSchema>;
+
+function signedBytes({ seq, time, hash }: Link): Buffer {
+  return Buffer.from(canonicalJson({ type: "remit.head", seq, time, hash }));
+}
+
+export function signHead({ seq, time, hash }: Link, key: KeyObject): SignedHead {
+  return { seq, time, hash, signature: sign(null, signedBytes({ seq, time, hash }), key).toString("base64") };
+}
+
+export function hasValidSignature(head: SignedHead, publicKey: KeyObject): boolean {
+  return verify(null, signedBytes(head), publicKey, Buffer.from(head.signature, "base64"));
+}
+
+export async function readHead(db: Db): Promise<SignedHead | undefined> {
+  const rows = await db.$queryRaw`SELECT "seq", "time", "hash", "signature" FROM "ChainHead" WHERE "id" = 1`;
+  return z.array(signedHeadSchema).parse(rows)[0];
+}
+
+export async function writeHead(db: Db, { seq, time, hash, signature }: SignedHead): Promise<void> {
+  await db.$executeRaw`
+    INSERT INTO "ChainHead" ("id", "seq", "time", "hash", "signature") VALUES (1, ${seq}, ${time}, ${hash}, ${signature})
+    ON CONFLICT ("id") DO UPDATE SET
+      "seq" = excluded."seq", "time" = excluded."time", "hash" = excluded."hash", "signature" = excluded."signature"`;
+}

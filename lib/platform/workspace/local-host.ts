@@ -1,0 +1,52 @@
+import { messageOf } from "../errors";
+import { deleteFile, readFile, writeFile } from "./file-operations";
+import { callHttp, resolvesToPrivate } from "./http-call";
+import { resolvePath } from "./resolve-path";
+import { runCommand } from "./run-command";
+import type { Operation, Outcome, RunLimits, WorkspaceHost } from "./workspace-host";
+
+function perform(operation: Operation, limits: RunLimits): Promise<Outcome> {
+  switch (operation.type) {
+    case "read":
+      return readFile(operation, limits);
+    case "write":
+      return writeFile(operation);
+    case "delete":
+      return deleteFile(operation);
+    case "command":
+      return runCommand(operation, limits);
+    case "http":
+      return callHttp(operation, limits);
+  }
+}
+
+/** The machine that the server runs on. */
+export const localHost: WorkspaceHost = {
+  sandboxed: false,
+
+  resolve: (queries) => Promise.resolve(queries.map(resolvePath)),
+
+  async findPrivateHosts(hosts) {
+    const found = await Promise.all(hosts.map(resolvesToPrivate));
+    return hosts.filter((_host, index) => found[index]);
+  },
+
+  async run(operation, limits) {
+    const stopping = new AbortController();
+    const stopEarly = (): void => stopping.abort(limits.signal.reason);
+    const timer = setTimeout(
+      () => stopping.abort(`It was stopped at the time limit of ${limits.seconds} s.`),
+      limits.seconds * 1000,
+    );
+    limits.signal.addEventListener("abort", stopEarly);
+    try {
+      limits.signal.throwIfAborted();
+      return await perform(operation, { ...limits, signal: stopping.signal });
+    } catch (error) {
+      return { ok: false, output: messageOf(stopping.signal.reason ?? error) };
+    } finally {
+      clearTimeout(timer);
+      limits.signal.removeEventListener("abort", stopEarly);
+    }
+  },
+};

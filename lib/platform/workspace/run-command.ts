@@ -1,0 +1,54 @@
+import { spawn } from "node:child_process";
+import { BoundedOutput } from "./bounded-output";
+import type { OperationOf, Outcome, RunLimits } from "./workspace-host";
+
+/** All that a command inherits. The server's other variables may hold its own secrets. */
+const INHERITED_VARIABLES = ["PATH", "LANG", "LC_ALL", "TZ"];
+
+/** How long output may stay open after the shell has gone, held by a process that left its group. */
+const DRAIN_MS = 500;
+
+/** Runs the command in bash, in a process group of its own, and ends the whole group when the shell ends. */
+export function runCommand(operation: OperationOf<"command">, limits: RunLimits): Promise<Outcome> {
+  const inherited = Object.fromEntries(INHERITED_VARIABLES.map((name) => [name, process.env[name]]));
+  const shell = spawn("bash", ["--noprofile", "--norc", "-c", operation.command], {
+    cwd: operation.cwd,
+    // Next's typings make NODE_ENV compulsory, but a command must not take it from the server.
+    env: { ...inherited, HOME: operation.home } as unknown as NodeJS.ProcessEnv,
+    stdio: ["ignore", "pipe", "pipe"],
+    detached: true,
+  });
+  const output = new BoundedOutput(limits.outputBytes);
+  const notes: string[] = [];
+  for (const stream of [shell.stdout, shell.stderr]) stream.on("data", (chunk: Buffer) => output.add(chunk));
+
+  const endGroup = (): void => {
+    try {
+      if (shell.pid) process.kill(-shell.pid, "SIGKILL");
+    } catch {
+      // Nothing in the group is left.
+    }
+  };
+  const stop = (): void => {
+    notes.push(String(limits.signal.reason));
+    endGroup();
+  };
+  limits.signal.addEventListener("abort", stop);
+  shell.on("exit", () => {
+    limits.signal.removeEventListener("abort", stop);
+    endGroup();
+    setTimeout(() => [shell.stdout, shell.stderr].forEach((stream) => stream.destroy()), DRAIN_MS).unref();
+  });
+
+  return new Promise((resolve) => {
+    shell.on("error", (error) =>
+      resolve({
+        ok: false,
+        output: `The command could not be started in ${operation.cwd}: ${error.message}`,
+      }),
+    );
+    shell.on("close", (exitCode) =>
+      resolve({ ok: exitCode === 0, exitCode: exitCode ?? undefined, output: output.text(...notes) }),
+    );
+  });
+}

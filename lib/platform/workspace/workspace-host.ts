@@ -1,0 +1,52 @@
+export interface PathQuery {
+  /** Absolute. It may hold `..`, which is applied after the links before it, as the system does. */
+  path: string;
+  /** False asks for the entry itself, as deleting a link leaves its target alone. */
+  followLast: boolean;
+}
+
+/** Paths are absolute, with links already resolved. */
+export type Operation =
+  | { type: "read"; path: string }
+  | { type: "write"; path: string; content: string }
+  | { type: "delete"; path: string }
+  | { type: "command"; command: string; cwd: string; home: string }
+  | {
+      type: "http";
+      method: string;
+      url: string;
+      headers: Record<string, string>;
+      body?: string | undefined;
+      /** Without it, a name that resolves to a private or loopback address is refused. */
+      mayReachPrivate: boolean;
+    };
+
+export type OperationOf<Type extends Operation["type"]> = Extract<Operation, { type: Type }>;
+
+export interface RunLimits {
+  seconds: number;
+  outputBytes: number;
+  /** Aborts when the work must stop early. Its reason is a sentence for the output. */
+  signal: AbortSignal;
+}
+
+export interface Outcome {
+  ok: boolean;
+  exitCode?: number | undefined;
+  output?: string | undefined;
+}
+
+/**
+ * The only way in which the server touches an agent's files or acts for it. It is asynchronous and passes
+ * plain data, so that a host on another machine can implement it.
+ */
+export interface WorkspaceHost {
+  /** Whether commands are confined to what their intent grants. */
+  readonly sandboxed: boolean;
+  /** The real path for each query, in order. Parts that do not exist are kept as written. */
+  resolve(queries: readonly PathQuery[]): Promise<string[]>;
+  /** Those of `hosts` that resolve to a private or loopback address. */
+  findPrivateHosts(hosts: readonly string[]): Promise<string[]>;
+  /** A failure of the operation is an outcome, never a rejection. */
+  run(operation: Operation, limits: RunLimits): Promise<Outcome>;
+}

@@ -1,0 +1,151 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Db, PrismaClient } from "../database/client";
+import { RemitError } from "../errors";
+import type { Link, NewEvent } from "../event-log/envelope";
+import type { HeadKeeper } from "../event-log/head-keeper";
+import type { Logger } from "../logger";
+import { BufferedTransaction, type Transaction } from "./transaction";
+
+export const MAX_WAITING_COMMITS = 20_000;
+const MAX_BATCH = 256;
+
+/**
+ * Commits many like items with a few statements. It returns one outcome for each item, in order, and must
+ * have changed nothing for an item whose outcome is an error.
+ */
+export type GroupCommit<Item, Result> = (tx: Transaction, items: Item[]) => Promise<(Result | RemitError)[]>;
+
+interface Waiting {
+  group: GroupCommit<never, unknown>;
+  item: unknown;
+  resolve(result: unknown): void;
+  reject(error: unknown): void;
+}
+
+/** What one database transaction has gathered so far. */
+interface Batch {
+  db: Db;
+  head: Link;
+  events: NewEvent[];
+  jobKinds: Set<string>;
+  /** Run only once the transaction is durable. */
+  acknowledgements: (() => void)[];
+}
+
+export interface WriterOptions {
+  database: PrismaClient;
+  heads: HeadKeeper;
+  now: () => Date;
+  logger: Logger;
+  onCommitted: (committed: { events: NewEvent[]; jobKinds: Set<string> }) => void;
+}
+
+/**
+ * The one way to change the database. Commits that arrive together share a transaction, and so one sync to
+ * disk. Each has a savepoint, so one that fails does not abort its neighbours.
+ */
+export class Writer {
+  private readonly waiting: Waiting[] = [];
+  private draining: Promise<void> | undefined;
+
+  constructor(private readonly options: WriterOptions) {}
+
+  /** `work` may touch only the database, and only through `tx`. Resolves once its changes are durable. */
+  commit<Result>(work: (tx: Transaction) => Result | Promise<Result>): Promise<Result> {
+    return this.commitWithOthers<undefined, Result>(async (tx) => [await work(tx)], undefined);
+  }
+
+  /** Items that wait with the same `group` function reach it in one call. */
+  commitWithOthers<Item, Result>(group: GroupCommit<Item, Result>, item: Item): Promise<Result> {
+    if (this.waiting.length >= MAX_WAITING_COMMITS) {
+      return Promise.reject(
+        new RemitError("unavailable", "Remit is overloaded; nothing was changed. Try again."),
+      );
+    }
+    return new Promise<Result>((resolve, reject) => {
+      this.waiting.push({ group, item, resolve, reject });
+      this.draining ??= this.drain();
+    });
+  }
+
+  async idle(): Promise<void> {
+    while (this.draining) await this.draining;
+  }
+
+  private async drain(): Promise<void> {
+    while (this.waiting.length > 0) {
+      // Lets every request that has already arrived join the batch.
+      await nextTurn();
+      const commits = this.waiting.splice(0, MAX_BATCH);
+      await this.writeBatch(commits).catch((error: unknown) => {
+        this.options.logger.error("The log could not be written", error);
+        const refusal = new RemitError(
+          "unavailable",
+          "The log could not be written, so nothing was changed.",
+        );
+        for (const commit of commits) commit.reject(refusal);
+      });
+    }
+    this.draining = undefined;
+  }
+
+  private async writeBatch(commits: Waiting[]): Promise<void> {
+    const { database, heads, onCommitted } = this.options;
+    const batch = await database.$transaction(async (db) => {
+      const { head, finding } = await heads.read(db);
+      const batch: Batch = { db, head, events: [], jobKinds: new Set(), acknowledgements: [] };
+      if (finding) await this.apply(batch, (tx) => Promise.resolve(tx.append(finding)));
+      for (const members of groupsOf(commits)) await this.writeGroup(batch, members);
+      if (batch.head !== head) batch.acknowledgements.unshift(await heads.write(db, batch.head));
+      return batch;
+    });
+    for (const acknowledge of batch.acknowledgements) acknowledge();
+    onCommitted(batch);
+  }
+
+  private async writeGroup(batch: Batch, members: [Waiting, ...Waiting[]]): Promise<void> {
+    const [first] = members;
+    await batch.db.$executeRaw`SAVEPOINT one_commit`;
+    try {
+      const outcomes = await this.apply(batch, (tx) =>
+        first.group(
+          tx,
+          members.map(({ item }) => item as never),
+        ),
+      );
+      batch.acknowledgements.push(() =>
+        members.forEach((member, index) => {
+          const outcome = outcomes[index];
+          if (outcome instanceof RemitError) member.reject(outcome);
+          else member.resolve(outcome);
+        }),
+      );
+    } catch (error) {
+      await batch.db.$executeRaw`ROLLBACK TO SAVEPOINT one_commit`;
+      if (members.length === 1) batch.acknowledgements.push(() => first.reject(error));
+      else for (const member of members) await this.writeGroup(batch, [member]);
+    }
+    await batch.db.$executeRaw`RELEASE SAVEPOINT one_commit`;
+  }
+
+  /** The batch takes on the work's events and jobs only if all of it succeeds. */
+  private async apply<Result>(batch: Batch, work: (tx: Transaction) => Promise<Result>): Promise<Result> {
+    const tx = new BufferedTransaction(batch.db, this.options.now(), batch.head);
+    const result = await work(tx);
+    await tx.flush();
+    batch.head = tx.head;
+    for (const event of tx.events) batch.events.push(event);
+    for (const job of tx.jobs) batch.jobKinds.add(job.kind);
+    return result;
+  }
+}
+
+function groupsOf(commits: Waiting[]): Iterable<[Waiting, ...Waiting[]]> {
+  const groups = new Map<Waiting["group"], [Waiting, ...Waiting[]]>();
+  for (const commit of commits) {
+    const members = groups.get(commit.group);
+    if (members) members.push(commit);
+    else groups.set(commit.group, [commit]);
+  }
+  return groups.values();
+}
