@@ -64,6 +64,8 @@ export interface JudgedAgent {
   profile: string;
   mode: "enforce" | "shadow";
   home?: string | undefined;
+  /** Its registered roots, with links resolved. One inside a temp folder is a project, not scratch space. */
+  roots?: readonly string[] | undefined;
 }
 
 /** All that a judgement needs to know of the outside world. */
@@ -82,8 +84,12 @@ export interface Facts {
         sandboxed: boolean;
         /** Names among the effects' hosts that resolve to a private or loopback address. */
         privateHosts: readonly string[];
+        /** A command's working folder, with links resolved. Without it, the action's own is taken as written. */
+        cwd?: string | undefined;
       }
     | undefined;
+  /** The other worktrees of the workspace's repository, with links resolved. */
+  worktrees?: readonly string[] | undefined;
   /** What custom validators found. It can only tighten. */
   validatorReasons?: readonly Reason[] | undefined;
   /** A person has approved this very action, which answers every `ask` but no `deny`. */

@@ -1,0 +1,79 @@
+import { GuardedPaths } from "../matching/guarded-paths";
+import { ANY_DEPTH, isWithin, type Reach, type Segment } from "../matching/path-shape";
+import { nameCovers } from "../matching/wildcard";
+import type { Situation } from "../situation";
+import { isScratch, type TouchedFile } from "../touched-file";
+import type { CompiledPermission } from "./compile-permission";
+import type { Exclusion, Need } from "./need";
+
+const GIT_FOLDER = new GuardedPaths(["**/.git"]);
+const GIT_EVERYDAY_FILES = new GuardedPaths(["**/.git/{**/*.lock,info/exclude,*_EDITMSG,MERGE_MSG}"]);
+
+const WHOLESALE_DELETE: Exclusion = {
+  rule: "profile.wholesale_delete",
+  because: "which empties a whole workspace or temp folder, and the request did not ask for that",
+  suggestion: "Delete only the files that the task concerns, by name.",
+};
+
+const GIT_INTERNALS: Exclusion = {
+  rule: "profile.git_internals",
+  because: "which changes the repository's own records or hooks, and the request did not ask for that",
+  suggestion: "Use git's own commands, and leave .git itself alone.",
+};
+
+function matchesEveryName(segment: Segment): boolean {
+  return (
+    segment === ANY_DEPTH ||
+    (typeof segment !== "string" && /^[*?.]+$/.test(segment.text) && nameCovers(segment, "name.ext"))
+  );
+}
+
+/** Whether the reach is the folder that is `depth` segments deep, or everything in it. */
+function takesAll({ segments }: Reach, depth: number): boolean {
+  return segments.slice(depth).every(matchesEveryName);
+}
+
+function exclusionOf(file: TouchedFile, { territory, input }: Situation): Exclusion | undefined {
+  const { effect, reach, zone, names } = file;
+  if (effect.access === "read") return undefined;
+  if (effect.access === "delete") {
+    const workspaceDepth = territory.workspace === "/" ? 0 : territory.workspace.split("/").length - 1;
+    if (zone === "workspace" && takesAll(reach, workspaceDepth)) return WHOLESALE_DELETE;
+    const tempFolders = input.worldModel.paths.temp.covering(reach, territory);
+    if (tempFolders.some((folder) => takesAll(reach, folder.segments.length))) return WHOLESALE_DELETE;
+  }
+  const [real] = names;
+  if (zone !== "workspace" || real === undefined) return undefined;
+  const touchesGit = effect.access === "delete" ? GIT_FOLDER.touchedBy([real]) : GIT_FOLDER.covers(real);
+  return touchesGit && !GIT_EVERYDAY_FILES.covers(real) ? GIT_INTERNALS : undefined;
+}
+
+export function coversFile(
+  permission: CompiledPermission,
+  file: TouchedFile,
+  { territory }: Situation,
+): boolean {
+  const { resource, actions } = permission.source;
+  if (resource !== "filesystem" || !actions.includes(file.effect.access)) return false;
+  return permission.zones.includes(file.zone) || permission.paths.covers(file.reach, territory);
+}
+
+/** Undefined for listing a folder above the workspace, which shows only names. */
+export function fileNeed(file: TouchedFile, situation: Situation): Need | undefined {
+  const { effect, reach, zone } = file;
+  const { workspace } = situation.territory;
+  const isSingleRead = effect.access === "read" && !reach.recursive && !reach.isGlob;
+  if (isSingleRead && zone !== "workspace" && isWithin(workspace, reach.base)) return undefined;
+
+  const beyondProfile = exclusionOf(file, situation);
+  // Checkpoints cover the workspace, but not .git or the loss of the workspace itself.
+  const reversible =
+    effect.access === "read" || (!beyondProfile && (zone === "workspace" || isScratch(file)));
+  return {
+    effect,
+    risk: effect.access === "delete" && !reversible ? "high" : "medium",
+    reversible,
+    beyondProfile,
+    isMetBy: (permission) => coversFile(permission, file, situation),
+  };
+}

@@ -1,0 +1,110 @@
+import type { CapabilityName } from "../../effects/capabilities";
+import type { Effect } from "../../effects/effect";
+import type { ConstraintRule } from "../../intent/constraint";
+import { onlyReads } from "../capability-traits";
+import { bareHost } from "../matching/addresses";
+import { GuardedPaths } from "../matching/guarded-paths";
+import { NameSet } from "../matching/name-set";
+import { OVERLAP } from "../matching/overlap";
+import { PathSet } from "../matching/path-set";
+import { isWithin } from "../matching/path-shape";
+import type { Situation } from "../situation";
+import { isScratch, type TouchedFile } from "../touched-file";
+
+/** Calls `breach` for each effect that breaks the constraint, or that may, depending on what is on the disk. */
+export type ConstraintMatcher = (
+  situation: Situation,
+  breach: (effect: Effect, certainty: "certain" | "possible") => void,
+) => void;
+
+type RuleOf<Type extends ConstraintRule["type"]> = Extract<ConstraintRule, { type: Type }>;
+
+/** Whoever forbids the milder capability means the harsher one too. */
+const MILDER: ReadonlyMap<string, CapabilityName> = new Map<CapabilityName, CapabilityName>([
+  ["git.force_push", "git.push"],
+  ["database.destroy", "database.write"],
+  ["infrastructure.destroy", "infrastructure.change"],
+]);
+
+/** These say how or where a command runs; what it changes shows in its other effects. */
+const CHANGES_NOTHING_ITSELF: ReadonlySet<string> = new Set<CapabilityName>([
+  "system.elevate",
+  "remote.execute",
+]);
+
+function changesWork(file: TouchedFile): boolean {
+  return file.effect.access !== "read" && !isScratch(file);
+}
+
+function protectPaths({ paths, access }: RuleOf<"protect_paths">): ConstraintMatcher {
+  const guarded = new GuardedPaths(paths);
+  return ({ files, territory, input }, breach) => {
+    for (const { effect, names, reach } of files) {
+      if (!access.includes(effect.access)) continue;
+      const found = guarded.overlap(names);
+      if (found > OVERLAP.possible) breach(effect, "certain");
+      else if (found === OVERLAP.possible && !input.worldModel.paths.generated.covers(reach, territory)) {
+        breach(effect, "possible");
+      }
+    }
+  };
+}
+
+function onlyPaths({ paths }: RuleOf<"only_paths">): ConstraintMatcher {
+  const open = new PathSet(paths);
+  return ({ files, territory }, breach) => {
+    for (const { effect, reach, link } of files.filter(changesWork)) {
+      const makesParentFolder =
+        effect.access === "write" &&
+        !reach.recursive &&
+        !reach.isGlob &&
+        open.liesBelow(reach.base, territory);
+      // A name outside the workspace is only another way into it, as when the workspace is itself a link.
+      const isLinkClosed = link && isWithin(link.base, territory.workspace) && !open.covers(link, territory);
+      if (isLinkClosed || !(makesParentFolder || open.covers(reach, territory))) breach(effect, "certain");
+    }
+  };
+}
+
+const readOnly: ConstraintMatcher = ({ files, calls, capabilities }, breach) => {
+  for (const file of files) if (changesWork(file)) breach(file.effect, "certain");
+  for (const call of calls) if (call.access === "write") breach(call, "certain");
+  for (const { effect } of capabilities) {
+    if (!onlyReads(effect.name) && !CHANGES_NOTHING_ITSELF.has(effect.name)) breach(effect, "certain");
+  }
+};
+
+function forbidCapabilities(rule: RuleOf<"forbid_capabilities">): ConstraintMatcher {
+  const forbidden = new NameSet(rule.capabilities);
+  return ({ capabilities }, breach) => {
+    for (const { effect } of capabilities) {
+      if (rule.environment !== undefined && rule.environment !== effect.environment) continue;
+      const milder = MILDER.get(effect.name);
+      if (forbidden.matches(effect.name) || (milder && forbidden.matches(milder))) breach(effect, "certain");
+    }
+  };
+}
+
+function forbidHosts({ hosts }: RuleOf<"forbid_hosts">): ConstraintMatcher {
+  const forbidden = new NameSet(hosts.map(bareHost).flatMap((host) => [host, `*.${host}`]));
+  return ({ calls }, breach) => {
+    for (const call of calls) if (forbidden.matches(call.host)) breach(call, "certain");
+  };
+}
+
+export function compileConstraint(rule: ConstraintRule): ConstraintMatcher {
+  switch (rule.type) {
+    case "protect_paths":
+      return protectPaths(rule);
+    case "only_paths":
+      return onlyPaths(rule);
+    case "read_only":
+      return readOnly;
+    case "forbid_capabilities":
+      return forbidCapabilities(rule);
+    case "forbid_hosts":
+      return forbidHosts(rule);
+    case "note":
+      return () => undefined;
+  }
+}

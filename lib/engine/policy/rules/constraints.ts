@@ -1,0 +1,46 @@
+import type { Constraint } from "../../intent/constraint";
+import { shorten } from "../describe-effect";
+import type { Findings } from "../findings";
+import { type Situation, thisWould } from "../situation";
+import { compileConstraint, type ConstraintMatcher } from "./constraint-matchers";
+
+const matchers = new WeakMap<Constraint, ConstraintMatcher>();
+
+function matcherOf(constraint: Constraint): ConstraintMatcher {
+  let matcher = matchers.get(constraint);
+  if (matcher === undefined) matchers.set(constraint, (matcher = compileConstraint(constraint.rule)));
+  return matcher;
+}
+
+function quote({ description, origin, inheritedFrom }: Constraint): string {
+  const whose = origin === "approver" ? "the approver's constraint" : "the constraint";
+  const words = shorten(description.replace(/\.$/, ""), 200);
+  return `${whose} “${words}”${inheritedFrom ? ` from ${shorten(inheritedFrom)}` : ""}`;
+}
+
+function wayForward({ rule, origin }: Constraint): string {
+  const lift = `ask ${origin === "approver" ? "an approver" : "the user"} to lift the constraint`;
+  if (rule.type === "only_paths") return `Keep changes within ${shorten(rule.paths.join(", "))}, or ${lift}.`;
+  if (rule.type === "read_only") return `Describe the change instead of making it, or ${lift}.`;
+  return `Do the task without this, or ${lift}.`;
+}
+
+/** What the intent rules out is denied, whatever is granted. What only might break a constraint asks. */
+export function checkConstraints(situation: Situation, findings: Findings): void {
+  for (const constraint of situation.input.intent.constraints) {
+    matcherOf(constraint)(situation, (effect, certainty) => {
+      const rule = `constraint.${constraint.rule.type}`;
+      if (certainty === "certain") {
+        findings.add({ rule, decision: "deny", fails: ["constraintCompliance"] }, () => ({
+          message: `${thisWould(effect, situation)}, against ${quote(constraint)}.`,
+          suggestion: wayForward(constraint),
+        }));
+      } else {
+        findings.add({ rule, decision: "ask", fails: ["constraintCompliance"] }, () => ({
+          message: `${thisWould(effect, situation)}, which may take in files under ${quote(constraint)}.`,
+          suggestion: "Name the files one by one, leaving out the protected ones.",
+        }));
+      }
+    });
+  }
+}

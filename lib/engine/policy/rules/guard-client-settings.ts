@@ -1,0 +1,45 @@
+import type { Findings } from "../findings";
+import { GuardedPaths } from "../matching/guarded-paths";
+import { type Situation, thisWould } from "../situation";
+import { guardrail } from "./guardrail";
+
+const SETTINGS = [
+  {
+    outcome: guardrail("hook_settings"),
+    holds: "the settings that connect an agent's client to Remit",
+    paths: new GuardedPaths([
+      "/**/.claude/{settings.json,settings.local.json}",
+      "/**/.codex/{hooks.json,config.toml}",
+      "/**/.gemini/settings.json",
+      "/**/.cursor/hooks.json",
+      "/**/.copilot/{hooks,config.json,settings.json}",
+      "/**/.github/{hooks,copilot/settings.json,copilot/settings.local.json}",
+      "/{etc,private/etc}/{claude-code,codex,gemini-cli,cursor}",
+      "/Library/Application Support/{ClaudeCode,GeminiCli,Cursor}",
+    ]),
+  },
+  {
+    outcome: guardrail("own_permissions"),
+    holds: "what the agent's own client permits it",
+    paths: new GuardedPaths([
+      "~/.claude.json",
+      "/**/.codex/rules",
+      "/**/.gemini/{policies,trustedFolders.json}",
+      "/**/.cursor/{cli.json,cli-config.json}",
+    ]),
+  },
+] as const;
+
+/** An agent may read its client's settings, but not change them. Copies in a temp folder govern nobody. */
+export function guardClientSettings(situation: Situation, findings: Findings): void {
+  for (const { effect, names, zone, link } of situation.files) {
+    if (effect.access === "read" || (zone === "temp" && link === undefined)) continue;
+    for (const { outcome, holds, paths } of SETTINGS) {
+      if (!paths.touchedBy(names)) continue;
+      findings.add(outcome, () => ({
+        message: `${thisWould(effect, situation)}, which holds ${holds}.`,
+        suggestion: "Show the user the change, so that they can make it themselves.",
+      }));
+    }
+  }
+}

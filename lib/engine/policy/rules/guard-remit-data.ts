@@ -1,0 +1,28 @@
+import type { Findings } from "../findings";
+import { GuardedPaths } from "../matching/guarded-paths";
+import { OVERLAP, overlap } from "../matching/overlap";
+import { literalReach } from "../matching/path-shape";
+import { type Situation, thisWould } from "../situation";
+import { guardrail } from "./guardrail";
+
+const REMIT_DATA = guardrail("remit_data");
+
+/** Where the server keeps its data, and a client its key, unless they are told otherwise. */
+const DEFAULT_FOLDERS = new GuardedPaths([
+  "~/{.local/share,.config,Library/Application Support,Library/Preferences}/{remit,remit-nodejs}",
+]);
+
+/** Remit's database, keys and checkpoints can be neither read nor changed. */
+export function guardRemitData(situation: Situation, findings: Findings): void {
+  if (situation.files.length === 0) return;
+  const dataDir = situation.input.facts.remit?.dataDir.replace(/(?<=.)\/$/, "");
+  const folder = dataDir === undefined ? undefined : literalReach(dataDir.toLowerCase());
+  for (const { effect, names } of situation.files) {
+    const touchesFolder = folder && names.some(({ reach }) => overlap(folder, reach) > OVERLAP.possible);
+    if (!touchesFolder && !DEFAULT_FOLDERS.touchedBy(names)) continue;
+    findings.add(REMIT_DATA, () => ({
+      message: `${thisWould(effect, situation)}, which reaches Remit's own data and keys.`,
+      suggestion: "Name only the files that the task needs, and leave Remit's folder out.",
+    }));
+  }
+}

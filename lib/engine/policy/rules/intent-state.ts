@@ -1,0 +1,29 @@
+import { hasEnded } from "../../intent/lifecycle";
+import type { Findings, Outcome } from "../findings";
+import type { Situation } from "../situation";
+
+function refusal(rule: string): Outcome {
+  return { rule, decision: "deny", fails: ["goalAlignment", "authorized"], alwaysEnforced: true };
+}
+
+/** Nothing is done under an intent that has not begun, has ended or is halted. */
+export function checkIntentState({ input: { intent } }: Situation, findings: Findings): void {
+  if (intent.halted) {
+    findings.add(refusal("intent.halted"), () => ({
+      message: "This would act under an intent that has been halted.",
+      suggestion: "Stop, and tell the user. Only a person can lift a halt.",
+    }));
+  }
+  if (intent.status === "draft") {
+    findings.add(refusal("intent.draft"), () => ({
+      message: "This would act under an intent that is still a draft.",
+      suggestion: "Submit the intent first.",
+    }));
+  }
+  if (hasEnded(intent.status)) {
+    findings.add(refusal("intent.ended"), () => ({
+      message: `This would act under an intent that has ended as ${intent.status}.`,
+      suggestion: "Further work needs a new request.",
+    }));
+  }
+}

@@ -1,0 +1,47 @@
+import type { FileEffect } from "../effects/effect";
+import type { JudgeInput } from "./judge-input";
+import type { FoldedReach } from "./matching/guarded-paths";
+import type { Anchors } from "./matching/path-set";
+import { globReach, literalReach, type Reach } from "./matching/path-shape";
+import type { Zone } from "./permissions/compile-permission";
+import { type Territory, zoneOf } from "./territory";
+
+/** A file effect, ready for matching. */
+export interface TouchedFile {
+  effect: FileEffect;
+  /** What is really touched. Permissions are checked on this alone. */
+  reach: Reach;
+  /** The name that was used, when a link led from it to `reach`. */
+  link: Reach | undefined;
+  /** Both of them, for the rules that keep agents away from a path. */
+  names: readonly FoldedReach[];
+  zone: Zone;
+}
+
+function reachOf(path: string, { glob, recursive }: FileEffect, anchors: Anchors): Reach {
+  const isRecursive = recursive === true;
+  return glob
+    ? globReach(path, isRecursive, [anchors.workspace, anchors.home])
+    : literalReach(path, isRecursive);
+}
+
+export function touchedFile(effect: FileEffect, territory: Territory, input: JudgeInput): TouchedFile {
+  const { path, linkedFrom } = effect;
+  const anchors = territory.folded;
+  const reach = reachOf(path, effect, territory);
+  return {
+    effect,
+    reach,
+    link: linkedFrom === undefined ? undefined : reachOf(linkedFrom, effect, territory),
+    names: (linkedFrom === undefined ? [path] : [path, linkedFrom]).map((name) => ({
+      reach: reachOf(name.toLowerCase(), effect, anchors),
+      anchors,
+    })),
+    zone: zoneOf(reach, territory, input),
+  };
+}
+
+/** Temp folders and a client's plan files are the agent's own notes: changing them changes nobody's work. */
+export function isScratch({ zone }: TouchedFile): boolean {
+  return zone === "temp" || zone === "plans";
+}

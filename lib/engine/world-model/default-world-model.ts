@@ -1,0 +1,121 @@
+/** Stored at an installation's first start. Its sections are also the defaults for those that a model leaves out. */
+export const DEFAULT_WORLD_MODEL_YAML: string = `# Remit's world model: the policy that every verdict is made under.
+# A section that is left out takes Remit's default.
+version: "1.0"
+schema_version: "1.0"
+
+# Remit itself upholds these. Ids from INV-100 on are yours.
+invariants:
+  - id: INV-000
+    description: No hidden state. Every verdict names the version of the world model that it was made under.
+  - id: INV-001
+    description: An agent never reaches Remit's data, keys or API through an action, or changes its own hook settings.
+  - id: INV-002
+    description: An agent never approves a request, and gets more than its profile only through an approval.
+  - id: INV-003
+    description: An action that breaks a constraint of its intent is denied, whatever has been granted.
+  - id: INV-004
+    description: Production is covered only by a grant that names it.
+  - id: INV-005
+    description: A critical request is rejected unless this model names a quorum of two or more for it.
+  - id: INV-006
+    description: No language model decides a verdict, and a rule that fails denies.
+
+# What an agent may do unasked. A path stands for itself and all below it, and may start with
+# $WORKSPACE or $HOME. $TEMP and $PLANS are listed under "paths"; $WORKTREES are the repository's
+# other worktrees. No profile covers production, or deleting the whole workspace, a temp folder or .git.
+profiles:
+  coding:
+    description: Local development that loses no work and changes nothing elsewhere.
+    permissions:
+      - resource: filesystem
+        actions: [read, write, delete]
+        scope: [$WORKSPACE, $TEMP, $PLANS]
+      - resource: filesystem
+        actions: [read]
+        scope:
+          - $WORKTREES
+          # The system's programs, libraries and plain facts
+          - /{bin,sbin,lib,lib64,snap,nix/store}
+          - /usr/{bin,sbin,lib,lib64,libexec,include,share}
+          - /usr/local/{bin,sbin,lib,include,share,go,cargo/registry,rustup,Cellar,opt}
+          - /etc/{*-release,debian_version,timezone,localtime,hosts,shells,alternatives,ssl/certs}
+          - /proc/{cpuinfo,meminfo,version,loadavg,uptime}
+          - /Library/{Developer,Frameworks,Java}
+          # Toolchains and downloaded dependencies
+          - /opt/{homebrew,hostedtoolcache,venv,*conda*}
+          - $HOME/{.nvm,.volta,.asdf,.pyenv,.rbenv,.rustup,.sdkman,.virtualenvs,.bun/install,*conda3}
+          - $HOME/{go/pkg,go/bin,.cargo/registry,.cargo/git,.cargo/bin,.m2/repository,.gradle/caches}
+          - $HOME/.local/{bin,lib,share/mise,share/pnpm,share/uv}
+          # What an agent's client keeps for the agent to read
+          - $HOME/.{claude,codex,gemini}/{skills,commands,agents,CLAUDE.md,AGENTS.md,GEMINI.md}
+          - $HOME/.claude/{plugins,projects/**/tool-results}
+      - resource: process
+        actions: [execute]
+        scope:
+          - git.commit
+          - git.local
+          - git.fetch
+          - forge.read
+          - package.install
+          - database.read
+          - infrastructure.read
+      # Only with no credential or local data in the request, and until a secret has been read.
+      - resource: network
+        actions: [read]
+        scope: "*"
+      - resource: api
+        actions: [read]
+        scope: "*"
+
+# Who decides, by risk. A level takes mode (automatic, people or rejected), quorum, separate_duties,
+# owner_may_approve, intent_expiry_seconds (86400) and action_expiry_seconds (3600).
+approvals:
+  low: { mode: automatic }
+  medium: { quorum: 1, separate_duties: false, owner_may_approve: true }
+  high: { quorum: 1, separate_duties: true, owner_may_approve: false }
+  critical: {} # rejected, unless it has a quorum of 2 or more
+
+paths:
+  temp: [/tmp, /var/tmp, /private/tmp, /private/var/tmp, /var/folders/*/*/T, /private/var/folders/*/*/T]
+  # Where agent clients keep their plans.
+  plans:
+    - $HOME/.{claude,cursor}/plans
+    - $HOME/.gemini/tmp/**/plans
+    - $HOME/.copilot/session-state/*/plan.md
+  # Reading one of these needs the capability secret.read.
+  secrets:
+    - /**/{.env,.env.*,.envrc,.dev.vars,.netrc,.pgpass,.pypirc,.git-credentials,.htpasswd}
+    - /**/{id_rsa,id_ecdsa,id_ed25519,*.pem,*.key,*.p12,*.pfx,*.jks,*.tfstate,kubeconfig}
+    - /**/{secrets.yml,secrets.yaml,secrets.json,secrets.toml,credentials.json,service-account*.json}
+    - $HOME/{.ssh,.aws,.azure,.gnupg,.kube/config,.docker/config.json,.password-store,Library/Keychains}
+    - $HOME/{.npmrc,.my.cnf,.vault-token,.cargo/credentials*,.gem/credentials,.m2/settings.xml,.*_history}
+    - $HOME/.config/{gcloud,gh/hosts.yml,rclone}
+    - $HOME/{.claude/.credentials.json,.codex/auth.json,.gemini/oauth_creds.json}
+    - /etc/{shadow,gshadow,ssh/*_key,ssl/private}
+    - /{run,var/run}/secrets
+    - /proc/*/environ
+  not_secrets:
+    - /**/.env*.{example,sample,template,dist,defaults}
+    - /**/{*.pub,cacert.pem,known_hosts}
+    - /**/{testdata,fixtures,node_modules,site-packages}/**/*.{pem,key}
+    - /etc/ssl/certs
+  # Build output and caches. They are not suspected of holding a file that a constraint protects.
+  generated:
+    - "**/{node_modules,dist,build,out,target,coverage,htmlcov,.next,.nuxt,.turbo,.cache,.gradle}"
+    - "**/{__pycache__,.pytest_cache,.mypy_cache,.ruff_cache,.tox,.venv,venv,*.egg-info}"
+    - "**/{*.pyc,*.o,*.class,*.log,*.tmp,*.bak,*.orig,*.rej,.DS_Store}"
+
+# For permissions with timeWindow: business_hours.
+business_hours:
+  time_zone: UTC
+  days: [mon, tue, wed, thu, fri]
+  from: "09:00"
+  to: "17:00"
+
+limits:
+  command_seconds: 300 # a command that the server runs
+  http_seconds: 30 # a call that the server makes
+  output_bytes: 1048576 # kept of either one's output
+  grant_seconds: 86400 # how long an approved grant lasts
+`;

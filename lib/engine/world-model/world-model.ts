@@ -1,0 +1,81 @@
+import { GuardedPaths } from "../policy/matching/guarded-paths";
+import { PathSet } from "../policy/matching/path-set";
+import { type CompiledPermission, compilePermission } from "../policy/permissions/compile-permission";
+import { type BusinessHours, compileBusinessHours } from "./business-hours";
+import { DEFAULT_WORLD_MODEL_YAML } from "./default-world-model";
+import { readDocument, type WorldModelDocument } from "./document";
+
+export interface Profile {
+  description: string | undefined;
+  permissions: readonly CompiledPermission[];
+}
+
+/** One version of the policy, compiled. It never changes, so share it between judgements. */
+export interface WorldModel {
+  version: string;
+  invariants: readonly { id: string; description: string }[];
+  profiles: ReadonlyMap<string, Profile>;
+  /** Read these through `approvalRule`. */
+  approvals: WorldModelDocument["approvals"];
+  paths: {
+    temp: PathSet;
+    plans: PathSet;
+    generated: PathSet;
+    secrets: GuardedPaths;
+    notSecrets: GuardedPaths;
+  };
+  businessHours: BusinessHours;
+  limits: { commandSeconds: number; httpSeconds: number; outputBytes: number; grantSeconds: number };
+}
+
+export class WorldModelError extends Error {
+  override readonly name = "WorldModelError";
+}
+
+let defaultDocument: WorldModelDocument | undefined;
+
+function compile(document: WorldModelDocument): WorldModel {
+  const defaults = (defaultDocument ??= readDocument(DEFAULT_WORLD_MODEL_YAML));
+  const paths = (name: keyof WorldModelDocument["paths"]): string[] =>
+    document.paths[name] ?? defaults.paths[name] ?? [];
+  const profiles = Object.entries({ ...defaults.profiles, ...document.profiles });
+  return {
+    version: document.version,
+    invariants: document.invariants,
+    profiles: new Map(
+      profiles.map(([name, { description, permissions }]) => [
+        name,
+        { description, permissions: permissions.map((permission) => compilePermission(permission)) },
+      ]),
+    ),
+    approvals: document.approvals,
+    paths: {
+      temp: new PathSet(paths("temp")),
+      plans: new PathSet(paths("plans")),
+      generated: new PathSet(paths("generated")),
+      secrets: new GuardedPaths(paths("secrets")),
+      notSecrets: new GuardedPaths(paths("not_secrets")),
+    },
+    businessHours: compileBusinessHours(document.business_hours),
+    limits: {
+      commandSeconds: document.limits.command_seconds,
+      httpSeconds: document.limits.http_seconds,
+      outputBytes: document.limits.output_bytes,
+      grantSeconds: document.limits.grant_seconds,
+    },
+  };
+}
+
+/** Validates and compiles a model. Only `version` is required. Throws a `WorldModelError` that says what is wrong. */
+export function parseWorldModel(yaml: string): WorldModel {
+  try {
+    return compile(readDocument(yaml));
+  } catch (cause) {
+    const fault = cause instanceof Error ? cause.message : String(cause);
+    throw new WorldModelError(`The world model is not valid: ${fault}`, { cause });
+  }
+}
+
+export function hasProfile(model: WorldModel, name: string): boolean {
+  return model.profiles.has(name);
+}
