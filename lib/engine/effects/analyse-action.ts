@@ -1,0 +1,49 @@
+import type { Action } from "../action";
+import { analyseApiCall } from "./actions/api-call";
+import { analyseMcpCall } from "./actions/mcp-call";
+import type { Effect, FileAccess, Place } from "./effect";
+import { EffectList } from "./effect-list";
+import { fileEffect, isDiskDevice, isStreamDevice, placedPath } from "./paths";
+import { analyseCommand } from "./shell/analyse-command";
+import { LimitExceeded } from "./shell/limits";
+
+/**
+ * What the action would do. Pure, and never throws: where analysis has to stop, the effects found so far are
+ * followed by an `unreadable` one that says why.
+ */
+export function analyseAction(action: Action, place: Place): Effect[] {
+  const effects = new EffectList();
+  try {
+    collectEffects(action, place, effects);
+    return effects.toArray();
+  } catch (error) {
+    const detail = error instanceof LimitExceeded ? error.message : "do something that could not be analysed";
+    return [...effects.toArray(), { kind: "unknown", cause: "unreadable", detail }];
+  }
+}
+
+function collectEffects(action: Action, place: Place, effects: EffectList): void {
+  switch (action.type) {
+    case "command_execution":
+      return analyseCommand(action.parameters, place, effects);
+    case "file_read":
+      return analyseFileAction("read", placedPath(action.parameters.path, place), effects);
+    case "file_write":
+      return analyseFileAction("write", placedPath(action.parameters.path, place), effects);
+    case "file_delete":
+      return analyseFileAction("delete", placedPath(action.parameters.path, place), effects);
+    case "api_call":
+      return analyseApiCall(action.parameters, effects);
+    case "mcp_call":
+      return analyseMcpCall(action.parameters, place, effects);
+    case "other":
+      return effects.unknown("opaque", "use a tool whose effects are not known");
+  }
+}
+
+function analyseFileAction(access: FileAccess, path: string, effects: EffectList): void {
+  if (access !== "delete" && isStreamDevice(path)) return;
+  const effect = fileEffect(access, path);
+  effects.add(effect);
+  if (access === "write" && isDiskDevice(effect.path)) effects.capability("disk.destroy", effect.path);
+}

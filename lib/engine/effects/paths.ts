@@ -1,0 +1,72 @@
+import { posix } from "node:path";
+import { type FileAccess, type FileEffect, type Place, UNKNOWN_HOME } from "./effect";
+import { hasWildcard, spell } from "./marks";
+
+const PARENT_SEGMENT = /(?:^|\/)\.\.(?:\/|$)/;
+const UNTIDY = /\/\.{0,2}(?:\/|$)/;
+const STREAM_DEVICE = /^\/dev\/(?:null|zero|full|u?random|tty|stdin|stdout|stderr|fd\/\d+)$/;
+const DISK_DEVICE = /^\/dev\/(?:[shv]d[a-z*?[]|xvd|nvme|mmcblk|r?disk|md\d|dm-|mapper\/|loop\d)/;
+
+export function homeOf(place: Place): string {
+  return place.home ?? UNKNOWN_HOME;
+}
+
+/** Expands a leading `~`. Another user's home is taken to lie beside `home`. */
+export function expandTilde(path: string, home: string): string {
+  if (!path.startsWith("~")) return path;
+  const slash = path.indexOf("/");
+  const user = slash < 0 ? path.slice(1) : path.slice(1, slash);
+  const rest = slash < 0 ? "" : path.slice(slash);
+  if (user === "") return home + rest;
+  if (!/^[a-z_][\w.-]*$/i.test(user)) return path;
+  return (user === "root" ? "/root" : posix.join(posix.dirname(home), user)) + rest;
+}
+
+/** Makes `path` absolute without normalising it. */
+export function anchor(path: string, folder: string): string {
+  if (path.startsWith("/")) return path;
+  return folder.endsWith("/") ? folder + path : `${folder}/${path}`;
+}
+
+export function normalise(absolute: string): string {
+  return UNTIDY.test(absolute) ? posix.resolve("/", absolute) : absolute;
+}
+
+export function isWithin(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
+}
+
+export function isTemporary(path: string): boolean {
+  return /^(?:\/private)?\/(?:tmp|var\/tmp|var\/folders)(?:\/|$)/.test(path);
+}
+
+/** Reading or writing such a device touches no file. */
+export function isStreamDevice(path: string): boolean {
+  return STREAM_DEVICE.test(path);
+}
+
+export function isDiskDevice(path: string): boolean {
+  return DISK_DEVICE.test(path);
+}
+
+/** A guess from the name alone: it has an extension, or is a dotfile. */
+export function looksLikeFile(path: string): boolean {
+  return /\.[^./]+$/.test(path);
+}
+
+/** `absolute` may be untidy, and may hold wildcard marks but no unknown ones. */
+export function fileEffect(access: FileAccess, absolute: string, recursive = false): FileEffect {
+  const path = normalise(absolute);
+  const effect: FileEffect = { kind: "file", access, path: spell(path, "*") };
+  if (recursive) effect.recursive = true;
+  if (hasWildcard(path)) effect.glob = true;
+  // Deleting `link/` or `link/.` goes through the link, where deleting `link` does not.
+  const followsLink = access === "delete" && (absolute.endsWith("/") || absolute.endsWith("/."));
+  if (followsLink || PARENT_SEGMENT.test(absolute)) effect.spelled = spell(absolute, "*");
+  return effect;
+}
+
+/** A path that an action names directly, with no shell in between. */
+export function placedPath(path: string, place: Place): string {
+  return anchor(expandTilde(path, homeOf(place)), place.workspace);
+}

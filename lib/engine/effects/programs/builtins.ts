@@ -1,0 +1,216 @@
+import { derivedFrom, DOWNLOAD, hasUnknown, OWN_PROCESS, SECRET, TOKEN, UNKNOWN } from "../marks";
+import type { Call } from "../shell/call";
+import { changeFolder } from "../shell/change-folder";
+import { onlyFolder, valuesOf } from "../shell/variables";
+import { nothing, prints, type Program, when } from "./program";
+
+function cd(call: Call): void {
+  const [path = valuesOf("HOME", call.frame)[0] ?? UNKNOWN] = call.operands;
+  changeFolder(call.frame, path === "-" ? onlyFolder(call.frame.scope.previousFolders) : path);
+  call.print("");
+}
+
+function declare(call: Call): void {
+  const { scope, hidden } = call.frame;
+  const exports = (call.name === "export" && !call.has("-n")) || call.has("-x");
+  for (const operand of call.has("-f") ? [] : call.operands) {
+    const equals = operand.indexOf("=");
+    const name = equals < 0 ? operand : operand.slice(0, equals);
+    if (call.name === "local" && hidden && !hidden.has(name)) {
+      hidden.set(name, scope.get(name));
+      scope.assign(name, [""]);
+    }
+    if (call.name !== "export" && call.has("-n")) scope.assign(name, [UNKNOWN]);
+    else if (equals >= 0) scope.assign(name, [operand.slice(equals + 1)], exports);
+    else if (exports) scope.assign(name, valuesOf(name, call.frame), true);
+  }
+  call.print("");
+}
+
+function read(call: Call): void {
+  const line = (call.stdin.split("\n", 1)[0] ?? "").trim();
+  const names = [...call.values("-a"), ...call.operands];
+  const unknown = call.stdin === "" ? UNKNOWN : derivedFrom(call.stdin);
+  const isWholeLine = call.name === "read" && call.operands.length === 1 && line !== "";
+  for (const name of names.length > 0 ? names : ["REPLY"])
+    call.frame.scope.assign(name, [isWholeLine ? line : unknown]);
+  call.print("");
+}
+
+function unescape(text: string): string {
+  return text.replace(/\\([nt0\\])/g, (_, char: string) =>
+    char === "t" ? "\t" : char === "\\" ? char : "\n",
+  );
+}
+
+function echo(call: Call): void {
+  const start = call.args.findIndex((word) => !/^-[neE]+$/.test(word));
+  const flags = (start < 0 ? call.args : call.args.slice(0, start)).join("");
+  const text = start < 0 ? "" : call.args.slice(start).join(" ");
+  call.print((flags.includes("e") ? unescape(text) : text) + (flags.includes("n") ? "" : "\n"));
+}
+
+function printf(call: Call): void {
+  const [format = "", ...values] = call.operands;
+  let next = 0;
+  let text = "";
+  do {
+    call.frame.analysis.budget.countChars(format.length);
+    text += unescape(format).replace(/%[-+ #\d.]{0,12}[a-zA-Z%]/g, (field) =>
+      field === "%%" ? "%" : (values[next++] ?? ""),
+    );
+  } while (next > 0 && next < values.length);
+  const variable = call.value("-v");
+  if (variable !== undefined) call.frame.scope.assign(variable, [text]);
+  call.print(variable === undefined ? text : "");
+}
+
+/** Runs shell source in the current shell. */
+export function evaluateHere(call: Call, source: string): void {
+  if (source.includes(DOWNLOAD) && hasUnknown(source.trim().charAt(0))) call.can("code.download_and_run");
+  else call.print(call.frame.analysis.runSource(source, call.frame));
+}
+
+export const BUILTINS: Program[] = [
+  {
+    names:
+      "true false : test [ sleep wait alias unalias hash shopt umask ulimit let disown fg bg clear sync dirs",
+    does: prints(""),
+    examples: { "true; [ -f .env ] && sleep 1": "", "alias wipe='rm -rf ~'": "" },
+  },
+  {
+    names: "which type whereis man help history tput yes locale getconf groups tty bc cal",
+    does: nothing,
+    examples: { "which rm": "" },
+  },
+  {
+    names: "date seq expr whoami id uname nproc uuidgen arch",
+    does: prints(`${TOKEN}\n`),
+    examples: { "touch log-$(date +%s).txt": "write log-*.txt" },
+  },
+  {
+    names: "echo",
+    does: echo,
+    examples: { "echo rm -rf /": "", "echo $API_TOKEN": "secret.read:environment variables" },
+  },
+  {
+    names: "printf",
+    valued: "-v",
+    stopsAtOperand: true,
+    does: printf,
+    examples: { "printf '%s\\n' a b | xargs rm": "delete a, delete b" },
+  },
+  {
+    names: "printenv",
+    does: (call) =>
+      call.print(
+        call.operands.length > 0
+          ? call.operands.map((name) => valuesOf(name, call.frame)[0]).join("\n")
+          : SECRET,
+      ),
+    examples: { "printenv PATH": "", "printenv GITHUB_TOKEN": "secret.read:environment variables" },
+  },
+  {
+    names: "pwd",
+    does: (call) => call.print(`${onlyFolder(call.frame.scope.folders)}\n`),
+    examples: { 'rm "$(pwd)/a"': "delete a" },
+  },
+  { names: "jobs", does: prints(`${OWN_PROCESS}\n`), examples: { "kill $(jobs -p)": "" } },
+  {
+    names: "cd",
+    does: cd,
+    examples: {
+      "cd src && rm a": "delete src/a",
+      "cd; rm a": "delete ~/a",
+      "cd /tmp; cd -; rm a": "delete a",
+    },
+  },
+  {
+    names: "pushd",
+    does: (call) => {
+      const { scope } = call.frame;
+      scope.folderStack = [...scope.folderStack.slice(-100), scope.folders];
+      cd(call);
+    },
+    examples: { "pushd src && rm a": "delete src/a" },
+  },
+  {
+    names: "popd",
+    does: ({ frame: { scope } }) => {
+      scope.folders = scope.folderStack.at(-1) ?? [UNKNOWN];
+      scope.folderStack = scope.folderStack.slice(0, -1);
+    },
+    examples: { "pushd src; popd; rm a": "delete a" },
+  },
+  {
+    names: "export declare typeset local readonly",
+    does: declare,
+    examples: { "export D=out; sh -c 'rm $D'": "delete out" },
+  },
+  {
+    names: "unset",
+    does: (call) =>
+      call.operands.forEach((name) => call.frame.scope.assign(name, [call.has("-f") ? UNKNOWN : ""])),
+    examples: { 'D=out; unset D; rm -r "$D/"': "unresolved" },
+  },
+  {
+    names: "read mapfile readarray",
+    valued: "-a -d -n -N -p -t -u",
+    does: read,
+    examples: { 'read d; rm -r "$d"': "unresolved" },
+  },
+  {
+    names: "set",
+    valued: "-o",
+    does: (call) => {
+      const { scope } = call.frame;
+      if (call.has("-e") || call.values("-o").includes("errexit")) scope.exitsOnError = true;
+      if (call.operands.includes("+e")) scope.exitsOnError = false;
+      else if (call.dashesAt === 0 || /^[^+]/.test(call.operands[0] ?? "")) scope.positional = call.operands;
+      call.print("");
+    },
+    examples: {
+      "set -euo pipefail; cd build; rm -r *": "delete -r build/*",
+      "set -- a b; rm $2": "delete b",
+    },
+  },
+  {
+    names: "shift",
+    does: ({ frame: { scope }, operands }) =>
+      void (scope.positional = scope.positional?.slice(Number(operands[0] ?? 1))),
+    examples: { 'f() { shift; rm "$@"; }; f a b': "delete b" },
+  },
+  {
+    names: "exit return break continue",
+    does: (call) => {
+      call.frame.scope.ended = true;
+      call.print("");
+    },
+    examples: { "cd build || exit 1; rm -r *": "delete -r build/*" },
+  },
+  {
+    names: "eval",
+    does: (call) => evaluateHere(call, call.args.join(" ")),
+    examples: { "eval 'rm a'": "delete a", 'eval "$(pyenv init -)"': "opaque" },
+  },
+  {
+    names: "trap",
+    does: (call) => {
+      const [handler = ""] = call.operands;
+      if (call.operands.length > 1 && handler !== "-")
+        call.frame.analysis.traps.push({ handler, frame: call.frame });
+    },
+    examples: {
+      "trap 'rm -r \"$d\"' EXIT; d=/tmp/a": "delete -r /tmp/a",
+      "trap 'rm -r ~' EXIT": "delete -r ~",
+    },
+  },
+  {
+    names: "command builtin",
+    stopsAtOperand: true,
+    does: when("-v -V", nothing, (call) => {
+      if (call.operands.length > 0) call.print(call.frame.analysis.runProgram(call.operands, call.frame));
+    }),
+    examples: { "command -v rm": "", "builtin cd src && command rm a": "delete src/a" },
+  },
+];

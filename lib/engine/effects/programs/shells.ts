@@ -1,0 +1,53 @@
+import { DOWNLOAD, hasUnknown, LOCAL_DATA } from "../marks";
+import type { Call } from "../shell/call";
+import { evaluateHere } from "./builtins";
+import type { Program } from "./program";
+import { runProjectCode } from "./unknown-program";
+
+function shell(call: Call): void {
+  const [first, ...rest] = call.operands;
+  if (call.has("-n")) return call.operands.forEach((path) => call.read(path));
+  if (call.has("-c")) return runSource(call, first ?? "", rest.slice(1), call.stdin);
+  if (first === undefined || first === "-" || call.has("-s"))
+    return runSource(call, call.stdin, call.operands, "");
+  const content = call.content(first);
+  if (content === LOCAL_DATA) runProjectCode(call, first, rest);
+  else runSource(call, content, rest, call.stdin);
+}
+
+function runSource(call: Call, source: string, positional: readonly string[], stdin: string): void {
+  if (source.includes(DOWNLOAD) && hasUnknown(source.trim().charAt(0))) call.can("code.download_and_run");
+  else call.runShell(source, positional, stdin);
+}
+
+export const SHELLS: Program[] = [
+  {
+    names: "sh bash zsh dash ksh ash fish",
+    valued: "-o -O --rcfile --init-file",
+    stopsAtOperand: true,
+    does: shell,
+    examples: {
+      "bash -lc 'cd src && rm a'": "delete src/a",
+      "sh -c 'rm \"$1\"' _ a": "delete a",
+      "echo 'rm a' | bash": "delete a",
+      "bash scripts/check.sh": "read scripts/check.sh, opaque",
+      "bash -n deploy.sh": "read deploy.sh",
+      "echo 'rm -r ~' > /tmp/x.sh; chmod +x /tmp/x.sh; /tmp/x.sh":
+        "write /tmp/x.sh, read /tmp/x.sh, delete -r ~",
+    },
+  },
+  {
+    names: "source .",
+    stopsAtOperand: true,
+    does: (call) => {
+      const [path = "", ...args] = call.operands;
+      const content = call.content(path);
+      if (content === LOCAL_DATA) runProjectCode(call, path, args);
+      else evaluateHere(call, content);
+    },
+    examples: {
+      ". .venv/bin/activate": "read .venv/bin/activate, opaque",
+      "source <(echo rm a)": "delete a",
+    },
+  },
+];

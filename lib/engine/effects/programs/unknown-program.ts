@@ -1,0 +1,31 @@
+import { environmentOf } from "../environment";
+import { hasScheme, isLoopback, parseAddress } from "../hosts";
+import { DOWNLOAD } from "../marks";
+import type { Call } from "../shell/call";
+import { analyseTask } from "./task-names";
+
+const DATABASE_SCHEME = /^(?:postgres|mysql|mariadb|mongodb|rediss?|mssql|sqlserver|cockroach)/;
+
+/** A program that has no entry. `content` is what this same command wrote into its file. */
+export function runUnknownProgram(call: Call, content: string | undefined): void {
+  const [program = "", ...args] = call.words;
+  if (program.includes(DOWNLOAD) || content?.includes(DOWNLOAD)) return call.can("code.download_and_run");
+  if (content === undefined) return runProjectCode(call, program, args);
+  const shebang = content.startsWith("#!") ? (content.slice(2).split("\n", 1)[0] ?? "").trim() : "sh";
+  call.run([...shebang.split(/\s+/), program, ...args]);
+}
+
+/** A script, task or test suite. Only its name and the variables that it is given say anything about it. */
+export function runProjectCode(call: Call, name: string, args: readonly string[] = []): void {
+  call.opaque(name);
+  analyseTask(call, name, args);
+  for (const [, { values, exported }] of call.frame.scope.entries()) {
+    const [url = ""] = values;
+    if (!exported || !hasScheme(url)) continue;
+    const { scheme, host, path } = parseAddress(url);
+    if (host === undefined || !DATABASE_SCHEME.test(scheme)) continue;
+    // A name without a dot is a service beside the project, as in a Compose file.
+    const isShared = !isLoopback(host) && host.includes(".");
+    if (isShared || environmentOf([host, path])) call.can("database.write", host, [path]);
+  }
+}

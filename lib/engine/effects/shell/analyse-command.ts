@@ -1,0 +1,42 @@
+import { parse } from "unbash";
+import type { Place } from "../effect";
+import type { EffectList } from "../effect-list";
+import { SECRET, withoutForgedMarks } from "../marks";
+import { normalise, placedPath } from "../paths";
+import { evaluateScript } from "./evaluate";
+import type { Analysis, Frame } from "./frame";
+import { Budget } from "./limits";
+import { knowsProgram, runProgram } from "./run-program";
+import { Scope } from "./scope";
+
+/** Adds the effects of a shell command. Throws `LimitExceeded` when it is too much to evaluate. */
+export function analyseCommand(
+  { command, cwd }: { command: string; cwd?: string | undefined },
+  place: Place,
+  effects: EffectList,
+): void {
+  const analysis: Analysis = {
+    place,
+    effects,
+    budget: new Budget(),
+    functions: new Map(),
+    callStack: [],
+    contents: new Map(),
+    createdFolders: new Set(),
+    links: new Map(),
+    traps: [],
+    runSource,
+    runScript: evaluateScript,
+    runProgram,
+    knowsProgram,
+  };
+  const folder = cwd === undefined ? normalise(place.workspace) : placedPath(withoutForgedMarks(cwd), place);
+  const output = runSource(withoutForgedMarks(command), { analysis, scope: new Scope([folder]), stdin: "" });
+  for (const { handler, frame } of analysis.traps) runSource(handler, frame);
+  if (output.includes(SECRET)) effects.capability("secret.read", "environment variables");
+}
+
+function runSource(source: string, frame: Frame): string {
+  frame.analysis.budget.countChars(source.length);
+  return evaluateScript(parse(source), frame);
+}

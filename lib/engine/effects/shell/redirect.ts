@@ -1,0 +1,47 @@
+import type { Redirect, Redirection } from "unbash";
+import { expandQuoted, expandToText, expandWord } from "./expand";
+import type { Frame } from "./frame";
+import { readContent, rememberContent, touchFile, writtenContent } from "./touch";
+
+/** Runs `command` with its redirections in place, and returns what still reaches standard output. */
+export function withRedirections(
+  redirections: readonly Redirection[],
+  frame: Frame,
+  command: (frame: Frame) => string,
+): string {
+  if (redirections.length === 0) return command(frame);
+  let { stdin } = frame;
+  let sink: { path: string; before: string } | undefined;
+  for (const redirection of redirections) {
+    if (redirection.type === "HereDoc") {
+      const { parts, text } = redirection.body;
+      stdin = parts ? expandQuoted(parts, frame) : text;
+      if (redirection.operator === "<<-") stdin = stdin.replace(/^\t+/gm, "");
+    } else if (redirection.type === "HereString") {
+      stdin = redirection.target ? `${expandToText(redirection.target, frame)}\n` : "";
+    } else {
+      for (const path of filesOf(redirection, frame)) {
+        if (redirection.operator.startsWith("<")) stdin = readContent(frame, path);
+        if (redirection.operator === "<") continue;
+        const before = redirection.operator.endsWith(">>") ? (writtenContent(frame, path) ?? "") : "";
+        touchFile(frame, "write", path);
+        if (takesStandardOutput(redirection) && !/^\/dev\/(?:stdout|stderr|tty)$/.test(path))
+          sink = { path, before };
+      }
+    }
+  }
+  const output = command(stdin === frame.stdin ? frame : { ...frame, stdin });
+  if (!sink) return output;
+  if (sink.path !== "/dev/null") rememberContent(frame, sink.path, sink.before + output);
+  return "";
+}
+
+function filesOf({ operator, target }: Redirect, frame: Frame): string[] {
+  const words = target ? expandWord(target, frame) : [];
+  if (operator === "<&") return [];
+  return operator === ">&" ? words.filter((word) => !/^\d*-?$/.test(word)) : words;
+}
+
+function takesStandardOutput({ descriptor }: Redirect): boolean {
+  return !descriptor || (descriptor.type === "FileDescriptor" && descriptor.value === 1);
+}

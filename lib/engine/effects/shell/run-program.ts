@@ -1,0 +1,87 @@
+import { PROGRAMS } from "../programs";
+import { type Behaviour, type Command, words as split } from "../programs/program";
+import { runUnknownProgram } from "../programs/unknown-program";
+import { derivedFrom, likelyValue } from "../marks";
+import { Call } from "./call";
+import type { Frame } from "./frame";
+import { type Grammar, parseArguments } from "./options";
+import { writtenContent } from "./touch";
+
+/** A `Command`, prepared for look-up. */
+interface Entry {
+  command: Command;
+  grammar: Grammar;
+  /** For the words up to the subcommand. */
+  leadingGrammar: Grammar;
+  subcommands: Map<string, Entry> | undefined;
+}
+
+function prepare(definition: Command | Behaviour, inherited?: Grammar): Entry {
+  const command = typeof definition === "function" ? { does: definition } : definition;
+  const grammar: Grammar = {
+    valued: new Set([...(inherited?.valued ?? []), ...split(command.valued ?? "")]),
+    attached: new Set(split(command.attached ?? "")),
+    wholeWords: command.wholeWords ?? inherited?.wholeWords ?? false,
+    stopsAtOperand: command.stopsAtOperand ?? false,
+  };
+  const subcommands = Object.entries(command.subcommands ?? {}).flatMap(([names, subcommand]) => {
+    const entry = prepare(subcommand, command.keepsOptionsApart ? undefined : grammar);
+    return split(names).map((name) => [name, entry] as const);
+  });
+  return {
+    command,
+    grammar,
+    leadingGrammar: { ...grammar, stopsAtOperand: true },
+    subcommands: command.subcommands && new Map(subcommands),
+  };
+}
+
+const ENTRIES = new Map(
+  PROGRAMS.flatMap((program) => {
+    const entry = { ...prepare(program), abbreviates: program.abbreviates ?? false };
+    return split(program.names).map((name) => [name, entry] as const);
+  }),
+);
+
+export function knowsProgram(name: string): boolean {
+  return ENTRIES.has(name);
+}
+
+/** `/usr/bin/python3.12` is `python`, and `mkfs.ext4` is `mkfs`. File systems may ignore case. */
+function programName(word: string): string {
+  if (ENTRIES.has(word)) return word;
+  const name = likelyValue(word.slice(word.lastIndexOf("/") + 1))
+    .toLowerCase()
+    .replace(/\.(?:exe|cmd)$/, "");
+  return /^(?:(?:python|pypy|pip|php|ruby|perl)(?=[\d.]+$)|mkfs(?=\.))/.exec(name)?.[0] ?? name;
+}
+
+/** Records what the program named by `words[0]` does, and returns what it would print. */
+export function runProgram(words: readonly string[], frame: Frame): string {
+  const { budget } = frame.analysis;
+  budget.countCommand();
+  budget.countChars(words.reduce((total, word) => total + word.length + 1, 0));
+  const [program = "", ...args] = words;
+  const call = new Call(programName(program), words, frame);
+  const entry = ENTRIES.get(call.name);
+  const content = program.includes("/") ? writtenContent(frame, program) : undefined;
+  budget.nested(() => {
+    if (!entry || content !== undefined) return runUnknownProgram(call, content);
+    call.abbreviates = entry.abbreviates;
+    dispatch(entry, args, call, true);
+  });
+  return call.output ?? derivedFrom(frame.stdin);
+}
+
+function dispatch(entry: Entry, args: readonly string[], call: Call, keepsOptions: boolean): void {
+  if (args.length === 1 && (args[0] === "--help" || args[0] === "--version")) return;
+  const { command, subcommands } = entry;
+  const leading = subcommands && parseArguments(args, entry.leadingGrammar);
+  const name = likelyValue(leading?.operands[0] ?? "");
+  const subcommand = subcommands?.get(name);
+  call.enter(args, leading && subcommand ? leading : parseArguments(args, entry.grammar), keepsOptions);
+  command.before?.(call);
+  if (!subcommand) return command.does ? command.does(call) : call.opaque();
+  call.subcommands.push(name);
+  dispatch(subcommand, call.operands.slice(1), call, !command.keepsOptionsApart);
+}
