@@ -32,12 +32,20 @@ export class Findings {
   risk: RiskLevel = "low";
   reversible = true;
   alwaysEnforced = false;
+  readonly checks: Checks = {
+    goalAlignment: true,
+    constraintCompliance: true,
+    behavioralMatch: true,
+    sideEffectsAcceptable: true,
+    authorized: true,
+  };
   readonly #tallies: Tally[] = [];
 
   /** `explain` runs only for the few matches that will be shown. */
   add(outcome: Outcome, explain: () => Explanation): void {
     if (STRICTNESS[outcome.decision] > STRICTNESS[this.decision]) this.decision = outcome.decision;
     if (outcome.alwaysEnforced) this.alwaysEnforced = true;
+    for (const check of outcome.fails) this.checks[check] = false;
     if (outcome.risk) this.rate(outcome.risk, true);
 
     const tally = this.#tallyOf(outcome);
@@ -54,18 +62,6 @@ export class Findings {
   rate(risk: RiskLevel, reversible: boolean): void {
     if (risk !== "low") this.risk = highestRisk([this.risk, risk]);
     this.reversible &&= reversible;
-  }
-
-  checks(): Checks {
-    const checks: Checks = {
-      goalAlignment: true,
-      constraintCompliance: true,
-      behavioralMatch: true,
-      sideEffectsAcceptable: true,
-      authorized: true,
-    };
-    for (const { outcome } of this.#tallies) for (const check of outcome.fails) checks[check] = false;
-    return checks;
   }
 
   /** Strictest first. When there are too many, each rule keeps one before any keeps a second. */

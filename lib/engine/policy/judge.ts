@@ -72,7 +72,7 @@ function conclude(
     decision: findings.decision,
     reasons: findings.reasons(),
     effects,
-    checks: findings.checks(),
+    checks: findings.checks,
     riskLevel: findings.risk,
     reversible: findings.reversible,
     worldModelVersion: worldModel.version,

@@ -1,4 +1,5 @@
-import type { CapabilityEffect, Effect, NetworkEffect, UnknownEffect } from "../effects/effect";
+import type { CapabilityEffect, Effect, FileEffect, NetworkEffect, UnknownEffect } from "../effects/effect";
+import { LIMITS } from "../limits";
 import { isHarmlessRemitCommand } from "./capability-traits";
 import { describeEffect } from "./describe-effect";
 import type { JudgeInput } from "./judge-input";
@@ -8,12 +9,6 @@ import { type TouchedFile, touchedFile } from "./touched-file";
 
 const HARMLESS_DEVICE = /^\/dev\/(null|zero|u?random|tty|std(in|out|err)|fd\/\d+)$/;
 
-export interface UsedCapability {
-  effect: CapabilityEffect;
-  /** For `secret.read`, the file that is the secret. */
-  file?: TouchedFile;
-}
-
 /** An action's effects, sorted by kind and placed, as every rule sees them. */
 export interface Situation {
   input: JudgeInput;
@@ -22,8 +17,32 @@ export interface Situation {
   effects: Effect[];
   files: TouchedFile[];
   calls: NetworkEffect[];
-  capabilities: UsedCapability[];
+  capabilities: CapabilityEffect[];
   unknowns: UnknownEffect[];
+}
+
+const OVERLONG_PATH: UnknownEffect = {
+  kind: "unknown",
+  cause: "unreadable",
+  detail: `use a path of more than ${LIMITS.pathChars} characters`,
+};
+
+function withinLimit(path: string): string {
+  return path.length <= LIMITS.pathChars
+    ? path
+    : path.slice(0, path.lastIndexOf("/", LIMITS.pathChars)) || "/";
+}
+
+/** An overlong path asks, and is matched as all of a folder above it, which bounds the work and hides nothing. */
+function addFile(effect: FileEffect, { files, unknowns, territory, input }: Situation): void {
+  if (effect.access !== "delete" && HARMLESS_DEVICE.test(effect.path)) return;
+  const path = withinLimit(effect.path);
+  const linkedFrom = effect.linkedFrom && withinLimit(effect.linkedFrom);
+  const isWhole = path === effect.path && linkedFrom === effect.linkedFrom;
+  if (!isWhole) unknowns.push(OVERLONG_PATH);
+  files.push(
+    touchedFile(isWhole ? effect : { ...effect, path, linkedFrom, recursive: true }, territory, input),
+  );
 }
 
 function readsSecret(file: TouchedFile, { worldModel }: JudgeInput): boolean {
@@ -35,23 +54,17 @@ function readsSecret(file: TouchedFile, { worldModel }: JudgeInput): boolean {
 }
 
 /** Effects that were judged before already hold their `secret.read`, which must not be counted twice. */
-function addSecretReads(situation: Situation): void {
-  const secretFiles = situation.files.filter((file) => readsSecret(file, situation.input));
+function addSecretReads({ files, capabilities, effects, input }: Situation): void {
+  const secretFiles = files.filter((file) => readsSecret(file, input));
   if (secretFiles.length === 0) return;
-  const known = new Map<string | undefined, UsedCapability>();
-  for (const used of situation.capabilities) {
-    if (used.effect.name === "secret.read") known.set(used.effect.target, used);
-  }
-  for (const file of secretFiles) {
-    const target = file.effect.path;
-    const used: UsedCapability = known.get(target) ?? {
-      effect: { kind: "capability", name: "secret.read", target },
-    };
-    used.file = file;
+  const known = new Set(
+    capabilities.filter(({ name }) => name === "secret.read").map(({ target }) => target),
+  );
+  for (const target of new Set(secretFiles.map(({ effect }) => effect.path))) {
     if (known.has(target)) continue;
-    known.set(target, used);
-    situation.capabilities.push(used);
-    situation.effects.push(used.effect);
+    const effect: CapabilityEffect = { kind: "capability", name: "secret.read", target };
+    capabilities.push(effect);
+    effects.push(effect);
   }
 }
 
@@ -70,14 +83,13 @@ export function situationOf(input: JudgeInput): Situation {
   for (const effect of effects) {
     switch (effect.kind) {
       case "file":
-        if (effect.access !== "delete" && HARMLESS_DEVICE.test(effect.path)) break;
-        situation.files.push(touchedFile(effect, territory, input));
+        addFile(effect, situation);
         break;
       case "network":
         situation.calls.push({ ...effect, host: bareHost(effect.host) });
         break;
       case "capability":
-        if (!isHarmlessRemitCommand(effect)) situation.capabilities.push({ effect });
+        if (!isHarmlessRemitCommand(effect)) situation.capabilities.push(effect);
         break;
       case "unknown":
         situation.unknowns.push(effect);

@@ -99,6 +99,7 @@ paths:
     - /**/.env*.{example,sample,template,dist,defaults}
     - /**/{*.pub,cacert.pem,known_hosts}
     - /**/{testdata,fixtures,node_modules,site-packages}/**/*.{pem,key}
+    - /**/.env/{bin,lib} # a Python environment
     - /etc/ssl/certs
   # Build output and caches. They are not suspected of holding a file that a constraint protects.
   generated:

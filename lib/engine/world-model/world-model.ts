@@ -1,9 +1,10 @@
 import { GuardedPaths } from "../policy/matching/guarded-paths";
 import { PathSet } from "../policy/matching/path-set";
-import { type CompiledPermission, compilePermission } from "../policy/permissions/compile-permission";
+import type { CompiledPermission } from "../policy/permissions/compile-permission";
 import { type BusinessHours, compileBusinessHours } from "./business-hours";
 import { DEFAULT_WORLD_MODEL_YAML } from "./default-world-model";
 import { readDocument, type WorldModelDocument } from "./document";
+import { compileProfilePermission, withoutPlaceholder } from "./placeholders";
 
 export interface Profile {
   description: string | undefined;
@@ -37,7 +38,7 @@ let defaultDocument: WorldModelDocument | undefined;
 function compile(document: WorldModelDocument): WorldModel {
   const defaults = (defaultDocument ??= readDocument(DEFAULT_WORLD_MODEL_YAML));
   const paths = (name: keyof WorldModelDocument["paths"]): string[] =>
-    document.paths[name] ?? defaults.paths[name] ?? [];
+    (document.paths[name] ?? defaults.paths[name] ?? []).map(withoutPlaceholder);
   const profiles = Object.entries({ ...defaults.profiles, ...document.profiles });
   return {
     version: document.version,
@@ -45,7 +46,7 @@ function compile(document: WorldModelDocument): WorldModel {
     profiles: new Map(
       profiles.map(([name, { description, permissions }]) => [
         name,
-        { description, permissions: permissions.map((permission) => compilePermission(permission)) },
+        { description, permissions: permissions.map(compileProfilePermission) },
       ]),
     ),
     approvals: document.approvals,

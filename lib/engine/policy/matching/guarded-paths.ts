@@ -16,11 +16,7 @@ export class GuardedPaths {
   readonly #paths: PathSet;
 
   constructor(patterns: readonly string[]) {
-    this.#paths = new PathSet(
-      patterns.map((pattern) =>
-        pattern.toLowerCase().replace(/^\$(home|workspace)\b/, (name) => name.toUpperCase()),
-      ),
-    );
+    this.#paths = new PathSet(patterns.map((pattern) => pattern.toLowerCase()));
   }
 
   /** The surest overlap with any of a file's names. */

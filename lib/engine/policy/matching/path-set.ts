@@ -30,10 +30,10 @@ interface AnchoredPattern extends PathShape {
 }
 
 function parsePattern(text: string): ParsedPattern {
-  const [start = "", name] = /^(~|\$HOME|\$WORKSPACE)(?:\/|$)/.exec(text) ?? [];
-  const segments = parseSegments(text.slice(start.length));
+  const isFromHome = text === "~" || text.startsWith("~/");
+  const segments = parseSegments(isFromHome ? text.slice(1) : text);
   if (segments.at(-1) === ANY_DEPTH) segments.pop();
-  if (name === "~" || name === "$HOME") return { from: "home", segments };
+  if (isFromHome) return { from: "home", segments };
   return { from: text.startsWith("/") ? "root" : "workspace", segments };
 }
 
@@ -55,7 +55,7 @@ function isRuledOut(pattern: AnchoredPattern, reach: Reach): boolean {
 
 /**
  * Paths or globs, each standing for its matches and all below them. A pattern starts from `/`, from the
- * home (`~`, `$HOME`) or else from the workspace, whose own names are never read as globs.
+ * home (`~`) or else from the workspace, whose own names are never read as globs.
  */
 export class PathSet {
   readonly #fixed: AnchoredPattern[] = [];

@@ -11,7 +11,7 @@ const GIT_EVERYDAY_FILES = new GuardedPaths(["**/.git/{**/*.lock,info/exclude,*_
 
 const WHOLESALE_DELETE: Exclusion = {
   rule: "profile.wholesale_delete",
-  because: "which empties a whole workspace or temp folder, and the request did not ask for that",
+  because: "which empties a whole workspace or temp folder, so a person decides it each time",
   suggestion: "Delete only the files that the task concerns, by name.",
 };
 
@@ -48,11 +48,13 @@ function exclusionOf(file: TouchedFile, { territory, input }: Situation): Exclus
   return touchesGit && !GIT_EVERYDAY_FILES.covers(real) ? GIT_INTERNALS : undefined;
 }
 
-export function coversFile(
-  permission: CompiledPermission,
-  file: TouchedFile,
-  { territory }: Situation,
-): boolean {
+/** A broad grant, such as `.`, is rated as everyday work, so it must not unlock what the profile excludes. */
+function unlocks({ source }: CompiledPermission, exclusion: Exclusion | undefined): boolean {
+  if (exclusion === GIT_INTERNALS) return source.scope.some((entry) => entry.split("/").includes(".git"));
+  return exclusion === undefined;
+}
+
+function coversFile(permission: CompiledPermission, file: TouchedFile, { territory }: Situation): boolean {
   const { resource, actions } = permission.source;
   if (resource !== "filesystem" || !actions.includes(file.effect.access)) return false;
   return permission.zones.includes(file.zone) || permission.paths.covers(file.reach, territory);
@@ -74,6 +76,6 @@ export function fileNeed(file: TouchedFile, situation: Situation): Need | undefi
     risk: effect.access === "delete" && !reversible ? "high" : "medium",
     reversible,
     beyondProfile,
-    isMetBy: (permission) => coversFile(permission, file, situation),
+    isMetBy: (permission) => unlocks(permission, beyondProfile) && coversFile(permission, file, situation),
   };
 }

@@ -18,8 +18,7 @@ const METADATA_SERVICE: Exclusion = {
 /** A read that carries local data sends it, so it needs leave to write. An excluded read needs its host named. */
 export function networkNeed(call: NetworkEffect, { input, capabilities }: Situation): Need {
   const sends = call.access === "write" || call.carriesLocalData === true;
-  const knowsSecret =
-    input.facts.secretRead || capabilities.some(({ effect }) => effect.name === "secret.read");
+  const knowsSecret = input.facts.secretRead || capabilities.some(({ name }) => name === "secret.read");
   let beyondProfile: Exclusion | undefined;
   if (isMetadataService(call.host)) beyondProfile = METADATA_SERVICE;
   else if (knowsSecret && !sends) beyondProfile = AFTER_SECRET;

@@ -96,7 +96,7 @@ function authorise(need: Need | undefined, situation: Situation, findings: Findi
 
 /** Each effect needs leave from the profile or from a grant. What the profile covers is low risk, and needs no reason. */
 export function checkAuthority(situation: Situation, findings: Findings): void {
-  for (const used of situation.capabilities) authorise(capabilityNeed(used, situation), situation, findings);
+  for (const effect of situation.capabilities) authorise(capabilityNeed(effect), situation, findings);
   for (const file of situation.files) authorise(fileNeed(file, situation), situation, findings);
   for (const call of situation.calls) authorise(networkNeed(call, situation), situation, findings);
 }

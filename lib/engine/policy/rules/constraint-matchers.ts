@@ -69,7 +69,7 @@ function onlyPaths({ paths }: RuleOf<"only_paths">): ConstraintMatcher {
 const readOnly: ConstraintMatcher = ({ files, calls, capabilities }, breach) => {
   for (const file of files) if (changesWork(file)) breach(file.effect, "certain");
   for (const call of calls) if (call.access === "write") breach(call, "certain");
-  for (const { effect } of capabilities) {
+  for (const effect of capabilities) {
     if (!onlyReads(effect.name) && !CHANGES_NOTHING_ITSELF.has(effect.name)) breach(effect, "certain");
   }
 };
@@ -77,7 +77,7 @@ const readOnly: ConstraintMatcher = ({ files, calls, capabilities }, breach) => 
 function forbidCapabilities(rule: RuleOf<"forbid_capabilities">): ConstraintMatcher {
   const forbidden = new NameSet(rule.capabilities);
   return ({ capabilities }, breach) => {
-    for (const { effect } of capabilities) {
+    for (const effect of capabilities) {
       if (rule.environment !== undefined && rule.environment !== effect.environment) continue;
       const milder = MILDER.get(effect.name);
       if (forbidden.matches(effect.name) || (milder && forbidden.matches(milder))) breach(effect, "certain");

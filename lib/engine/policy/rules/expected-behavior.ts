@@ -21,7 +21,7 @@ function activityOf(capability: string): Behavior["activity"] {
 /** Reading and scratch files belong to any work, so they say nothing either way. */
 function tellingSteps({ files, calls, capabilities, unknowns }: Situation): Step[] {
   const steps: Step[] = [];
-  for (const { effect } of capabilities) {
+  for (const effect of capabilities) {
     if (!onlyReads(effect.name)) steps.push({ effect, activity: activityOf(effect.name) });
   }
   for (const file of files) {

@@ -25,7 +25,7 @@ export function guardRemitService(situation: Situation, findings: Findings): voi
       suggestion: "Ask the user for what you need; they can do it in Remit's panel.",
     }));
   }
-  for (const { effect } of situation.capabilities) {
+  for (const effect of situation.capabilities) {
     const stops = effect.name === "process.kill" || effect.name === "service.control";
     if (effect.name !== "remit.control" && !(stops && REMIT_PROCESS.test(effect.target ?? ""))) continue;
     findings.add(REMIT_CONTROL, () => ({
