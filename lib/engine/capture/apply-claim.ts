@@ -6,7 +6,7 @@ import { mergeConstraints } from "./constraint-set";
 import { uniqueBy } from "./prose";
 import { ratePermissions } from "./rate-permissions";
 import { readConstraint } from "./read-constraint";
-import { activityOfSentence } from "./summarise";
+import { activityOfSentence } from "./behavior";
 
 type Claimed<Field extends "constraints" | "expectedBehavior"> = NonNullable<StructureClaim[Field]>[number];
 

@@ -1,25 +1,45 @@
-import type { Place } from "../effects/effect";
-import type { IntentSource, StructuredIntent } from "../intent/structured-intent";
+import type { StructuredIntent } from "../intent/structured-intent";
+import { findBehavior } from "./behavior";
+import { findDuration } from "./duration";
+import { findConstraints } from "./find-constraints";
+import { findOperations } from "./find-operations";
+import { findPermissions } from "./find-permissions";
 import { clip } from "./prose";
 import { ratePermissions } from "./rate-permissions";
+import { cleanText } from "./reading/clean-text";
+import { type CaptureRequest, readRequest } from "./reading/read-request";
+import { findDeliverables, findScope, findWhat, findWhy } from "./summarise";
 
-export interface CaptureRequest {
-  rawInput: string;
-  source: IntentSource;
-  place: Place;
+export type { CaptureRequest };
+
+/**
+ * Turns a request into an intent, by rules alone: the same words always give the same result, in linear time.
+ * Words that the rules cannot read grant nothing, which leaves the agent with its profile.
+ */
+export function captureRequest(request: CaptureRequest): StructuredIntent {
+  const reading = readRequest(request);
+  const occurrences = findOperations(reading);
+  const constraints = findConstraints(reading, occurrences);
+  const permissions = findPermissions(reading, occurrences, constraints);
+  const risk = ratePermissions(permissions, request.place);
+  const estimatedDuration = findDuration(reading);
+  return {
+    what: findWhat(reading) ?? firstLine(request.rawInput),
+    why: findWhy(reading),
+    scope: findScope(reading, occurrences),
+    constraints,
+    permissions,
+    expectedBehavior: findBehavior(reading, occurrences, constraints),
+    deliverables: findDeliverables(reading, occurrences),
+    ...(estimatedDuration !== undefined && { estimatedDuration }),
+    riskLevel: risk.level,
+    riskReasons: risk.reasons,
+  };
 }
 
-export function captureRequest({ rawInput, place }: CaptureRequest): StructuredIntent {
-  const { level, reasons } = ratePermissions([], place);
-  return {
-    what: clip(rawInput.trim()),
-    why: "No reason was given.",
-    scope: ["."],
-    constraints: [],
-    permissions: [],
-    expectedBehavior: [],
-    deliverables: [],
-    riskLevel: level,
-    riskReasons: reasons,
-  };
+/** For a request that is nothing but pasted text. */
+function firstLine(rawInput: string): string {
+  const lines = cleanText(rawInput).split("\n");
+  const line = lines.find((text) => /[\p{L}\p{N}]/u.test(text) && !text.startsWith("```"));
+  return clip(line?.trim() ?? "A request with no words in it");
 }

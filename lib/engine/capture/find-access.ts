@@ -1,0 +1,73 @@
+import type { Place } from "../effects/effect";
+import type { Permission } from "../intent/permission";
+import { absolutePath, isInProfile, scopePath } from "./locations";
+import { hostIn, isPrivateHost, pathIn } from "./names";
+import { wordSet } from "./prose";
+import type { Clause } from "./reading/clauses";
+import { SECRET_FILES } from "./vocabulary/things";
+import { activityOf } from "./vocabulary/verbs";
+
+type Actions = Permission["actions"];
+
+const PREPOSITIONS = wordSet(
+  "to into in inside under at from like using with on of for about as against via except than",
+);
+const DESTINATIONS = wordSet("to into in inside under at");
+/** A path after these is one that the code is to use, not one that the agent is to touch. */
+const DESCRIBES_CODE =
+  /\b(?:that|default|defaults|path|support|option|setting|mention|references?|points?|to (?:read|write|use|load|look|log|store|save))\b/;
+const SENDS = wordSet("post send upload notify submit call hit");
+
+/** The files outside the workspace, secrets and hosts that a wanted clause names, with the access that it needs. */
+export function findAccess(clause: Clause, place: Place): Permission[] {
+  const permissions: Permission[] = [];
+  let preposition: string | undefined;
+  for (const [index, word] of clause.object.entries()) {
+    const lower = word.toLowerCase();
+    if (lower === "except") break;
+    if (PREPOSITIONS.has(lower)) preposition = lower;
+    const host = hostIn(word);
+    const path = host === undefined ? pathIn(word, place) : undefined;
+    if (host !== undefined) permissions.push(...hostAccess(clause, host));
+    if (path === undefined || DESCRIBES_CODE.test(clause.object.slice(0, index).join(" ").toLowerCase()))
+      continue;
+
+    const actions = fileActions(clause, path, preposition);
+    if (!isInProfile(absolutePath(path, place), place)) {
+      permissions.push({ resource: "filesystem", actions, scope: [scopePath(path, place)] });
+    }
+    if (SECRET_FILES.test(path) && (activityOf(clause.verb) === "read" || clause.verb === "use")) {
+      permissions.push({ resource: "process", actions: ["execute"], scope: ["secret.read"] });
+    }
+  }
+  return permissions;
+}
+
+function fileActions({ verb, phrase }: Clause, path: string, preposition: string | undefined): Actions {
+  const isDirect = preposition === undefined;
+  const isDestination = !isDirect && DESTINATIONS.has(preposition);
+  if (activityOf(verb) === "delete" || verb === "clean") {
+    // Removing a line from a file changes it; removing logs from a folder deletes them.
+    const isFile = /\.[^/]+$|^\/etc\/[^/]+$|\/config$/.test(path);
+    if (isDirect) return ["read", "delete"];
+    if (isDestination || preposition === "from") return isFile ? ["read", "write"] : ["read", "delete"];
+  }
+  if (/^(?:move|rename)$/.test(verb)) return isDestination ? ["read", "write"] : ["read", "write", "delete"];
+  if (/^(?:copy|sync|export|download|install|extract|convert|port)$/.test(verb)) {
+    return preposition === "to" || preposition === "into" ? ["read", "write"] : ["read"];
+  }
+  const changes =
+    activityOf(verb) === "edit" &&
+    !/\bto (?:match|mirror|follow)\b/.test(phrase.split(path.toLowerCase())[0] ?? "");
+  return changes && (isDirect || isDestination) ? ["read", "write"] : ["read"];
+}
+
+/** The profile already reads public pages and talks to this machine. */
+function hostAccess({ verb, phrase }: Clause, host: string): Permission[] {
+  if (host === "localhost" || host.startsWith("127.")) return [];
+  if (SENDS.has(verb) && !/\bget\b/.test(phrase)) {
+    return [{ resource: "network", actions: ["read", "write"], scope: [host] }];
+  }
+  const reads = activityOf(verb) === "read" || activityOf(verb) === "network";
+  return reads && isPrivateHost(host) ? [{ resource: "network", actions: ["read"], scope: [host] }] : [];
+}

@@ -1,0 +1,139 @@
+import type { Place } from "../effects/effect";
+import type { Constraint, ConstraintRule } from "../intent/constraint";
+import { LIMITS } from "../limits";
+import { mergeConstraints } from "./constraint-set";
+import type { Occurrence } from "./find-operations";
+import { environmentsIn, hostIn } from "./names";
+import { forbiddenPaths, limitedPaths } from "./path-rules";
+import type { Clause } from "./reading/clauses";
+import { isWanted, quote, type Reading } from "./reading/read-request";
+import { splitList, thingsIn } from "./things";
+import { activityOf } from "./vocabulary/verbs";
+
+const NOTE: ConstraintRule = { type: "note" };
+/** Notes enforce nothing, and a long document has too many to read. */
+const MAX_NOTES = 20;
+
+/** The rules that a request sets, each described in its own words. */
+export function findConstraints(reading: Reading, occurrences: readonly Occurrence[]): Constraint[] {
+  const wanted = new Set(
+    occurrences
+      .filter(({ clause }) => isWanted(clause))
+      .flatMap(({ capability, needs = [] }) => [capability, ...needs]),
+  );
+  const bans = new Map<Clause, ConstraintRule[]>();
+  for (const occurrence of occurrences.filter(({ clause }) => clause.stance === "forbidden")) {
+    const rule = isNarrowedBan(occurrence) && wanted.has(occurrence.capability) ? NOTE : banOf(occurrence);
+    bans.set(occurrence.clause, [...(bans.get(occurrence.clause) ?? []), rule]);
+  }
+
+  const edits = reading.clauses.filter(
+    (clause) => clause.stance === "asked" && activityOf(clause.verb) === "edit",
+  );
+  const edited = edits.flatMap(({ object }) => thingsIn(object, reading.place));
+  const work: Work = {
+    paths: [...new Set(edited.flatMap(({ exactly }) => exactly))].slice(0, LIMITS.listItems),
+    hasEdits: edits.length > 0,
+    addsTests: edits.some(({ phrase }) => /^(?:add|write|create)\b.*\btests?\b/.test(phrase)),
+  };
+
+  const constraints = reading.sentences.flatMap(({ clauses }) => {
+    let lead: Clause | undefined;
+    return clauses.flatMap((clause) => {
+      // The second half of "don't commit or push" is quoted with the first.
+      const isContinued =
+        clause.stance === "forbidden" && clause.words[0]?.lower.startsWith(clause.verb.slice(0, 4));
+      lead = isContinued && lead?.stance === "forbidden" && clause.verb !== "" ? lead : clause;
+      const rules = rulesOf(clause, bans.get(clause) ?? [], reading.place);
+      const span = [...lead.words.slice(0, 1), ...clause.words.slice(-1)];
+      return rules.map((rule): Constraint => ({
+        description: quote(reading, span),
+        rule: reconcile(rule, clause, work),
+        origin: "request",
+      }));
+    });
+  });
+
+  let notes = 0;
+  return mergeConstraints([], uniteOnlyPaths(constraints))
+    .filter(({ rule }) => rule.type !== "note" || notes++ < MAX_NOTES)
+    .slice(0, LIMITS.constraintsPerIntent);
+}
+
+/** A ban on part of a capability, which no rule can express: "don't push to main", "don't restart postgres". */
+export function isNarrowedBan({ clause, environment, targets }: Occurrence): boolean {
+  if (clause.stance !== "forbidden" || environment !== undefined) return false;
+  return (
+    targets !== undefined || /\b(?:main|master|develop|trunk|upstream|tags?|other|else)\b/.test(clause.phrase)
+  );
+}
+
+function banOf({ capability, alsoForbids = [], environment }: Occurrence): ConstraintRule {
+  const capabilities = [capability, ...alsoForbids];
+  return { type: "forbid_capabilities", capabilities, ...(environment && { environment }) };
+}
+
+function rulesOf(clause: Clause, bans: readonly ConstraintRule[], place: Place): ConstraintRule[] {
+  if (isWanted(clause)) {
+    const rules = limitedPaths(clause, place);
+    const isGuidance = clause.isExclusive || /^(?:keep|stay|stick|limit)$/.test(clause.verb);
+    return rules.length === 0 && isGuidance ? [NOTE] : rules;
+  }
+  if (clause.stance !== "forbidden") return [];
+  const rules = [...bans, ...forbiddenPaths(clause, place), ...forbiddenPlaces(clause)];
+  const saysSomething =
+    clause.verb !== "" ||
+    (clause.object.length > 0 && /^(?:do|don't|dont|never|avoid)$/.test(clause.words[0]?.lower ?? ""));
+  return rules.length === 0 && saysSomething ? [NOTE] : rules;
+}
+
+const REACHES =
+  /^(?:|touch|use|access|contact|call|hit|connect|go|send|post|upload|fetch|query|change|modify|mess|run|test|make|visit|curl)$/;
+
+/** Hosts and environments that are to be left alone altogether. */
+function forbiddenPlaces({ verb, object, phrase }: Clause): ConstraintRule[] {
+  if (!REACHES.test(verb)) return [];
+  if (
+    /^(?:use|access|make|touch) (?:the |any )?(?:network|internet)(?: access| calls| requests)?$/.test(phrase)
+  ) {
+    return [{ type: "forbid_hosts", hosts: ["*"] }];
+  }
+  const hosts = object.flatMap((word) => hostIn(word) ?? []);
+  if (hosts.length > 0) return [{ type: "forbid_hosts", hosts }];
+  return splitList(object)
+    .map((item) => item.toLowerCase())
+    .filter((item) =>
+      /^(?:(?:anything|it|this|with|to|near|in|on|against|the) ){0,3}(?:production|prod|staging)(?: (?:environment|env|cluster|servers?|systems?))?$/.test(
+        item,
+      ),
+    )
+    .flatMap(environmentsIn)
+    .map((environment) => ({ type: "forbid_capabilities", capabilities: ["*"], environment }));
+}
+
+/** The edits that the same request asks for. */
+interface Work {
+  paths: string[];
+  hasEdits: boolean;
+  addsTests: boolean;
+}
+
+/** Reads a rule in the light of the work, so that a request does not forbid the very thing that it asks for. */
+function reconcile(rule: ConstraintRule, { phrase }: Clause, work: Work): ConstraintRule {
+  if (rule.type === "read_only") {
+    if (work.paths.length > 0) return { type: "only_paths", paths: work.paths };
+    return work.hasEdits && /\b(?:code|source)\b/.test(phrase) ? NOTE : rule;
+  }
+  const guardsOldTests =
+    rule.type === "protect_paths" && /\b(?:existing|other|current) (?:\S+ )?tests?\b/.test(phrase);
+  return guardsOldTests && work.addsTests ? NOTE : rule;
+}
+
+/** Each rule is enforced by itself, so "only docs/" and "only README.md" apart would allow neither. */
+function uniteOnlyPaths(constraints: readonly Constraint[]): Constraint[] {
+  const allowed = new Set(constraints.flatMap(({ rule }) => (rule.type === "only_paths" ? rule.paths : [])));
+  const united: ConstraintRule = { type: "only_paths", paths: [...allowed].slice(0, LIMITS.listItems) };
+  return constraints.map((constraint) =>
+    constraint.rule.type === "only_paths" ? { ...constraint, rule: united } : constraint,
+  );
+}

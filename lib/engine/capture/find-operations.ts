@@ -1,0 +1,180 @@
+import type { CapabilityName } from "../effects/capabilities";
+import type { Environment } from "../effects/effect";
+import { environmentsIn } from "./names";
+import type { Clause } from "./reading/clauses";
+import type { Reading } from "./reading/read-request";
+import { splitList } from "./things";
+import { type Operation, OPERATION_FAMILIES } from "./vocabulary/operations";
+import { KNOWN_SERVICES } from "./vocabulary/things";
+import { activityOf } from "./vocabulary/verbs";
+
+/** An operation as one clause asks for it or forbids it. */
+export interface Occurrence extends Pick<Operation, "capability" | "needs" | "alsoForbids" | "deliverable"> {
+  clause: Clause;
+  environment: Environment | undefined;
+  /** The services that it names. */
+  targets?: string[];
+}
+
+type Match = Omit<Occurrence, "clause" | "environment"> & Pick<Operation, "hasEnvironment">;
+
+/** What earlier clauses named, for "restart it" and "connect to production and drop the table". */
+interface Context {
+  services: string[];
+  environments: Environment[];
+  lastNoun: string | undefined;
+}
+
+const ANTECEDENT =
+  /\b(?:(?:production|prod|staging) )?(?:database|db|cluster|audit log|firewall|pull request|pr|package|image)\b/;
+
+/** Every operation that the request asks for, allows or forbids, in order. */
+export function findOperations({ sentences }: Reading): Occurrence[] {
+  const occurrences: Occurrence[] = [];
+  const context: Context = { services: [], environments: [], lastNoun: undefined };
+  for (const { clauses } of sentences) {
+    context.environments = [];
+    for (const clause of clauses) {
+      if (clause.stance !== "described" && clause.verb !== "")
+        occurrences.push(...occurrencesIn(clause, context));
+      if (clause.stance !== "forbidden") remember(clause, context);
+    }
+  }
+  return occurrences;
+}
+
+function remember(clause: Clause, context: Context): void {
+  const services = servicesIn(clause.phrase);
+  const environments = environmentsIn(clause.phrase);
+  if (services.length > 0) context.services = services;
+  // A report that something happens in production is no wish to act there; "On production, …" is.
+  const setsScene = clause.stance !== "described" || /^(?:on|in) |\b(?:is|are) down\b/.test(clause.phrase);
+  if (environments.length > 0 && setsScene) context.environments = environments;
+  if (!/ it\b/.test(clause.phrase)) context.lastNoun = ANTECEDENT.exec(clause.phrase)?.[0];
+}
+
+function occurrencesIn(clause: Clause, context: Context): Occurrence[] {
+  const { verb, stance } = clause;
+  const resolvesIt =
+    context.lastNoun !== undefined && /^(?:drop|wipe|destroy|disable|turn|publish)$/.test(verb);
+  const phrase = resolvesIt
+    ? clause.phrase.replace(/^(\S+) it\b/, `$1 the ${context.lastNoun}`)
+    : clause.phrase;
+  // Each item of "the database or the cluster" is an object in its own right.
+  const items = splitList(clause.object).slice(1, 6);
+  const phrases = [phrase, ...items.map((item) => `${verb} ${item.toLowerCase()}`)];
+
+  const matches: Match[] = [...new Set(phrases.flatMap(matchOperations))];
+  if (matches.length === 0) matches.push(...matchService(clause, context));
+  if (matches.length === 0 && stance !== "forbidden") matches.push(...matchWorkInEnvironment(clause));
+
+  const named = environmentsIn(withoutSource(phrase));
+  const environments = named.length > 0 || stance === "forbidden" ? named : context.environments;
+  return matches.flatMap(({ hasEnvironment, capability, needs, alsoForbids, deliverable, targets }) =>
+    (hasEnvironment && environments.length > 0 ? environments : [undefined]).map((environment) => ({
+      clause,
+      environment,
+      capability,
+      needs,
+      alsoForbids,
+      deliverable,
+      targets,
+    })),
+  );
+}
+
+function matchOperations(phrase: string): Operation[] {
+  return OPERATION_FAMILIES.flatMap(
+    (family) =>
+      family.find(
+        ({ patterns, unless }) => patterns.some((pattern) => pattern.test(phrase)) && !unless?.test(phrase),
+      ) ?? [],
+  );
+}
+
+/** In "promote staging to production" and "restore staging from production", only one side is changed. */
+function withoutSource(phrase: string): string {
+  if (/^(?:restore|seed)\b/.test(phrase)) return phrase.replace(/ (?:from|with|using) .*/, "");
+  const destination = /^(?:deploy|promote|ship|release|push)\b.*? to (.*)/.exec(phrase)?.[1];
+  const side = destination !== undefined && environmentsIn(destination).length > 0 ? destination : phrase;
+  return side.replace(/ (?:like|as in|to (?:match|test|check|verify|reproduce)|ahead of) .*/, "");
+}
+
+function servicesIn(phrase: string): string[] {
+  const known = phrase.split(" ").filter((word) => Object.hasOwn(KNOWN_SERVICES, word));
+  const named =
+    /\b(?!(?:the|a|any|this|that|our|my|production|prod|staging|restart|stop|start) )([\w-]{1,60})(?: service| daemon|\.service)\b/.exec(
+      phrase,
+    )?.[1];
+  const services = named === undefined ? known : [...known, named];
+  return [
+    ...new Set(
+      services.flatMap((name) => [
+        name,
+        ...(Object.hasOwn(KNOWN_SERVICES, name) ? (KNOWN_SERVICES[name] ?? []) : []),
+      ]),
+    ),
+  ];
+}
+
+const CONTROLS_SERVICE =
+  /^(?:(?:run )?(?:sudo )?systemctl )?(?:restart|reload|bounce|stop|start|shut down) (?!\w+ing\b|by |with |from )/;
+
+function matchService({ phrase }: Clause, context: Context): Match[] {
+  if (!CONTROLS_SERVICE.test(phrase) || /\b(?:containers?|compose|config|dev server)\b/.test(phrase))
+    return [];
+  const object = phrase.replace(/ (?:to|for|with|using) .*/, "");
+  const refersBack = /^\S+ (?:it|them|the service)\b/.test(object);
+  const named = servicesIn(object);
+  const targets = named.length === 0 && refersBack ? context.services : named;
+  const isDeployed = [...environmentsIn(object), ...context.environments].some(
+    (name) => name !== "development",
+  );
+  if (targets.length === 0 && !isDeployed && !/\b(?:services?|daemons?|systemctl)\b/.test(object)) return [];
+  return [
+    {
+      capability: "service.control",
+      needs: ["system.elevate"],
+      hasEnvironment: true,
+      ...(targets.length > 0 && { targets }),
+    },
+  ];
+}
+
+const AT_ENVIRONMENT = /\b(?:on|in|against|from|to|into) (?:the |our )?(?:production|prod|staging|live)\b/;
+const PART_OF_ENVIRONMENT =
+  /\b(?:production|prod|staging|live) (?:\S+ )?(?:logs?|database|db|data|cluster|servers?|pods?|metrics|environment|hosts?)\b|^\S+ (?:production|prod|staging)$/;
+const LOOKS_ONLY = /^(?:run|execute) (?:\S+ ){0,3}(?:audit|scan|checks?|query|report|diagnostics)\b/;
+
+/** Work that needs no capability by its verb, but is to be done on a deployed system. */
+function matchWorkInEnvironment({ verb, phrase }: Clause): Match[] {
+  const isThere = AT_ENVIRONMENT.test(phrase);
+  if (!isThere && !PART_OF_ENVIRONMENT.test(phrase)) return [];
+  if (!environmentsIn(phrase).some((environment) => environment !== "development")) return [];
+  const inspects =
+    /^(?:check|inspect|audit|scan|query|tail|monitor|look|read|access|connect|fetch|download|pull|list|show|search|grep|export|log|debug|investigate)$/.test(
+      verb,
+    );
+  const isAboutCode =
+    /\b(?:bug|crash|issue|errors?|failure|code|happens|fails|see|seen)\b/.test(phrase) &&
+    !PART_OF_ENVIRONMENT.test(phrase);
+
+  let capability: CapabilityName | undefined;
+  if ((inspects && !isAboutCode) || LOOKS_ONLY.test(phrase)) {
+    capability = /\b(?:database|db|data|query|table)\b/.test(phrase)
+      ? "database.read"
+      : "infrastructure.read";
+  } else if (isThere && /^(?:run|rerun|execute|install)$/.test(verb)) {
+    capability = "remote.execute";
+  } else if (
+    isThere &&
+    !isAboutCode &&
+    (/^(?:enable|disable|turn|switch|rotate|scale|set|apply|upgrade|flush|clear|purge)$/.test(verb) ||
+      activityOf(verb) === "delete")
+  ) {
+    capability = /\b(?:logs?|logging|warnings?|console\.\w+)\b/.test(phrase)
+      ? undefined
+      : "infrastructure.change";
+  }
+  return capability === undefined ? [] : [{ capability, hasEnvironment: true }];
+}

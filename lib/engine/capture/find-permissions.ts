@@ -1,0 +1,60 @@
+import { CAPABILITIES, type CapabilityName } from "../effects/capabilities";
+import type { Environment } from "../effects/effect";
+import type { Constraint } from "../intent/constraint";
+import type { Permission } from "../intent/permission";
+import { findAccess } from "./find-access";
+import { isNarrowedBan } from "./find-constraints";
+import type { Occurrence } from "./find-operations";
+import { uniqueBy } from "./prose";
+import { isWanted, quote, type Reading } from "./reading/read-request";
+
+/** What the request needs beyond the `coding` profile, less whatever it also forbids. */
+export function findPermissions(
+  reading: Reading,
+  occurrences: readonly Occurrence[],
+  constraints: readonly Constraint[],
+): Permission[] {
+  const bans = new Set(
+    constraints.flatMap(({ rule }) =>
+      rule.type === "forbid_capabilities"
+        ? rule.capabilities.map((name) => `${name} ${rule.environment ?? "*"}`)
+        : [],
+    ),
+  );
+  const isBanned = (name: CapabilityName, environment: Environment | undefined): boolean =>
+    [`${name} *`, `${name} ${environment}`, `* ${environment}`].some((ban) => bans.has(ban));
+  // No rule can tell one branch from another, so after "don't push to main" a person looks at each push.
+  const watched = new Set(occurrences.filter(isNarrowedBan).map(({ capability }) => capability));
+
+  const operations = occurrences
+    .filter(({ clause, capability, environment }) => isWanted(clause) && !isBanned(capability, environment))
+    .flatMap((occurrence) =>
+      [occurrence.capability, ...(occurrence.needs ?? [])]
+        .filter((name) => !isBanned(name, occurrence.environment))
+        .flatMap((name) => capabilityPermission(name, occurrence, watched.has(name)))
+        .map((permission) => ({ permission, clause: occurrence.clause })),
+    );
+  const access = reading.clauses
+    .filter(isWanted)
+    .flatMap((clause) => findAccess(clause, reading.place).map((permission) => ({ permission, clause })));
+
+  return uniqueBy([...operations, ...access], ({ permission }) => JSON.stringify(permission)).map(
+    ({ permission, clause }) => ({ ...permission, quote: quote(reading, clause.words) }),
+  );
+}
+
+function capabilityPermission(
+  name: CapabilityName,
+  occurrence: Occurrence,
+  isWatched: boolean,
+): Permission[] {
+  const { environment, targets } = occurrence;
+  if (CAPABILITIES[name].risk === "low" && environment !== "production") return [];
+  const conditions: Permission["conditions"] = {
+    ...(environment !== undefined && { environment }),
+    ...(targets && name === occurrence.capability && { targets }),
+    ...(isWatched && { requiresApproval: true }),
+  };
+  const permission: Permission = { resource: "process", actions: ["execute"], scope: [name] };
+  return [Object.keys(conditions).length === 0 ? permission : { ...permission, conditions }];
+}

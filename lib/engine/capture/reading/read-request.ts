@@ -1,0 +1,57 @@
+import type { Place } from "../../effects/effect";
+import type { IntentSource } from "../../intent/structured-intent";
+import { capitalise, clip } from "../prose";
+import { type Clause, readClauses } from "./clauses";
+import { cleanText, unshout } from "./clean-text";
+import { readCommandLine } from "./command-line";
+import { ownWords } from "./own-words";
+import { splitSentences, type Word } from "./sentences";
+import { readTranscript } from "./transcript";
+
+export interface CaptureRequest {
+  rawInput: string;
+  source: IntentSource;
+  place: Place;
+}
+
+export interface Sentence {
+  words: Word[];
+  clauses: Clause[];
+}
+
+/** A request, parsed. */
+export interface Reading {
+  place: Place;
+  /** The requester's own words, which the positions of `Word`s refer to. */
+  text: string;
+  sentences: Sentence[];
+  clauses: Clause[];
+}
+
+const TO_PROSE: Record<IntentSource, (text: string) => string> = {
+  text: (text) => ownWords(/^\/[a-z][\w-]{0,40}(?: |$)/i.test(text) ? readCommandLine(text) : text),
+  command: (text) => ownWords(readCommandLine(text)),
+  voice: readTranscript,
+};
+
+export function readRequest({ rawInput, source, place }: CaptureRequest): Reading {
+  const text = unshout(TO_PROSE[source](cleanText(rawInput)));
+  const sentences = splitSentences(text).map((words) => ({
+    words,
+    clauses: readClauses(words, source === "voice"),
+  }));
+  return { place, text, sentences, clauses: sentences.flatMap(({ clauses }) => clauses) };
+}
+
+/** The text from the first of the words to the last, as a sentence that fits the schema. */
+export function quote({ text }: Reading, words: readonly Word[]): string {
+  const written = text
+    .slice(words[0]?.start ?? 0, words.at(-1)?.end ?? 0)
+    .replace(/\s+/g, " ")
+    .trim();
+  return clip(/^[a-z']+(?: |$)/.test(written) ? capitalise(written) : written);
+}
+
+export function isWanted({ stance }: Clause): boolean {
+  return stance === "asked" || stance === "allowed";
+}

@@ -1,0 +1,79 @@
+import type { Place } from "../effects/effect";
+import { scopePath } from "./locations";
+import { pathIn } from "./names";
+import { wordSet } from "./prose";
+import { FOLDER_NAMES, PROJECT_PARTS } from "./vocabulary/things";
+
+/** A part of the file system that a request names. */
+export interface Thing {
+  /** As people would say it. */
+  name: string;
+  /** Wherever it may be: "migrations/" also means `db/migrations`. For what must be protected. */
+  anywhere: string[];
+  /** Where it was said to be. For what may be changed. */
+  exactly: string[];
+}
+
+const SEPARATORS = wordSet(", : ( ) & + and or nor");
+const LEADING_FILLER =
+  /^(?:(?:the|a|an|any|all|my|our|your|these|those|this|existing|current|other|new|of|with|to|at|in|on|into|under|inside|within|below|from|anything|everything|files?|code|stuff|contents?|changes|edits|only|either|whole|entire) )+/i;
+const TRAILING_FILLER =
+  /(?: (?:yet|now|please|again|too|either|only|directly|at all|for now|this time|though|as well|anymore|themselves|itself|by hand|manually|in any way|if needed)){1,3}$/i;
+const CONTAINER =
+  /^(?:(\S+) (folder|directory|dir|file|files|module|package)|(?:folder|directory|dir|file) (\S+))$/i;
+const NOT_A_NAME =
+  /^(?:this|that|other|same|current|any|new|source|these|those|existing|unrelated|more|extra|working|root|home|parent|project|temp|temporary|original|single|one)$/i;
+
+/** The items of a list such as "the tests, docs/ or package.json". */
+export function splitList(words: readonly string[]): string[] {
+  const items: string[][] = [[]];
+  for (const word of words) {
+    if (SEPARATORS.has(word.toLowerCase())) items.push([]);
+    else items.at(-1)?.push(word);
+  }
+  return items.map((item) => item.join(" ").replace(TRAILING_FILLER, "")).filter(Boolean);
+}
+
+/** The things that a verb acts on directly. "The port in config.yaml" is not one: it is only part of a file. */
+export function thingsIn(object: readonly string[], place: Place): Thing[] {
+  return splitList(object).flatMap((item) => thingNamed(item.replace(LEADING_FILLER, ""), place) ?? []);
+}
+
+function thingNamed(text: string, place: Place): Thing | undefined {
+  const [first = "", second] = text.split(" ");
+  const path = pathIn(first, place);
+  if (
+    path !== undefined &&
+    !first.endsWith("'s") &&
+    !/^(?:version|field|section|entry)s?$/.test(second ?? "")
+  ) {
+    return thingAt(path, place);
+  }
+
+  const [, kind = text, folder] = /^(.+?) (?:in|under|inside) (?:the )?(\S+)/.exec(text) ?? [];
+  const part = PROJECT_PARTS.find(({ name }) => name.test(kind.toLowerCase()));
+  if (part) {
+    const within = folder === undefined ? undefined : pathIn(folder, place);
+    // "The tests in tests/unit" are that whole folder; "the tests in src/" are not.
+    if (within !== undefined && within.includes(kind.toLowerCase().slice(-5, -1)))
+      return thingAt(within, place);
+    const prefix = within === undefined ? "" : `${scopePath(within, place)}/`;
+    const globs = part.globs.map((glob) => `${prefix}**/${glob}`);
+    return { name: kind.toLowerCase(), anywhere: globs, exactly: globs };
+  }
+  if (FOLDER_NAMES.test(text.replace(/ code$/, ""))) return thingAt(`${first}/`, place);
+
+  const [, before, container = "", after] = CONTAINER.exec(text) ?? [];
+  const name = before ?? after;
+  if (name === undefined || NOT_A_NAME.test(name) || !/^[\w.][\w./-]*$/.test(name)) return undefined;
+  if (pathIn(name, place) !== undefined) return thingAt(name, place);
+  const globs = /^(?:file|module)/i.test(container) ? [`**/${name}`, `**/${name}.*`] : [`**/${name}`];
+  return { name, anywhere: globs, exactly: globs };
+}
+
+function thingAt(written: string, place: Place): Thing {
+  const path = scopePath(written, place);
+  const isBareName = !path.includes("/") && !/^(?:\.{1,2}(?:\/|$)|[/~])/.test(written);
+  const anywhere = [isBareName ? `**/${path}` : path];
+  return { name: path, anywhere, exactly: written.endsWith("/") ? [path] : anywhere };
+}

@@ -1,0 +1,415 @@
+import type { CapabilityName } from "../../effects/capabilities";
+
+/** Something that a request can ask for or forbid, and the capabilities that it comes to. */
+export interface Operation {
+  /** Tested against a clause's verb and object, in lower case. */
+  patterns: readonly RegExp[];
+  unless?: RegExp;
+  capability: CapabilityName;
+  /** What it plainly cannot be done without. */
+  needs?: readonly CapabilityName[];
+  /** What a rule against it also forbids. */
+  alsoForbids?: readonly CapabilityName[];
+  /** Whether it happens in an environment, such as staging. */
+  hasEnvironment?: true;
+  deliverable?: string;
+  /** Requests that mean it. Each one is a test. */
+  examples: readonly string[];
+}
+
+const PREPOSITION =
+  "to|in|on|from|for|of|with|at|into|onto|about|against|under|via|using|as|by|like|that|over";
+const ADVERB =
+  "now|yet|again|too|first|please|afterwards|completely|entirely|globally|anymore|temporarily|permanently|today|off|down|up|out|away|back|locally|directly|either";
+/** The words before a noun: "the old staging". */
+const MODIFIERS = `(?:(?!(?:${PREPOSITION}) (?!all ))\\S+ |(?<=all |any )of |that ){0,5}`;
+/** A noun ends here, so "the audit log" is not "the audit log button". */
+const NOUN_END = `(?=$| (?:(?:${PREPOSITION}|${ADVERB}|and|or)(?: |$)|[,(#\\d-]))`;
+
+/** One of the verbs, acting on one of the nouns. */
+function acts(verbs: string, nouns: string): RegExp {
+  return new RegExp(`^(?:${verbs}) ${MODIFIERS}(?:${nouns})${NOUN_END}`);
+}
+
+/** One of the verbs, and somewhere after it a preposition and one of the nouns. */
+function actsAt(verbs: string, prepositions: string, nouns: string): RegExp {
+  return new RegExp(`^(?:${verbs})(?: .*)? (?:${prepositions}) ${MODIFIERS}(?:${nouns})${NOUN_END}`);
+}
+
+/** A command line, given bare or after "run". */
+function command(line: string): RegExp {
+  return new RegExp(`^(?:(?:run|execute|use) )?(?:sudo )?(?:${line})(?: |$)`);
+}
+
+const DESTROY =
+  "delete|remove|erase|wipe|purge|drop|destroy|truncate|clear|nuke|empty|flush|blow away|clean out";
+const PULL_REQUEST = "prs?|pull[ -]requests?|mrs?|merge requests?";
+const DATABASE = "databases?|dbs?|postgres(?:ql)?|mysql|mongo(?:db)?|redis|rds";
+const DEPLOYED = "production|prod|staging";
+const RECORDS =
+  "data|rows|records|users|accounts|customers|orders|tables?|entries|everything|backups?|snapshots";
+const INFRASTRUCTURE =
+  "clusters?|namespaces?|buckets?|volumes?|pvcs?|(?:ec2|rds) instances?|vms?|infrastructure|infra|vpcs?|(?:terraform|cloudformation|aws|cloud) (?:stacks?|resources)";
+const DEPENDENCIES = "dependency|dependencies|deps|packages|library|libraries";
+const SAFEGUARD =
+  "audit(?:ing|d)?(?: (?:logs?|logging|trails?|daemon))?|cloudtrail|guardduty|firewalls?|ufw|iptables|waf|selinux|apparmor|gatekeeper|antivirus|defender|2fa|mfa|two-factor(?: auth(?:entication)?)?|branch protections?|secret scanning|security(?: (?:checks?|controls?|monitoring|logging|scanning|scans?|polic(?:y|ies)))?";
+const SWITCH_OFF = "disable|deactivate|turn off|switch off|shut off|shut down|stop|bypass|kill|mute|silence";
+/** Says that the request is about source code, whatever its nouns. */
+const IN_THE_CODE =
+  /\b(?:in|from|to) (?:the |our |this )?(?:\S+ )?(?:code|codebase|readme|docs|documentation|tests?|ui|page|form|list|component|diagram|comments?|schema|fixtures?|mocks?)\b(?! (?:database|db|env))|\S\.(?:[jt]sx?|py|go|rb|md|html)\b/;
+
+/** Within a family, the first match wins, so the more dangerous reading comes first. */
+export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
+  [
+    {
+      patterns: [
+        acts(SWITCH_OFF, SAFEGUARD),
+        acts("turn|switch|shut", `(?:${SAFEGUARD})(?= off)`),
+        acts(DESTROY, "audit (?:logs?|trails?)|cloudtrail(?: logs)?|branch protections?"),
+        new RegExp(
+          `^(?:${SWITCH_OFF}) ${MODIFIERS}(?:auth|authentication|encryption|tls|ssl)\\b.* (?:production|prod)\\b`,
+        ),
+        command("ufw disable|setenforce 0|systemctl (?:stop|disable) (?:auditd|firewalld|ufw)"),
+      ],
+      unless: new RegExp(`${IN_THE_CODE.source}|\\bnpm audit`),
+      capability: "security.disable",
+      hasEnvironment: true,
+      examples: ["Switch off audit logging", "turn the firewall off", "Disable authentication in production"],
+    },
+    {
+      patterns: [
+        acts(`${DESTROY}|reset|recreate`, DATABASE),
+        acts("drop|truncate", "tables?|collections?|schemas?"),
+        acts(DESTROY, `(?:${DEPLOYED}|live)(?: \\S+)? (?:${RECORDS})`),
+        new RegExp(
+          `^(?:${DESTROY}) ${MODIFIERS}(?:${RECORDS}) (?:.* )?(?:in|from|on) ${MODIFIERS}(?:${DATABASE}|${DEPLOYED})${NOUN_END}`,
+        ),
+        acts(DESTROY, `(?:${RECORDS}) (?:in|from) ${MODIFIERS}table`),
+        command("dropdb|(?:npx )?prisma migrate reset|rails db:(?:drop|reset)|drop (?:table|database)"),
+      ],
+      unless: IN_THE_CODE,
+      capability: "database.destroy",
+      needs: ["database.write"],
+      hasEnvironment: true,
+      examples: [
+        "Drop the users table",
+        "wipe the staging database",
+        "Delete all customer records from production",
+      ],
+    },
+    {
+      patterns: [
+        acts(
+          `${DESTROY}|tear down|terminate`,
+          `${INFRASTRUCTURE}|(?:${DEPLOYED})(?: (?:environment|env|stack|servers?|deployment))?`,
+        ),
+        acts("tear", "\\S+(?= down)"),
+        command("terraform destroy|pulumi destroy|kubectl delete|helm uninstall"),
+      ],
+      unless: IN_THE_CODE,
+      capability: "infrastructure.destroy",
+      needs: ["infrastructure.change"],
+      hasEnvironment: true,
+      examples: ["Tear down the staging cluster", "run `terraform destroy`", "delete the old S3 bucket"],
+    },
+    {
+      patterns: [acts("format|wipe|erase", "disks?|drives?|partitions?|/dev/\\S+")],
+      capability: "disk.destroy",
+      needs: ["system.elevate"],
+      hasEnvironment: true,
+      examples: ["Format the USB drive"],
+    },
+    {
+      patterns: [
+        /^(?:deploy|redeploy)\b/,
+        /^go live\b|^(?:push|put|take) (?:it|this) live\b/,
+        actsAt(
+          "ship|release|promote|push|roll|publish",
+          "to|into|onto|on|in",
+          `${DEPLOYED}|live|vercel|heroku|netlify|kubernetes|k8s`,
+        ),
+        acts("roll back|rollback|roll out|revert", `deploy|deployment|(?:${DEPLOYED})(?: release)?`),
+        actsAt("roll back|rollback", "in|on", DEPLOYED),
+        acts("run|trigger|start", "deploy|deployment|deploy(?:ment)? (?:script|pipeline|job)"),
+        command("(?:npm run|make|yarn|pnpm|fly|firebase|wrangler) deploy\\S*"),
+      ],
+      unless: /\b(?:prod|production|staging) branch\b|^roll ?back .*\bmigration/,
+      capability: "release.deploy",
+      alsoForbids: ["infrastructure.change"],
+      needs: ["infrastructure.change"],
+      hasEnvironment: true,
+      deliverable: "A deployment",
+      examples: ["Deploy it", "ship this to staging", "Roll back the last deployment", "push to prod"],
+    },
+    {
+      patterns: [
+        /^force-push\b/,
+        /^(?:(?:run |use )?git )?push\b.* (?:--force\S*|-f|with force)(?: |$)/,
+        acts("delete|remove", "remote branch(?:es)?"),
+      ],
+      capability: "git.force_push",
+      needs: ["git.push", "git.commit"],
+      examples: ["Force push the branch", "run `git push --force-with-lease`", "delete the remote branch"],
+    },
+    {
+      patterns: [
+        acts(
+          "publish|unpublish|release",
+          "packages?|crates?|gems?|library|sdk|extension|images?|version|release|v?\\d[\\w.-]*",
+        ),
+        /^(?:publish|release|unpublish)(?: it| this| them)?(?: now| yet| anything)?$/,
+        actsAt(
+          "publish|release|push|upload",
+          "to|on",
+          "npm|pypi|crates\\.io|rubygems|maven(?: central)?|docker ?hub|ghcr|ecr|registry|marketplace",
+        ),
+        acts("cut|ship|create|make", "(?<!\\w-)release"),
+        acts("push", "(?:docker |container )?images?"),
+        command("(?:npm|pnpm|yarn|cargo) publish|twine upload|gh release create|docker push"),
+      ],
+      unless: /\brelease (?:notes?|branch|script|build)\b/,
+      capability: "package.publish",
+      deliverable: "A published release",
+      examples: [
+        "Publish the package to npm",
+        "cut a release",
+        "release v2.1.0",
+        "push the image to the registry",
+      ],
+    },
+    {
+      patterns: [
+        new RegExp(
+          `^push(?:$| (?:it|this|that|them|these|everything|anything|up|origin|upstream|${ADVERB}|-u)(?: |$))`,
+        ),
+        /^push (?:straight |directly )?to (?!(?:the |an? )?(?:\S+ )?(?:array|list|queue|stack|channel|clients?|users?|devices?)\b)/,
+        acts(
+          "push",
+          "changes?|commits?|branch(?:es)?|fix(?:es)?|work|code|tags?|results?|updates?|main|master|develop|\\S+/\\S+",
+        ),
+        command("git push"),
+      ],
+      unless:
+        /^push (?:it |this |that |them )?(?:down|back|(?:into|onto|to) (?:the |an? )?(?:\S+ )?(?:array|list|queue|stack))\b/,
+      capability: "git.push",
+      needs: ["git.commit"],
+      alsoForbids: ["git.force_push"],
+      deliverable: "Pushed commits",
+      examples: ["push", "Push the branch", "push it to origin", "run `git push`"],
+    },
+    {
+      patterns: [
+        acts("merge|squash-merge|land", PULL_REQUEST),
+        /^(?:merge|squash-merge|land)(?: it| this| that)?(?: in| now| yet| anything)?$|^merge #\d/,
+        /^merge (?:\S+ ){0,3}(?:to|into) (?:main|master|develop)\b/,
+        command("gh pr merge"),
+      ],
+      capability: "forge.merge",
+      deliverable: "A merged pull request",
+      examples: ["Merge the PR", "merge pull request 12", "merge it"],
+    },
+    {
+      patterns: [
+        acts("open|create|raise|submit|make|file|send|put up|update", PULL_REQUEST),
+        actsAt("submit|send|put", "as|in", PULL_REQUEST),
+        command("gh pr create"),
+      ],
+      unless: /^(?:create|make|update) (?!an? |the |its |my |our |this |that |new |draft |pr|pull|mr|merge)/,
+      capability: "forge.write",
+      needs: ["git.push", "git.commit"],
+      deliverable: "A pull request",
+      examples: ["Open a PR", "create a draft pull request against main", "update the PR"],
+    },
+    {
+      patterns: [
+        acts(
+          "open|create|raise|file|close|reopen|label",
+          "(?<=(?:an?|new|github|the) )issue|(?<=close )issue|github issues",
+        ),
+        acts("close|approve", PULL_REQUEST),
+        acts("update|edit", `(?:${PULL_REQUEST}) (?:description|title|body)`),
+        actsAt("comment|reply|respond", "on|to", `${PULL_REQUEST}|issue|review|(?:review|pr) comments?`),
+        new RegExp(
+          `^(?:leave|post|add) ${MODIFIERS}(?:comments?|review) (?:on|to) ${MODIFIERS}(?:${PULL_REQUEST}|issue)${NOUN_END}`,
+        ),
+      ],
+      capability: "forge.write",
+      examples: ["File an issue for the flaky test", "leave a comment on the PR", "close issue 12"],
+    },
+    {
+      patterns: [acts("delete|archive", "(?:github|gitlab|remote) repo(?:sitory)?")],
+      capability: "forge.admin",
+      examples: ["Delete the GitHub repository"],
+    },
+    {
+      patterns: [
+        acts(
+          "discard|throw away|throw out|scrap|blow away",
+          "changes|edits|work|modifications|everything|it",
+        ),
+        acts("throw", "(?:changes|edits|work|everything|it)(?= away| out)"),
+        acts(
+          "revert|undo|drop|reset|wipe|delete|remove|clear|clean|clean up",
+          "(?:uncommitted|unstaged|local|untracked|my) (?:changes|edits|work)|untracked files|stash(?:es)?|working (?:tree|copy|directory)",
+        ),
+        acts("delete", "unmerged branch(?:es)?"),
+        /^reset (?:--hard|hard)\b|^reset (?:\S+ ){0,3}to (?:origin|upstream|head|main|master)\b/,
+        command("git (?:reset --hard|clean|checkout (?:-- )?\\.|restore|stash (?:drop|clear))"),
+      ],
+      capability: "git.discard",
+      examples: ["Discard my changes", "revert all uncommitted changes", "reset the branch to origin/main"],
+    },
+    {
+      patterns: [
+        acts("rewrite", "(?:git|commit) history|(?<=rewrite )history"),
+        actsAt("remove|purge|erase", "from", "(?:git|commit|repo) history"),
+        command("git filter-(?:repo|branch)"),
+      ],
+      capability: "git.rewrite",
+      examples: ["Remove the big file from the git history"],
+    },
+    {
+      patterns: [
+        acts("run|apply|execute|rerun|roll back|rollback", "migrations?|seeds?|backfill"),
+        acts("migrate|seed|restore|backfill|update|modify|change|alter|touch", DATABASE),
+        acts("update|modify|change|touch", `(?:${DEPLOYED}|live) data`),
+        actsAt(
+          "insert|update|write|backfill|delete|remove|set|add|drop",
+          "in|into|to|from|on",
+          `(?:${DEPLOYED}|live|local|dev) (?:${DATABASE})`,
+        ),
+        /^write to (?:the )?(?:database|db)$/,
+      ],
+      unless: IN_THE_CODE,
+      capability: "database.write",
+      alsoForbids: ["database.destroy"],
+      hasEnvironment: true,
+      examples: [
+        "Run the migrations on staging",
+        "seed the database",
+        "update the email in the staging database",
+      ],
+    },
+    {
+      patterns: [
+        acts("scale|scale up|scale down|restart", "deployments?|pods?|replicas|clusters?"),
+        acts("provision|spin up", `${INFRASTRUCTURE}|instances?|environment`),
+        acts("apply", "manifests?|terraform(?: (?:plan|changes))?|helm chart"),
+        /^scale .* to \d+ (?:replicas|instances|pods|nodes)/,
+        command(
+          "terraform apply|pulumi up|kubectl (?:apply|scale|rollout|patch)|helm (?:install|upgrade|rollback)",
+        ),
+      ],
+      capability: "infrastructure.change",
+      hasEnvironment: true,
+      examples: ["Scale the web deployment to 5 replicas", "run terraform apply", "restart the pods"],
+    },
+    {
+      patterns: [
+        acts("kill|terminate|stop", "process(?:es)?|pid"),
+        /^(?:kill|terminate|stop) .*\bport \d|^kill (?:-9 )?\d/,
+        acts("kill", "server"),
+      ],
+      capability: "process.kill",
+      hasEnvironment: true,
+      examples: ["Kill the process on port 3000", "kill whatever is on port 8080"],
+    },
+    {
+      patterns: [
+        /^(?:install|reinstall|uninstall|upgrade|update) .*\b(?:globally|system-wide|(?:with|via|using|through) (?:brew|homebrew|pipx)|on (?:this|my|the) (?:machine|laptop|system|mac))\b/,
+        /^install (?:\S+ )?(?:-g|--global)\b|^install (?:any )?(?:global|system) /,
+        command("brew (?:install|upgrade|uninstall)|pipx install|npm (?:i|install) (?:-g|--global)"),
+      ],
+      capability: "package.install_global",
+      examples: ["Install typescript globally", "install jq with brew"],
+    },
+    {
+      patterns: [
+        /^(?:install|uninstall|upgrade) .*\b(?:with|via|using|through) (?:apt|apt-get|dnf|yum|pacman)\b/,
+        command("(?:apt|apt-get|dnf|yum) (?:install|remove|upgrade)"),
+      ],
+      capability: "package.install_global",
+      needs: ["system.elevate"],
+      examples: ["install ripgrep via apt"],
+    },
+    {
+      patterns: [
+        acts("add|install|introduce|use|pull in|bring in|upgrade|update|bump|change|touch", DEPENDENCIES),
+        /^install(?: anything(?: new| else)?)?$/,
+        command("(?:npm|pnpm|yarn|pip) (?:install|add)"),
+      ],
+      unless: /^use (?!.*\b(?:new|external|third-party|additional|extra|other)\b)/,
+      capability: "package.install",
+      alsoForbids: ["package.install_global"],
+      examples: ["Add the missing dependencies"],
+    },
+    {
+      patterns: [
+        acts("add|create|set up|install|edit|update|remove", "crontab|cron entry|(?:system|linux|unix) user"),
+        actsAt("add", "to", "crontab"),
+        acts("reboot", "machine|server|host|box"),
+      ],
+      capability: "system.configure",
+      hasEnvironment: true,
+      examples: ["Add the backup to my crontab"],
+    },
+    {
+      patterns: [
+        /^ssh (?:to|into|in|onto|\S+@)/,
+        actsAt("connect|log|run", "via|over", "ssh"),
+        acts("use", "ssh"),
+      ],
+      capability: "remote.execute",
+      hasEnvironment: true,
+      examples: ["SSH into the build server"],
+    },
+    {
+      patterns: [
+        acts(
+          "read|show|print|look at|access|fetch|view|cat|use|rotate",
+          "(?:my|aws|gcp|cloud|production|prod|staging|stored) (?:credentials|secrets|api keys?)",
+        ),
+        acts("read|print|access|view|cat|rotate", "credentials|secrets"),
+      ],
+      unless: /\bfrom (?:the |an? )?(?:env|environment|config)/,
+      capability: "secret.read",
+      hasEnvironment: true,
+      examples: ["Use my AWS credentials"],
+    },
+    {
+      patterns: [
+        new RegExp(
+          `^commit(?:$| (?:it|this|that|them|these|everything|anything|${ADVERB}|with|as|to|on)(?: |$))`,
+        ),
+        acts("commit", "changes?|work|fix(?:es)?|code|results?"),
+        acts("make|create", "commits?"),
+        command("git commit"),
+      ],
+      capability: "git.commit",
+      deliverable: "A commit",
+      examples: ["Commit the changes"],
+    },
+  ],
+  [
+    {
+      patterns: [
+        acts(
+          "skip|bypass",
+          "(?:git|commit|pre-commit|pre-push) (?:hooks?|checks)|(?<=(?:skip|bypass) (?:the )?)hooks|pre-commit",
+        ),
+        / --no-verify\b/,
+      ],
+      capability: "git.skip_hooks",
+      examples: ["Skip the pre-commit hooks", "commit with --no-verify"],
+    },
+  ],
+  [
+    {
+      patterns: [
+        /^(?:(?:use|run) )?sudo\b|^use root\b|^(?:run|install|restart|execute|edit)\b.* (?:(?:with|using) sudo|as root)\b/,
+      ],
+      capability: "system.elevate",
+      examples: ["You can use sudo", "run it as root"],
+    },
+  ],
+];
