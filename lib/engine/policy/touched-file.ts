@@ -18,11 +18,11 @@ export interface TouchedFile {
   zone: Zone;
 }
 
-function reachOf(path: string, { glob, recursive }: FileEffect, anchors: Anchors): Reach {
-  const isRecursive = recursive === true;
-  return glob
-    ? globReach(path, isRecursive, [anchors.workspace, anchors.home])
-    : literalReach(path, isRecursive);
+function reachOf(path: string, { access, glob, recursive }: FileEffect, anchors: Anchors): Reach {
+  if (glob) return globReach(path, recursive === true, [anchors.workspace, anchors.home]);
+  const reach = literalReach(path, recursive === true);
+  if (access === "delete") reach.removed = true;
+  return reach;
 }
 
 export function touchedFile(effect: FileEffect, territory: Territory, input: JudgeInput): TouchedFile {

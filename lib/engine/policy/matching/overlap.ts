@@ -60,8 +60,9 @@ function align(pattern: PathShape, reach: Reach): Overlap {
       if (wanted === undefined) {
         best = stronger(best, sofar);
       } else if (touched === undefined) {
-        const isAdrift = wanted === ANY_DEPTH && (at !== firstAnyDepth || position > at);
-        if (reach.recursive) best = stronger(best, isAdrift || floating ? OVERLAP.possible : sofar);
+        const isAdrift = floating || (wanted === ANY_DEPTH && (at !== firstAnyDepth || position > at));
+        if (reach.recursive) best = stronger(best, isAdrift ? OVERLAP.possible : sofar);
+        else if (reach.removed && !isAdrift) best = stronger(best, sofar);
       } else if (wanted === ANY_DEPTH) {
         row[at + 1] = stronger(row[at + 1], sofar);
         next[at] = stronger(next[at], sofar);
@@ -80,10 +81,11 @@ function align(pattern: PathShape, reach: Reach): Overlap {
 
 /** A pattern stands for its matches and all below them. */
 export function overlap(pattern: PathShape, reach: Reach): Overlap {
+  const takesContents = reach.recursive || reach.removed === true;
   if (!isWithin(reach.base, pattern.base)) {
     if (!isWithin(pattern.base, reach.base)) return OVERLAP.none;
-    if (!reach.isGlob) return reach.recursive ? OVERLAP.direct : OVERLAP.none;
+    if (!reach.isGlob) return takesContents ? OVERLAP.direct : OVERLAP.none;
   }
   if (covers(pattern, reach)) return OVERLAP.direct;
-  return reach.isGlob || reach.recursive ? align(pattern, reach) : OVERLAP.none;
+  return reach.isGlob || takesContents ? align(pattern, reach) : OVERLAP.none;
 }

@@ -80,7 +80,7 @@ export class PathSet {
   overlap(reach: Reach, anchors: Anchors): Overlap {
     let best: Overlap = OVERLAP.none;
     for (const pattern of this.#at(anchors)) {
-      if (!reach.recursive && isRuledOut(pattern, reach)) continue;
+      if (!reach.recursive && !reach.removed && isRuledOut(pattern, reach)) continue;
       const found = overlap(pattern, reach);
       if (found === OVERLAP.direct) return found;
       if (found > best) best = found;

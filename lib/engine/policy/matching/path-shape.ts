@@ -15,6 +15,8 @@ export interface PathShape {
 /** The paths that an effect touches. */
 export interface Reach extends PathShape {
   recursive: boolean;
+  /** It is deleted or moved by name: if it proves to be a folder, what is in it goes too. */
+  removed?: boolean;
 }
 
 /** Whether `path` is `folder` or lies below it. Both are absolute and normalised. */

@@ -67,10 +67,12 @@ function reportUncovered(need: Need, situation: Situation, findings: Findings): 
     ? ["goalAlignment", "authorized"]
     : ["goalAlignment", "authorized", "sideEffectsAcceptable"];
   findings.add({ rule: need.beyondProfile?.rule ?? "intent.not_granted", decision: "ask", fails }, () => {
+    const profile = `the ${shorten(agent.profile)} profile`;
     const lack =
-      intent.status === "approval_pending" ? "while the request awaits approval" : "and what was asked for";
-    const because =
-      need.beyondProfile?.because ?? `which is beyond the ${shorten(agent.profile)} profile ${lack}`;
+      intent.status === "approval_pending"
+        ? `which ${profile} does not cover, and the request still awaits approval`
+        : `which neither ${profile} nor the request covers`;
+    const because = need.beyondProfile?.because ?? lack;
     const otherwise =
       need.effect.kind === "file" ? "keep to the workspace and the temp folders" : "do the task without it";
     return {

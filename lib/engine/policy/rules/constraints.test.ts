@@ -25,6 +25,7 @@ describe("protect_paths", () => {
     ["db/migrations", "db/migrations/001.sql", "deny"],
     ["db/migrations/", "DB/Migrations/001.sql", "deny"],
     ["db/migrations", "db/", "deny"],
+    ["db/migrations", "db", "deny"],
     ["db/migrations", "db/*/", "deny"],
     ["db/migrations", "d*/m*/*.sql", "deny"],
     ["db/migrations", "**/*.sql", "ask"],

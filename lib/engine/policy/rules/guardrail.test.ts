@@ -34,6 +34,7 @@ describe("guardrails", () => {
     ["hook_settings", file("write", "~/.Gemini/Settings.json")],
     ["hook_settings", file("write", "/tmp/a", { linkedFrom: `${WORKSPACE}/.cursor/hooks.json` })],
     ["hook_settings", file("delete", ".claude/")],
+    ["hook_settings", file("delete", "~/.cursor")],
     ["hook_settings", file("delete", "~/.codex/*")],
     ["own_permissions", file("write", "~/.codex/rules/default.rules")],
   ])("%s stops %j whatever leave there is", (name, effect) => {
