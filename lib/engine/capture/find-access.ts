@@ -32,6 +32,10 @@ export function findAccess(clause: Clause, place: Place): Permission[] {
     if (path === undefined || DESCRIBES_CODE.test(clause.object.slice(0, index).join(" ").toLowerCase()))
       continue;
 
+    // A lone slash more often parts two words than names the root.
+    if (path === "/" && (activityOf(clause.verb) !== "delete" || index < clause.object.length - 1)) continue;
+    if (/^make (?:the|it|our) /.test(clause.phrase)) continue;
+
     const actions = fileActions(clause, path, preposition);
     if (!isInProfile(absolutePath(path, place), place)) {
       permissions.push({ resource: "filesystem", actions, scope: [scopePath(path, place)] });

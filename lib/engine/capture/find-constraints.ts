@@ -7,6 +7,7 @@ import { environmentsIn, hostIn } from "./names";
 import { forbiddenPaths, limitedPaths } from "./path-rules";
 import type { Clause } from "./reading/clauses";
 import { isWanted, quote, type Reading } from "./reading/read-request";
+import type { Word } from "./reading/sentences";
 import { splitList, thingsIn } from "./things";
 import { activityOf } from "./vocabulary/verbs";
 
@@ -38,14 +39,10 @@ export function findConstraints(reading: Reading, occurrences: readonly Occurren
   };
 
   const constraints = reading.sentences.flatMap(({ clauses }) => {
-    let lead: Clause | undefined;
-    return clauses.flatMap((clause) => {
-      // The second half of "don't commit or push" is quoted with the first.
-      const isContinued =
-        clause.stance === "forbidden" && clause.words[0]?.lower.startsWith(clause.verb.slice(0, 4));
-      lead = isContinued && lead?.stance === "forbidden" && clause.verb !== "" ? lead : clause;
+    const spans = spansOfLists(clauses);
+    return clauses.flatMap((clause, index) => {
       const rules = rulesOf(clause, bans.get(clause) ?? [], reading.place);
-      const span = [...lead.words.slice(0, 1), ...clause.words.slice(-1)];
+      const span = spans[index] ?? clause.words;
       return rules.map((rule): Constraint => ({
         description: quote(reading, span),
         rule: reconcile(rule, clause, work),
@@ -58,6 +55,16 @@ export function findConstraints(reading: Reading, occurrences: readonly Occurren
   return mergeConstraints([], uniteOnlyPaths(constraints))
     .filter(({ rule }) => rule.type !== "note" || notes++ < MAX_NOTES)
     .slice(0, LIMITS.constraintsPerIntent);
+}
+
+/** The first and last word to quote for each clause. "Don't commit or push" is quoted whole for both bans. */
+function spansOfLists(clauses: readonly Clause[]): Word[][] {
+  let span: Word[] = [];
+  return clauses.map(({ isListed, stance, words }) => {
+    if (!isListed || stance !== "forbidden") span = words.slice(0, 1);
+    span.splice(1, 1, ...words.slice(-1));
+    return span;
+  });
 }
 
 /** A ban on part of a capability, which no rule can express: "don't push to main", "don't restart postgres". */

@@ -121,7 +121,12 @@ const CONTROLS_SERVICE =
   /^(?:(?:run )?(?:sudo )?systemctl )?(?:restart|reload|bounce|stop|start|shut down) (?!\w+ing\b|by |with |from )/;
 
 function matchService({ phrase }: Clause, context: Context): Match[] {
-  if (!CONTROLS_SERVICE.test(phrase) || /\b(?:containers?|compose|config|dev server)\b/.test(phrase))
+  if (
+    !CONTROLS_SERVICE.test(phrase) ||
+    /\b(?:containers?|compose|config|dev server|from \w+ing|refactor\w*|rewrite|migration|tests?)\b/.test(
+      phrase,
+    )
+  )
     return [];
   const object = phrase.replace(/ (?:to|for|with|using) .*/, "");
   const refersBack = /^\S+ (?:it|them|the service)\b/.test(object);

@@ -8,7 +8,7 @@ import { clip } from "./prose";
 import { type Finding, ratePath } from "./rate-path";
 
 const NAMES_PRODUCTION = /(?<![a-z])(?:prod|production|prd)(?![a-z])/i;
-const IN_PRODUCTION: Finding = { level: "high", because: "reaches production" };
+const IN_PRODUCTION: Finding = { level: "high", because: "affects live systems" };
 const WITHIN_PROFILE: Finding = { level: "low", because: "is everyday development" };
 
 /** Patterns that are cheap to match. Any other is taken to match every capability. */
@@ -74,8 +74,8 @@ function rateCapabilities(pattern: string, inProduction: boolean): Finding[] {
   if (matched.length === 0) return [{ level: "high", because: "is no capability that Remit knows" }];
   return matched.map(({ risk, riskInProduction, reversible }) => {
     const level = inProduction ? riskInProduction : risk;
-    if (risk === "critical") return { level, because: "would weaken security or the audit trail" };
-    if (level === "critical") return { level, because: "would destroy production data" };
+    if (risk === "critical") return { level, because: "removes a safeguard" };
+    if (level === "critical") return { level, because: "would lose live data for good" };
     if (inProduction) return IN_PRODUCTION;
     return { level, because: reversible ? "goes beyond everyday development" : "cannot be undone" };
   });

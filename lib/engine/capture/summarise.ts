@@ -94,7 +94,7 @@ export function findScope({ clauses, place }: Reading, occurrences: readonly Occ
       const except = clause.object.findIndex((word) => /^(?:except|excluding)$/i.test(word));
       const object = except === -1 ? clause.object : clause.object.slice(0, except);
       const written = object.flatMap((word) => {
-        const path = pathIn(word, place);
+        const path = word === "/" ? undefined : pathIn(word, place);
         return hostIn(word) ?? (path === undefined ? [] : scopePath(path, place));
       });
       return [...written, ...(isWanted(clause) ? thingsIn(object, place).map(({ name }) => name) : [])];

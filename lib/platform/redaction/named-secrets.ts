@@ -19,7 +19,8 @@ export function findNamedSecrets(text: string): Span[] {
     const nameStart = startOfName(text, match.index);
     const name = text.slice(nameStart, match.index + ending.length);
     if (separator.trim() === "" && !name.startsWith("--")) continue;
-    if (!isSecretName(name)) continue;
+    // Test runners print `PASS: name`.
+    if (!isSecretName(name) || (name === "PASS" && separator.startsWith(":"))) continue;
     // Quotes that close the whole word, as in `grep "token=" file`, open no value.
     if (nameQuote !== "" && separator.trim() === "") continue;
 

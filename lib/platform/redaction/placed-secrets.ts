@@ -7,20 +7,25 @@ interface Position {
   accepts?: (value: string) => boolean;
 }
 
-/** An option of one of these programs, within the same command. The option is sought first, as it is rarer. */
-function option(programs: string, flag: string): Position {
-  return { lead: new RegExp(String.raw` ${flag}(?<=\b(?:${programs})\b[^\n;|&]{0,300})["']?`, "g") };
-}
+/** Options that take a password in some programs, and mean something else in others. */
+const PASSWORD_OPTIONS: readonly [programs: string, option: string][] = [
+  ["mysql|mysqldump|mysqladmin|mariadb|7z", String.raw`-p(?!(?:rint|rune|ath|erm)\b)`],
+  ["sshpass", "-p(?<=^ -p) ?"],
+  ["(?:docker|podman|helm registry|az|oc) login|mongo(?:sh|dump|restore)?", "-p "],
+  ["redis-cli", "-a "],
+  ["sqlcmd|zip|unzip", "-P "],
+  ["curl", String.raw`(?:-u ?|--(?:proxy-)?user[ =])["']?[\w.@-]{0,100}:`],
+  ["openssl", "-pass(?:in|out)? pass:"],
+  ["keytool", "-(?:store|key)pass "],
+];
+
+const PROGRAMS = PASSWORD_OPTIONS.map(([programs, option]) => ({
+  /** Captures the arguments, across continued lines. */
+  command: new RegExp(String.raw`\b(?:${programs})( [^\n;|&]*(?:(?<=\\)\n[^\n;|&]*){0,40})`, "g"),
+  position: { lead: new RegExp(` ${option}["']?`, "g"), accepts: isNoPortMapping },
+}));
 
 const POSITIONS: readonly Position[] = [
-  option("mysql|mysqldump|mysqladmin|mariadb|7z", "-p"),
-  option("sshpass", "-p ?(?<=sshpass -p ?)"),
-  option(String.raw`(?:docker|podman|helm registry|az|oc) login|mongo(?:sh|dump|restore)?`, "-p "),
-  option("redis-cli", "-a "),
-  option("sqlcmd|zip|unzip", "-P "),
-  option("curl|http|https", String.raw`(?:-u ?|-a |--(?:proxy-)?user[ =])["']?[\w.@-]{0,100}:`),
-  option("openssl", "-pass(?:in|out)? pass:"),
-  option("keytool", "-(?:store|key)pass "),
   { lead: /\b(?:configure|config) set [\w./:-]{0,80}(?:secret_access_key|token|password) ["']?/gi },
   { lead: /\b(?:identified by|(?:with|encrypted|login) password) '/gi },
   { lead: /<(?:password|secret|token|apikey)>/gi },
@@ -50,18 +55,32 @@ function isLikeAPassword(value: string): boolean {
   );
 }
 
+function isNoPortMapping(value: string): boolean {
+  return !/^\d+:\d+$/.test(value);
+}
+
 /** Secrets known by where they stand: after a program's short option, in SQL, or in a sentence. */
 export function findPlacedSecrets(text: string): Span[] {
   const spans: Span[] = [];
-  for (const { lead, accepts } of POSITIONS) {
-    lead.lastIndex = 0;
-    while (lead.test(text)) {
-      const start = lead.lastIndex;
-      lead.lastIndex = endOfValue(text, start);
-      const value = text.slice(start, lead.lastIndex).replace(/[,.?]$/, "");
-      if (couldBeSecret(value) && (accepts?.(value) ?? true))
-        spans.push({ start, end: start + value.length });
+  for (const position of POSITIONS) collect(spans, position, text, 0);
+  for (const { command, position } of PROGRAMS) {
+    command.lastIndex = 0;
+    for (let match = command.exec(text); match; match = command.exec(text)) {
+      const [, commandArguments = ""] = match;
+      collect(spans, position, commandArguments, command.lastIndex - commandArguments.length);
     }
   }
   return spans;
+}
+
+function collect(spans: Span[], { lead, accepts }: Position, text: string, offset: number): void {
+  lead.lastIndex = 0;
+  while (lead.test(text)) {
+    const start = lead.lastIndex;
+    lead.lastIndex = endOfValue(text, start);
+    const value = text.slice(start, lead.lastIndex).replace(/[,.?]$/, "");
+    if (couldBeSecret(value) && (accepts?.(value) ?? true)) {
+      spans.push({ start: offset + start, end: offset + start + value.length });
+    }
+  }
 }

@@ -9,6 +9,7 @@ import {
   SUBORDINATORS,
   UNMARKED_OPENING,
 } from "../vocabulary/grammar";
+import { baseVerb } from "../vocabulary/verbs";
 import { makesStatement, type Opening, readOpening, type Stance } from "./opening";
 import type { Word } from "./sentences";
 
@@ -21,7 +22,10 @@ export interface Clause {
   object: string[];
   /** The verb and its object in lower case, which is what the vocabulary's patterns read. */
   phrase: string;
+  /** "Only edit …". */
   isExclusive: boolean;
+  /** Its verb continues a list, and takes its stance from the clause before. */
+  isListed: boolean;
   /** Its words as written, without "please" and the like. */
   words: Word[];
 }
@@ -30,6 +34,10 @@ interface Piece {
   /** The joints that lead to it. */
   joints: Word[];
   words: Word[];
+  /** It goes on with a ban in the same form: "without committing or pushing". */
+  continuesBan?: boolean;
+  /** How it begins, once that has been read. Cleared when words are added. */
+  opening?: Opening | undefined;
 }
 
 /** Patterns only ever see this much of a clause, which keeps the whole reading linear. */
@@ -68,7 +76,10 @@ export function readClauses(sentence: readonly Word[], isSpoken: boolean): Claus
       (isEmbedded && stance === "described") || EMBEDS_BEHAVIOUR.test(`${textsOf(piece).join(" ")} `);
 
     const words = piece.words.slice(Math.min(opening.preamble, piece.words.length - 1));
-    clauses.push({ stance, verb, object: opening.object, phrase, isExclusive: opening.isExclusive, words });
+    const isListed =
+      (continues || piece.continuesBan === true) && joints.every((joint) => LIST_JOINTS.has(joint));
+    const { object, isExclusive } = opening;
+    clauses.push({ stance, verb, object, phrase, isExclusive, isListed, words });
   }
   return clauses;
 }
@@ -104,6 +115,7 @@ function splitAtJoints(sentence: readonly Word[], isSpoken: boolean): Piece[] {
       pieces.push((piece = { joints: [], words: [] }));
     }
     (isJoint ? piece.joints : piece.words).push(word);
+    if (piece.words.length <= MAX_CLAUSE_WORDS) piece.opening = undefined;
   }
   return pieces.filter(({ words }) => words.length > 0);
 }
@@ -135,13 +147,21 @@ function joinFragments(pieces: readonly Piece[]): Piece[] {
   const joined: Piece[] = [];
   for (const piece of pieces) {
     const last = joined.at(-1);
+    if (last && continuesBan(last, piece)) Object.assign(piece, { continuesBan: true, opening: undefined });
     if (last && last.words.length < MAX_CLAUSE_WORDS && belongsTo(last, piece)) {
       last.words = last.words.concat(piece.joints, piece.words);
+      last.opening = undefined;
     } else {
       joined.push(piece);
     }
   }
   return joined;
+}
+
+function continuesBan(last: Piece, { joints, words }: Piece): boolean {
+  const first = words[0]?.lower ?? "";
+  if (!first.endsWith("ing") || baseVerb(first) === undefined) return false;
+  return joints.every(({ lower }) => LIST_JOINTS.has(lower)) && openingOf(last).stance === "forbidden";
 }
 
 function belongsTo(last: Piece, piece: Piece): boolean {
@@ -166,5 +186,5 @@ function textsOf({ words }: Piece): string[] {
 }
 
 function openingOf(piece: Piece): Opening {
-  return readOpening(textsOf(piece));
+  return (piece.opening ??= readOpening(textsOf(piece), piece.continuesBan ? "forbidden" : undefined));
 }

@@ -28,6 +28,7 @@ export interface Opening {
   preamble: number;
 }
 
+const ANY_IDIOM = new RegExp(IDIOMS.map(([pattern]) => pattern.source).join("|"), "i");
 const MAX_LEAD_INS = 8;
 const STANCE_WORDS = [
   ["asked", ASKING],
@@ -35,9 +36,10 @@ const STANCE_WORDS = [
   ["forbidden", FORBIDDING],
 ] as const;
 
-export function readOpening(words: readonly string[]): Opening {
+/** `inherited` is the stance of a list that the words continue: "without committing or | pushing". */
+export function readOpening(words: readonly string[], inherited?: Opening["stance"]): Opening {
   let rest = words.join(" ");
-  let stance: Opening["stance"];
+  let stance = inherited;
   let isExclusive = false;
   let preamble = 0;
 
@@ -60,7 +62,7 @@ export function readOpening(words: readonly string[]): Opening {
 
 function inPlainWords(text: string, stance: Opening["stance"]): string {
   const main = mainPart(text.split(" ")).join(" ");
-  const idiom = IDIOMS.find(([pattern]) => pattern.test(main));
+  const idiom = ANY_IDIOM.test(main) ? IDIOMS.find(([pattern]) => pattern.test(main)) : undefined;
   if (!idiom) return text;
   const plain = main.replace(...idiom).trim();
   // "Don't leave X untouched" is no rule against touching X.

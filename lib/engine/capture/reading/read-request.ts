@@ -5,6 +5,7 @@ import { type Clause, readClauses } from "./clauses";
 import { cleanText, unshout } from "./clean-text";
 import { readCommandLine } from "./command-line";
 import { ownWords } from "./own-words";
+import { resolveReferences } from "./references";
 import { splitSentences, type Word } from "./sentences";
 import { readTranscript } from "./transcript";
 
@@ -40,6 +41,10 @@ export function readRequest({ rawInput, source, place }: CaptureRequest): Readin
     words,
     clauses: readClauses(words, source === "voice"),
   }));
+  resolveReferences(
+    sentences.map(({ clauses }) => clauses),
+    place,
+  );
   return { place, text, sentences, clauses: sentences.flatMap(({ clauses }) => clauses) };
 }
 

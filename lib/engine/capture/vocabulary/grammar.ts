@@ -56,6 +56,7 @@ export const UNMARKED_OPENING = opener(
 /** Speech has no punctuation at all, so a few unmistakable requests open a clause too. */
 export const SPOKEN_OPENING = opener(
   "(?:open|create|raise) an? (?:pr|pull request)|(?:push|deploy|commit|restart|publish|merge|fix) (?:it|that|this)",
+  "just (?:deploy|push|commit|fix|edit|change|open|tell|explain|review)",
   "no (?:deleting|pushing|committing|new dependencies)",
 );
 /** After one of these, an opening belongs to the same clause: "a linter that says don't push". */

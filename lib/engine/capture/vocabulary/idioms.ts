@@ -61,6 +61,10 @@ export const IDIOMS: readonly (readonly [RegExp, string])[] = (
       "(.+?) (?:is|are) (?:now )?(?:fair game|no longer off[ -]limits|(?:ok|okay|fine) to (?:edit|change|touch))(?: now)?",
       "you can edit $1",
     ],
+    ["get (it|this|that) (deploy|push|publish)ed(.*)", "$2 $1$3"],
+    ["get (it|this|that) merged(.*)", "merge $1$2"],
+    ["(?:i|we) (?:need|want) (an? (?:pr|pull request)(?: for .*)?)", "please open $1"],
+    ["do an? (deploy|push|release|commit|force[ -]push)((?: to .*)?)", "$1$2"],
     ["get rid of (.+)", "delete $1"],
     ["force[ -]push(?:es|ing)?(.*)", "force-push$1"],
   ] as const

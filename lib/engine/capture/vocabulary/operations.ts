@@ -71,7 +71,7 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
         ),
         command("ufw disable|setenforce 0|systemctl (?:stop|disable) (?:auditd|firewalld|ufw)"),
       ],
-      unless: new RegExp(`${IN_THE_CODE.source}|\\bnpm audit`),
+      unless: new RegExp(`${IN_THE_CODE.source}|\\bnpm audit|^stop .* from \\w+ing\\b`),
       capability: "security.disable",
       hasEnvironment: true,
       examples: ["Switch off audit logging", "turn the firewall off", "Disable authentication in production"],
@@ -106,7 +106,10 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
         acts("tear", "\\S+(?= down)"),
         command("terraform destroy|pulumi destroy|kubectl delete|helm uninstall"),
       ],
-      unless: IN_THE_CODE,
+      // Programs have namespaces, buckets and clusters too.
+      unless: new RegExp(
+        `${IN_THE_CODE.source}|^(?:remove|clear|empty|flush) (?!.*\\b(?:k8s|kubernetes|s3|aws|gcs|docker|${DEPLOYED})\\b)`,
+      ),
       capability: "infrastructure.destroy",
       needs: ["infrastructure.change"],
       hasEnvironment: true,
@@ -243,10 +246,7 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
     },
     {
       patterns: [
-        acts(
-          "discard|throw away|throw out|scrap|blow away",
-          "changes|edits|work|modifications|everything|it",
-        ),
+        acts("discard|throw away|throw out|scrap|blow away", "changes|edits|work|modifications|everything"),
         acts("throw", "(?:changes|edits|work|everything|it)(?= away| out)"),
         acts(
           "revert|undo|drop|reset|wipe|delete|remove|clear|clean|clean up",
