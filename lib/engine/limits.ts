@@ -24,4 +24,5 @@ export const LIMITS = {
   pageSize: 1000,
   waitSeconds: 3600,
   passwordChars: 1024,
+  passwordMinChars: 12,
 } as const;

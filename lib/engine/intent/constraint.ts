@@ -32,6 +32,8 @@ export const constraintSchema = z.object({
   rule: constraintRuleSchema,
   /** One set by an approver is lifted only by an approver. */
   origin: z.enum(["request", "approver"]).default("request"),
+  /** The id of the approver who set it. */
+  setBy: sentenceSchema.optional(),
   /** The `ref` of the earlier intent in the agent session that set it. */
   inheritedFrom: sentenceSchema.optional(),
 });

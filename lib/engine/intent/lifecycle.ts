@@ -9,12 +9,13 @@ export type IntentStatus = z.infer<typeof intentStatusSchema>;
 export const endReasonSchema = z.enum(["declined", "policy", "expired", "failed", "interrupted"]);
 export type EndReason = z.infer<typeof endReasonSchema>;
 
-const NEXT_STATUS: Partial<Record<IntentStatus, IntentStatus>> = {
-  draft: "approval_pending",
-  approval_pending: "approved",
-  approved: "executing",
-  executing: "verifying",
-  verifying: "completed",
+const FORWARD: Partial<Record<IntentStatus, IntentStatus[]>> = {
+  draft: ["approval_pending"],
+  approval_pending: ["approved"],
+  // Work can turn out to need no action at all.
+  approved: ["executing", "verifying"],
+  executing: ["verifying"],
+  verifying: ["completed"],
 };
 
 export function hasEnded(status: IntentStatus): boolean {
@@ -25,5 +26,5 @@ export function hasEnded(status: IntentStatus): boolean {
 export function canMove(intent: { status: IntentStatus; hasActed: boolean }, to: IntentStatus): boolean {
   if (to === "violated") return intent.hasActed && intent.status !== "violated";
   if (to === "rejected") return !hasEnded(intent.status);
-  return NEXT_STATUS[intent.status] === to;
+  return FORWARD[intent.status]?.includes(to) ?? false;
 }

@@ -1,4 +1,7 @@
 import { spawn } from "node:child_process";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import path from "node:path";
 import { BoundedOutput } from "./bounded-output";
 import type { OperationOf, Outcome, RunLimits } from "./workspace-host";
 
@@ -8,8 +11,19 @@ const INHERITED_VARIABLES = ["PATH", "LANG", "LC_ALL", "TZ"];
 /** How long output may stay open after the shell has gone, held by a process that left its group. */
 const DRAIN_MS = 500;
 
+export async function runCommand(operation: OperationOf<"command">, limits: RunLimits): Promise<Outcome> {
+  if (operation.home !== undefined) return runInShell(operation, limits);
+  const home = await mkdtemp(path.join(tmpdir(), "remit-home-"));
+  try {
+    limits.signal.throwIfAborted();
+    return await runInShell({ ...operation, home }, limits);
+  } finally {
+    await rm(home, { recursive: true, force: true });
+  }
+}
+
 /** Runs the command in bash, in a process group of its own, and ends the whole group when the shell ends. */
-export function runCommand(operation: OperationOf<"command">, limits: RunLimits): Promise<Outcome> {
+function runInShell(operation: OperationOf<"command">, limits: RunLimits): Promise<Outcome> {
   const inherited = Object.fromEntries(INHERITED_VARIABLES.map((name) => [name, process.env[name]]));
   const shell = spawn("bash", ["--noprofile", "--norc", "-c", operation.command], {
     cwd: operation.cwd,

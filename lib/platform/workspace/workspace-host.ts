@@ -10,7 +10,8 @@ export type Operation =
   | { type: "read"; path: string }
   | { type: "write"; path: string; content: string }
   | { type: "delete"; path: string }
-  | { type: "command"; command: string; cwd: string; home: string }
+  // Without a `home`, the command gets an empty one that is removed afterwards.
+  | { type: "command"; command: string; cwd: string; home?: string | undefined }
   | {
       type: "http";
       method: string;

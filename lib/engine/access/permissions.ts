@@ -1,0 +1,50 @@
+import { z } from "zod";
+
+export const ROLES = ["admin", "operator", "manager", "auditor", "engineer"] as const;
+export const roleSchema = z.enum(ROLES);
+export type Role = z.infer<typeof roleSchema>;
+
+/** `own` is an agent itself, or the agents that a person owns, and all that belongs to them. */
+export type Reach = "all" | "own";
+
+type Holders = Partial<Record<Role | "agent", Reach>>;
+
+const PEOPLE = { admin: "all", operator: "all", manager: "all", auditor: "all", engineer: "all" } as const;
+const READERS = { ...PEOPLE, engineer: "own", agent: "own" } as const;
+const SUPERVISORS = { admin: "all", operator: "all", engineer: "own" } as const;
+
+/** The one table of who may do what, for the API and the panel alike. */
+const PERMISSIONS = {
+  "account:read": { ...PEOPLE, agent: "own" },
+  "account:manage": PEOPLE,
+  "user:read": { admin: "all", auditor: "all" },
+  "user:manage": { admin: "all" },
+  "agent:read": READERS,
+  "agent:manage": { admin: "all" },
+  "agent:connect": { admin: "all", engineer: "own" },
+  "intent:read": READERS,
+  "intent:create": { admin: "all", operator: "all", agent: "own" },
+  "intent:finish": { ...SUPERVISORS, agent: "own" },
+  "intent:stop": SUPERVISORS,
+  "intent:overrule": { admin: "all", operator: "all" },
+  "action:propose": { admin: "all", agent: "own" },
+  "approval:read": READERS,
+  "approval:decide": SUPERVISORS,
+  "world-model:read": { ...PEOPLE, agent: "all" },
+  "audit:read": { admin: "all", auditor: "all" },
+} as const satisfies Record<string, Holders>;
+
+export type PermissionName = keyof typeof PERMISSIONS;
+
+export function reachOf(role: Role | "agent", permission: PermissionName): Reach | undefined {
+  const holders: Holders = PERMISSIONS[permission];
+  return holders[role];
+}
+
+export function can(role: Role | "agent", permission: PermissionName): boolean {
+  return reachOf(role, permission) !== undefined;
+}
+
+export function holdersOf(permission: PermissionName): (Role | "agent")[] {
+  return [...ROLES, "agent" as const].filter((role) => can(role, permission));
+}

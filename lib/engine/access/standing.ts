@@ -1,0 +1,45 @@
+import type { RiskLevel } from "../risk";
+import { reachOf, type Role } from "./permissions";
+
+export interface ApprovalTerms {
+  riskLevel: RiskLevel;
+  quorum: number;
+  separateDuties: boolean;
+  ownerMayApprove: boolean;
+  requesterId: string | null;
+  agentOwnerId: string | null;
+}
+
+export interface Voter {
+  id: string;
+  role: Role | "agent";
+}
+
+export type Standing =
+  | { mayApprove: true; mayReject: true; exception?: "sole_approver" }
+  | { mayApprove: false; mayReject: boolean; whyNot: string };
+
+function mayDecide(voter: Voter, terms: ApprovalTerms): boolean {
+  const reach = reachOf(voter.role, "approval:decide");
+  return reach === "all" || (reach === "own" && terms.ownerMayApprove && terms.agentOwnerId === voter.id);
+}
+
+/** What `voter` may do about one approval. `everyone` is every person who can sign in. */
+export function standingOf(voter: Voter, terms: ApprovalTerms, everyone: readonly Voter[]): Standing {
+  if (!mayDecide(voter, terms)) {
+    const whyNot = `A ${terms.riskLevel} risk is decided by an operator or an admin${terms.ownerMayApprove ? ", or by the agent's owner" : ""}.`;
+    return { mayApprove: false, mayReject: false, whyNot };
+  }
+  // A requester never counts towards a quorum, whatever the world model says of duties.
+  const needsAnother = terms.separateDuties || terms.quorum > 1;
+  if (!needsAnother || terms.requesterId !== voter.id) return { mayApprove: true, mayReject: true };
+
+  const nobodyElse = !everyone.some((other) => other.id !== voter.id && mayDecide(other, terms));
+  if (nobodyElse && terms.quorum === 1)
+    return { mayApprove: true, mayReject: true, exception: "sole_approver" };
+  return {
+    mayApprove: false,
+    mayReject: true,
+    whyNot: "You are the requester, so someone else must approve it.",
+  };
+}

@@ -1,0 +1,113 @@
+import path from "node:path";
+import { z } from "zod";
+import { absolutePathSchema, listOf } from "../../engine/text";
+import type { AgentRow, Db, Prisma } from "../../platform/database/client";
+import { notFound } from "../../platform/errors";
+import type { WorkspaceHost } from "../../platform/workspace/workspace-host";
+import { credentialViewSchema, toCredentialView } from "../identity/credentials";
+import type { Services } from "../services";
+import { invalidField } from "../use-case/parse-input";
+import { readJson } from "../use-case/stored-json";
+import type { AgentScope } from "../use-case/use-case";
+
+/** Without stray space, `..`, doubled or trailing slashes. */
+export const folderSchema = z
+  .string()
+  .trim()
+  .pipe(absolutePathSchema)
+  .transform((folder) => path.posix.resolve(folder));
+
+export const rootsSchema = listOf(folderSchema).min(1, "must name at least one folder");
+export const locationSchema = z.enum(["local", "remote"]);
+export const modeSchema = z.enum(["enforce", "shadow"]);
+export const budgetSchema = z.object({
+  requests: z.number().int().nonnegative().optional(),
+  tokens: z.number().int().nonnegative().optional(),
+  usd: z.number().nonnegative().optional(),
+});
+
+export const agentViewSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  ownerId: z.string().optional(),
+  ownerName: z.string().optional(),
+  workspaces: z.array(z.string()),
+  home: z.string().optional(),
+  profile: z.string(),
+  location: locationSchema,
+  mode: modeSchema,
+  budget: budgetSchema.optional(),
+  disabled: z.boolean(),
+  keys: z.array(credentialViewSchema),
+  createdAt: z.string(),
+});
+export type AgentView = z.infer<typeof agentViewSchema>;
+
+export const WITH_OWNER_AND_KEYS = {
+  owner: true,
+  credentials: { where: { revokedAt: null }, orderBy: { id: "asc" } },
+} satisfies Prisma.AgentInclude;
+
+type FullAgent = Prisma.AgentGetPayload<{ include: typeof WITH_OWNER_AND_KEYS }>;
+
+export function rootsOf(agent: Pick<AgentRow, "workspaces">): string[] {
+  return readJson(z.array(z.string()), agent.workspaces);
+}
+
+export function toAgentView(agent: FullAgent): AgentView {
+  return {
+    id: agent.id,
+    name: agent.name,
+    ownerId: agent.owner?.id,
+    ownerName: agent.owner?.name,
+    workspaces: rootsOf(agent),
+    home: agent.home ?? undefined,
+    profile: agent.profile,
+    location: locationSchema.parse(agent.location),
+    mode: modeSchema.parse(agent.mode),
+    budget: agent.budget === null ? undefined : readJson(budgetSchema, agent.budget),
+    disabled: agent.disabledAt !== null,
+    keys: agent.credentials.map(toCredentialView),
+    createdAt: agent.createdAt.toISOString(),
+  };
+}
+
+export async function findAgent(db: Db, scope: AgentScope, id: string): Promise<FullAgent> {
+  const agent = await db.agent.findFirst({ where: { id, AND: scope }, include: WITH_OWNER_AND_KEYS });
+  if (!agent) throw notFound("agent");
+  return agent;
+}
+
+export async function viewAgent(db: Db, scope: AgentScope, id: string): Promise<AgentView> {
+  return toAgentView(await findAgent(db, scope, id));
+}
+
+export async function assertCanOwn(db: Db, ownerId: string | null | undefined): Promise<void> {
+  if (
+    typeof ownerId === "string" &&
+    (await db.user.count({ where: { id: ownerId, disabledAt: null } })) === 0
+  ) {
+    throw invalidField("ownerId", "must be the id of a person who is not disabled");
+  }
+}
+
+export function hostOf(services: Services, agent: Pick<AgentRow, "location">): WorkspaceHost | undefined {
+  return agent.location === "local" ? services.localHost : undefined;
+}
+
+/** A remote agent's folders are on another machine, and are taken as written. */
+export async function realFolders(host: WorkspaceHost | undefined, folders: string[]): Promise<string[]> {
+  return host ? host.resolve(folders.map((folder) => ({ path: folder, followLast: true }))) : folders;
+}
+
+/** The members of `agent.created` and `agent.changed`. */
+export function describeForLog(agent: AgentRow): {
+  facts: Pick<AgentRow, "ownerId" | "profile" | "location" | "mode"> & { agentId: string };
+  content: { name: string; workspaces: string[]; home: string | null };
+} {
+  const { id, ownerId, profile, location, mode, name, home } = agent;
+  return {
+    facts: { agentId: id, ownerId, profile, location, mode },
+    content: { name, workspaces: rootsOf(agent), home },
+  };
+}

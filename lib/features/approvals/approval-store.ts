@@ -1,0 +1,167 @@
+import { z } from "zod";
+import { roleSchema } from "../../engine/access/permissions";
+import { riskLevelSchema, type RiskLevel } from "../../engine/risk";
+import { approvalRule } from "../../engine/world-model/approval-rule";
+import type { WorldModel } from "../../engine/world-model/world-model";
+import type { Db, Prisma } from "../../platform/database/client";
+import { notFound, RemitError } from "../../platform/errors";
+import { canonicalJson, sha256 } from "../../platform/hashing";
+import { newId, newSalt } from "../../platform/ids";
+import { redactText } from "../../platform/redaction/redact";
+import type { Transaction } from "../../platform/writer/transaction";
+import { approvalStatusSchema } from "../audit/event-types";
+import { recordEvent } from "../audit/record-event";
+import { lookUpNames } from "../identity/names";
+import { SYSTEM } from "../use-case/actor";
+import { enqueue, type JobKind } from "../use-case/job";
+import { readJson } from "../use-case/stored-json";
+import type { AgentScope } from "../use-case/use-case";
+import { subjectSchema, type Subject } from "./subjects";
+
+export const EXPIRE_APPROVAL: JobKind<{ approvalId: string }> = {
+  name: "expire-approval",
+  payload: z.object({ approvalId: z.string() }),
+};
+
+export const WITH_VOTES = {
+  agent: true,
+  votes: { orderBy: { createdAt: "asc" } },
+} satisfies Prisma.ApprovalInclude;
+type ApprovalWithVotes = Prisma.ApprovalGetPayload<{ include: typeof WITH_VOTES }>;
+
+export type ApprovalStatus = z.infer<typeof approvalStatusSchema>;
+
+export interface Approval extends Omit<ApprovalWithVotes, "status" | "riskLevel" | "subject"> {
+  status: ApprovalStatus;
+  riskLevel: RiskLevel;
+  subject: Subject;
+}
+
+export function toApproval(row: ApprovalWithVotes): Approval {
+  return {
+    ...row,
+    status: approvalStatusSchema.parse(row.status),
+    riskLevel: riskLevelSchema.parse(row.riskLevel),
+    subject: readJson(subjectSchema, row.subject),
+  };
+}
+
+export async function findApproval(db: Db, scope: AgentScope, id: string): Promise<Approval> {
+  const row = await db.approval.findFirst({ where: { id, agent: scope }, include: WITH_VOTES });
+  if (!row) throw notFound("approval");
+  return toApproval(row);
+}
+
+/** Oldest first. */
+export async function findPendingApprovals(db: Db, intentId: string): Promise<Approval[]> {
+  const where = { intentId, status: "pending" };
+  return (await db.approval.findMany({ where, orderBy: { id: "asc" }, include: WITH_VOTES })).map(toApproval);
+}
+
+/** Salted, because the hash stays in the chain for ever and must not give the subject away. */
+export function storedSubject(subject: Subject): { subject: string; subjectHash: string } {
+  const text = canonicalJson({ ...subject, salt: newSalt() });
+  return { subject: text, subjectHash: sha256(text) };
+}
+
+export interface NewApproval {
+  id?: string;
+  agentId: string;
+  intentId: string;
+  actionId?: string;
+  /** Already redacted. */
+  subject: Subject;
+  riskLevel: RiskLevel;
+  requesterId: string | null;
+  worldModel: WorldModel;
+}
+
+/** Something held at a risk that would pass by itself still needs a person, on the terms of the next risk up. */
+function termsFor(
+  worldModel: WorldModel,
+  riskLevel: RiskLevel,
+): Extract<ReturnType<typeof approvalRule>, { mode: "people" }> {
+  const levels = riskLevelSchema.options.slice(riskLevelSchema.options.indexOf(riskLevel));
+  const terms = levels.map((level) => approvalRule(worldModel, level)).find((rule) => rule.mode === "people");
+  if (!terms) throw new Error(`The world model names nobody who may approve a ${riskLevel} risk`);
+  return terms;
+}
+
+/** The terms are copied from the world model, so a later version does not change a vote that is under way. */
+export async function openApproval(tx: Transaction, approval: NewApproval): Promise<void> {
+  const { id = newId(), subject, worldModel, ...about } = approval;
+  const { intentId, actionId, riskLevel, requesterId } = about;
+  const { quorum, separateDuties, ownerMayApprove, ...expiry } = termsFor(worldModel, riskLevel);
+  const seconds = subject.kind === "intent" ? expiry.intentExpirySeconds : expiry.actionExpirySeconds;
+  const expiresAt = new Date(tx.now.getTime() + seconds * 1000);
+  const stored = storedSubject(subject);
+  const terms = { kind: subject.kind, quorum, worldModelVersion: worldModel.version };
+
+  await tx.db.approval.createMany({
+    data: {
+      ...about,
+      ...stored,
+      ...terms,
+      id,
+      status: "pending",
+      separateDuties,
+      ownerMayApprove,
+      createdAt: tx.now,
+      expiresAt,
+    },
+  });
+  const requester = requesterId === null ? null : await tx.db.user.findUnique({ where: { id: requesterId } });
+  recordEvent(tx, {
+    type: "approval.requested",
+    actorId: SYSTEM,
+    intentId,
+    facts: {
+      ...terms,
+      approvalId: id,
+      actionId,
+      riskLevel,
+      requesterId,
+      requesterRole: requester && roleSchema.parse(requester.role),
+      subjectHash: stored.subjectHash,
+      expiresAt: expiresAt.toISOString(),
+    },
+  });
+  enqueue(tx, EXPIRE_APPROVAL, { approvalId: id }, expiresAt);
+}
+
+export interface Closing {
+  status: Exclude<ApprovalStatus, "pending">;
+  actorId: string;
+  reason?: string | undefined;
+}
+
+/** The update is conditional, so an approval is decided once however many try. */
+export async function closeApproval(tx: Transaction, approval: Approval, closing: Closing): Promise<void> {
+  const { status, actorId, reason } = closing;
+  const { count } = await tx.db.approval.updateMany({
+    where: { id: approval.id, status: "pending" },
+    data: { status, decidedAt: tx.now, decidedBy: actorId, reason: reason && redactText(reason) },
+  });
+  if (count === 0) throw await alreadyDecided(tx.db, await findApproval(tx.db, {}, approval.id));
+  recordEvent(tx, {
+    type: "approval.closed",
+    actorId,
+    intentId: approval.intentId,
+    facts: { approvalId: approval.id, status },
+  });
+}
+
+/** Tells the loser of a race who decided, and how. */
+export async function alreadyDecided(db: Db, approval: Approval): Promise<RemitError> {
+  const decidedBy = approval.decidedBy ?? SYSTEM;
+  const decidedByName = (await lookUpNames(db, [decidedBy]))(decidedBy);
+  const outcome = approval.status === "pending" ? "expired" : approval.status;
+  const message = {
+    approved: `${decidedByName} has already approved this.`,
+    rejected: `${decidedByName} has already refused this.`,
+    withdrawn: "This was withdrawn when its intent ended.",
+    expired: "This expired before anyone decided it.",
+  }[outcome];
+  const decidedAt = (approval.decidedAt ?? approval.expiresAt).toISOString();
+  return new RemitError("already_decided", message, { outcome, decidedBy, decidedByName, decidedAt });
+}

@@ -1,0 +1,119 @@
+import { roleSchema } from "../../engine/access/permissions";
+import { standingOf, type Standing, type Voter } from "../../engine/access/standing";
+import type { Db } from "../../platform/database/client";
+import { RemitError } from "../../platform/errors";
+import { redactText } from "../../platform/redaction/redact";
+import type { Transaction } from "../../platform/writer/transaction";
+import { recordEvent } from "../audit/record-event";
+import type { Examination } from "../decisions/examine-action";
+import { findIntent } from "../intents/intent-store";
+import { narrowRequest, type Narrowing } from "../intents/narrow-request";
+import type { Services } from "../services";
+import type { Actor } from "../use-case/actor";
+import { invalidField } from "../use-case/parse-input";
+import { alreadyDecided, storedSubject, type Approval } from "./approval-store";
+import { concludeApproval } from "./conclude-approval";
+
+export interface Ballot {
+  actor: Actor;
+  decision: "approve" | "reject";
+  reason?: string | undefined;
+  /** The hash of what the voter was shown. */
+  subjectHash?: string | undefined;
+  narrow?: Narrowing | undefined;
+  examination?: Examination | undefined;
+}
+
+export async function activePeople(db: Db): Promise<Voter[]> {
+  const people = await db.user.findMany({ where: { disabledAt: null }, select: { id: true, role: true } });
+  return people.map(({ id, role }) => ({ id, role: roleSchema.parse(role) }));
+}
+
+function approversSoFar(approval: Approval): string[] {
+  const counted = approval.votes.filter(
+    (vote) => vote.decision === "approve" && vote.subjectHash === approval.subjectHash,
+  );
+  return counted.map((vote) => vote.userId);
+}
+
+export function standingAmong(people: readonly Voter[], voter: Voter, approval: Approval): Standing {
+  if (approversSoFar(approval).includes(voter.id)) {
+    return {
+      mayApprove: false,
+      mayReject: false,
+      whyNot: "You have approved this, and it now waits for someone else.",
+    };
+  }
+  return standingOf(voter, { ...approval, agentOwnerId: approval.agent?.ownerId ?? null }, people);
+}
+
+export async function standingFor(db: Db, voter: Voter, approval: Approval): Promise<Standing> {
+  return standingAmong(await activePeople(db), voter, approval);
+}
+
+/** One refusal decides. Approval takes the quorum, counting only votes on the subject as it now stands. */
+export async function castVote(
+  services: Services,
+  tx: Transaction,
+  open: Approval,
+  ballot: Ballot,
+): Promise<void> {
+  const { actor, decision, reason, examination } = ballot;
+  const standing = await admitBallot(tx, open, ballot);
+  const approval = ballot.narrow ? await narrowSubject(tx, open, ballot.narrow, actor.id) : open;
+
+  const exception = decision === "approve" && standing.mayApprove ? standing.exception : undefined;
+  const facts = {
+    approvalId: approval.id,
+    decision,
+    role: roleSchema.parse(actor.role),
+    subjectHash: approval.subjectHash,
+    exception,
+  };
+  await tx.db.vote.createMany({
+    data: { ...facts, userId: actor.id, reason: reason && redactText(reason), createdAt: tx.now },
+  });
+  recordEvent(tx, {
+    type: "approval.voted",
+    actorId: actor.id,
+    intentId: approval.intentId,
+    facts,
+    content: { reason },
+  });
+
+  if (decision === "approve" && approversSoFar(approval).length + 1 < approval.quorum) return;
+  const status = decision === "approve" ? "approved" : "rejected";
+  await concludeApproval(services, tx, approval, { status, actorId: actor.id, reason, examination });
+}
+
+async function admitBallot(tx: Transaction, approval: Approval, ballot: Ballot): Promise<Standing> {
+  if (approval.status !== "pending" || approval.expiresAt <= tx.now)
+    throw await alreadyDecided(tx.db, approval);
+
+  const standing = await standingFor(tx.db, ballot.actor, approval);
+  if (!standing.mayApprove && (ballot.decision === "approve" || !standing.mayReject)) {
+    const hasVoted = approversSoFar(approval).includes(ballot.actor.id);
+    const code = hasVoted ? "already_decided" : standing.mayReject ? "separation_of_duties" : "forbidden";
+    throw new RemitError(code, standing.whyNot);
+  }
+  if (ballot.subjectHash !== undefined && ballot.subjectHash !== approval.subjectHash) {
+    throw new RemitError("stale_approval", "The request has changed since you saw it. Look at it again.");
+  }
+  return standing;
+}
+
+async function narrowSubject(
+  tx: Transaction,
+  approval: Approval,
+  narrowing: Narrowing,
+  approverId: string,
+): Promise<Approval> {
+  if (approval.subject.kind !== "intent" || approval.intentId === null) {
+    throw invalidField("narrow", "applies to a request; a held action is approved as it is, or refused");
+  }
+  const intent = await findIntent(tx.db, {}, approval.intentId);
+  const subject = await narrowRequest(tx, intent, approval.subject, { narrowing, approverId });
+  const stored = storedSubject(subject);
+  await tx.db.approval.updateMany({ where: { id: approval.id }, data: stored });
+  return { ...approval, subject, subjectHash: stored.subjectHash };
+}

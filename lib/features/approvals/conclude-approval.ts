@@ -1,0 +1,78 @@
+import type { Transaction } from "../../platform/writer/transaction";
+import type { Examination } from "../decisions/examine-action";
+import { refuseAction } from "../decisions/refuse-action";
+import { releaseAction } from "../decisions/release-action";
+import { lookUpNames } from "../identity/names";
+import { endIntent } from "../intents/end-intent";
+import { grantRequest } from "../intents/grant-request";
+import { findIntent } from "../intents/intent-store";
+import type { Services } from "../services";
+import { currentWorldModel } from "../world-model/current-world-model";
+import { closeApproval, type Approval } from "./approval-store";
+import type { RequestSubject } from "./subjects";
+
+export interface Conclusion {
+  status: "approved" | "rejected" | "expired";
+  actorId: string;
+  reason?: string | undefined;
+  /** For approving a held action: a fresh look at it, taken before the commit. */
+  examination?: Examination | undefined;
+}
+
+/** Closes the approval and carries its outcome out, in one commit, so that it is used exactly once. */
+export async function concludeApproval(
+  services: Services,
+  tx: Transaction,
+  approval: Approval,
+  conclusion: Conclusion,
+): Promise<void> {
+  await closeApproval(tx, approval, conclusion);
+  const { subject, intentId, actionId } = approval;
+  if (subject.kind === "intent" && intentId) {
+    await concludeRequest(services, tx, { id: approval.id, intentId, subject }, conclusion);
+  } else if (actionId) {
+    await concludeAction(services, tx, actionId, conclusion);
+  }
+}
+
+/** A follow-up that is refused leaves the intent, and its earlier grants, as they were. */
+async function concludeRequest(
+  services: Services,
+  tx: Transaction,
+  approval: { id: string; intentId: string; subject: RequestSubject },
+  { status, actorId, reason }: Conclusion,
+): Promise<void> {
+  const intent = await findIntent(tx.db, {}, approval.intentId);
+  if (status === "approved") {
+    const worldModel = await currentWorldModel(services, tx.db);
+    await grantRequest(tx, intent, approval.subject, { actorId, approvalId: approval.id, worldModel });
+  } else if (approval.subject.opening) {
+    const endReason = status === "expired" ? "expired" : "declined";
+    await endIntent(tx, intent, { to: "rejected", endReason, actorId, reason });
+  }
+}
+
+async function concludeAction(
+  services: Services,
+  tx: Transaction,
+  actionId: string,
+  { status, actorId, reason, examination }: Conclusion,
+): Promise<void> {
+  if (status === "expired") {
+    const message = "Nobody answered before the approval expired.";
+    return refuseAction(tx, actionId, actorId, { rule: "approval.expired", message });
+  }
+  const name = (await lookUpNames(tx.db, [actorId]))(actorId);
+  const said = reason ? `: ${reason}` : ".";
+  if (status === "rejected") {
+    return refuseAction(tx, actionId, actorId, {
+      rule: "approval.rejected",
+      message: `${name} refused this action${said}`,
+    });
+  }
+  if (!examination) throw new Error("A held action cannot be released without being examined again");
+  await releaseAction(services, tx, actionId, examination, {
+    actorId,
+    message: `${name} approved this action${said}`,
+  });
+}

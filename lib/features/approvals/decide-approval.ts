@@ -1,0 +1,46 @@
+import { z } from "zod";
+import { identifierSchema, reasonSchema } from "../../engine/text";
+import { examineAgain } from "../decisions/sealed-action";
+import { narrowingSchema } from "../intents/narrow-request";
+import { command } from "../use-case/use-case";
+import { findApproval } from "./approval-store";
+import { approvalViewSchema, respondWithApproval } from "./approval-view";
+import { castVote } from "./cast-vote";
+
+const voteInput = z.object({
+  id: identifierSchema,
+  reason: reasonSchema.optional(),
+  /** When given, the vote is refused if the subject is no longer the one that was shown. */
+  subjectHash: identifierSchema.optional(),
+});
+
+export const approvalInput = voteInput.extend({ narrow: narrowingSchema.optional() });
+
+export const approve = command({
+  permission: "approval:decide",
+  input: approvalInput,
+  output: approvalViewSchema,
+  async prepare({ services, agents, input }) {
+    const { actionId } = await findApproval(services.db, agents, input.id);
+    return actionId === null ? undefined : examineAgain(services, actionId);
+  },
+  async commit({ services, tx, actor, agents, input, prepared }) {
+    const approval = await findApproval(tx.db, agents, input.id);
+    await castVote(services, tx, approval, { ...input, actor, decision: "approve", examination: prepared });
+    return { id: approval.id };
+  },
+  respond: respondWithApproval,
+});
+
+/** The agent reads the reason. */
+export const reject = command({
+  permission: "approval:decide",
+  input: voteInput,
+  output: approvalViewSchema,
+  async commit({ services, tx, actor, agents, input }) {
+    const approval = await findApproval(tx.db, agents, input.id);
+    await castVote(services, tx, approval, { ...input, actor, decision: "reject" });
+    return { id: approval.id };
+  },
+  respond: respondWithApproval,
+});

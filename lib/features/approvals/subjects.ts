@@ -1,0 +1,38 @@
+import { z } from "zod";
+import { effectSchema } from "../../engine/effects/effect";
+import { constraintSchema } from "../../engine/intent/constraint";
+import { structuredIntentSchema } from "../../engine/intent/structured-intent";
+import { reasonSchema } from "../../engine/policy/judgement";
+import { recordedActionSchema } from "../audit/event-types";
+
+const requestSubjectSchema = z.object({
+  kind: z.literal("intent"),
+  /** The intent's first request, on which its status turns. A follow-up only adds to it. */
+  opening: z.boolean(),
+  revision: z.number(),
+  rawInput: z.string(),
+  workspace: z.string(),
+  structured: structuredIntentSchema,
+  /** Earlier constraints that approving this would lift. */
+  lifts: z.array(constraintSchema),
+});
+
+const actionSubjectSchema = z.object({
+  kind: z.literal("action"),
+  revision: z.number(),
+  workspace: z.string(),
+  /** Redacted. The original is what runs. */
+  action: recordedActionSchema,
+  effects: z.array(effectSchema),
+  reasons: z.array(reasonSchema),
+  reversible: z.boolean(),
+  /** The server performs it once it is approved. */
+  execute: z.boolean(),
+});
+
+/** Exactly what an approver is shown. A vote is bound to its hash. */
+export const subjectSchema = z.discriminatedUnion("kind", [requestSubjectSchema, actionSubjectSchema]);
+
+export type Subject = z.infer<typeof subjectSchema>;
+export type RequestSubject = z.infer<typeof requestSubjectSchema>;
+export type ActionSubject = z.infer<typeof actionSubjectSchema>;

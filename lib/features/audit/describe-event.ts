@@ -1,0 +1,141 @@
+import type { KnownEvent, RecordedAction } from "./event-types";
+
+const MAX_QUOTED_CHARS = 160;
+
+const CREDENTIAL_NOUNS = {
+  token: "an API token",
+  key: "a key",
+  session: "a browser session",
+  invitation: "a link to set a password",
+  setup: "the link that creates the first admin",
+} as const;
+
+const OUTCOMES = { allow: "allowed", ask: "held for approval", deny: "denied" } as const;
+
+function quote(text: string): string {
+  const line = text
+    .slice(0, MAX_QUOTED_CHARS * 2)
+    .replace(/\s+/g, " ")
+    .trim();
+  return `“${line.length > MAX_QUOTED_CHARS ? `${line.slice(0, MAX_QUOTED_CHARS)}…` : line}”`;
+}
+
+const because = (reason: string | undefined): string => (reason ? `: ${quote(reason)}` : ".");
+
+function describeAction({ type, parameters }: RecordedAction): string {
+  const given = (name: string): string => (typeof parameters[name] === "string" ? parameters[name] : "");
+  if (type === "command_execution") return `run ${quote(given("command"))}`;
+  if (type.startsWith("file_")) return `${type.slice("file_".length)} ${quote(given("path"))}`;
+  if (type === "api_call") return `call ${quote(`${given("method")} ${given("url")}`)}`;
+  if (type === "mcp_call") return `use the tool ${quote(`${given("server")}/${given("tool")}`)}`;
+  return "use another tool";
+}
+
+function describeMove({ facts, content }: KnownEvent & { type: "intent.moved" }, actor: string): string {
+  const why = because(content.reason);
+  switch (facts.to) {
+    case "draft":
+    case "approval_pending":
+      return `${actor} submitted the intent${why}`;
+    case "approved":
+      return "The intent is approved.";
+    case "executing":
+      return "Work began.";
+    case "verifying":
+      return `${actor} reported the work done.`;
+    case "completed":
+      return "The intent is completed.";
+    case "violated":
+      return `${actor} recorded a violation${why}`;
+    case "rejected":
+      return {
+        declined: `${actor} declined the intent${why}`,
+        policy: "The intent was rejected by policy.",
+        expired: "The intent was rejected, as nobody answered in time.",
+        failed: `${actor} reported that the work failed${why}`,
+        interrupted: `${actor} stopped the intent${why}`,
+      }[facts.endReason ?? "declined"];
+  }
+}
+
+/** One sentence for people. `nameOf` gives the name of a person or an agent. */
+export function describeEvent(event: KnownEvent, actor: string, nameOf: (id: string) => string): string {
+  switch (event.type) {
+    case "log.tampering_detected":
+      return `The log was tampered with: ${event.facts.cause}.`;
+    case "world_model.published":
+      return `World model ${event.facts.version} came into force.`;
+    case "user.created":
+      return `${actor} added ${event.content.name} as ${event.facts.role}.`;
+    case "user.changed":
+      return `${actor} changed ${event.content.name}: now ${event.facts.role}, ${event.facts.disabled ? "disabled" : "active"}.`;
+    case "user.password_set":
+      return `${actor} set a new password.`;
+    case "user.signed_in":
+      return `${actor} signed in with a ${event.facts.method}.`;
+    case "user.sign_in_failed":
+      return `Someone gave a wrong password for ${nameOf(event.facts.userId)}.`;
+    case "credential.issued":
+    case "credential.revoked": {
+      const { kind, holderId } = event.facts;
+      const verb = event.type === "credential.issued" ? "issued" : kind === "session" ? "ended" : "revoked";
+      return `${actor} ${verb} ${CREDENTIAL_NOUNS[kind]}${holderId ? ` for ${nameOf(holderId)}` : ""}.`;
+    }
+    case "agent.created":
+      return `${actor} registered the agent ${event.content.name}, in ${event.facts.mode} mode.`;
+    case "agent.changed":
+      return `${actor} changed the agent ${event.content.name}: now ${event.facts.disabled ? "disabled" : `in ${event.facts.mode} mode`}.`;
+    case "intent.created":
+      return `${actor} asked for ${quote(event.content.structured.what)}, rated ${event.facts.riskLevel} risk.`;
+    case "intent.revised":
+      return {
+        request: `${actor} made the request.`,
+        edit: `${actor} edited the draft.`,
+        follow_up: `${actor} followed up with ${quote(event.content.rawInput)}, rated ${event.facts.riskLevel} risk.`,
+        narrowing: `${actor} narrowed the request.`,
+      }[event.facts.kind];
+    case "intent.moved":
+      return describeMove(event, actor);
+    case "intent.granted": {
+      const { length } = event.content.permissions;
+      const granted =
+        length === 0
+          ? "nothing beyond the agent's profile"
+          : `${length} more permission${length === 1 ? "" : "s"}`;
+      return `${actor} cleared revision ${event.facts.revision}, which grants ${granted}.`;
+    }
+    case "intent.refused_by_policy":
+      return `World model ${event.facts.worldModelVersion} rejects ${event.facts.riskLevel} risks, so revision ${event.facts.revision} grants nothing.`;
+    case "intent.constraints_inherited":
+      return `Earlier constraints still apply: ${event.content.constraints.map(({ description }) => quote(description)).join(", ")}.`;
+    case "intent.constraints_lifted":
+      return `${actor} lifted ${event.content.constraints.map(({ description }) => quote(description)).join(", ")}.`;
+    case "intent.halted":
+      return `${actor} halted the agent's session${because(event.content.reason)}`;
+    case "intent.resumed":
+      return `${actor} lifted the halt${because(event.content.reason)}`;
+    case "approval.requested": {
+      const { riskLevel, kind, quorum } = event.facts;
+      return `A ${riskLevel}-risk ${kind === "intent" ? "request" : "action"} went to ${quorum === 1 ? "one person" : `${quorum} people`} for approval.`;
+    }
+    case "approval.voted": {
+      const { decision, role, exception } = event.facts;
+      const own = exception ? " their own request, as the only possible approver" : "";
+      return `${actor} (${role}) ${decision === "approve" ? "approved" : "refused"}${own}${because(event.content.reason)}`;
+    }
+    case "approval.closed":
+      return `The approval closed as ${event.facts.status}.`;
+    case "action.decided": {
+      const shadow = event.facts.wouldBe
+        ? `; outside shadow mode it would be ${OUTCOMES[event.facts.wouldBe]}`
+        : "";
+      return `${actor} asked to ${describeAction(event.content.action)}: ${OUTCOMES[event.facts.decision]}${shadow}.`;
+    }
+    case "action.settled":
+      return `The request to ${describeAction(event.content.action)} was ${OUTCOMES[event.facts.decision]} in the end.`;
+    case "action.started":
+      return "Remit began to perform the action.";
+    case "action.finished":
+      return `${event.facts.performedBy === "server" ? "The action" : `${actor} reported that the action`} ${event.facts.ok ? "succeeded" : "failed"}.`;
+  }
+}

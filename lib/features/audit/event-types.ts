@@ -1,0 +1,153 @@
+import { z } from "zod";
+import { roleSchema } from "../../engine/access/permissions";
+import { effectSchema } from "../../engine/effects/effect";
+import { constraintSchema } from "../../engine/intent/constraint";
+import { endReasonSchema, intentStatusSchema } from "../../engine/intent/lifecycle";
+import { permissionSchema } from "../../engine/intent/permission";
+import { intentSourceSchema, structuredIntentSchema } from "../../engine/intent/structured-intent";
+import { checksSchema, decisionSchema, reasonSchema } from "../../engine/policy/judgement";
+import { riskLevelSchema } from "../../engine/risk";
+
+const id = z.string();
+const text = z.string();
+const NONE = {};
+const withReason = { reason: text.optional() };
+
+/** `facts` stay for ever and hold nothing that anyone typed. `content` is hashed with a salt. */
+function event<Facts extends z.ZodRawShape, Content extends z.ZodRawShape>(
+  facts: Facts,
+  content: Content,
+): z.ZodObject<{ facts: z.ZodObject<Facts>; content: z.ZodObject<Content> }> {
+  return z.object({ facts: z.object(facts), content: z.object(content) });
+}
+
+/** An action as it is kept: redacted, with long values cut and a file's content left out. */
+export const recordedActionSchema = z.object({
+  type: z.string(),
+  description: text.optional(),
+  parameters: z.record(z.string(), z.unknown()),
+  compensate: z.unknown().optional(),
+});
+export type RecordedAction = z.infer<typeof recordedActionSchema>;
+
+export const verdictEventSchema = event(
+  {
+    actionId: id,
+    actionType: text,
+    decision: decisionSchema,
+    wouldBe: z.enum(["ask", "deny"]).optional(),
+    rules: z.array(text),
+    checks: checksSchema,
+    riskLevel: riskLevelSchema,
+    reversible: z.boolean(),
+    /** The server performs it. */
+    execute: z.boolean(),
+    approvalId: id.optional(),
+    worldModelVersion: text,
+    engineVersion: z.number(),
+    intentRevision: z.number(),
+  },
+  {
+    action: recordedActionSchema,
+    effects: z.array(effectSchema),
+    reasons: z.array(reasonSchema),
+    /** What else the judgement relied on, so that it can be replayed. */
+    circumstances: z.record(z.string(), z.unknown()),
+  },
+);
+export type VerdictEvent = z.infer<typeof verdictEventSchema>;
+
+export const revisionKindSchema = z.enum(["request", "edit", "follow_up", "narrowing"]);
+export const approvalKindSchema = z.enum(["intent", "action"]);
+export const approvalStatusSchema = z.enum(["pending", "approved", "rejected", "expired", "withdrawn"]);
+export const credentialKindSchema = z.enum(["token", "key", "session", "invitation", "setup"]);
+
+const credential = { credentialId: id, kind: credentialKindSchema, holderId: id.nullable() };
+const agentSettings = { agentId: id, ownerId: id.nullable(), profile: text, location: text, mode: text };
+const agentPlaces = { name: text, workspaces: z.array(text), home: text.nullable() };
+const revision = { revision: z.number(), riskLevel: riskLevelSchema };
+const request = { rawInput: text, structured: structuredIntentSchema };
+
+/** Every event that Remit writes. These are stored: add types and optional members, and change none. */
+export const EVENT_TYPES = {
+  "log.tampering_detected": event({ cause: text }, NONE),
+  "world_model.published": event({ version: text, yamlHash: text }, NONE),
+
+  "user.created": event({ userId: id, role: roleSchema }, { name: text, email: text }),
+  "user.changed": event({ userId: id, role: roleSchema, disabled: z.boolean() }, { name: text }),
+  "user.password_set": event({ userId: id }, NONE),
+  "user.signed_in": event({ credentialId: id, method: z.enum(["password", "token"]) }, { address: text }),
+  "user.sign_in_failed": event({ userId: id }, { address: text }),
+  "credential.issued": event(credential, { label: text }),
+  "credential.revoked": event(credential, { label: text }),
+  "agent.created": event(agentSettings, agentPlaces),
+  "agent.changed": event({ ...agentSettings, disabled: z.boolean() }, agentPlaces),
+
+  "intent.created": event(
+    { ...revision, ref: text, agentId: id, source: intentSourceSchema, requesterId: id.nullable() },
+    { ...request, workspace: text, sessionId: text.optional(), channelId: text.optional() },
+  ),
+  "intent.revised": event({ ...revision, kind: revisionKindSchema }, request),
+  "intent.moved": event(
+    { from: intentStatusSchema, to: intentStatusSchema, endReason: endReasonSchema.optional() },
+    withReason,
+  ),
+  "intent.granted": event(
+    { ...revision, approvalId: id.optional(), worldModelVersion: text, expiresAt: text },
+    { permissions: z.array(permissionSchema) },
+  ),
+  "intent.refused_by_policy": event({ ...revision, worldModelVersion: text }, NONE),
+  "intent.constraints_inherited": event(NONE, { constraints: z.array(constraintSchema) }),
+  "intent.constraints_lifted": event(NONE, { constraints: z.array(constraintSchema), ...withReason }),
+  "intent.halted": event(NONE, withReason),
+  "intent.resumed": event(NONE, withReason),
+
+  "approval.requested": event(
+    {
+      approvalId: id,
+      kind: approvalKindSchema,
+      actionId: id.optional(),
+      riskLevel: riskLevelSchema,
+      quorum: z.number(),
+      requesterId: id.nullable(),
+      requesterRole: roleSchema.nullable(),
+      subjectHash: text,
+      worldModelVersion: text,
+      expiresAt: text,
+    },
+    NONE,
+  ),
+  "approval.voted": event(
+    {
+      approvalId: id,
+      decision: z.enum(["approve", "reject"]),
+      role: roleSchema,
+      subjectHash: text,
+      exception: z.literal("sole_approver").optional(),
+    },
+    withReason,
+  ),
+  "approval.closed": event({ approvalId: id, status: approvalStatusSchema }, NONE),
+
+  "action.decided": verdictEventSchema,
+  /** The final verdict on an action that was held, or that could no longer be performed when its turn came. */
+  "action.settled": verdictEventSchema,
+  "action.started": event({ actionId: id, sandboxed: z.boolean() }, NONE),
+  "action.finished": event(
+    {
+      actionId: id,
+      ok: z.boolean(),
+      exitCode: z.number().optional(),
+      performedBy: z.enum(["server", "agent"]),
+    },
+    { outputHash: text.optional() },
+  ),
+} as const;
+
+export type EventType = keyof typeof EVENT_TYPES;
+export type EventBody<Type extends EventType> = z.infer<(typeof EVENT_TYPES)[Type]>;
+export type KnownEvent = { [Type in EventType]: { type: Type } & EventBody<Type> }[EventType];
+
+export function isEventType(type: string): type is EventType {
+  return Object.hasOwn(EVENT_TYPES, type);
+}

@@ -1,0 +1,137 @@
+import { z } from "zod";
+import { actionSchema } from "../../engine/action";
+import { identifierSchema } from "../../engine/text";
+import { insertRows } from "../../platform/database/insert-rows";
+import { RemitError } from "../../platform/errors";
+import { newId } from "../../platform/ids";
+import type { Transaction } from "../../platform/writer/transaction";
+import { openApproval } from "../approvals/approval-store";
+import type { VerdictEvent } from "../audit/event-types";
+import { PERFORM_ACTION } from "../execution/operation";
+import { activeCredentials, unauthenticated } from "../use-case/active-credentials";
+import { enqueue } from "../use-case/job";
+import { command, type PreparedCall } from "../use-case/use-case";
+import { examineAction, type Examination } from "./examine-action";
+import { awaitVerdict } from "./read-actions";
+import { actionForApprover } from "./recorded-action";
+import { sealAction } from "./sealed-action";
+import { findSite } from "./site";
+import { noteAllowed, readSituations, rule, type Situation } from "./situation";
+import { recordVerdict, stateAfter, toVerdict, toVerdictEvent, verdictSchema, type Verdict } from "./verdict";
+
+/** Past this, the verdict comes back without its result, which `GET /actions/:id` then gives. */
+export const RESULT_WAIT_SECONDS = 120;
+
+type Proposal = PreparedCall<unknown, Examination>;
+type Receipt = { id: string; verdict: Verdict };
+type NewActionRow = {
+  id: string;
+  intentId: string;
+  state: string;
+  verdictSeq: number;
+  sealed: string | null;
+};
+
+async function hold(
+  tx: Transaction,
+  proposal: Proposal,
+  situation: Situation,
+  { facts, content }: VerdictEvent,
+): Promise<void> {
+  const {
+    actor,
+    prepared: { site, action },
+  } = proposal;
+  const { approvalId: id, actionId, riskLevel, reversible, execute } = facts;
+  const { effects, reasons } = content;
+  const shown = { action: actionForApprover(action), effects, reasons, reversible, execute };
+  await openApproval(tx, {
+    id,
+    agentId: site.agentId,
+    intentId: site.intentId,
+    actionId,
+    subject: { kind: "action", revision: situation.revision, workspace: site.workspace, ...shown },
+    riskLevel,
+    requesterId: actor.role === "agent" ? situation.requesterId : actor.id,
+    worldModel: situation.worldModel,
+  });
+}
+
+async function decide(
+  tx: Transaction,
+  proposal: Proposal,
+  situation: Situation,
+): Promise<{ row: NewActionRow; verdict: Verdict }> {
+  const { services, actor, prepared: examination } = proposal;
+  const { intentId } = examination.site;
+  const ruling = rule(services, tx, situation, examination);
+  const { decision } = ruling.judgement;
+  if (decision === "allow") await noteAllowed(tx, situation, ruling.judgement, actor.id);
+
+  const id = newId();
+  const ids = { actionId: id, approvalId: decision === "ask" ? newId() : undefined };
+  const about = { type: "action.decided", actorId: actor.id, intentId } as const;
+  const event = recordVerdict(tx, about, toVerdictEvent(ids, examination, situation, ruling));
+  const state = stateAfter(event.facts);
+  if (state === "held") await hold(tx, proposal, situation, event);
+  if (state === "queued") enqueue(tx, PERFORM_ACTION, { actionId: id });
+
+  const sealed = state === "held" || state === "queued" ? sealAction(services, id, examination) : null;
+  return {
+    row: { id, intentId, state, verdictSeq: event.seq, sealed },
+    verdict: toVerdict(intentId, state, event),
+  };
+}
+
+/** The hot path: however many proposals, an ordinary batch takes two reads and two inserts. */
+async function decideAll(tx: Transaction, proposals: Proposal[]): Promise<(Receipt | RemitError)[]> {
+  const [first] = proposals;
+  if (!first) return [];
+  const active = await activeCredentials(
+    tx.db,
+    proposals.map(({ actor }) => actor),
+  );
+  const situationOf = await readSituations(
+    first.services,
+    tx,
+    proposals.map(({ prepared }) => prepared.site.intentId),
+  );
+  const sessionsWithSecrets = new Set<string>();
+  const rows: NewActionRow[] = [];
+  const outcomes: (Receipt | RemitError)[] = [];
+
+  for (const proposal of proposals) {
+    if (!active.has(proposal.actor.credentialId)) {
+      outcomes.push(unauthenticated());
+      continue;
+    }
+    const situation = situationOf(proposal.prepared.site.intentId);
+    // Another intent of the same session may have read a secret earlier in this batch.
+    situation.secretRead ||= sessionsWithSecrets.has(situation.agentSessionId);
+    const { row, verdict } = await decide(tx, proposal, situation);
+    if (situation.secretRead) sessionsWithSecrets.add(situation.agentSessionId);
+    rows.push(row);
+    outcomes.push({ id: row.id, verdict });
+  }
+  await insertRows(tx.db, "Action", rows);
+  return outcomes;
+}
+
+/** Judges an action and records the verdict. With `execute`, the server also performs it, now or once approved. */
+export const proposeAction = command({
+  permission: "action:propose",
+  input: z.object({ id: identifierSchema, execute: z.boolean().default(false) }).and(actionSchema),
+  output: verdictSchema,
+  prepare: async ({ services, agents, input: { id, execute, ...action } }) =>
+    examineAction(services, await findSite(services, agents, id), action, execute),
+  commitTogether: decideAll,
+  async commit({ tx, ...proposal }) {
+    const [outcome] = await decideAll(tx, [proposal]);
+    if (outcome === undefined || outcome instanceof RemitError) throw outcome ?? unauthenticated();
+    return outcome;
+  },
+  respond: async (call, { id, verdict }) =>
+    verdict && verdict.state !== "queued"
+      ? verdict
+      : awaitVerdict(call, id, { seconds: RESULT_WAIT_SECONDS, whileIn: ["queued", "started"] }),
+});

@@ -1,0 +1,96 @@
+import { z } from "zod";
+import { LIMITS } from "../../engine/limits";
+import { identifierSchema } from "../../engine/text";
+import type { ActionRow, Db } from "../../platform/database/client";
+import { notFound } from "../../platform/errors";
+import { findIntent } from "../intents/intent-store";
+import { assertStillActive } from "../use-case/active-credentials";
+import { byId, newestFirst, pageInput, pageOf, toPage } from "../use-case/paging";
+import { query, type AgentScope, type Call } from "../use-case/use-case";
+import {
+  actionStateSchema,
+  readVerdictEvents,
+  toVerdict,
+  verdictSchema,
+  type ActionState,
+  type Verdict,
+} from "./verdict";
+
+export async function findAction(db: Db, scope: AgentScope, id: string): Promise<ActionRow> {
+  const action = await db.action.findFirst({ where: { id, intent: { agent: scope } } });
+  if (!action) throw notFound("action");
+  return action;
+}
+
+/** Outputs can be large, so a list leaves them out. */
+async function toVerdicts(db: Db, actions: ActionRow[]): Promise<Verdict[]> {
+  const eventOf = await readVerdictEvents(db, actions);
+  return actions.map((action) => {
+    const event = eventOf(action);
+    return {
+      ...toVerdict(action.intentId, actionStateSchema.parse(action.state), event),
+      action: event.content.action,
+      result:
+        action.resultOk === null
+          ? undefined
+          : { ok: action.resultOk, exitCode: action.exitCode ?? undefined },
+    };
+  });
+}
+
+export async function viewAction(db: Db, action: ActionRow): Promise<Verdict> {
+  const [verdict] = (await toVerdicts(db, [action])) as [Verdict];
+  if (!verdict.result) return verdict;
+  const output = await db.actionOutput.findUnique({ where: { actionId: action.id } });
+  return { ...verdict, result: { ...verdict.result, output: output?.text } };
+}
+
+/** The verdict once the action has left the given states, or as it stands when the time is up. */
+export async function awaitVerdict(
+  call: Call<unknown>,
+  actionId: string,
+  wait: { seconds: number; whileIn: ActionState[] },
+): Promise<Verdict> {
+  const { services, actor, agents, signal } = call;
+  const deadline = performance.now() + wait.seconds * 1000;
+  const { intentId } = await findAction(services.db, agents, actionId);
+  const watch = services.events.watch(
+    [intentId],
+    ({ facts }) => "actionId" in facts && facts.actionId === actionId,
+  );
+  try {
+    for (;;) {
+      const action = await findAction(services.db, agents, actionId);
+      const timeLeft = deadline - performance.now();
+      const unsettled = wait.whileIn.some((state) => state === action.state);
+      if (!unsettled || timeLeft <= 0 || signal?.aborted) return await viewAction(services.db, action);
+      await watch.nextChange(timeLeft, signal);
+      await assertStillActive(services.db, actor);
+    }
+  } finally {
+    watch.stop();
+  }
+}
+
+/** With `wait`, answers once a held action is decided and, if the server performs it, has its result. */
+export const getAction = query({
+  permission: "intent:read",
+  input: z.object({
+    id: identifierSchema,
+    wait: z.coerce.number().min(0).max(LIMITS.waitSeconds).default(0),
+  }),
+  output: verdictSchema,
+  read: (call) =>
+    awaitVerdict(call, call.input.id, { seconds: call.input.wait, whileIn: ["held", "queued", "started"] }),
+});
+
+export const listActions = query({
+  permission: "intent:read",
+  input: pageInput.extend({ id: identifierSchema }),
+  output: pageOf(verdictSchema),
+  async read({ services: { db }, agents, input }) {
+    const intent = await findIntent(db, agents, input.id);
+    const rows = await db.action.findMany(newestFirst(input, { intentId: intent.id }));
+    return toPage(rows, input.limit, byId, (shown) => toVerdicts(db, shown));
+  },
+});

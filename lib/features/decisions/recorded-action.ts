@@ -1,0 +1,44 @@
+import type { Action } from "../../engine/action";
+import { redactValue } from "../../platform/redaction/redact";
+import type { RecordedAction } from "../audit/event-types";
+
+/** The longest value, other than a command, that the log keeps and that an approver is shown. */
+export const KEPT_CHARS = { inLog: 4000, forApprover: 200_000 } as const;
+
+function cutLongText(value: unknown, maxChars: number): unknown {
+  if (typeof value === "string" && value.length > maxChars) {
+    return `${value.slice(0, maxChars)}\n[remit] ${value.length - maxChars} more characters are not shown.`;
+  }
+  if (Array.isArray(value)) return value.map((item) => cutLongText(item, maxChars));
+  if (typeof value !== "object" || value === null) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, cutLongText(item, maxChars)]));
+}
+
+/** Redacted first, since a secret that has been cut in two may no longer be recognised. */
+function abridge(action: Action, maxChars: number): RecordedAction {
+  return cutLongText(redactValue(action), maxChars) as RecordedAction;
+}
+
+/** The log says how much was written to a file, but does not keep a copy of it. */
+export function actionForLog(action: Action): RecordedAction {
+  switch (action.type) {
+    case "command_execution":
+    case "file_read":
+    case "file_delete":
+      return action;
+    case "file_write": {
+      const { path, content } = action.parameters;
+      return {
+        ...action,
+        parameters: { path, contentBytes: content === undefined ? undefined : Buffer.byteLength(content) },
+      };
+    }
+    default:
+      return abridge(action, KEPT_CHARS.inLog);
+  }
+}
+
+/** A command is always shown whole. */
+export function actionForApprover(action: Action): RecordedAction {
+  return action.type === "command_execution" ? redactValue(action) : abridge(action, KEPT_CHARS.forApprover);
+}

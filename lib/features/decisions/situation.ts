@@ -1,0 +1,139 @@
+import { LRUCache } from "lru-cache";
+import { z } from "zod";
+import { intentStatusSchema } from "../../engine/intent/lifecycle";
+import { structuredIntentSchema } from "../../engine/intent/structured-intent";
+import { judge } from "../../engine/policy/judge";
+import type { Facts, Judgement } from "../../engine/policy/judgement";
+import type { WorldModel } from "../../engine/world-model/world-model";
+import { Prisma } from "../../platform/database/client";
+import type { Transaction } from "../../platform/writer/transaction";
+import { modeSchema } from "../agents/agents";
+import { grantsSchema } from "../intents/intent-store";
+import { moveIntent } from "../intents/move-intent";
+import type { Services } from "../services";
+import { readJson } from "../use-case/stored-json";
+import { worldModelNumbered } from "../world-model/current-world-model";
+import type { Examination } from "./examine-action";
+
+/** Keyed by the stored text itself, so it cannot go stale. The engine keeps its matchers by these objects. */
+function parsedOnce<Schema extends z.ZodType<object>>(schema: Schema): z.ZodType<z.output<Schema>> {
+  const cache = new LRUCache<string, z.output<Schema>>({
+    maxSize: 16_000_000,
+    sizeCalculation: (_parsed, text) => text.length,
+    memoMethod: (text) => readJson(schema, text),
+  });
+  return z.string().transform((text) => cache.memo(text));
+}
+
+const flag = z.coerce.boolean();
+
+const rowsSchema = z.array(
+  z.object({
+    id: z.string(),
+    status: intentStatusSchema,
+    hasActed: flag,
+    revision: z.coerce.number(),
+    requesterId: z.string().nullable(),
+    structured: parsedOnce(structuredIntentSchema.pick({ constraints: true, expectedBehavior: true })),
+    grants: parsedOnce(grantsSchema),
+    agentSessionId: z.string(),
+    halted: flag,
+    secretRead: flag,
+    profile: z.string(),
+    mode: modeSchema,
+    agentDisabled: flag,
+    worldModelNumber: z.coerce.number(),
+  }),
+);
+
+/** Everything about an intent that can change and that a judgement depends on. */
+export type Situation = z.output<typeof rowsSchema>[number] & { worldModel: WorldModel };
+
+/** Read inside the commit, in one query however many intents: no decision rests on a cached halt or grant. */
+export async function readSituations(
+  services: Services,
+  tx: Transaction,
+  intentIds: readonly string[],
+): Promise<(intentId: string) => Situation> {
+  const rows = await tx.db.$queryRaw`
+    SELECT i."id", i."status", i."hasActed", i."revision", i."requesterId", i."structured", i."grants",
+      i."agentSessionId", s."haltedAt" IS NOT NULL AS "halted", s."secretRead",
+      a."profile", a."mode", a."disabledAt" IS NOT NULL AS "agentDisabled",
+      (SELECT MAX("number") FROM "WorldModel") AS "worldModelNumber"
+    FROM "Intent" i
+    JOIN "AgentSession" s ON s."id" = i."agentSessionId"
+    JOIN "Agent" a ON a."id" = i."agentId"
+    WHERE i."id" IN (${Prisma.join([...new Set(intentIds)])})`;
+
+  const situations = new Map<string, Situation>();
+  for (const row of rowsSchema.parse(rows)) {
+    situations.set(row.id, {
+      ...row,
+      worldModel: await worldModelNumbered(services, tx.db, row.worldModelNumber),
+    });
+  }
+  return (intentId) => {
+    const situation = situations.get(intentId);
+    if (!situation) throw new Error(`Intent ${intentId} has vanished`);
+    return situation;
+  };
+}
+
+export interface Ruling {
+  judgement: Judgement;
+  /** The facts that are not in the log or the effects already. The time is the event's. */
+  circumstances: Partial<Facts>;
+}
+
+export function rule(
+  services: Services,
+  tx: Transaction,
+  situation: Situation,
+  examination: Examination,
+  approved?: true,
+): Ruling {
+  const { site, action, effects, execution, validatorReasons } = examination;
+  const { status, grants, structured, profile, mode, worldModel, secretRead } = situation;
+  const circumstances = { secretRead, execution, validatorReasons, approved };
+  const judgement = judge({
+    action,
+    effects,
+    // Disabling an agent also stops what it had already asked the server to do.
+    intent: {
+      ...structured,
+      status,
+      grants,
+      workspace: site.workspace,
+      halted: situation.halted || situation.agentDisabled,
+    },
+    agent: { profile, mode, home: site.home },
+    worldModel,
+    facts: { ...circumstances, now: tx.now.toISOString(), remit: services.remit },
+  });
+  return { judgement, circumstances };
+}
+
+/** What an allowed action means for its intent and session. Most of the time, nothing. */
+export async function noteAllowed(
+  tx: Transaction,
+  situation: Situation,
+  judgement: Judgement,
+  actorId: string,
+): Promise<void> {
+  if (!situation.hasActed) {
+    await tx.db.intent.updateMany({ where: { id: situation.id }, data: { hasActed: true } });
+    situation.hasActed = true;
+  }
+  if (situation.status === "approved") await moveIntent(tx, situation, { to: "executing", actorId });
+
+  const readsSecret = judgement.effects.some(
+    (effect) => effect.kind === "capability" && effect.name === "secret.read",
+  );
+  if (readsSecret && !situation.secretRead) {
+    await tx.db.agentSession.updateMany({
+      where: { id: situation.agentSessionId },
+      data: { secretRead: true },
+    });
+    situation.secretRead = true;
+  }
+}

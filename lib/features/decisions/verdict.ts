@@ -1,0 +1,113 @@
+import { z } from "zod";
+import { ENGINE_VERSION, judgementSchema } from "../../engine/policy/judgement";
+import type { ActionRow, Db } from "../../platform/database/client";
+import type { Transaction } from "../../platform/writer/transaction";
+import { recordedActionSchema, verdictEventSchema, type VerdictEvent } from "../audit/event-types";
+import { recordEvent } from "../audit/record-event";
+import type { Examination } from "./examine-action";
+import { actionForLog } from "./recorded-action";
+import type { Ruling, Situation } from "./situation";
+
+/**
+ * held ─► allowed ─► finished            the agent performs it and reports
+ *      ─► queued ─► started ─► finished  the server performs it
+ *      ─► denied
+ */
+export const actionStateSchema = z.enum(["held", "denied", "allowed", "queued", "started", "finished"]);
+export type ActionState = z.infer<typeof actionStateSchema>;
+
+export const verdictSchema = judgementSchema.extend({
+  id: z.string(),
+  intentId: z.string(),
+  state: actionStateSchema,
+  approvalId: z.string().optional(),
+  /** As recorded. Left out of the answer to the proposal itself. */
+  action: recordedActionSchema.optional(),
+  result: z
+    .object({ ok: z.boolean(), exitCode: z.number().optional(), output: z.string().optional() })
+    .optional(),
+});
+export type Verdict = z.infer<typeof verdictSchema>;
+
+export function stateAfter({ decision, execute }: VerdictEvent["facts"]): ActionState {
+  if (decision === "allow") return execute ? "queued" : "allowed";
+  return decision === "ask" ? "held" : "denied";
+}
+
+export function toVerdictEvent(
+  ids: { actionId: string; approvalId?: string | undefined },
+  examination: Examination,
+  situation: Situation,
+  { judgement, circumstances }: Ruling,
+): VerdictEvent {
+  const { effects, reasons, ...outcome } = judgement;
+  return {
+    facts: {
+      ...ids,
+      ...outcome,
+      actionType: examination.action.type,
+      rules: [...new Set(reasons.map((reason) => reason.rule))],
+      execute: examination.execution !== undefined,
+      engineVersion: ENGINE_VERSION,
+      intentRevision: situation.revision,
+    },
+    content: { action: actionForLog(examination.action), effects, reasons, circumstances },
+  };
+}
+
+/** Returns the event as it was stored, which is all that may be shown of it from then on. */
+export function recordVerdict(
+  tx: Transaction,
+  about: { type: "action.decided" | "action.settled"; actorId: string; intentId: string },
+  event: VerdictEvent,
+): VerdictEvent & { seq: number } {
+  const { seq, content } = recordEvent(tx, { ...about, ...event });
+  return { seq, facts: event.facts, content: content as VerdictEvent["content"] };
+}
+
+export function toVerdict(intentId: string, state: ActionState, { facts, content }: VerdictEvent): Verdict {
+  const {
+    actionId: id,
+    decision,
+    wouldBe,
+    checks,
+    riskLevel,
+    reversible,
+    worldModelVersion,
+    approvalId,
+  } = facts;
+  const { reasons, effects } = content;
+  return {
+    id,
+    intentId,
+    decision,
+    wouldBe,
+    state,
+    reasons,
+    effects,
+    checks,
+    riskLevel,
+    reversible,
+    worldModelVersion,
+    approvalId,
+  };
+}
+
+/** Returns a way to get each action's latest verdict from the log. */
+export async function readVerdictEvents(
+  db: Db,
+  actions: readonly ActionRow[],
+): Promise<(action: ActionRow) => VerdictEvent> {
+  const rows = await db.event.findMany({
+    where: { seq: { in: actions.map((action) => action.verdictSeq) } },
+  });
+  const bySeq = new Map(rows.map((row) => [row.seq, row]));
+  return (action) => {
+    const row = bySeq.get(action.verdictSeq);
+    if (!row) throw new Error(`Event ${action.verdictSeq} is missing from the log`);
+    return verdictEventSchema.parse({
+      facts: JSON.parse(row.payload) as unknown,
+      content: JSON.parse(row.content ?? "{}") as unknown,
+    });
+  };
+}

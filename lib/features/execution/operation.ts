@@ -1,0 +1,92 @@
+import { z } from "zod";
+import type { Action } from "../../engine/action";
+import { UNKNOWN_HOME } from "../../engine/effects/effect";
+import type { Operation, WorkspaceHost } from "../../platform/workspace/workspace-host";
+import type { Effect, Place } from "../../engine/effects/effect";
+import type { JobKind } from "../use-case/job";
+import { invalidField } from "../use-case/parse-input";
+
+export const PERFORM_ACTION: JobKind<{ actionId: string }> = {
+  name: "perform-action",
+  payload: z.object({ actionId: z.string() }),
+};
+
+/** Linux takes no longer argument, and bash gets the command as one. */
+export const MAX_PERFORMED_COMMAND_BYTES = 131_071;
+
+/** With these, a call could reach another site than the one that was judged. */
+const ROUTING_HEADERS = /^(host|content-length|transfer-encoding|connection|upgrade)$/i;
+
+/** Refuses at once what the server could never perform, rather than after someone has approved it. */
+export function assertPerformable(action: Action): void {
+  if (action.type === "mcp_call" || action.type === "other") {
+    throw invalidField(
+      "execute",
+      `is for files, commands and HTTP calls; the agent performs ${action.type} itself`,
+    );
+  }
+  if (action.type === "file_write" && action.parameters.content === undefined) {
+    throw invalidField("parameters.content", "is required when the server is to write the file");
+  }
+  if (
+    action.type === "command_execution" &&
+    Buffer.byteLength(action.parameters.command) > MAX_PERFORMED_COMMAND_BYTES
+  ) {
+    throw invalidField(
+      "parameters.command",
+      `must be at most ${MAX_PERFORMED_COMMAND_BYTES} bytes for the server to run it`,
+    );
+  }
+  if (action.type === "api_call") {
+    if (!/^https?:$/.test(new URL(action.parameters.url).protocol)) {
+      throw invalidField("parameters.url", "must be http or https for the server to call it");
+    }
+    const routing = Object.keys(action.parameters.headers ?? {}).find((name) => ROUTING_HEADERS.test(name));
+    if (routing) throw invalidField("parameters.headers", `must leave ${routing} to the server`);
+  }
+}
+
+export interface Performance {
+  site: Place;
+  action: Action;
+  effects: readonly Effect[];
+  /** A person saw that the call goes to a private address, and approved it. */
+  mayReachPrivate: boolean;
+}
+
+/** A file operation takes its path from the judged effect, never from the parameters again. */
+export async function toOperation(host: WorkspaceHost, performance: Performance): Promise<Operation> {
+  const { site, action, effects, mayReachPrivate } = performance;
+  const judgedPath = (): string => {
+    const file = effects.find((effect) => effect.kind === "file");
+    if (!file) throw new Error("This path is not a file that the server can act on.");
+    return file.path;
+  };
+  switch (action.type) {
+    case "file_read":
+      return { type: "read", path: judgedPath() };
+    case "file_delete":
+      return { type: "delete", path: judgedPath() };
+    case "file_write":
+      return { type: "write", path: judgedPath(), content: action.parameters.content ?? "" };
+    case "command_execution": {
+      const { command, cwd: given = "." } = action.parameters;
+      const written = given.replace(/^~(?=\/|$)/, () => site.home ?? UNKNOWN_HOME);
+      const path = written.startsWith("/") ? written : `${site.workspace}/${written}`;
+      const [cwd = path] = await host.resolve([{ path, followLast: true }]);
+      return { type: "command", command, cwd, home: site.home };
+    }
+    case "api_call": {
+      const { method, url, headers = {}, body } = action.parameters;
+      const call = { type: "http", method: method.toUpperCase(), url, mayReachPrivate } as const;
+      if (typeof body !== "object") return { ...call, headers, body };
+      return {
+        ...call,
+        headers: { "content-type": "application/json", ...headers },
+        body: JSON.stringify(body),
+      };
+    }
+    default:
+      throw new Error(`The server cannot perform ${action.type}.`);
+  }
+}

@@ -1,0 +1,118 @@
+import type { WorldModel } from "../../engine/world-model/world-model";
+import type { ActionRow } from "../../platform/database/client";
+import { messageOf } from "../../platform/errors";
+import type { NewEvent } from "../../platform/event-log/envelope";
+import type { Outcome } from "../../platform/workspace/workspace-host";
+import type { Transaction } from "../../platform/writer/transaction";
+import { recordEvent } from "../audit/record-event";
+import type { Examination } from "../decisions/examine-action";
+import { settleAction } from "../decisions/refuse-action";
+import { judgeAgain } from "../decisions/release-action";
+import { examineAgain } from "../decisions/sealed-action";
+import { isWithin } from "../intents/assess-request";
+import type { Services } from "../services";
+import { SYSTEM } from "../use-case/actor";
+import { handle } from "../use-case/job";
+import { PERFORM_ACTION, toOperation } from "./operation";
+import { cleanOutcome, recordResult } from "./record-result";
+
+const INTERRUPTED: Outcome = {
+  ok: false,
+  output:
+    "[remit] The server stopped during this action. It may or may not have taken effect, and was not run again.",
+};
+
+interface Start {
+  worldModel: WorldModel;
+  approved: boolean;
+}
+
+/** `started` is durable before any side effect, and only a queued action can start, so none runs twice. */
+async function start(
+  services: Services,
+  tx: Transaction,
+  actionId: string,
+  examination: Examination,
+): Promise<Start | undefined> {
+  const action = await tx.db.action.findUniqueOrThrow({ where: { id: actionId } });
+  if (action.state !== "queued") return undefined;
+  const { situation, ruling, toEvent } = await judgeAgain(services, tx, action, examination);
+  if (ruling.judgement.decision !== "allow") {
+    await settleAction(tx, action, SYSTEM, toEvent(ruling));
+    return undefined;
+  }
+  await tx.db.action.updateMany({ where: { id: actionId }, data: { state: "started", sealed: null } });
+  const facts = { actionId, sandboxed: services.localHost.sandboxed };
+  recordEvent(tx, { type: "action.started", actorId: SYSTEM, intentId: action.intentId, facts });
+  return { worldModel: situation.worldModel, approved: ruling.circumstances.approved === true };
+}
+
+async function perform(
+  services: Services,
+  examination: Examination,
+  { worldModel, approved }: Start,
+  signal: AbortSignal,
+): Promise<Outcome> {
+  const { localHost: host } = services;
+  const { commandSeconds, httpSeconds, outputBytes } = worldModel.limits;
+  const operation = await toOperation(host, { ...examination, mayReachPrivate: approved });
+  const path = "cwd" in operation ? operation.cwd : "path" in operation ? operation.path : undefined;
+  if (path !== undefined && !isWithin(path, examination.execution?.roots ?? [])) {
+    return { ok: false, output: `${path} is outside the agent's roots, where the server does nothing.` };
+  }
+  return host.run(operation, {
+    seconds: operation.type === "http" ? httpSeconds : commandSeconds,
+    outputBytes,
+    signal,
+  });
+}
+
+function stopsWork({ type, facts }: NewEvent): boolean {
+  return (
+    type === "intent.halted" ||
+    (type === "intent.moved" && "to" in facts && (facts.to === "rejected" || facts.to === "violated"))
+  );
+}
+
+/** Gives `work` a signal that aborts when someone halts or stops the intent, or the server shuts down. */
+async function untilStopped<Result>(
+  services: Services,
+  action: ActionRow,
+  work: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  const stop = new AbortController();
+  const onShutdown = (): void => stop.abort("It was stopped because the server shut down.");
+  services.stopping.addEventListener("abort", onShutdown);
+  const unsubscribe = services.events.subscribe(action.intentId, (event) => {
+    if (stopsWork(event)) stop.abort("It was stopped because its intent was halted or ended.");
+  });
+  try {
+    return await work(stop.signal);
+  } finally {
+    unsubscribe();
+    services.stopping.removeEventListener("abort", onShutdown);
+  }
+}
+
+async function outcomeOf(services: Services, action: ActionRow): Promise<Outcome | undefined> {
+  if (action.state === "started") return INTERRUPTED;
+  return untilStopped(services, action, async (signal) => {
+    const examination = await examineAgain(services, action.id);
+    const started =
+      examination && (await services.writer.commit((tx) => start(services, tx, action.id, examination)));
+    if (!started) return undefined;
+    const outcome = await perform(services, examination, started, signal).catch(
+      (error: unknown): Outcome => ({ ok: false, output: messageOf(error) }),
+    );
+    return cleanOutcome(outcome, started.worldModel);
+  });
+}
+
+export const performAction = handle(PERFORM_ACTION, async (services, { actionId }) => {
+  const action = await services.db.action.findUniqueOrThrow({ where: { id: actionId } });
+  const outcome = await outcomeOf(services, action);
+  if (outcome)
+    await services.writer.commit((tx) =>
+      recordResult(tx, action, { outcome, from: "started", actorId: SYSTEM }),
+    );
+});

@@ -1,0 +1,33 @@
+import { z } from "zod";
+import { roleSchema } from "../../engine/access/permissions";
+import { identifierSchema, nameSchema } from "../../engine/text";
+import { RemitError } from "../../platform/errors";
+import { command } from "../use-case/use-case";
+import { revokeCredentials } from "./credentials";
+import { changeUser, findUser, userViewSchema, viewUser } from "./users";
+
+/** Disabling a person revokes their tokens, their sessions and their agents' keys. Enabling restores none. */
+export const updateUser = command({
+  permission: "user:manage",
+  input: z.object({
+    id: identifierSchema,
+    name: nameSchema.optional(),
+    role: roleSchema.optional(),
+    disabled: z.boolean().optional(),
+  }),
+  output: userViewSchema,
+  async commit({ tx, actor, input: { id, name, role, disabled } }) {
+    const user = await findUser(tx.db, id);
+    const disabledAt = disabled === undefined ? undefined : disabled ? (user.disabledAt ?? tx.now) : null;
+    await changeUser(tx, actor.id, id, { name, role, disabledAt });
+    if ((await tx.db.user.count({ where: { role: "admin", disabledAt: null } })) === 0) {
+      throw new RemitError(
+        "wrong_state",
+        `${user.name} is the only admin. Make someone else an admin first.`,
+      );
+    }
+    if (disabled) await revokeCredentials(tx, actor.id, { OR: [{ userId: id }, { agent: { ownerId: id } }] });
+    return { id };
+  },
+  respond: ({ services }, { id }) => viewUser(services.db, id),
+});

@@ -1,0 +1,85 @@
+import path from "node:path";
+import { z } from "zod";
+import { applyClaim } from "../../engine/capture/apply-claim";
+import { captureRequest } from "../../engine/capture/capture-request";
+import type { Place } from "../../engine/effects/effect";
+import {
+  intentSourceSchema,
+  structureClaimSchema,
+  structuredIntentSchema,
+  type IntentSource,
+  type StructureClaim,
+  type StructuredIntent,
+} from "../../engine/intent/structured-intent";
+import { LIMITS } from "../../engine/limits";
+import { identifierSchema, requiredText } from "../../engine/text";
+import type { AgentRow } from "../../platform/database/client";
+import { RemitError } from "../../platform/errors";
+import { redactText, redactValue } from "../../platform/redaction/redact";
+import { findAgent, folderSchema, hostOf, realFolders, rootsOf } from "../agents/agents";
+import type { Actor } from "../use-case/actor";
+import { invalidField, parseInput } from "../use-case/parse-input";
+import type { Call } from "../use-case/use-case";
+import { placeOf } from "./intent-store";
+
+export const requestInput = z.object({
+  rawInput: requiredText(LIMITS.rawInputChars),
+  source: intentSourceSchema.default("text"),
+  structured: structureClaimSchema.optional(),
+});
+
+export const openingRequestInput = requestInput.extend({
+  workspace: folderSchema,
+  agentId: identifierSchema.optional(),
+  sessionId: identifierSchema.optional(),
+});
+
+/** A request as it may be stored: read, rated and without its secrets. */
+export interface AssessedRequest {
+  rawInput: string;
+  source: IntentSource;
+  structured: StructuredIntent;
+}
+
+export function assessRequest(
+  request: { rawInput: string; source: IntentSource; structured?: StructureClaim | undefined },
+  sender: Actor,
+  place: Place,
+): AssessedRequest {
+  const { source, structured: claim } = request;
+  const rawInput = redactText(request.rawInput);
+  const captured = captureRequest({ rawInput, source, place });
+  const from = sender.role === "agent" ? "agent" : "person";
+  const structured = claim ? applyClaim(captured, redactValue(claim), { from, place }) : captured;
+  // What is stored must read back, and redaction can lengthen a claimed sentence past its limit.
+  return { rawInput, source, structured: parseInput(structuredIntentSchema, structured) };
+}
+
+export function isWithin(folder: string, roots: readonly string[]): boolean {
+  return roots.some((root) => !/^\.\.(\/|$)/.test(path.posix.relative(root, folder)));
+}
+
+export interface OpeningRequest extends AssessedRequest {
+  agent: AgentRow;
+  realWorkspace: string;
+}
+
+export async function assessOpeningRequest(
+  call: Call<z.output<typeof openingRequestInput>>,
+): Promise<OpeningRequest> {
+  const { services, actor, agents, input } = call;
+  const agentId = input.agentId ?? agents.id;
+  if (agentId === undefined) throw invalidField("agentId", "is required when a person makes the request");
+  const agent = await findAgent(services.db, agents, agentId);
+
+  const roots = rootsOf(agent);
+  const [realWorkspace = input.workspace, ...realRoots] = await realFolders(hostOf(services, agent), [
+    input.workspace,
+    ...roots,
+  ]);
+  if (!isWithin(realWorkspace, realRoots)) {
+    const message = `${realWorkspace} is outside ${agent.name}'s roots: ${roots.join(", ")}.`;
+    throw new RemitError("workspace_outside_roots", message);
+  }
+  return { ...assessRequest(input, actor, placeOf(input.workspace, agent)), agent, realWorkspace };
+}

@@ -1,0 +1,84 @@
+import { z } from "zod";
+import { identifierSchema } from "../../engine/text";
+import { RemitError } from "../../platform/errors";
+import { newId } from "../../platform/ids";
+import { redactText } from "../../platform/redaction/redact";
+import type { Transaction } from "../../platform/writer/transaction";
+import { recordEvent } from "../audit/record-event";
+import { countUp } from "../use-case/counters";
+import { command } from "../use-case/use-case";
+import { assessOpeningRequest, openingRequestInput } from "./assess-request";
+import { toIntent, WITH_AGENT_AND_SESSION } from "./intent-store";
+import { intentViewSchema, respondWithIntent } from "./intent-view";
+import { storeRevision } from "./revisions";
+import { submitDraft } from "./submit-intent";
+
+/** Long enough that a clock set back never hands out a day's numbers twice. */
+const DAY_COUNT_KEPT_MS = 400 * 86_400_000;
+
+async function nextRef(tx: Transaction): Promise<string> {
+  const prefix = `INT-${tx.now.toISOString().slice(0, 10).replaceAll("-", "")}`;
+  const { value } = await countUp(tx, prefix, DAY_COUNT_KEPT_MS);
+  return `${prefix}-${String(value).padStart(3, "0")}`;
+}
+
+async function joinSession(tx: Transaction, agentId: string, name: string | undefined): Promise<string> {
+  const known =
+    name === undefined
+      ? null
+      : await tx.db.agentSession.findUnique({ where: { name_agentId: { name, agentId } } });
+  if (known) return known.id;
+  const id = newId();
+  await tx.db.agentSession.createMany({ data: { id, agentId, name, constraints: "[]", createdAt: tx.now } });
+  return id;
+}
+
+/** Captures a request and, unless it is to stay a draft, routes it by its risk. */
+export const createIntent = command({
+  permission: "intent:create",
+  input: openingRequestInput.extend({
+    channelId: identifierSchema.transform(redactText).optional(),
+    draft: z.boolean().default(false),
+  }),
+  output: intentViewSchema,
+  prepare: assessOpeningRequest,
+  async commit({ services, tx, actor, input, prepared }) {
+    const { agent, realWorkspace, rawInput, source, structured } = prepared;
+    const { workspace, channelId, sessionId } = input;
+    if (agent.disabledAt) throw new RemitError("wrong_state", `${agent.name} is disabled.`);
+
+    const facts = {
+      ref: await nextRef(tx),
+      agentId: agent.id,
+      source,
+      requesterId: actor.role === "agent" ? agent.ownerId : actor.id,
+      revision: 1,
+      riskLevel: structured.riskLevel,
+    };
+    const row = await tx.db.intent.create({
+      data: {
+        ...facts,
+        id: newId(),
+        status: "draft",
+        agentSessionId: await joinSession(tx, agent.id, sessionId),
+        workspace,
+        realWorkspace,
+        channelId,
+        senderId: actor.id,
+        rawInput,
+        structured: JSON.stringify(structured),
+        grants: "[]",
+        createdAt: tx.now,
+      },
+      include: WITH_AGENT_AND_SESSION,
+    });
+    const intent = toIntent(row);
+    await storeRevision(tx, intent, { kind: "request", authorId: actor.id, rawInput, structured });
+    const content = { rawInput, structured, workspace, sessionId, channelId };
+    recordEvent(tx, { type: "intent.created", actorId: actor.id, intentId: intent.id, facts, content });
+
+    if (!input.draft) await submitDraft(services, tx, intent, { actorId: actor.id });
+    return { id: intent.id };
+  },
+  respond: respondWithIntent,
+});

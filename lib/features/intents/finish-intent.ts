@@ -1,0 +1,51 @@
+import { requiredText } from "../../engine/text";
+import { LIMITS } from "../../engine/limits";
+import { canMove } from "../../engine/intent/lifecycle";
+import { SYSTEM } from "../use-case/actor";
+import { command } from "../use-case/use-case";
+import { endIntent } from "./end-intent";
+import { findIntent } from "./intent-store";
+import { intentViewSchema, respondWithIntent } from "./intent-view";
+import { illegalMove, moveIntent } from "./move-intent";
+import { intentWithReasonInput } from "./submit-intent";
+
+export const completeIntent = command({
+  permission: "intent:finish",
+  input: intentWithReasonInput,
+  output: intentViewSchema,
+  async commit({ tx, actor, agents, input }) {
+    const intent = await findIntent(tx.db, agents, input.id);
+    if (!canMove(intent, "verifying")) throw illegalMove(intent.status, "completed");
+    await moveIntent(tx, intent, { to: "verifying", actorId: actor.id, reason: input.reason });
+    // Deliverables are prose, with no checks to run, so nothing keeps an intent in `verifying`.
+    await endIntent(tx, intent, { to: "completed", actorId: SYSTEM });
+    return { id: intent.id };
+  },
+  respond: respondWithIntent,
+});
+
+/** Gives the work up as failed. */
+export const failIntent = command({
+  permission: "intent:finish",
+  input: intentWithReasonInput,
+  output: intentViewSchema,
+  async commit({ tx, actor, agents, input: { id, reason } }) {
+    const intent = await findIntent(tx.db, agents, id);
+    await endIntent(tx, intent, { to: "rejected", endReason: "failed", actorId: actor.id, reason });
+    return { id: intent.id };
+  },
+  respond: respondWithIntent,
+});
+
+/** Records that the agent went beyond the intent, even if that only comes to light after its end. */
+export const reportViolation = command({
+  permission: "intent:overrule",
+  input: intentWithReasonInput.extend({ reason: requiredText(LIMITS.reasonChars).trim() }),
+  output: intentViewSchema,
+  async commit({ tx, actor, agents, input: { id, reason } }) {
+    const intent = await findIntent(tx.db, agents, id);
+    await endIntent(tx, intent, { to: "violated", actorId: actor.id, reason });
+    return { id: intent.id };
+  },
+  respond: respondWithIntent,
+});

@@ -1,0 +1,50 @@
+import type { Permission } from "../../engine/intent/permission";
+import type { WorldModel } from "../../engine/world-model/world-model";
+import { canonicalJson } from "../../platform/hashing";
+import type { Transaction } from "../../platform/writer/transaction";
+import type { RequestSubject } from "../approvals/subjects";
+import { recordEvent } from "../audit/record-event";
+import { changeIntent, type Intent } from "./intent-store";
+import { moveIntent } from "./move-intent";
+import { liftConstraints } from "./session-constraints";
+
+/** The same for two permissions that allow the same, whichever words asked for them. */
+export function permissionKey({ resource, actions, scope, conditions }: Permission): string {
+  return canonicalJson({ resource, actions, scope, conditions });
+}
+
+/** Puts an approved request into force: its permissions until they expire, and its lifting of constraints. */
+export async function grantRequest(
+  tx: Transaction,
+  intent: Intent,
+  request: RequestSubject,
+  grantor: { actorId: string; approvalId?: string; worldModel: WorldModel },
+): Promise<void> {
+  const { actorId, approvalId, worldModel } = grantor;
+  const { permissions, riskLevel } = request.structured;
+  const expiresAt = new Date(tx.now.getTime() + worldModel.limits.grantSeconds * 1000).toISOString();
+  const renewed = new Set(permissions.map(permissionKey));
+  const grants = [
+    ...intent.grants.filter((grant) => !renewed.has(permissionKey(grant))),
+    ...permissions.map((permission) => ({ ...permission, expiresAt, approvalId })),
+  ];
+  await changeIntent(tx, intent, {
+    grants,
+    ...(request.opening && { approvedAt: tx.now, approvedBy: actorId }),
+  });
+  recordEvent(tx, {
+    type: "intent.granted",
+    actorId,
+    intentId: intent.id,
+    facts: {
+      revision: request.revision,
+      riskLevel,
+      approvalId,
+      worldModelVersion: worldModel.version,
+      expiresAt,
+    },
+    content: { permissions },
+  });
+  await liftConstraints(tx, intent, { constraints: request.lifts, actorId });
+  if (request.opening) await moveIntent(tx, intent, { to: "approved", actorId });
+}

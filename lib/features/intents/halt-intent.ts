@@ -1,0 +1,70 @@
+import { OPEN_STATUSES } from "../../engine/intent/lifecycle";
+import { RemitError } from "../../platform/errors";
+import { redactText } from "../../platform/redaction/redact";
+import type { Transaction } from "../../platform/writer/transaction";
+import { recordEvent } from "../audit/record-event";
+import { command } from "../use-case/use-case";
+import { findIntent, type Intent } from "./intent-store";
+import { intentViewSchema, respondWithIntent } from "./intent-view";
+import { intentWithReasonInput } from "./submit-intent";
+
+/** A halt belongs to the agent session, so it shows on the timeline of each of the session's open intents. */
+async function recordForSession(
+  tx: Transaction,
+  intent: Intent,
+  event: { type: "intent.halted" | "intent.resumed"; actorId: string; reason: string | undefined },
+): Promise<void> {
+  const affected = await tx.db.intent.findMany({
+    where: {
+      agentSessionId: intent.agentSessionId,
+      OR: [{ id: intent.id }, { status: { in: [...OPEN_STATUSES] } }],
+    },
+    select: { id: true },
+  });
+  const { type, actorId, reason } = event;
+  for (const { id } of affected)
+    recordEvent(tx, { type, actorId, intentId: id, facts: {}, content: { reason } });
+}
+
+/** Denies every action of the agent session, in this intent and in later ones, until a person resumes it. */
+export const haltIntent = command({
+  permission: "intent:stop",
+  input: intentWithReasonInput,
+  output: intentViewSchema,
+  async commit({ tx, actor, agents, input: { id, reason } }) {
+    const intent = await findIntent(tx.db, agents, id);
+    const { count } = await tx.db.agentSession.updateMany({
+      where: { id: intent.agentSessionId, haltedAt: null },
+      data: { haltedAt: tx.now, haltedBy: actor.id, haltReason: reason && redactText(reason) },
+    });
+    if (count === 0) throw new RemitError("wrong_state", "This agent session is already halted.");
+    await recordForSession(tx, intent, { type: "intent.halted", actorId: actor.id, reason });
+    return { id: intent.id };
+  },
+  respond: respondWithIntent,
+});
+
+/** An engineer lifts only their own halts, or an operator's could be undone by the agent's owner. */
+export const resumeIntent = command({
+  permission: "intent:stop",
+  input: intentWithReasonInput,
+  output: intentViewSchema,
+  async commit({ tx, actor, agents, input: { id, reason } }) {
+    const intent = await findIntent(tx.db, agents, id);
+    const { haltedAt, haltedBy } = intent.session;
+    if (!haltedAt) throw new RemitError("wrong_state", "This agent session is not halted.");
+    if (agents.ownerId !== undefined && haltedBy !== actor.id) {
+      throw new RemitError(
+        "forbidden",
+        "Someone else halted this session, so an operator or an admin must resume it.",
+      );
+    }
+    await tx.db.agentSession.updateMany({
+      where: { id: intent.agentSessionId },
+      data: { haltedAt: null, haltedBy: null, haltReason: null },
+    });
+    await recordForSession(tx, intent, { type: "intent.resumed", actorId: actor.id, reason });
+    return { id: intent.id };
+  },
+  respond: respondWithIntent,
+});

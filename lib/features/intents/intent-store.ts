@@ -1,0 +1,99 @@
+import { z } from "zod";
+import type { Place } from "../../engine/effects/effect";
+import { constraintSchema, type Constraint } from "../../engine/intent/constraint";
+import { intentStatusSchema, type IntentStatus } from "../../engine/intent/lifecycle";
+import { permissionSchema, type Grant } from "../../engine/intent/permission";
+import { structuredIntentSchema, type StructuredIntent } from "../../engine/intent/structured-intent";
+import { LIMITS } from "../../engine/limits";
+import type { AgentRow, AgentSessionRow, Db, Prisma } from "../../platform/database/client";
+import { notFound, RemitError } from "../../platform/errors";
+import type { Transaction } from "../../platform/writer/transaction";
+import { readJson } from "../use-case/stored-json";
+import type { AgentScope } from "../use-case/use-case";
+
+export const grantsSchema = z.array(
+  permissionSchema.extend({ expiresAt: z.string(), approvalId: z.string().optional() }),
+);
+
+export const WITH_AGENT_AND_SESSION = { agent: true, session: true } satisfies Prisma.IntentInclude;
+type IntentWithRelations = Prisma.IntentGetPayload<{ include: typeof WITH_AGENT_AND_SESSION }>;
+
+/** A stored intent with its JSON read. Within a commit, the functions that change it keep it current. */
+export interface Intent extends Omit<IntentWithRelations, "status" | "structured" | "grants"> {
+  status: IntentStatus;
+  structured: StructuredIntent;
+  grants: Grant[];
+}
+
+export function toIntent(row: IntentWithRelations): Intent {
+  return {
+    ...row,
+    status: intentStatusSchema.parse(row.status),
+    structured: readJson(structuredIntentSchema, row.structured),
+    grants: readJson(grantsSchema, row.grants),
+  };
+}
+
+export async function findIntent(db: Db, scope: AgentScope, idOrRef: string): Promise<Intent> {
+  const key = /^INT-/i.test(idOrRef) ? { ref: idOrRef.toUpperCase() } : { id: idOrRef };
+  const row = await db.intent.findFirst({ where: { ...key, agent: scope }, include: WITH_AGENT_AND_SESSION });
+  if (!row) throw notFound("intent");
+  return toIntent(row);
+}
+
+export function placeOf(workspace: string, agent: Pick<AgentRow, "home">): Place {
+  return { workspace, home: agent.home ?? undefined };
+}
+
+type Changeable =
+  | "structured"
+  | "grants"
+  | "revision"
+  | "rawInput"
+  | "senderId"
+  | "requesterId"
+  | "approvedAt"
+  | "approvedBy";
+
+/** Everything but the status, which only `moveIntent` changes. */
+export async function changeIntent(
+  tx: Transaction,
+  intent: Intent,
+  changes: Partial<Pick<Intent, Changeable>>,
+): Promise<void> {
+  const { structured, grants, ...plain } = changes;
+  if (structured) assertNotTooMany(structured.constraints);
+  const data = {
+    ...plain,
+    structured: structured && JSON.stringify(structured),
+    riskLevel: structured?.riskLevel,
+    grants: grants && JSON.stringify(grants),
+  };
+  await tx.db.intent.updateMany({ where: { id: intent.id }, data });
+  Object.assign(intent, changes, structured && { riskLevel: structured.riskLevel });
+}
+
+export function constraintsOfSession(session: AgentSessionRow): Constraint[] {
+  return readJson(z.array(constraintSchema), session.constraints);
+}
+
+export async function setSessionConstraints(
+  tx: Transaction,
+  session: AgentSessionRow,
+  constraints: Constraint[],
+): Promise<void> {
+  assertNotTooMany(constraints);
+  const text = JSON.stringify(constraints);
+  if (text === session.constraints) return;
+  await tx.db.agentSession.updateMany({ where: { id: session.id }, data: { constraints: text } });
+  session.constraints = text;
+}
+
+function assertNotTooMany(constraints: readonly Constraint[]): void {
+  if (constraints.length > LIMITS.constraintsPerIntent) {
+    throw new RemitError(
+      "wrong_state",
+      `An agent session holds at most ${LIMITS.constraintsPerIntent} constraints.`,
+    );
+  }
+}

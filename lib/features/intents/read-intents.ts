@@ -1,0 +1,91 @@
+import { z } from "zod";
+import { intentStatusSchema } from "../../engine/intent/lifecycle";
+import { structuredIntentSchema } from "../../engine/intent/structured-intent";
+import { riskLevelSchema } from "../../engine/risk";
+import { identifierSchema } from "../../engine/text";
+import { revisionKindSchema } from "../audit/event-types";
+import { lookUpNames } from "../identity/names";
+import { byId, limitSchema, newestFirst, pageInput, pageOf, toPage } from "../use-case/paging";
+import { readJson } from "../use-case/stored-json";
+import { query } from "../use-case/use-case";
+import { findIntent, toIntent, WITH_AGENT_AND_SESSION } from "./intent-store";
+import { intentViewSchema, respondWithIntent, toIntentViews } from "./intent-view";
+
+/** `id` may also be the intent's `ref`. */
+export const getIntent = query({
+  permission: "intent:read",
+  input: z.object({ id: identifierSchema }),
+  output: intentViewSchema,
+  read: (call) => respondWithIntent(call, call.input),
+});
+
+export const listIntents = query({
+  permission: "intent:read",
+  input: pageInput.extend({
+    status: intentStatusSchema.optional(),
+    riskLevel: riskLevelSchema.optional(),
+    senderId: identifierSchema.optional(),
+    sessionId: identifierSchema.optional(),
+    agentId: identifierSchema.optional(),
+  }),
+  output: pageOf(intentViewSchema),
+  async read({ services: { db }, agents, input }) {
+    const { status, riskLevel, senderId, agentId, sessionId } = input;
+    const where = { status, riskLevel, senderId, agentId, agent: agents, session: { name: sessionId } };
+    const rows = await db.intent.findMany({ ...newestFirst(input, where), include: WITH_AGENT_AND_SESSION });
+    return toPage(rows, input.limit, byId, (shown) => toIntentViews(db, shown.map(toIntent)));
+  },
+});
+
+const revisionViewSchema = z.object({
+  number: z.number(),
+  kind: revisionKindSchema,
+  authorId: z.string(),
+  authorName: z.string(),
+  rawInput: z.string(),
+  structured: structuredIntentSchema,
+  createdAt: z.string(),
+});
+
+/** Oldest first. */
+export const listRevisions = query({
+  permission: "intent:read",
+  input: z.object({
+    id: identifierSchema,
+    limit: limitSchema,
+    cursor: z.coerce
+      .number()
+      .int()
+      .min(0)
+      .max(2 ** 31 - 1)
+      .default(0),
+  }),
+  output: pageOf(revisionViewSchema),
+  async read({ services: { db }, agents, input }) {
+    const intent = await findIntent(db, agents, input.id);
+    const rows = await db.intentRevision.findMany({
+      where: { intentId: intent.id, number: { gt: input.cursor } },
+      orderBy: { number: "asc" },
+      take: input.limit + 1,
+    });
+    const nameOf = await lookUpNames(
+      db,
+      rows.map((row) => row.authorId),
+    );
+    const toView = (row: (typeof rows)[number]): z.infer<typeof revisionViewSchema> => ({
+      number: row.number,
+      kind: revisionKindSchema.parse(row.kind),
+      authorId: row.authorId,
+      authorName: nameOf(row.authorId),
+      rawInput: row.rawInput,
+      structured: readJson(structuredIntentSchema, row.structured),
+      createdAt: row.createdAt.toISOString(),
+    });
+    return toPage(
+      rows,
+      input.limit,
+      (row) => String(row.number),
+      (shown) => shown.map(toView),
+    );
+  },
+});

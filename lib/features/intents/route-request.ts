@@ -1,0 +1,62 @@
+import { findLifted } from "../../engine/capture/constraints";
+import type { Constraint } from "../../engine/intent/constraint";
+import type { StructuredIntent } from "../../engine/intent/structured-intent";
+import { highestRisk } from "../../engine/risk";
+import { approvalRule } from "../../engine/world-model/approval-rule";
+import type { WorldModel } from "../../engine/world-model/world-model";
+import type { Place } from "../../engine/effects/effect";
+import type { Transaction } from "../../platform/writer/transaction";
+import { openApproval } from "../approvals/approval-store";
+import type { RequestSubject } from "../approvals/subjects";
+import { recordEvent } from "../audit/record-event";
+import { SYSTEM } from "../use-case/actor";
+import type { AssessedRequest } from "./assess-request";
+import { endIntent } from "./end-intent";
+import { grantRequest } from "./grant-request";
+import type { Intent } from "./intent-store";
+import { without } from "./session-constraints";
+
+/**
+ * Finds the constraints that a request takes back. On an agent's key that is only a claim, and one that
+ * would free the agent, so it is rated to need a person.
+ */
+export function withLifts(
+  request: AssessedRequest,
+  context: { inForce: readonly Constraint[]; place: Place; fromAgent: boolean },
+): { structured: StructuredIntent; lifts: Constraint[] } {
+  const { rawInput, source, structured } = request;
+  const lifts = findLifted(
+    { rawInput, source, place: context.place },
+    without(context.inForce, structured.constraints),
+  );
+  if (lifts.length === 0 || !context.fromAgent) return { structured, lifts };
+
+  const riskReasons = [
+    ...(structured.riskLevel === "low" ? [] : structured.riskReasons),
+    ...lifts.map(({ description }) => `It lifts “${description}”, on the agent's word alone.`),
+  ];
+  return {
+    structured: { ...structured, riskLevel: highestRisk([structured.riskLevel, "medium"]), riskReasons },
+    lifts,
+  };
+}
+
+/** Grants the request, sends it to people, or refuses it, as the world model says for its risk. */
+export async function routeRequest(
+  tx: Transaction,
+  intent: Intent,
+  request: RequestSubject,
+  { worldModel, requesterId }: { worldModel: WorldModel; requesterId: string | null },
+): Promise<void> {
+  const { riskLevel } = request.structured;
+  const rule = approvalRule(worldModel, riskLevel);
+  if (rule.mode === "automatic") return grantRequest(tx, intent, request, { actorId: SYSTEM, worldModel });
+  if (rule.mode === "people") {
+    const about = { agentId: intent.agentId, intentId: intent.id, subject: request };
+    await openApproval(tx, { ...about, riskLevel, requesterId, worldModel });
+    return;
+  }
+  const facts = { revision: request.revision, riskLevel, worldModelVersion: worldModel.version };
+  recordEvent(tx, { type: "intent.refused_by_policy", actorId: SYSTEM, intentId: intent.id, facts });
+  if (request.opening) await endIntent(tx, intent, { to: "rejected", endReason: "policy", actorId: SYSTEM });
+}

@@ -1,0 +1,78 @@
+import { z } from "zod";
+import { mergeConstraints } from "../../engine/capture/constraints";
+import { intentSourceSchema } from "../../engine/intent/structured-intent";
+import { identifierSchema, reasonSchema } from "../../engine/text";
+import { RemitError } from "../../platform/errors";
+import type { Transaction } from "../../platform/writer/transaction";
+import { recordEvent } from "../audit/record-event";
+import type { Services } from "../services";
+import type { Actor } from "../use-case/actor";
+import { command } from "../use-case/use-case";
+import { currentWorldModel } from "../world-model/current-world-model";
+import { changeIntent, constraintsOfSession, findIntent, placeOf, type Intent } from "./intent-store";
+import { intentViewSchema, respondWithIntent } from "./intent-view";
+import { moveIntent } from "./move-intent";
+import { routeRequest, withLifts } from "./route-request";
+import { passOn, without } from "./session-constraints";
+
+export const intentWithReasonInput = z.object({ id: identifierSchema, reason: reasonSchema.optional() });
+
+/** An agent must not speak in a person's name by changing or sending their draft. */
+export function assertMayHandleDraft(actor: Actor, intent: Intent): void {
+  if (actor.role === "agent" && intent.senderId !== actor.id) {
+    throw new RemitError("forbidden", "A person wrote this draft, so only a person can change or submit it.");
+  }
+}
+
+/** Takes on the session's constraints, adds its own to them, and routes the draft by its risk. */
+export async function submitDraft(
+  services: Services,
+  tx: Transaction,
+  intent: Intent,
+  by: { actorId: string; reason?: string | undefined },
+): Promise<void> {
+  await moveIntent(tx, intent, { to: "approval_pending", ...by });
+  const { rawInput, workspace, revision, requesterId } = intent;
+  const inForce = constraintsOfSession(intent.session);
+  const { structured: own, lifts } = withLifts(
+    { rawInput, source: intentSourceSchema.parse(intent.source), structured: intent.structured },
+    { inForce, place: placeOf(workspace, intent.agent), fromAgent: intent.senderId === intent.agentId },
+  );
+  const inherited = without(inForce, own.constraints);
+  const structured = { ...own, constraints: mergeConstraints(own.constraints, inherited) };
+  if (inherited.length > 0) {
+    await changeIntent(tx, intent, { structured });
+    const content = { constraints: inherited };
+    recordEvent(tx, {
+      type: "intent.constraints_inherited",
+      actorId: by.actorId,
+      intentId: intent.id,
+      facts: {},
+      content,
+    });
+  }
+  await passOn(tx, intent, own.constraints);
+  await routeRequest(
+    tx,
+    intent,
+    { kind: "intent", opening: true, revision, rawInput, workspace, structured, lifts },
+    { worldModel: await currentWorldModel(services, tx.db), requesterId },
+  );
+}
+
+/** A person who submits an agent's draft becomes its requester. A person's draft stays its author's. */
+export const submitIntent = command({
+  permission: "intent:create",
+  input: intentWithReasonInput,
+  output: intentViewSchema,
+  async commit({ services, tx, actor, agents, input }) {
+    const intent = await findIntent(tx.db, agents, input.id);
+    if (intent.status === "draft") assertMayHandleDraft(actor, intent);
+    if (actor.role !== "agent" && intent.senderId === intent.agentId) {
+      await changeIntent(tx, intent, { requesterId: actor.id });
+    }
+    await submitDraft(services, tx, intent, { actorId: actor.id, reason: input.reason });
+    return { id: intent.id };
+  },
+  respond: respondWithIntent,
+});

@@ -1,0 +1,31 @@
+import type { WorldModel } from "../engine/world-model/world-model";
+import type { Db } from "../platform/database/client";
+import type { EventBus } from "../platform/event-log/event-bus";
+import type { Keys } from "../platform/keys";
+import type { Logger } from "../platform/logger";
+import type { WorkspaceHost } from "../platform/workspace/workspace-host";
+import type { Writer } from "../platform/writer/writer";
+import type { Facts } from "../engine/policy/judgement";
+import type { CustomValidator } from "./decisions/custom-validators";
+
+/** All that use cases may touch. `lib/server` wires it. */
+export interface Services {
+  /** For reading, outside any commit. Every change goes through `writer`. */
+  db: Db;
+  writer: Writer;
+  events: EventBus;
+  keys: Keys;
+  logger: Logger;
+  now(): Date;
+  /** Acts for local agents. A remote agent has no host. */
+  localHost: WorkspaceHost;
+  /** Where Remit itself is, so that agents can be kept away from it. */
+  remit: NonNullable<Facts["remit"]>;
+  /** The origin under which people reach the panel. */
+  publicUrl: string;
+  validators: readonly CustomValidator[];
+  /** Parsed versions by number. A stored version never changes. */
+  worldModels: Map<number, WorldModel>;
+  /** Aborts when the server begins to shut down. */
+  stopping: AbortSignal;
+}

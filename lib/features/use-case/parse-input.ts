@@ -1,0 +1,28 @@
+import type { z } from "zod";
+import { RemitError } from "../../platform/errors";
+
+const MAX_LISTED_ISSUES = 20;
+
+function describeMissing(issue: z.core.$ZodRawIssue): string | undefined {
+  return issue.code === "invalid_type" && issue.input === undefined ? "is required" : undefined;
+}
+
+/** Names each field at fault, and never repeats a value, which might be a secret. */
+export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
+  const parsed = schema.safeParse(input, { error: describeMissing });
+  if (parsed.success) return parsed.data;
+
+  const errors = parsed.error.issues
+    .slice(0, MAX_LISTED_ISSUES)
+    .map((issue) => ({ path: issue.path.join(".").slice(0, 200), message: issue.message }));
+  const sentences = errors.map(({ path, message }) => {
+    const separator = /^[A-Z]/.test(message) ? ": " : " ";
+    return `${path || "The request"}${separator}${message}.`;
+  });
+  throw new RemitError("invalid_input", sentences.join(" "), { errors });
+}
+
+/** For a fault that only shows once the input is compared with what is stored. */
+export function invalidField(path: string, message: string): RemitError {
+  return new RemitError("invalid_input", `${path} ${message}.`, { errors: [{ path, message }] });
+}

@@ -1,0 +1,13 @@
+import type { Services } from "../services";
+import { IDEMPOTENCY_DAYS } from "./idempotency";
+
+const DAY_MS = 86_400_000;
+
+/** Drops bookkeeping that has outlived its use. Nothing in the record depends on it. */
+export async function sweepExpired(services: Services): Promise<void> {
+  await services.writer.commit(async ({ db, now }) => {
+    const oldestKept = new Date(now.getTime() - IDEMPOTENCY_DAYS * DAY_MS);
+    await db.idempotencyRecord.deleteMany({ where: { createdAt: { lt: oldestKept } } });
+    await db.counter.deleteMany({ where: { expiresAt: { lt: now } } });
+  });
+}

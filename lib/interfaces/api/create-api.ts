@@ -1,0 +1,91 @@
+import { getRequestListener, type HttpBindings } from "@hono/node-server";
+import { Hono, type Context } from "hono";
+import type { RequestListener } from "node:http";
+import { LIMITS } from "../../engine/limits";
+import type { IdempotencyKey } from "../../features/use-case/idempotency";
+import { invalidField } from "../../features/use-case/parse-input";
+import { authorize } from "../../features/use-case/use-case";
+import { USE_CASES } from "../../features/use-cases";
+import { notFound, RemitError } from "../../platform/errors";
+import type { Entrance } from "../entrance";
+import { asRefusal, problemHeaders, toProblem } from "../http/problem";
+import { identifyCaller } from "./identify-caller";
+import { openApiDocument } from "./openapi";
+import { readJsonBody } from "./read-body";
+import { ROUTES, STREAM_PATH, type Route } from "./routes";
+import { streamTimeline } from "./stream-timeline";
+
+export const API_PREFIX = "/api/v1";
+
+type ApiContext = Context<{ Bindings: HttpBindings }>;
+
+const JSON_HEADERS = {
+  "content-type": "application/json",
+  "cache-control": "no-store",
+  "x-content-type-options": "nosniff",
+};
+
+function problemResponse(refusal: RemitError, extra: object = {}): Response {
+  const body = JSON.stringify({ ...toProblem(refusal), ...extra });
+  return new Response(body, { status: refusal.status, headers: problemHeaders(refusal) });
+}
+
+/** `?status=` is how a form says "any". */
+function filledIn(query: Record<string, string>): object {
+  return Object.fromEntries(Object.entries(query).filter(([, value]) => value !== ""));
+}
+
+function idempotencyOf(context: ApiContext, route: Route): IdempotencyKey | undefined {
+  const key = context.env.incoming.headers["idempotency-key"];
+  if (typeof key !== "string" || key === "") return undefined;
+  if (key.length > LIMITS.identifierChars) {
+    throw invalidField("Idempotency-Key", `must be at most ${LIMITS.identifierChars} characters`);
+  }
+  return { key, operation: route.useCase };
+}
+
+function untilCallerLeaves(context: ApiContext): AbortSignal {
+  const left = new AbortController();
+  context.env.outgoing.once("close", () => left.abort());
+  return left.signal;
+}
+
+async function answer(entrance: Entrance, route: Route, context: ApiContext): Promise<Response> {
+  const useCase = USE_CASES[route.useCase];
+  const actor = await identifyCaller(entrance, context.env.incoming);
+  // The use case checks this too. Here it spares reading a body that will be refused.
+  authorize(actor, useCase.permission);
+  const reads = route.method === "GET";
+  const given = reads ? filledIn(context.req.query()) : await readJsonBody(context.env.incoming);
+  const options = reads
+    ? { signal: untilCallerLeaves(context) }
+    : { idempotency: idempotencyOf(context, route) };
+  const output = await useCase.run(entrance.services, actor, { ...given, ...context.req.param() }, options);
+  return new Response(JSON.stringify(output), { status: route.status, headers: { ...JSON_HEADERS } });
+}
+
+export function createApi(entrance: Entrance): RequestListener {
+  const { logger } = entrance.services;
+  const app = new Hono<{ Bindings: HttpBindings }>({ strict: false });
+  let document: object | undefined;
+
+  app.get("/healthz", (context) => context.json({ ok: true }));
+  app.get(`${API_PREFIX}/openapi.json`, (context) =>
+    context.json((document ??= openApiDocument(API_PREFIX))),
+  );
+  app.get(API_PREFIX + STREAM_PATH, (context) => streamTimeline(entrance, context));
+  for (const route of ROUTES) {
+    // Even a client that ignores the status must not take a failure for leave to act.
+    const extra = route.useCase === "proposeAction" ? { decision: "deny" } : {};
+    app.on(route.method, API_PREFIX + route.path, (context) =>
+      answer(entrance, route, context).catch((error: unknown) =>
+        problemResponse(asRefusal(error, logger), extra),
+      ),
+    );
+  }
+  app.notFound(() => problemResponse(notFound(`route; ${API_PREFIX}/openapi.json lists them`)));
+  app.onError((error) => problemResponse(asRefusal(error, logger)));
+
+  const listener = getRequestListener(app.fetch, { autoCleanupIncoming: false });
+  return (request, response) => void listener(request, response);
+}

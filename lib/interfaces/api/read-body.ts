@@ -1,0 +1,71 @@
+import type { IncomingMessage } from "node:http";
+import { LIMITS } from "../../engine/limits";
+import { RemitError } from "../../platform/errors";
+
+/** It drops a byte-order mark too. */
+const utf8 = new TextDecoder("utf-8", { fatal: true });
+
+const malformed = (cause: string): RemitError =>
+  new RemitError("malformed_json", `The request body ${cause}.`);
+
+/** Past the limit the rest is read and dropped, so that a client still sending can see the answer. */
+function readBytes(request: IncomingMessage): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    const refuse = (): void => {
+      chunks.length = 0;
+      request.removeAllListeners("data").resume();
+      reject(
+        new RemitError("too_large", `The request body is larger than ${LIMITS.requestBodyBytes} bytes.`),
+      );
+    };
+    if (Number(request.headers["content-length"]) > LIMITS.requestBodyBytes) return refuse();
+    if (request.destroyed) return reject(malformed("was cut off"));
+    request
+      .on("data", (chunk: Buffer) =>
+        (size += chunk.length) > LIMITS.requestBodyBytes ? refuse() : chunks.push(chunk),
+      )
+      .on("end", () => resolve(Buffer.concat(chunks)))
+      .on("error", () => reject(malformed("was cut off")));
+  });
+}
+
+function decode(bytes: Buffer): string {
+  try {
+    return utf8.decode(bytes);
+  } catch {
+    const utf16 = ["fffe", "feff"].includes(bytes.toString("hex", 0, 2));
+    throw malformed(utf16 ? "is UTF-16; send it as UTF-8" : "is not UTF-8");
+  }
+}
+
+/** Gives the position of a fault, but not the parser's message, which quotes the text and so perhaps a secret. */
+function parse(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const position = /at position (\d+)/.exec(String(error))?.[1];
+    throw malformed(`is not valid JSON${position ? ` at position ${position}` : ""}`);
+  }
+}
+
+function assertStorable(value: unknown, depth: number): void {
+  if (typeof value === "number" && !Number.isFinite(value))
+    throw malformed("holds a number that is too large");
+  if (typeof value !== "object" || value === null) return;
+  if (depth > LIMITS.jsonDepth) {
+    throw new RemitError("too_deep", `The request body is nested more than ${LIMITS.jsonDepth} levels deep.`);
+  }
+  for (const member of Object.values(value)) assertStorable(member, depth + 1);
+}
+
+/** An empty body is an empty object. The content type is not checked, as `curl -d` sends the wrong one. */
+export async function readJsonBody(request: IncomingMessage): Promise<object> {
+  const text = decode(await readBytes(request));
+  const body = /\S/.test(text) ? parse(text) : {};
+  if (typeof body !== "object" || body === null || Array.isArray(body))
+    throw malformed("must be a JSON object");
+  assertStorable(body, 1);
+  return body;
+}

@@ -1,0 +1,77 @@
+import type { UseCaseName } from "../../features/use-cases";
+
+export interface Route {
+  method: "GET" | "POST" | "PATCH";
+  path: string;
+  useCase: UseCaseName;
+  summary: string;
+  status: 200 | 201;
+}
+
+const routeFor =
+  (method: Route["method"], status: Route["status"] = 200) =>
+  (path: string, useCase: UseCaseName, summary: string): Route => ({
+    method,
+    path,
+    useCase,
+    summary,
+    status,
+  });
+
+const get = routeFor("GET");
+const post = routeFor("POST");
+const create = routeFor("POST", 201);
+const patch = routeFor("PATCH");
+
+/** A use case's input is the path's parameters over the body, or for a GET, over the query. */
+export const ROUTES: readonly Route[] = [
+  get("/me", "getAccount", "Who the caller is"),
+  post("/me/password", "changePassword", "Set the caller's password"),
+  create("/me/tokens", "createToken", "Create an API token for the caller"),
+  post("/credentials/:id/revoke", "revokeCredential", "Revoke a token or key, at once"),
+
+  create("/users", "createUser", "Add a person"),
+  get("/users", "listUsers", "List people"),
+  patch("/users/:id", "updateUser", "Rename, disable or change the role of a person"),
+  create("/users/:id/invitations", "inviteUser", "Make a link that sets a password"),
+
+  create("/agents", "createAgent", "Register an agent"),
+  get("/agents", "listAgents", "List agents"),
+  get("/agents/:id", "getAgent", "Read an agent"),
+  patch("/agents/:id", "updateAgent", "Change or disable an agent"),
+  create("/agents/:id/keys", "createAgentKey", "Create a further key for an agent"),
+
+  post("/intents/preview", "previewIntent", "See how a request would be read and routed"),
+  create("/intents", "createIntent", "Capture a request and route it by its risk"),
+  get("/intents", "listIntents", "List intents, newest first"),
+  get("/intents/:id", "getIntent", "Read an intent, by id or ref"),
+  create("/intents/:id/revisions", "reviseIntent", "Follow up on an intent, or edit a draft"),
+  get("/intents/:id/revisions", "listRevisions", "List an intent's revisions"),
+  post("/intents/:id/submit", "submitIntent", "Route a draft"),
+  post("/intents/:id/approve", "approveIntent", "Approve an intent's oldest waiting request"),
+  post("/intents/:id/reject", "rejectIntent", "Decline or stop an intent"),
+  post("/intents/:id/complete", "completeIntent", "Report the work done"),
+  post("/intents/:id/fail", "failIntent", "Give the work up as failed"),
+  post("/intents/:id/violation", "reportViolation", "Record that the agent overstepped"),
+  post("/intents/:id/halt", "haltIntent", "Halt the intent's agent session"),
+  post("/intents/:id/resume", "resumeIntent", "Lift a halt"),
+  post("/intents/:id/constraints/:constraintId/lift", "liftConstraint", "Lift a constraint"),
+  get("/intents/:id/events", "listIntentEvents", "Read an intent's timeline, oldest first"),
+
+  post("/intents/:id/actions", "proposeAction", "Have an action judged, and perhaps performed"),
+  get("/intents/:id/actions", "listActions", "List an intent's actions, newest first"),
+  get("/actions/:id", "getAction", "Read a verdict, or wait for it"),
+  post("/actions/:id/result", "reportResult", "Report the result of an allowed action"),
+
+  get("/approvals", "listApprovals", "List approvals, newest first"),
+  get("/inbox", "getInbox", "List the most urgent pending approvals"),
+  get("/approvals/:id", "getApproval", "Read an approval"),
+  post("/approvals/:id/approve", "approve", "Approve, perhaps after narrowing"),
+  post("/approvals/:id/reject", "reject", "Refuse, with a reason that the agent reads"),
+
+  get("/world-model", "getWorldModel", "Read the world model in force"),
+  get("/audit/events", "listEvents", "Read the log, newest first"),
+  get("/audit/verify", "verifyLog", "Verify the whole log"),
+];
+
+export const STREAM_PATH = "/intents/:id/stream";

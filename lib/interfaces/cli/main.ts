@@ -1,0 +1,40 @@
+import { Command, CommanderError } from "commander";
+import { DEFAULT_HOST, DEFAULT_PORT } from "../../platform/config";
+import { StartupError } from "../../platform/errors";
+import { stderrLogger } from "../../platform/logger";
+import { VERSION } from "../../platform/package-root";
+
+const BAD_USAGE = 2;
+
+/** Each command is loaded only when it is run, so that none pays for another's start-up. */
+function buildProgram(): Command {
+  const program = new Command("remit")
+    .description("Keeps AI agents within what they were asked to do.")
+    .version(VERSION)
+    .exitOverride();
+
+  program
+    .command("serve")
+    .description("serve the API and the panel")
+    .option("--port <number>", `the port to listen on (default: ${DEFAULT_PORT})`)
+    .option("--host <address>", `the address to listen on (default: ${DEFAULT_HOST})`)
+    .action(async (flags: { host?: string; port?: string }) => (await import("./serve")).serve(flags));
+
+  return program;
+}
+
+/** Returns the exit status: 0 on success, 1 on failure, 2 on bad usage or input. */
+export async function main(argv: string[]): Promise<number> {
+  try {
+    await buildProgram().parseAsync(argv);
+    return 0;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : BAD_USAGE;
+    if (error instanceof StartupError) {
+      console.error(error.message);
+      return error.exitCode;
+    }
+    stderrLogger.error("The command failed", error);
+    return 1;
+  }
+}

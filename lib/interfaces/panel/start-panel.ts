@@ -1,0 +1,77 @@
+import { randomBytes } from "node:crypto";
+import { existsSync } from "node:fs";
+import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
+import path from "node:path";
+import { RemitError, StartupError } from "../../platform/errors";
+import { PACKAGE_ROOT } from "../../platform/package-root";
+import type { Entrance } from "../entrance";
+import { asRefusal, sendProblem } from "../http/problem";
+import { CLIENT_ADDRESS_HEADER, installBridge } from "./bridge";
+import { createBridge } from "./create-bridge";
+import { LIMITS } from "../../engine/limits";
+
+function contentSecurityPolicy(): string {
+  return [
+    "default-src 'self'",
+    `script-src 'self' 'nonce-${randomBytes(16).toString("base64")}' 'strict-dynamic'`,
+    "style-src 'self' 'unsafe-inline'",
+    "img-src 'self' data:",
+    "object-src 'none'",
+    "base-uri 'none'",
+    "form-action 'self'",
+    // An approval must not be clickable through someone else's frame.
+    "frame-ancestors 'none'",
+  ].join("; ");
+}
+
+function harden(request: IncomingMessage, response: ServerResponse): void {
+  const policy = contentSecurityPolicy();
+  // Next takes the nonce for its scripts from the request.
+  request.headers["content-security-policy"] = policy;
+  request.headers[CLIENT_ADDRESS_HEADER] = request.socket.remoteAddress ?? "unknown";
+  // Next compares this with the origin, which the request guard has already accepted.
+  request.headers["x-forwarded-host"] = URL.parse(request.headers.origin ?? "")?.host ?? request.headers.host;
+  response.setHeader("content-security-policy", policy);
+  response.setHeader("x-content-type-options", "nosniff");
+  // One-time links carry their secret in the address.
+  response.setHeader("referrer-policy", "same-origin");
+}
+
+/** next-auth reads a body whole, whatever its size, so the size must be known and bounded beforehand. */
+function isOversized({ headers }: IncomingMessage): boolean {
+  return (
+    headers["transfer-encoding"] !== undefined || Number(headers["content-length"]) > LIMITS.requestBodyBytes
+  );
+}
+
+/** Serves the production build of the panel in this process. */
+export async function startPanel(entrance: Entrance): Promise<RequestListener> {
+  const { publicUrl, remit, logger } = entrance.services;
+  if (!existsSync(path.join(PACKAGE_ROOT, ".next", "BUILD_ID"))) {
+    throw new StartupError("The panel has not been built; run `npm run build`.");
+  }
+  Object.assign(process.env, {
+    NODE_ENV: "production",
+    NEXT_TELEMETRY_DISABLED: "1",
+    NEXTAUTH_URL: publicUrl,
+  });
+  installBridge(createBridge(entrance));
+
+  const { default: createNext } = await import("next");
+  const next = createNext({ dir: PACKAGE_ROOT, dev: false, hostname: "localhost", port: remit.port });
+  await next.prepare();
+  const handle = next.getRequestHandler();
+
+  return (request, response) => {
+    if (isOversized(request)) {
+      const message = `The panel takes a body with a Content-Length of at most ${LIMITS.requestBodyBytes} bytes.`;
+      return sendProblem(response, new RemitError("too_large", message));
+    }
+    harden(request, response);
+    handle(request, response).catch((error: unknown) => {
+      const refusal = asRefusal(error, logger);
+      if (response.headersSent) response.destroy();
+      else sendProblem(response, refusal);
+    });
+  };
+}

@@ -1,0 +1,103 @@
+import { setMaxListeners } from "node:events";
+import type { CustomValidator } from "./features/decisions/custom-validators";
+import { Authenticator } from "./features/identity/authenticator";
+import type { Services } from "./features/services";
+import { sweepExpired } from "./features/use-case/sweep-expired";
+import { JOBS } from "./features/use-cases";
+import { ensureWorldModel } from "./features/world-model/publish-world-model";
+import type { DataFolder } from "./platform/data-folder";
+import { openDatabase } from "./platform/database/open-database";
+import { EventBus } from "./platform/event-log/event-bus";
+import { HeadKeeper } from "./platform/event-log/head-keeper";
+import { JobRunner } from "./platform/jobs/job-runner";
+import { loadKeys } from "./platform/keys";
+import type { Logger } from "./platform/logger";
+import { localHost } from "./platform/workspace/local-host";
+import { Writer } from "./platform/writer/writer";
+
+const SWEEP_EVERY_MS = 3_600_000;
+
+export interface RuntimeOptions {
+  folder: DataFolder;
+  address: { hosts: string[]; port: number; publicUrl: string };
+  validators: readonly CustomValidator[];
+  now: () => Date;
+  logger: Logger;
+}
+
+export interface Runtime {
+  services: Services;
+  authenticator: Authenticator;
+  /** Stops running actions and records their results. Requests can still be answered afterwards. */
+  stopWork(): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** Opens the database and starts the jobs: all of Remit but its entrances. */
+export async function openRuntime(options: RuntimeOptions): Promise<Runtime> {
+  const { folder, address, validators, now, logger } = options;
+  const db = await openDatabase(folder.databaseFile);
+  const keys = loadKeys(folder.path, { firstStart: (await db.event.findFirst()) === null });
+  const events = new EventBus();
+  const runners = new Map<string, JobRunner>();
+  const stopping = new AbortController();
+  setMaxListeners(0, stopping.signal);
+
+  const writer = new Writer({
+    database: db,
+    heads: new HeadKeeper(keys),
+    now,
+    logger,
+    onCommitted(committed) {
+      events.publish(committed.events);
+      for (const kind of committed.jobKinds) runners.get(kind)?.wake();
+    },
+  });
+  const services: Services = {
+    db,
+    writer,
+    events,
+    keys,
+    logger,
+    now,
+    localHost,
+    validators,
+    remit: { dataDir: folder.path, hosts: address.hosts, port: address.port },
+    publicUrl: address.publicUrl,
+    worldModels: new Map(),
+    stopping: stopping.signal,
+  };
+
+  await ensureWorldModel(services);
+  await sweepExpired(services);
+  const sweeper = setInterval(() => {
+    sweepExpired(services).catch((error: unknown) =>
+      logger.error("Expired records could not be swept", error),
+    );
+  }, SWEEP_EVERY_MS);
+  for (const job of JOBS) {
+    runners.set(
+      job.name,
+      new JobRunner(job.name, (payload) => job.run(services, payload), { db, writer, now, logger }),
+    );
+  }
+  for (const runner of runners.values()) runner.start();
+
+  async function stopWork(): Promise<void> {
+    clearInterval(sweeper);
+    const stopped = [...runners.values()].map((runner) => runner.stop());
+    stopping.abort();
+    await Promise.all(stopped);
+  }
+
+  return {
+    services,
+    authenticator: new Authenticator(services),
+    stopWork,
+    async close() {
+      await stopWork();
+      await writer.idle();
+      await db.$disconnect();
+    },
+  };
+}

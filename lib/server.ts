@@ -1,0 +1,78 @@
+import type { RequestListener } from "node:http";
+import type { CustomValidator } from "./features/decisions/custom-validators";
+import { ensureAdminAccess, type AdminAccess } from "./features/identity/ensure-admin-access";
+import { API_PREFIX, createApi } from "./interfaces/api/create-api";
+import { describeAddress } from "./interfaces/http/address";
+import { listen } from "./interfaces/http/listen";
+import { sendProblem } from "./interfaces/http/problem";
+import { refusalOf } from "./interfaces/http/request-guard";
+import { startPanel } from "./interfaces/panel/start-panel";
+import type { Config } from "./platform/config";
+import { claimDataFolder } from "./platform/data-folder";
+import { notFound } from "./platform/errors";
+import { stderrLogger, type Logger } from "./platform/logger";
+import { openRuntime, type Runtime } from "./runtime";
+
+export interface ServerOptions {
+  /** False serves the API alone, which needs no build. */
+  panel?: boolean;
+  validators?: readonly CustomValidator[];
+  now?: () => Date;
+  logger?: Logger;
+}
+
+export interface RunningServer extends AdminAccess {
+  url: string;
+  runtime: Runtime;
+  close(): Promise<void>;
+}
+
+/** Answers agents directly, and hands everything else to Next, whose own handlers are far slower. */
+function route(
+  hosts: ReadonlySet<string>,
+  publicUrl: string,
+  api: RequestListener,
+  panel: RequestListener,
+): RequestListener {
+  return (request, response) => {
+    const refusal = refusalOf(request, hosts, publicUrl);
+    if (refusal) return sendProblem(response, refusal);
+    const forApi = request.url?.startsWith(API_PREFIX) || request.url?.startsWith("/healthz");
+    (forApi ? api : panel)(request, response);
+  };
+}
+
+const noPanel: RequestListener = (_request, response) => sendProblem(response, notFound("page"));
+
+/** Resolves once the server is ready. If it cannot start, it leaves nothing open. */
+export async function startServer(config: Config, options: ServerOptions = {}): Promise<RunningServer> {
+  const { panel = true, validators = [], now = () => new Date(), logger = stderrLogger } = options;
+  const closers: (() => unknown)[] = [];
+  async function close(): Promise<void> {
+    for (let closer = closers.pop(); closer; closer = closers.pop()) await closer();
+  }
+
+  try {
+    const folder = claimDataFolder(config.dataDir);
+    closers.push(() => folder.release());
+    const listener = await listen(config);
+    closers.push(() => listener.close());
+
+    const address = describeAddress(config, listener.port);
+    const runtime = await openRuntime({ folder, address, validators, now, logger });
+    // Work stops first, so that callers who wait on it get their answers; the database closes last.
+    closers.push(
+      () => runtime.close(),
+      () => listener.close(),
+      () => runtime.stopWork(),
+    );
+
+    const pages = panel ? await startPanel(runtime) : noPanel;
+    const access = await ensureAdminAccess(runtime.services, config.adminToken);
+    listener.serve(route(new Set(address.hosts), address.publicUrl, createApi(runtime), pages));
+    return { ...access, url: address.url, runtime, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
