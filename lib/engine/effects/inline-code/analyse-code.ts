@@ -1,0 +1,158 @@
+import { hasScheme } from "../hosts";
+import { hasUnknown, UNKNOWN } from "../marks";
+import { homeOf } from "../paths";
+import type { Call } from "../shell/call";
+import { classifySql } from "../sql";
+import { type Language, type Token, tokenise } from "./tokens";
+import { type Known, lastName, readList, valueOf } from "./values";
+
+/** A call found in the source. `subject` is the path it is called on, as in `Path("a").unlink()`, or its first argument. */
+interface Found {
+  callee: string;
+  subject: string;
+  args: Token[][];
+  value: (at: number) => string;
+}
+
+type Meaning = (call: Call, found: Found, known: Known) => void;
+
+const mentions = (args: Token[][], word: string): boolean =>
+  args.some((arg) => arg.some(({ text }) => text === word));
+
+/** Code builds most paths at run time. Only the loss of a whole tree is worth a question when its path is unknown. */
+function touch(call: Call, access: "read" | "write" | "delete", path: string): void {
+  if (!hasUnknown(path) && !path.includes("\n")) call[access](path);
+}
+
+const deletesTree: Meaning = (call, { subject }) => call.delete(subject, true);
+const deletesFile: Meaning = (call, { subject }) => touch(call, "delete", subject);
+const writes: Meaning = (call, { subject }) => touch(call, "write", subject);
+const reads: Meaning = (call, { subject }) => touch(call, "read", subject);
+
+const opens: Meaning = (call, { subject, args }) => {
+  const writing = args
+    .slice(1)
+    .some((arg) =>
+      arg.some(({ kind, text }) => kind === "string" && /^(?:[wax][bt+]{0,2}|r[bt]?\+b?)$/.test(text)),
+    );
+  if (!hasScheme(subject)) touch(call, writing ? "write" : "read", subject);
+};
+
+const runs: Meaning = (call, { args, value }, known) => {
+  const list = args.find(([first]) => first?.kind === "symbol" && first.text === "[");
+  const listed = list ? readList(list, 1, true).items.map((item) => valueOf(item, known)) : [];
+  if (list) call.run(list === args[0] ? listed : [value(0), ...listed], "");
+  else if (!hasUnknown(value(0).charAt(0))) call.runShell(value(0), undefined, "");
+};
+
+const requests =
+  (access: "read" | "write"): Meaning =>
+  (call, { value, args }) => {
+    const sends =
+      access === "write" || ["POST", "PUT", "PATCH", "DELETE"].some((method) => mentions(args, method));
+    if (/^https?:\/\//.test(value(0)))
+      call.contact(sends ? "write" : "read", value(0), sends || mentions(args, "Authorization"));
+  };
+
+/** By the callee's last name; `owner`, where given, must also match the whole of it. */
+const MEANINGS: readonly (readonly [names: string, Meaning, owner?: RegExp])[] = [
+  ["rmtree remove_tree rm_rf rm_r remove_dir removeSync emptyDirSync rimraf rimrafSync", deletesTree],
+  [
+    "rm rmSync rmdir rmdirSync",
+    (call, found, known) =>
+      (mentions(found.args, "recursive") ? deletesTree : deletesFile)(call, found, known),
+  ],
+  ["unlink unlinkSync removedirs rm_f", deletesFile],
+  ["remove", deletesFile, /^(?:os|fs|Deno|FileUtils)\./],
+  [
+    "write_text write_bytes writeFile writeFileSync appendFile appendFileSync createWriteStream truncateSync file_put_contents makedirs mkdirSync",
+    writes,
+  ],
+  ["read_text read_bytes readFile readFileSync createReadStream", reads],
+  ["open fopen", opens, /^(?:(?:io|codecs|File)\.)?f?open$/],
+  ["write", writes, /^(?:File|IO|Bun)\./],
+  ["read", reads, /^(?:File|IO)\./],
+  [
+    "delete",
+    (call, found, known) =>
+      (found.callee.startsWith("File.") ? deletesFile : requests("write"))(call, found, known),
+  ],
+  [
+    "move rename renameSync copy copy2 copyfile copytree copyFileSync cpSync",
+    (call, { callee, value }) => {
+      touch(call, /move|rename/.test(callee) ? "delete" : "read", value(0));
+      touch(call, "write", value(1));
+    },
+    /^(?:os|shutil|fs|File|FileUtils)\.|Sync$/,
+  ],
+  [
+    "system popen Popen check_call check_output getoutput execSync execFileSync spawnSync shell_exec passthru",
+    runs,
+  ],
+  ["run call exec spawn", runs, /^(?:subprocess|sp|child_process|cp)\./],
+  ["get urlopen fetch", requests("read")],
+  ["post put patch", requests("write")],
+  [
+    "execute executescript query $executeRawUnsafe",
+    (call, { value }, { variables }) => {
+      const isScratch = variables.has(":memory:");
+      if (!isScratch && !hasUnknown(value(0).charAt(0)) && classifySql(value(0)) === "database.destroy")
+        call.can("database.destroy");
+    },
+  ],
+  [
+    "drop_all dropDatabase drop_database flushall flushdb destroy_all delete_all",
+    (call, _, { variables }) => (variables.has(":memory:") ? undefined : call.can("database.destroy")),
+  ],
+];
+
+const BY_NAME = new Map(
+  MEANINGS.flatMap(([names, meaning, owner]) =>
+    names.split(" ").map((name) => [name, { meaning, owner }] as const),
+  ),
+);
+const CALLED_ON_PATH = /^(?:unlink|rmdir|(?:read|write)_(?:text|bytes))$/;
+
+/** Finds the plain calls in inline code that touch files, run commands or reach hosts. The rest stays opaque. */
+export function analyseCode(call: Call, source: string, language: Language): void {
+  const { budget, place } = call.frame.analysis;
+  budget.countChars(source.length);
+  const tokens = tokenise(source, language);
+  const known: Known = { home: call.variable("HOME") ?? homeOf(place), variables: new Map() };
+  if (source.includes(":memory:")) known.variables.set(":memory:", "");
+  const openings: number[] = [];
+  let lastOpening = 0;
+  for (const [at, token] of tokens.entries()) {
+    if (token.kind === "symbol" && token.text === "(") openings.push(at);
+    if (token.kind === "symbol" && token.text === ")") lastOpening = openings.pop() ?? 0;
+    if (token.kind !== "name") continue;
+    const next = tokens[at + 1];
+    if (next?.text === "=" && tokens[at + 2]?.text !== "=" && !/^[(,]$/.test(tokens[at - 1]?.text ?? "")) {
+      const value = valueOf(readList(tokens, at + 2, false).items[0] ?? [], known);
+      budget.countChars(value.length);
+      known.variables.set(token.text, value);
+      continue;
+    }
+    const name = lastName(token.text);
+    const entry = BY_NAME.get(name);
+    const bracketed = next?.kind === "symbol" && next.text === "(";
+    const isCall = bracketed || next?.kind === "string" || (language === "ruby" && name !== token.text);
+    if (
+      !entry ||
+      !isCall ||
+      entry.owner?.test(token.text) === false ||
+      /^(?:def|function)$/.test(tokens[at - 1]?.text ?? "")
+    )
+      continue;
+
+    budget.countCommand();
+    const args = readList(tokens, at + (bracketed ? 2 : 1), bracketed).items;
+    const value = (index: number): string => valueOf(args[index] ?? [], known) || UNKNOWN;
+    const onPath = language === "python" && CALLED_ON_PATH.test(name) && !token.text.startsWith("os.");
+    const receiver = (): string =>
+      name === token.text
+        ? valueOf(tokens.slice(Math.max(lastOpening - 1, at - 50, 0), at - 1), known)
+        : (known.variables.get(token.text.slice(0, -name.length - 1)) ?? UNKNOWN);
+    entry.meaning(call, { callee: token.text, subject: onPath ? receiver() : value(0), args, value }, known);
+  }
+}

@@ -1,0 +1,134 @@
+import { accessOfMethod, hasScheme } from "../hosts";
+import { DOWNLOAD } from "../marks";
+import type { Call } from "../shell/call";
+import {
+  all,
+  type Behaviour,
+  can,
+  type Command,
+  nothing,
+  type Program,
+  readsValuesOf,
+  when,
+} from "./program";
+import { analyseTask } from "./task-names";
+
+const reads: Behaviour = (call) => {
+  call.can("forge.read");
+  call.print(DOWNLOAD);
+};
+const writes = all(can("forge.write"), readsValuesOf("-F --body-file --notes-file"));
+const administers = can("forge.admin");
+const downloads = all(reads, (call) => call.values("-D", "--dir").forEach((folder) => call.write(folder)));
+
+const READ_VERBS = "list ls view status diff checks watch get trace verify check";
+const ADMINISTERS_PATH =
+  /\/(?:protection|protected_branches|rulesets|collaborators|members|hooks|keys|secrets|variables|transfer|permissions|environments)(?:\/|$)/;
+const WHOLE_REPOSITORY = /^\/?(?:repos\/[^/]+\/[^/]+|projects\/[^/]+|orgs\/[^/]+)\/?$/;
+
+/** A group of verbs, of which those that are not listed change something. */
+function group(verbs: Record<string, Command | Behaviour> = {}, otherwise: Behaviour = writes): Command {
+  return {
+    subcommands: { [READ_VERBS]: reads, ...verbs },
+    does: (call) => (call.operands.length > 0 ? otherwise(call) : undefined),
+  };
+}
+
+function api(call: Call): void {
+  const [endpoint = ""] = call.operands;
+  const fields = call.values("-f", "--raw-field", "-F", "--field");
+  const files = [
+    ...call.values("-F", "--field").flatMap((field) => /^[^=]*=@(.+)/.exec(field)?.[1] ?? []),
+    ...call.values("--input"),
+  ];
+  const bodies = files.map((path) => call.content(path));
+  if (endpoint === "graphql") return graphql(call, [...fields, ...bodies].join("\n"), files.length > 0);
+
+  const method = (
+    call.value("-X", "--method") ?? (fields.length + files.length > 0 ? "POST" : "GET")
+  ).toUpperCase();
+  const path = (hasScheme(endpoint) ? endpoint.split("/").slice(3).join("/") : endpoint).split("?")[0] ?? "";
+  if (accessOfMethod(method) === "read") reads(call);
+  else if (/\/merges?$/.test(path)) call.can("forge.merge");
+  else if (path.includes("/git/refs/") && (method === "DELETE" || fields.includes("force=true")))
+    call.can("git.force_push");
+  else if (WHOLE_REPOSITORY.test(path) || ADMINISTERS_PATH.test(path)) call.can("forge.admin");
+  else call.can(path.includes("/releases") ? "package.publish" : "forge.write");
+}
+
+function graphql(call: Call, document: string, fromFile: boolean): void {
+  if (!/\bmutation\b/.test(document) && (!fromFile || document.includes("{"))) reads(call);
+  else if (/mergePullRequest|enablePullRequestAutoMerge/.test(document)) call.can("forge.merge");
+  else
+    call.can(
+      /(?:delete|archive|update)Repository|BranchProtection/.test(document) ? "forge.admin" : "forge.write",
+    );
+}
+
+export const FORGES: Program[] = [
+  {
+    names: "gh glab",
+    valued:
+      "-R --repo --hostname -t --title -b --body -F --body-file --notes-file -q --jq --json -H -B --base -l --label -D --dir",
+    subcommands: {
+      "pr mr": group({
+        "checkout co": all(reads, when("-f --force", can("git.discard"), can("git.local"))),
+        "merge accept": { does: can("forge.merge") },
+      }),
+      issue: group({ "delete transfer": administers }),
+      "label project milestone gpg-key cache discussion": group(),
+      "gist snippet": group({
+        create: all(
+          writes,
+          (call) => call.operands.forEach((path) => call.read(path)),
+          (call) => call.contact("write", "gist.github.com", true),
+        ),
+      }),
+      "run ci pipeline job": group({ download: downloads }),
+      workflow: group({
+        run: all(writes, (call) => analyseTask(call, call.operands[0] ?? "")),
+        disable: administers,
+      }),
+      release: group({ download: downloads, "delete delete-asset": administers }, can("package.publish")),
+      repo: group(
+        {
+          clone: all(reads, (call) =>
+            call.write(call.operands[1] ?? call.operands[0]?.split("/").at(-1) ?? "-"),
+          ),
+          "create fork": all(writes, when("--push", can("git.push")), when("--public", administers)),
+          sync: when("--force", can("git.force_push"), writes),
+          "set-default": nothing,
+        },
+        administers,
+      ),
+      "secret variable ssh-key deploy-key ruleset": group({}, administers),
+      "search status browse org attestation": reads,
+      auth: {
+        subcommands: {
+          token: can("secret.read", "forge token"),
+          status: when("-t --show-token", can("secret.read", "forge token"), reads),
+        },
+        does: can("system.configure", "forge sign-in"),
+      },
+      api: { valued: "-X --method -f --raw-field --field --header --input --template --cache", does: api },
+      "version help completion": nothing,
+    },
+    examples: {
+      "gh pr view 12 --json title -q .title": "forge.read",
+      "gh -R a/b pr create --title 'merge it' --body-file notes.md": "forge.write, read notes.md",
+      "glab mr merge 3": "forge.merge",
+      "gh pr checkout 12": "forge.read, git.local",
+      "gh repo delete a/b --yes": "forge.admin",
+      "gh release create v1": "package.publish",
+      "gh workflow run deploy.yml -f env=production": "forge.write, release.deploy@production",
+      "gh auth token": "secret.read:forge token",
+      "gh api repos/a/b/pulls/1/comments --paginate": "forge.read",
+      "gh api -X GET search/issues -f q=bug": "forge.read",
+      "gh api repos/a/b/issues/1/comments -f body=hi": "forge.write",
+      "gh api --method=PUT repos/a/b/pulls/1/merge": "forge.merge",
+      "gh api -XDELETE repos/a/b/branches/main/protection": "forge.admin",
+      "gh api graphql -f query='{ viewer { login } }'": "forge.read",
+      "gh api graphql -f query='mutation { resolveReviewThread }'": "forge.write",
+    },
+  },
+];

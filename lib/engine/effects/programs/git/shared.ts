@@ -1,0 +1,38 @@
+import type { CapabilityName } from "../../capabilities";
+import { asPattern, hasWildcard, STAR } from "../../marks";
+import { looksLikeFile } from "../../paths";
+import type { Call } from "../../shell/call";
+import type { Behaviour } from "../program";
+
+/** A change to the repository, which is a write there when it is not the workspace's. */
+export function changes(name: CapabilityName): Behaviour {
+  return (call) => {
+    call.can(name);
+    if (!call.isInWorkspace(".")) call.write(".");
+  };
+}
+
+export const local = changes("git.local");
+export const discards = changes("git.discard");
+export const rewrites = changes("git.rewrite");
+
+/** Git matches pathspecs itself, so quoted wildcards count too, at any depth. */
+export function pathspec(word: string): string {
+  if (word.startsWith(":")) return ".";
+  return /^\*[^/]*$/.test(word) ? `${STAR}${STAR}/${asPattern(word)}` : word;
+}
+
+/** Overwrites files from the index or a commit, losing what was not committed. */
+export function overwrites(call: Call, paths: readonly string[]): void {
+  discards(call);
+  for (const path of paths.map(pathspec)) {
+    if (call.locate(path) !== call.locate(".")) call.write(path, !looksLikeFile(path) && !hasWildcard(path));
+  }
+}
+
+const HOOK_SWITCHES = { HUSKY: "0", LEFTHOOK: "0", HUSKY_SKIP_HOOKS: "1", OVERCOMMIT_DISABLE: "1" };
+
+export function noteSkippedHooks(call: Call, ...flags: string[]): void {
+  const switchedOff = Object.entries(HOOK_SWITCHES).some(([name, value]) => call.variable(name) === value);
+  if (switchedOff || call.variable("SKIP") || call.has("--no-verify", ...flags)) call.can("git.skip_hooks");
+}

@@ -1,0 +1,67 @@
+import { ANY_PATH, hasWildcard, TOKEN } from "../../marks";
+import type { Call } from "../../shell/call";
+import { discards, local, overwrites, pathspec } from "./shared";
+
+/** Without `--`, only its shape tells a path from a branch. `v1.2` and `release/2.x` are branches. */
+function looksLikePath(word: string): boolean {
+  if (hasWildcard(word.replaceAll(TOKEN, "")) || /^[.:*]|\/$|^\//.test(word)) return true;
+  return /\.(?!x$)[a-z][a-z0-9]{0,9}$|(?:^|\/)(?:(?:Make|Docker|Gem|Rake)file|LICENSE|README|src|lib|tests?)$/.test(
+    word,
+  );
+}
+
+export function checkout(call: Call): void {
+  const { operands, dashesAt } = call;
+  if (call.has("-f", "--force", "-p", "--patch", "--pathspec-from-file")) discards(call);
+  const [first = "", ...rest] = operands;
+  const branches = call.has("-b", "-B", "--orphan", "-t", "--track", "--detach");
+  const paths =
+    dashesAt !== undefined
+      ? operands.slice(dashesAt)
+      : branches
+        ? []
+        : looksLikePath(first)
+          ? operands
+          : rest;
+  // Taking one side of a conflict loses nothing that is not in a commit.
+  if (call.has("--ours", "--theirs")) {
+    local(call);
+    for (const path of paths) if (path !== ".") call.write(pathspec(path));
+  } else if (paths.length > 0) overwrites(call, paths);
+  else if (!call.has("-f", "--force")) local(call);
+}
+
+export function restore(call: Call): void {
+  if (call.has("-S", "--staged") && !call.has("-W", "--worktree")) local(call);
+  else overwrites(call, call.operands);
+}
+
+export function remove(call: Call): void {
+  if (call.has("-n", "--dry-run")) return;
+  local(call);
+  if (call.has("--cached")) return;
+  for (const path of call.operands) call.delete(pathspec(path), call.has("-r"));
+}
+
+/** Commands that show content: `git show HEAD:.env` and `git diff -- .env` read it as `cat` would. */
+export function inspect(call: Call): void {
+  const { operands, dashesAt } = call;
+  const showsContent = call.subcommands[0] !== "log" || call.has("-p", "--patch");
+  const output = call.value("--output");
+  if (output !== undefined) call.write(output);
+  if (call.has("--name-only")) return call.print(`${ANY_PATH}\n`);
+  if (!showsContent || call.has("--stat", "--name-status", "--quiet")) return;
+  for (const [at, operand] of operands.entries()) {
+    const inCommit = /^[^:\s]*:([^:\s]+)$/.exec(operand)?.[1];
+    const isPath = at >= (dashesAt ?? Infinity) || call.has("--no-index") || /^\.\w/.test(operand);
+    if (inCommit !== undefined && !isPath) call.read(inCommit);
+    else if (isPath) call.read(pathspec(operand));
+  }
+}
+
+export function listFiles(call: Call): void {
+  const paths = call.operands
+    .map(pathspec)
+    .map((path) => (hasWildcard(path) || /\.\w+$/.test(path) ? path : `${path}/${ANY_PATH}`));
+  call.print(`${(paths.length > 0 ? paths : [ANY_PATH]).join("\n")}\n`);
+}
