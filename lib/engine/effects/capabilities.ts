@@ -34,6 +34,7 @@ export const CAPABILITIES = {
   "package.install": capability("install or remove project dependencies", "low"),
   "package.install_global": capability("install or remove software for the whole machine", "medium"),
   "package.publish": capability("publish a package or release", "high", IRREVERSIBLE),
+  "package.unpublish": capability("withdraw a published package", "high", IRREVERSIBLE),
   "database.read": capability("query a database", "low"),
   "database.write": capability("change a database's rows or schema", "medium"),
   "database.destroy": capability("destroy a database's data", "high", DESTROYS_DATA),

@@ -1,33 +1,59 @@
 import { ARCHIVES } from "./archives";
+import { BUILD_TOOLS } from "./build-tools";
 import { BUILTINS } from "./builtins";
+import { CLOUD } from "./cloud";
+import { CONTAINERS } from "./containers";
+import { DATABASES } from "./databases";
 import { FILES } from "./files";
 import { FIND } from "./find";
 import { FORGES } from "./forges";
 import { GIT } from "./git/git";
 import { HTTP_CLIENTS } from "./http-clients";
+import { INFRASTRUCTURE } from "./infrastructure";
 import { INTERPRETERS } from "./interpreters";
+import { JAVASCRIPT_PACKAGES } from "./javascript-packages";
+import { KUBERNETES } from "./kubernetes";
+import { LANGUAGE_PACKAGES } from "./language-packages";
+import { MIGRATIONS } from "./migrations";
 import { REMIT } from "./remit";
 import { REMOTE_CLIENTS } from "./remote-clients";
+import { SECRET_STORES } from "./secret-stores";
+import { SERVICES } from "./services";
 import { SHELLS } from "./shells";
 import { STREAM_EDITORS } from "./stream-editors";
+import { SYSTEM } from "./system";
 import { TEXT } from "./text";
+import { WINDOWS } from "./windows";
 import { WRAPPERS } from "./wrappers";
 import type { Program } from "./program";
 
 /** Every program that analysis knows. Any other is opaque. */
 export const PROGRAMS: readonly Program[] = [
   ...ARCHIVES,
+  ...BUILD_TOOLS,
   ...BUILTINS,
+  ...CLOUD,
+  ...CONTAINERS,
+  ...DATABASES,
   ...FILES,
   ...FIND,
   ...FORGES,
   ...GIT,
   ...HTTP_CLIENTS,
+  ...INFRASTRUCTURE,
   ...INTERPRETERS,
+  ...JAVASCRIPT_PACKAGES,
+  ...KUBERNETES,
+  ...LANGUAGE_PACKAGES,
+  ...MIGRATIONS,
   ...REMIT,
   ...REMOTE_CLIENTS,
+  ...SECRET_STORES,
+  ...SERVICES,
   ...SHELLS,
   ...STREAM_EDITORS,
+  ...SYSTEM,
   ...TEXT,
+  ...WINDOWS,
   ...WRAPPERS,
 ];

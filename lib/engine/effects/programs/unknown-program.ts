@@ -16,9 +16,9 @@ export function runUnknownProgram(call: Call, content: string | undefined): void
 }
 
 /** A script, task or test suite. Only its name and the variables that it is given say anything about it. */
-export function runProjectCode(call: Call, name: string, args: readonly string[] = []): void {
+export function runProjectCode(call: Call, name: string, args: readonly string[] = [], task = name): void {
   call.opaque(name);
-  analyseTask(call, name, args);
+  analyseTask(call, task, args);
   for (const [, { values, exported }] of call.frame.scope.entries()) {
     const [url = ""] = values;
     if (!exported || !hasScheme(url)) continue;

@@ -1,0 +1,88 @@
+import { asPattern, STAR } from "../marks";
+import { looksLikeFile } from "../paths";
+import type { Call } from "../shell/call";
+import { publishes, runsTask } from "./dependencies";
+import {
+  all,
+  type Behaviour,
+  nothing,
+  opaque,
+  type Program,
+  runsOperands,
+  when,
+  whenOperand,
+  worksInValueOf,
+} from "./program";
+import { runProjectCode } from "./unknown-program";
+
+function runTargets(call: Call): void {
+  const targets = call.operands.filter((word) => !word.includes("=") && !/^\d+$/.test(word));
+  for (const target of targets.length > 0 ? targets : [""])
+    runProjectCode(call, `${call.name} ${target}`.trim(), [], target);
+}
+
+/** A formatter rewrites the files that it is given. Which files a folder holds is not known. */
+const rewritesNamedFiles: Behaviour = (call) => {
+  call.opaque();
+  for (const path of call.operands) {
+    if (looksLikeFile(path)) call.write(path.includes("*") ? asPattern(path) : path);
+    else if (call.locate(path) !== call.locate(".") && !path.endsWith("...")) call.write(`${path}/${STAR}`);
+  }
+};
+const formatsUnlessChecking = when("--check --diff --check-only -c", opaque, rewritesNamedFiles);
+
+export const BUILD_TOOLS: Program[] = [
+  {
+    names: "make gmake just task mage invoke",
+    valued: "-C --directory -f --file --justfile",
+    does: all(worksInValueOf("-C --directory"), when("-n --dry-run --list -l", nothing, runTargets)),
+    examples: {
+      "make -j 4 test": "opaque",
+      "make build deploy ENV=staging": "opaque, release.deploy@staging",
+      "make -n deploy": "",
+      "make test-deploy": "opaque",
+    },
+  },
+  {
+    names: "mise turbo nx",
+    subcommands: { run: runsTask, "exec x": (call) => call.run(call.operands.slice(call.dashesAt ?? 0)) },
+    does: runsTask,
+    examples: { "mise run deploy": "opaque, release.deploy", "mise exec node@20 -- rm a": "delete a" },
+  },
+  {
+    names: "dotenv dotenvx direnv",
+    valued: "-e -f",
+    subcommands: {
+      run: { stopsAtOperand: true, does: runsOperands() },
+      exec: { stopsAtOperand: true, does: runsOperands(1) },
+    },
+    stopsAtOperand: true,
+    before: (call) => call.values("-e", "-f").forEach((file) => call.setEnvironment(`DOTENV_ENV=${file}`)),
+    does: runsOperands(),
+    examples: { "dotenv -e .env.production -- prisma migrate reset": "database.destroy@production" },
+  },
+  {
+    names: "mvn mvnw gradle gradlew sbt",
+    does: whenOperand("deploy publish release:perform publishPlugins", publishes, opaque),
+    examples: { "./mvnw clean deploy": "package.publish", "./gradlew test": "opaque" },
+  },
+  {
+    names: "prettier eslint gofmt goimports rubocop stylelint clang-format",
+    valued:
+      "--config -c --ext --ignore-path --plugin --rule --parser --log-level --max-warnings --format -f --style -local",
+    does: when("--write -w --fix -i -a -A", rewritesNamedFiles, opaque),
+    examples: { "prettier --write src/a.ts": "opaque, write src/a.ts", "eslint src": "opaque" },
+  },
+  {
+    names: "black isort rustfmt",
+    valued: "-l --line-length --config --profile --edition",
+    does: formatsUnlessChecking,
+    examples: { "black tests": "opaque, write tests/*" },
+  },
+  {
+    names: "ruff",
+    valued: "--config --select --ignore --line-length",
+    subcommands: { format: formatsUnlessChecking, check: when("--fix", rewritesNamedFiles, opaque) },
+    examples: { "ruff format --check .": "opaque", "ruff check --fix a.py": "opaque, write a.py" },
+  },
+];

@@ -1,0 +1,160 @@
+import type { Call } from "../shell/call";
+import {
+  type Behaviour,
+  can,
+  canOnEach,
+  canOnFirst,
+  type Command,
+  opaque,
+  type Program,
+  when,
+} from "./program";
+
+const reads = can("infrastructure.read");
+const destroysVolumes = canOnEach("infrastructure.destroy");
+const changes = canOnEach("infrastructure.change");
+const controls = canOnEach("service.control");
+
+const RUN_VALUED = `-e --env --env-file -v --volume --mount -p --publish -w --workdir -u --user --name --network --net
+  --entrypoint --platform -l --label -m --memory --cpus --gpus --restart --add-host -h --hostname --cap-add --device
+  --pull --shm-size --tmpfs --security-opt --health-cmd --pid --ipc --link --log-driver --ulimit`;
+
+/** Runs the command after the container's name inside it. */
+function runsInside(kind: "container" | "disposable"): Behaviour {
+  return (call) => {
+    const [name = "", ...command] = call.operands;
+    const entrypoint = call.values("--entrypoint");
+    call.opaque();
+    mountFolders(call);
+    if (call.has("--privileged")) call.can("system.elevate");
+    call.moveTo({ kind, name });
+    for (const assignment of call.values("-e", "--env")) call.setEnvironment(assignment);
+    call.run([...entrypoint, ...command]);
+  };
+}
+
+/** A container can do as it likes with the folders that it is given. */
+function mountFolders(call: Call): void {
+  const binds = call
+    .values("--mount")
+    .map(
+      (mount) =>
+        `${/(?:source|src)=([^,]*)/.exec(mount)?.[1] ?? ""}::${/readonly|,ro\b/.test(mount) ? "ro" : ""}`,
+    );
+  for (const volume of [...call.values("-v", "--volume"), ...binds]) {
+    const [source = "", target, mode = ""] = volume.split(":");
+    if (target === undefined || !/^[./]/.test(source) || call.isInWorkspace(source)) continue;
+    if (mode.includes("ro")) call.read(source, true);
+    else call.write(source, true);
+  }
+}
+
+function copy(call: Call): void {
+  const [source = "-", target = "-"] = call.operands;
+  if (!source.includes(":")) call.read(source, true);
+  if (!target.includes(":")) call.write(target);
+}
+
+const EXEC: Command = {
+  valued: "-e --env -u --user -w --workdir --index",
+  stopsAtOperand: true,
+  does: runsInside("container"),
+};
+const RUN: Command = { valued: RUN_VALUED, stopsAtOperand: true, does: runsInside("disposable") };
+const BUILD = when("--push", can("package.publish"), opaque);
+
+/** A project's own Compose services are part of developing it, unless they are aimed at a shared environment. */
+const composes =
+  (capability: "release.deploy" | "service.control"): Behaviour =>
+  (call) =>
+    call.environment ? call.can(capability) : call.opaque();
+
+const COMPOSE: Command = {
+  valued: "-f --file -p --project-name --profile --env-file --project-directory",
+  keepsOptionsApart: true,
+  subcommands: {
+    "ps logs config ls top images port version": reads,
+    "down rm": when("-v --volumes", can("infrastructure.destroy", "volumes"), composes("service.control")),
+    "stop kill restart": composes("service.control"),
+    up: composes("release.deploy"),
+    push: can("package.publish"),
+    exec: EXEC,
+    run: RUN,
+  },
+};
+
+const CONTAINER_VERBS: Record<string, Command | Behaviour> = {
+  "ps ls list logs inspect top stats port diff images info version history events search": reads,
+  "stop kill restart pause": { valued: "-t --time -s --signal", does: controls },
+  rm: when("-v --volumes", destroysVolumes, changes),
+  exec: EXEC,
+  "run create": RUN,
+  cp: copy,
+};
+
+export const CONTAINERS: Program[] = [
+  {
+    names: "docker podman nerdctl",
+    valued: "-H --host -c --context --config -l --log-level",
+    keepsOptionsApart: true,
+    subcommands: {
+      ...CONTAINER_VERBS,
+      container: { subcommands: { ...CONTAINER_VERBS, prune: changes } },
+      compose: COMPOSE,
+      build: BUILD,
+      buildx: BUILD,
+      push: canOnFirst("package.publish"),
+      rmi: changes,
+      "image network builder": {
+        subcommands: {
+          "ls list inspect": reads,
+          "rm remove prune": changes,
+          push: canOnFirst("package.publish"),
+        },
+      },
+      volume: { subcommands: { "ls list inspect": reads, "rm remove prune": destroysVolumes } },
+      system: {
+        subcommands: {
+          "df info": reads,
+          prune: when("--volumes -a --all", can("infrastructure.destroy"), can("infrastructure.change")),
+          reset: can("infrastructure.destroy"),
+        },
+      },
+      "stack service swarm": {
+        subcommands: {
+          "ls ps logs inspect": reads,
+          deploy: can("release.deploy"),
+          "rm leave": destroysVolumes,
+        },
+        does: changes,
+      },
+      "login logout": can("system.configure", "registry sign-in"),
+    },
+    examples: {
+      "docker ps -a": "infrastructure.read",
+      "docker build -t app .": "opaque",
+      'docker run --rm -v "$PWD":/src node sh -c "apt-get install jq; rm -rf /src/dist"': "opaque",
+      "docker run -v /:/host alpine true": "opaque, write -r /",
+      "docker exec -it db psql app -c 'drop table a'": "opaque, database.destroy:app",
+      "docker exec db rm -rf /var/lib/data": "opaque, unresolved",
+      "docker compose up -d && docker compose down": "opaque",
+      "docker compose -f compose.prod.yml down -v": "infrastructure.destroy:volumes@production",
+      "docker volume rm pgdata": "infrastructure.destroy:pgdata",
+      "docker system prune -af --volumes": "infrastructure.destroy",
+      "docker push app:1": "package.publish:app:1",
+    },
+  },
+  {
+    names: "docker-compose podman-compose",
+    ...COMPOSE,
+    examples: { "docker-compose down --volumes": "infrastructure.destroy:volumes" },
+  },
+  {
+    names: "kind minikube k3d vagrant colima multipass",
+    subcommands: {
+      "delete destroy": can("infrastructure.destroy"),
+      cluster: { subcommands: { delete: can("infrastructure.destroy") } },
+    },
+    examples: { "minikube delete --all": "infrastructure.destroy" },
+  },
+];

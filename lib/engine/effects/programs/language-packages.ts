@@ -1,0 +1,176 @@
+import type { Call } from "../shell/call";
+import { changesDependencies, installs, installsGlobally, publishes, runsTask } from "./dependencies";
+import {
+  all,
+  can,
+  type Command,
+  nothing,
+  opaque,
+  type Program,
+  runsOperands,
+  when,
+  worksInValueOf,
+  writesValuesOf,
+} from "./program";
+
+const RUNS: Command = { stopsAtOperand: true, does: runsOperands() };
+const unpublishes = can("package.unpublish");
+const changesPyproject = changesDependencies("pyproject.toml");
+
+const PIP: Command = {
+  valued: "-r --requirement -e --editable -c -i --index-url --extra-index-url -t --target -f --find-links",
+  subcommands: {
+    "install uninstall sync": all(
+      when("--user --system --break-system-packages", installsGlobally, installs),
+      writesValuesOf("-t --target"),
+    ),
+    "list show freeze check index help debug": nothing,
+  },
+};
+
+/** `uv run script.py` runs it with Python. */
+function runInEnvironment(call: Call): void {
+  const needsPython = call.has("-m", "--module") || /\.py$|^-$/.test(call.operands[0] ?? "");
+  call.run(
+    needsPython ? ["python", ...(call.has("-m", "--module") ? ["-m"] : []), ...call.operands] : call.operands,
+  );
+}
+
+export const LANGUAGE_PACKAGES: Program[] = [
+  {
+    names: "pip",
+    ...PIP,
+    examples: {
+      "python3 -m pip install -e .": "package.install",
+      "pip3 install --user black": "package.install_global:black",
+    },
+  },
+  {
+    names: "uv poetry pdm pipenv hatch rye flit pixi",
+    valued: "--directory -C --project --python -p --with --group -G --extra --package --env-file --from",
+    before: worksInValueOf("--directory -C"),
+    subcommands: {
+      "add remove": changesPyproject,
+      "install uninstall sync lock update": installs,
+      pip: PIP,
+      tool: { subcommands: { "install uninstall upgrade": installsGlobally, run: RUNS } },
+      run: { stopsAtOperand: true, does: runInEnvironment },
+      publish: publishes,
+    },
+    examples: {
+      "uv add httpx": "package.install, write pyproject.toml",
+      "poetry run rm -r ~": "delete -r ~",
+      "uv run pytest": "opaque",
+    },
+  },
+  {
+    names: "uvx",
+    valued: "--from --with --python",
+    ...RUNS,
+    examples: { "uvx twine upload dist/*": "package.publish" },
+  },
+  {
+    names: "pipx",
+    subcommands: { "install uninstall upgrade": installsGlobally, run: RUNS },
+    examples: { "pipx install ruff": "package.install_global:ruff" },
+  },
+  {
+    names: "twine",
+    subcommands: { upload: publishes },
+    examples: { "twine upload dist/*": "package.publish" },
+  },
+  {
+    names: "conda mamba micromamba",
+    valued: "-n --name -p --prefix -c --channel",
+    subcommands: {
+      "install create update": installs,
+      "remove uninstall": when("--all", installsGlobally, installs),
+      env: { subcommands: { remove: installsGlobally } },
+      run: RUNS,
+    },
+    examples: { "conda run -n dev rm a": "delete a", "conda env remove -n dev": "package.install_global" },
+  },
+  {
+    names: "cargo",
+    valued: "-p --package -F --features --path --git --version",
+    subcommands: {
+      "add remove rm": changesDependencies("Cargo.toml"),
+      "fetch update": installs,
+      "install uninstall": installsGlobally,
+      publish: publishes,
+      yank: unpublishes,
+    },
+    examples: { "cargo add serde": "package.install, write Cargo.toml", "cargo test": "opaque" },
+  },
+  {
+    names: "go",
+    wholeWords: true,
+    valued: "-o -C -run -tags -ldflags -coverprofile",
+    subcommands: {
+      get: changesDependencies("go.mod"),
+      mod: { subcommands: { "tidy download vendor": installs } },
+      install: (call) =>
+        call.operands.some((name) => name.includes("@")) ? installsGlobally(call) : call.opaque(),
+      "build test": all(opaque, writesValuesOf("-o -coverprofile")),
+      "version doc list help env": nothing,
+    },
+    examples: {
+      "go get example.com/a": "package.install, write go.mod",
+      "go build -o /usr/local/bin/a .": "opaque, write /usr/local/bin/a",
+    },
+  },
+  {
+    names: "bundle bundler",
+    subcommands: { "add remove": changesDependencies("Gemfile"), "install update": installs, exec: RUNS },
+    examples: { "bundle add rack": "package.install, write Gemfile" },
+  },
+  {
+    names: "gem",
+    valued: "-v --version",
+    subcommands: { "install uninstall update": installsGlobally, push: publishes, yank: unpublishes },
+    examples: { "gem push a.gem": "package.publish" },
+  },
+  {
+    names: "composer",
+    subcommands: {
+      "require remove": changesDependencies("composer.json"),
+      "install update": installs,
+      global: installsGlobally,
+    },
+    does: runsTask,
+    examples: { "composer require a/b": "package.install, write composer.json" },
+  },
+  {
+    names: "dotnet",
+    subcommands: {
+      "add remove restore": installs,
+      tool: when("-g --global", installsGlobally, installs),
+      nuget: { subcommands: { push: publishes, delete: unpublishes } },
+      ef: { subcommands: { database: { subcommands: { drop: can("database.destroy") } } } },
+    },
+    examples: { "dotnet nuget push a.nupkg": "package.publish", "dotnet publish": "opaque" },
+  },
+  {
+    names: "apt apt-get dnf yum zypper apk brew port snap flatpak choco winget",
+    valued: "-o -t",
+    subcommands: {
+      "install add reinstall remove del uninstall purge autoremove upgrade dist-upgrade full-upgrade erase link unlink":
+        when("-s --simulate --dry-run", nothing, installsGlobally),
+      services: {
+        subcommands: {
+          "start stop restart run kill": (call) => call.can("service.control", call.operands[0]),
+        },
+        does: nothing,
+      },
+    },
+    examples: {
+      "apt-get -y install jq": "package.install_global:jq",
+      "brew services stop redis": "service.control:redis",
+    },
+  },
+  {
+    names: "dpkg rpm pacman",
+    does: when("-l -L -s -q -Q --list --print-architecture", nothing, installsGlobally),
+    examples: { "dpkg -i a.deb": "package.install_global:a.deb", "dpkg -l": "" },
+  },
+];

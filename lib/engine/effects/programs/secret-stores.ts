@@ -1,0 +1,74 @@
+import { homeOf } from "../paths";
+import type { Call } from "../shell/call";
+import {
+  all,
+  type Behaviour,
+  can,
+  nothing,
+  opaque,
+  type Program,
+  readsValuesOf,
+  when,
+  whenOperand,
+  writesValuesOf,
+} from "./program";
+
+const reveals: Behaviour = (call) => call.can("secret.read", call.name);
+
+function generateKey(call: Call): void {
+  const folder = `${homeOf(call.frame.analysis.place)}/.ssh`;
+  if (call.has("-l", "-F")) return;
+  if (call.has("-y")) return call.read(call.value("-f") ?? "-");
+  call.write(
+    call.value("-f") ??
+      (call.has("-R") ? `${folder}/known_hosts` : `${folder}/id_${call.value("-t") ?? "ed25519"}`),
+  );
+}
+
+export const SECRET_STORES: Program[] = [
+  {
+    names: "security",
+    subcommands: {
+      "find-generic-password find-internet-password dump-keychain export": reveals,
+      "find-identity find-certificate list-keychains": nothing,
+    },
+    does: can("system.configure", "keychain"),
+    examples: { "security find-generic-password -ws npm": "secret.read:security" },
+  },
+  {
+    names: "vault op bw pass gopass secret-tool keyring doppler infisical",
+    does: (call) => {
+      whenOperand("status whoami version", nothing, reveals)(call);
+      whenOperand(
+        "delete destroy rm",
+        can("infrastructure.destroy"),
+        whenOperand("put write set edit create", can("infrastructure.change")),
+      )(call);
+      if (call.operands[0] === "run" && call.dashesAt !== undefined)
+        call.run(call.operands.slice(call.dashesAt));
+    },
+    examples: { "vault kv get secret/db": "secret.read:vault", "op run -- rm a": "secret.read:op, delete a" },
+  },
+  {
+    names: "gpg gpg2 sops age",
+    does: when(
+      "-d --decrypt --export-secret-keys --export-secret-subkeys",
+      reveals,
+      when("--delete-secret-keys --delete-secret-key", can("system.configure", "keyring"), opaque),
+    ),
+    examples: { "sops -d secrets.yaml": "secret.read:sops" },
+  },
+  {
+    names: "ssh-keygen",
+    valued: "-f -t -b -C -N -R -F",
+    does: generateKey,
+    examples: { "ssh-keygen -t rsa -N ''": "write ~/.ssh/id_rsa" },
+  },
+  {
+    names: "openssl",
+    wholeWords: true,
+    valued: "-in -out -key -keyout -inkey",
+    does: all(readsValuesOf("-in -key -inkey"), writesValuesOf("-out -keyout"), opaque),
+    examples: { "openssl rsa -in ~/.ssh/id_rsa": "read ~/.ssh/id_rsa, opaque" },
+  },
+];
