@@ -16,6 +16,9 @@ export interface SessionCookie {
 /** Set by the server on each request to the panel, over anything that the client sent. */
 export const CLIENT_ADDRESS_HEADER = "x-remit-client-address";
 
+/** Likewise. Next tells a layout nothing of the address, and signing in must lead back to it. */
+export const REQUEST_PATH_HEADER = "x-remit-path";
+
 /** All that the panel can do. `cookies` is a request's Cookie header: no call takes an actor on trust. */
 export interface Bridge {
   publicUrl: string;

@@ -1,14 +1,14 @@
 import { randomBytes } from "node:crypto";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
 import path from "node:path";
+import { LIMITS } from "../../engine/limits";
 import { RemitError, StartupError } from "../../platform/errors";
 import { PACKAGE_ROOT } from "../../platform/package-root";
 import type { Entrance } from "../entrance";
 import { asRefusal, sendProblem } from "../http/problem";
-import { CLIENT_ADDRESS_HEADER, installBridge } from "./bridge";
+import { CLIENT_ADDRESS_HEADER, installBridge, REQUEST_PATH_HEADER } from "./bridge";
 import { createBridge } from "./create-bridge";
-import { LIMITS } from "../../engine/limits";
 
 function contentSecurityPolicy(): string {
   return [
@@ -29,6 +29,7 @@ function harden(request: IncomingMessage, response: ServerResponse): void {
   // Next takes the nonce for its scripts from the request.
   request.headers["content-security-policy"] = policy;
   request.headers[CLIENT_ADDRESS_HEADER] = request.socket.remoteAddress ?? "unknown";
+  request.headers[REQUEST_PATH_HEADER] = request.url;
   // Next compares this with the origin, which the request guard has already accepted.
   request.headers["x-forwarded-host"] = URL.parse(request.headers.origin ?? "")?.host ?? request.headers.host;
   response.setHeader("content-security-policy", policy);
@@ -44,6 +45,12 @@ function isOversized({ headers }: IncomingMessage): boolean {
   );
 }
 
+/** Reading `next.config.ts` itself would need Next's compiler, which Next downloads where it is missing. */
+function builtConfig(): string {
+  const manifest = readFileSync(path.join(PACKAGE_ROOT, ".next", "required-server-files.json"), "utf8");
+  return JSON.stringify((JSON.parse(manifest) as { config: unknown }).config);
+}
+
 /** Serves the production build of the panel in this process. */
 export async function startPanel(entrance: Entrance): Promise<RequestListener> {
   const { publicUrl, remit, logger } = entrance.services;
@@ -54,6 +61,7 @@ export async function startPanel(entrance: Entrance): Promise<RequestListener> {
     NODE_ENV: "production",
     NEXT_TELEMETRY_DISABLED: "1",
     NEXTAUTH_URL: publicUrl,
+    __NEXT_PRIVATE_STANDALONE_CONFIG: builtConfig(),
   });
   installBridge(createBridge(entrance));
 
