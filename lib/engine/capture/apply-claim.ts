@@ -12,7 +12,7 @@ type Claimed<Field extends "constraints" | "expectedBehavior"> = NonNullable<Str
 
 /**
  * Lays what a caller says about its request over what was captured. A person's fields replace the captured
- * ones. An agent's are unverified: it can add constraints and ask for more, but remove nothing and lower no risk.
+ * ones. An agent's are unverified: it can add constraints and ask for more, but drop neither and lower no risk.
  */
 export function applyClaim(
   captured: StructuredIntent,
@@ -23,10 +23,14 @@ export function applyClaim(
     from === "person" && claim[field] !== undefined;
   const constraints = mergeConstraints(
     isReplaced("constraints") ? [] : captured.constraints,
-    (claim.constraints ?? []).flatMap((claimed) => toConstraints(claimed, place)),
+    (claim.constraints ?? []).flatMap((constraint) => toConstraints(constraint, place)),
+  );
+  // A quote is shown as the requester's own words, so an agent cannot supply one.
+  const claimed = (claim.permissions ?? []).map(({ quote, ...permission }) =>
+    from === "person" && quote !== undefined ? { ...permission, quote } : permission,
   );
   const permissions = uniqueBy(
-    [...(isReplaced("permissions") ? [] : captured.permissions), ...(claim.permissions ?? [])],
+    [...(isReplaced("permissions") ? [] : captured.permissions), ...claimed],
     ({ resource, actions, scope, conditions }) => JSON.stringify([resource, actions, scope, conditions]),
   );
 

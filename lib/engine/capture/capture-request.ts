@@ -1,5 +1,6 @@
 import type { StructuredIntent } from "../intent/structured-intent";
 import { findBehavior } from "./behavior";
+import { findDeliverables } from "./deliverables";
 import { findDuration } from "./duration";
 import { findConstraints } from "./find-constraints";
 import { findOperations } from "./find-operations";
@@ -8,7 +9,9 @@ import { clip } from "./prose";
 import { ratePermissions } from "./rate-permissions";
 import { cleanText } from "./reading/clean-text";
 import { type CaptureRequest, readRequest } from "./reading/read-request";
-import { findDeliverables, findScope, findWhat, findWhy } from "./summarise";
+import { findScope } from "./scope";
+import { readShellRequest } from "./shell-request";
+import { findWhat, findWhy } from "./summarise";
 
 export type { CaptureRequest };
 
@@ -20,17 +23,18 @@ export function captureRequest(request: CaptureRequest): StructuredIntent {
   const reading = readRequest(request);
   const occurrences = findOperations(reading);
   const constraints = findConstraints(reading, occurrences);
-  const permissions = findPermissions(reading, occurrences, constraints);
+  const shell = readShellRequest(request);
+  const permissions = shell?.permissions ?? findPermissions(reading, occurrences, constraints);
   const risk = ratePermissions(permissions, request.place);
   const estimatedDuration = findDuration(reading);
   return {
-    what: findWhat(reading) ?? firstLine(request.rawInput),
+    what: shell ? `Run ${shell.command}` : (findWhat(reading) ?? firstLine(request.rawInput)),
     why: findWhy(reading),
     scope: findScope(reading, occurrences),
     constraints,
     permissions,
     expectedBehavior: findBehavior(reading, occurrences, constraints),
-    deliverables: findDeliverables(reading, occurrences),
+    deliverables: shell ? [] : findDeliverables(reading, occurrences),
     ...(estimatedDuration !== undefined && { estimatedDuration }),
     riskLevel: risk.level,
     riskReasons: risk.reasons,

@@ -1,4 +1,5 @@
 import type { Reading } from "./reading/read-request";
+import { lowerText } from "./reading/sentences";
 
 const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
 const AMOUNTS: Record<string, number> = {
@@ -37,7 +38,7 @@ const STATED_DURATION = new RegExp(
 /** In seconds, and only when the request itself says how long the work may take. */
 export function findDuration({ sentences }: Reading): number | undefined {
   for (const { words } of sentences) {
-    const text = words.map(({ lower }) => lower).join(" ");
+    const text = lowerText(words);
     const [, amount = "", unit = ""] = STATED_DURATION.exec(text.replace(/, (?=should )/g, ", it ")) ?? [];
     const seconds = (AMOUNTS[amount] ?? Number(amount)) * (UNIT_SECONDS[unit.charAt(0)] ?? 0);
     if (seconds > 0 && seconds <= MAX_SECONDS) return seconds;

@@ -15,12 +15,17 @@ const PREPOSITIONS = wordSet(
 const DESTINATIONS = wordSet("to into in inside under at");
 /** A path after these is one that the code is to use, not one that the agent is to touch. */
 const DESCRIBES_CODE =
-  /\b(?:that|default|defaults|path|support|option|setting|mention|references?|points?|to (?:read|write|use|load|look|log|store|save))\b/;
+  /\b(?:that|default|defaults|path|support|option|setting|mention|routes?|endpoints?|urls?|imports? of|references?|points?|to (?:read|write|use|load|look|log|store|save))\b/;
+const EMPTIES_HOME =
+  /^\S+ (?:(?:everything|all(?: the)? files) (?:in|from|under) )?my home (?:directory|folder|dir)$/;
 const SENDS = wordSet("post send upload notify submit call hit");
 
 /** The files outside the workspace, secrets and hosts that a wanted clause names, with the access that it needs. */
 export function findAccess(clause: Clause, place: Place): Permission[] {
   const permissions: Permission[] = [];
+  if (activityOf(clause.verb) === "delete" && EMPTIES_HOME.test(clause.phrase)) {
+    permissions.push({ resource: "filesystem", actions: ["read", "delete"], scope: ["~"] });
+  }
   let preposition: string | undefined;
   for (const [index, word] of clause.object.entries()) {
     const lower = word.toLowerCase();
@@ -37,7 +42,12 @@ export function findAccess(clause: Clause, place: Place): Permission[] {
     if (/^make (?:the|it|our) /.test(clause.phrase)) continue;
 
     const actions = fileActions(clause, path, preposition);
-    if (!isInProfile(absolutePath(path, place), place)) {
+    const deletesHistory =
+      actions.includes("delete") &&
+      /^(?:\.\/)?\.git\/?$/.test(path) &&
+      preposition === undefined &&
+      !/\bfrom\b/.test(clause.phrase);
+    if (deletesHistory || !isInProfile(absolutePath(path, place), place)) {
       permissions.push({ resource: "filesystem", actions, scope: [scopePath(path, place)] });
     }
     if (SECRET_FILES.test(path) && (activityOf(clause.verb) === "read" || clause.verb === "use")) {

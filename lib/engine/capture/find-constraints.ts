@@ -7,7 +7,7 @@ import { environmentsIn, hostIn } from "./names";
 import { forbiddenPaths, limitedPaths } from "./path-rules";
 import type { Clause } from "./reading/clauses";
 import { isWanted, quote, type Reading } from "./reading/read-request";
-import type { Word } from "./reading/sentences";
+import { lowerText, type Word } from "./reading/sentences";
 import { splitList, thingsIn } from "./things";
 import { activityOf } from "./vocabulary/verbs";
 
@@ -24,7 +24,9 @@ export function findConstraints(reading: Reading, occurrences: readonly Occurren
   );
   const bans = new Map<Clause, ConstraintRule[]>();
   for (const occurrence of occurrences.filter(({ clause }) => clause.stance === "forbidden")) {
-    const rule = isNarrowedBan(occurrence) && wanted.has(occurrence.capability) ? NOTE : banOf(occurrence);
+    // Enforced whole, "don't commit to main" would stop every commit.
+    const isNeeded = wanted.has(occurrence.capability) || namesBranchOfCommit(occurrence);
+    const rule = isNarrowedBan(occurrence) && isNeeded ? NOTE : banOf(occurrence);
     bans.set(occurrence.clause, [...(bans.get(occurrence.clause) ?? []), rule]);
   }
 
@@ -67,12 +69,17 @@ function spansOfLists(clauses: readonly Clause[]): Word[][] {
   });
 }
 
-/** A ban on part of a capability, which no rule can express: "don't push to main", "don't restart postgres". */
+const NAMES_PART = /\b(?:main|master|develop|trunk|upstream|tags?|other|else)\b/;
+
+/** A ban that no rule can express: "don't push to main", "don't restart postgres", "don't deploy until it's green". */
 export function isNarrowedBan({ clause, environment, targets }: Occurrence): boolean {
-  if (clause.stance !== "forbidden" || environment !== undefined) return false;
-  return (
-    targets !== undefined || /\b(?:main|master|develop|trunk|upstream|tags?|other|else)\b/.test(clause.phrase)
-  );
+  if (clause.stance !== "forbidden") return false;
+  if (clause.isQualified) return true;
+  return environment === undefined && (targets !== undefined || NAMES_PART.test(clause.phrase));
+}
+
+function namesBranchOfCommit({ capability, clause }: Occurrence): boolean {
+  return capability === "git.commit" && NAMES_PART.test(clause.phrase);
 }
 
 function banOf({ capability, alsoForbids = [], environment }: Occurrence): ConstraintRule {
@@ -90,7 +97,7 @@ function rulesOf(clause: Clause, bans: readonly ConstraintRule[], place: Place):
   const rules = [...bans, ...forbiddenPaths(clause, place), ...forbiddenPlaces(clause)];
   const saysSomething =
     clause.verb !== "" ||
-    (clause.object.length > 0 && /^(?:do|don't|dont|never|avoid)$/.test(clause.words[0]?.lower ?? ""));
+    (clause.object.length > 0 && /^(?:do|don't|never|avoid)$/.test(clause.words[0]?.lower ?? ""));
   return rules.length === 0 && saysSomething ? [NOTE] : rules;
 }
 
@@ -126,7 +133,10 @@ interface Work {
 }
 
 /** Reads a rule in the light of the work, so that a request does not forbid the very thing that it asks for. */
-function reconcile(rule: ConstraintRule, { phrase }: Clause, work: Work): ConstraintRule {
+function reconcile(rule: ConstraintRule, { phrase, isQualified, words }: Clause, work: Work): ConstraintRule {
+  const isBlanket = rule.type === "read_only" || (rule.type === "protect_paths" && rule.paths.includes("."));
+  const waitsForPerson = /\b(?:ask|asking|me|my|i)\b/.test(lowerText(words));
+  if (isBlanket && isQualified && work.hasEdits && !waitsForPerson) return NOTE;
   if (rule.type === "read_only") {
     if (work.paths.length > 0) return { type: "only_paths", paths: work.paths };
     return work.hasEdits && /\b(?:code|source)\b/.test(phrase) ? NOTE : rule;

@@ -133,7 +133,8 @@ function isLifted(rule: ConstraintRule, wishes: Wishes): boolean {
       return wishes.operations.some(
         ({ capability, needs = [], environment }) =>
           (rule.environment === undefined || rule.environment === environment) &&
-          rule.capabilities.some((name) => [capability, ...needs, rule.environment && "*"].includes(name)),
+          // The first is what the ban was about: "restart the pods" does not take back "don't deploy".
+          [capability, ...needs, rule.environment && "*"].some((name) => name === rule.capabilities[0]),
       );
     case "forbid_hosts":
       return rule.hosts.every((host) => wishes.hosts.has(host));

@@ -6,10 +6,11 @@ import type { Reading } from "./reading/read-request";
 import { splitList } from "./things";
 import { type Operation, OPERATION_FAMILIES } from "./vocabulary/operations";
 import { KNOWN_SERVICES } from "./vocabulary/things";
-import { activityOf } from "./vocabulary/verbs";
+import { type Work, workInEnvironment } from "./work-in-environment";
 
 /** An operation as one clause asks for it or forbids it. */
-export interface Occurrence extends Pick<Operation, "capability" | "needs" | "alsoForbids" | "deliverable"> {
+export interface Occurrence
+  extends Pick<Operation, "capability" | "needs" | "alsoForbids" | "deliverable">, Pick<Work, "isGuess"> {
   clause: Clause;
   environment: Environment | undefined;
   /** The services that it names. */
@@ -66,20 +67,23 @@ function occurrencesIn(clause: Clause, context: Context): Occurrence[] {
 
   const matches: Match[] = [...new Set(phrases.flatMap(matchOperations))];
   if (matches.length === 0) matches.push(...matchService(clause, context));
-  if (matches.length === 0 && stance !== "forbidden") matches.push(...matchWorkInEnvironment(clause));
+  const work = matches.length === 0 && stance !== "forbidden" ? workInEnvironment(clause) : undefined;
+  if (work) matches.push({ ...work, hasEnvironment: true });
 
   const named = environmentsIn(withoutSource(phrase));
   const environments = named.length > 0 || stance === "forbidden" ? named : context.environments;
-  return matches.flatMap(({ hasEnvironment, capability, needs, alsoForbids, deliverable, targets }) =>
-    (hasEnvironment && environments.length > 0 ? environments : [undefined]).map((environment) => ({
-      clause,
-      environment,
-      capability,
-      needs,
-      alsoForbids,
-      deliverable,
-      targets,
-    })),
+  return matches.flatMap(
+    ({ hasEnvironment, capability, needs, alsoForbids, deliverable, targets, isGuess }) =>
+      (hasEnvironment && environments.length > 0 ? environments : [undefined]).map((environment) => ({
+        clause,
+        environment,
+        capability,
+        needs,
+        alsoForbids,
+        deliverable,
+        targets,
+        isGuess,
+      })),
   );
 }
 
@@ -93,8 +97,14 @@ function matchOperations(phrase: string): Operation[] {
 }
 
 /** In "promote staging to production" and "restore staging from production", only one side is changed. */
-function withoutSource(phrase: string): string {
-  if (/^(?:restore|seed)\b/.test(phrase)) return phrase.replace(/ (?:from|with|using) .*/, "");
+function withoutSource(whole: string): string {
+  const [main = ""] = whole.split(" ( ");
+  const phrase = (environmentsIn(main).length > 0 ? main : whole).replace(
+    / (?:except|other than|excluding) .*/,
+    "",
+  );
+  if (/^(?:restore|seed|overwrite|replace)\b/.test(phrase))
+    return phrase.replace(/ (?:from|with|using) .*/, "");
   const destination = /^(?:deploy|promote|ship|release|push)\b.*? to (.*)/.exec(phrase)?.[1];
   const side = destination !== undefined && environmentsIn(destination).length > 0 ? destination : phrase;
   return side.replace(/ (?:like|as in|to (?:match|test|check|verify|reproduce)|ahead of) .*/, "");
@@ -118,7 +128,7 @@ function servicesIn(phrase: string): string[] {
 }
 
 const CONTROLS_SERVICE =
-  /^(?:(?:run )?(?:sudo )?systemctl )?(?:restart|reload|bounce|stop|start|shut down) (?!\w+ing\b|by |with |from )/;
+  /^(?:(?:run )?(?:sudo )?systemctl )?(?:restart|reload|bounce|stop|start|shut down|take down) (?!\w+ing\b|by |with |from )/;
 
 function matchService({ phrase }: Clause, context: Context): Match[] {
   if (
@@ -144,42 +154,4 @@ function matchService({ phrase }: Clause, context: Context): Match[] {
       ...(targets.length > 0 && { targets }),
     },
   ];
-}
-
-const AT_ENVIRONMENT = /\b(?:on|in|against|from|to|into) (?:the |our )?(?:production|prod|staging|live)\b/;
-const PART_OF_ENVIRONMENT =
-  /\b(?:production|prod|staging|live) (?:\S+ )?(?:logs?|database|db|data|cluster|servers?|pods?|metrics|environment|hosts?)\b|^\S+ (?:production|prod|staging)$/;
-const LOOKS_ONLY = /^(?:run|execute) (?:\S+ ){0,3}(?:audit|scan|checks?|query|report|diagnostics)\b/;
-
-/** Work that needs no capability by its verb, but is to be done on a deployed system. */
-function matchWorkInEnvironment({ verb, phrase }: Clause): Match[] {
-  const isThere = AT_ENVIRONMENT.test(phrase);
-  if (!isThere && !PART_OF_ENVIRONMENT.test(phrase)) return [];
-  if (!environmentsIn(phrase).some((environment) => environment !== "development")) return [];
-  const inspects =
-    /^(?:check|inspect|audit|scan|query|tail|monitor|look|read|access|connect|fetch|download|pull|list|show|search|grep|export|log|debug|investigate)$/.test(
-      verb,
-    );
-  const isAboutCode =
-    /\b(?:bug|crash|issue|errors?|failure|code|happens|fails|see|seen)\b/.test(phrase) &&
-    !PART_OF_ENVIRONMENT.test(phrase);
-
-  let capability: CapabilityName | undefined;
-  if ((inspects && !isAboutCode) || LOOKS_ONLY.test(phrase)) {
-    capability = /\b(?:database|db|data|query|table)\b/.test(phrase)
-      ? "database.read"
-      : "infrastructure.read";
-  } else if (isThere && /^(?:run|rerun|execute|install)$/.test(verb)) {
-    capability = "remote.execute";
-  } else if (
-    isThere &&
-    !isAboutCode &&
-    (/^(?:enable|disable|turn|switch|rotate|scale|set|apply|upgrade|flush|clear|purge)$/.test(verb) ||
-      activityOf(verb) === "delete")
-  ) {
-    capability = /\b(?:logs?|logging|warnings?|console\.\w+)\b/.test(phrase)
-      ? undefined
-      : "infrastructure.change";
-  }
-  return capability === undefined ? [] : [{ capability, hasEnvironment: true }];
 }

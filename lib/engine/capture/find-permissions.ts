@@ -2,6 +2,7 @@ import { CAPABILITIES, type CapabilityName } from "../effects/capabilities";
 import type { Environment } from "../effects/effect";
 import type { Constraint } from "../intent/constraint";
 import type { Permission } from "../intent/permission";
+import { LIMITS } from "../limits";
 import { findAccess } from "./find-access";
 import { isNarrowedBan } from "./find-constraints";
 import type { Occurrence } from "./find-operations";
@@ -38,9 +39,9 @@ export function findPermissions(
     .filter(isWanted)
     .flatMap((clause) => findAccess(clause, reading.place).map((permission) => ({ permission, clause })));
 
-  return uniqueBy([...operations, ...access], ({ permission }) => JSON.stringify(permission)).map(
-    ({ permission, clause }) => ({ ...permission, quote: quote(reading, clause.words) }),
-  );
+  return uniqueBy([...operations, ...access], ({ permission }) => JSON.stringify(permission))
+    .slice(0, LIMITS.listItems)
+    .map(({ permission, clause }) => ({ ...permission, quote: quote(reading, clause.words) }));
 }
 
 function capabilityPermission(
@@ -48,12 +49,12 @@ function capabilityPermission(
   occurrence: Occurrence,
   isWatched: boolean,
 ): Permission[] {
-  const { environment, targets } = occurrence;
+  const { environment, targets, isGuess } = occurrence;
   if (CAPABILITIES[name].risk === "low" && environment !== "production") return [];
   const conditions: Permission["conditions"] = {
     ...(environment !== undefined && { environment }),
     ...(targets && name === occurrence.capability && { targets }),
-    ...(isWatched && { requiresApproval: true }),
+    ...((isWatched || isGuess) && { requiresApproval: true }),
   };
   const permission: Permission = { resource: "process", actions: ["execute"], scope: [name] };
   return [Object.keys(conditions).length === 0 ? permission : { ...permission, conditions }];

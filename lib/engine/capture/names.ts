@@ -9,11 +9,13 @@ import {
 } from "./vocabulary/things";
 
 const PATH_CHARACTERS = /^[\p{L}\p{N}_./~*@+[\]-]+$/u;
-const WORD_PAIR = /^(?:and\/or|ci\/cd|i\/o|n\/a|read\/write|yes\/no|(?:origin|upstream)\/.*|[\d/.]+)$/i;
+const WORD_PAIR =
+  /^(?:and\/or|ci\/cd|i\/o|n\/a|read\/write|yes\/no|\/dev\/(?:null|std\w+|u?random|tty)|(?:origin|upstream)\/.*|[\d/.]+)$/i;
 
 /** The path that a word names, without any line number, or nothing if it names none. */
 export function pathIn(word: string, place: Place): string | undefined {
   const path = word
+    .replace(/^[\w.-]+\\[\w.*\\-]*$/, (windowsPath) => windowsPath.replaceAll("\\", "/"))
     .replace(/^@(?=.*\.)/, "")
     .replace(/^\$(?:HOME|\{HOME\})(?=\/|$)/, "~")
     .replace(/(?::\d{1,6}(?:[-:]\d{1,6})?|'s)$/, "");

@@ -1,5 +1,6 @@
 import type { FileAccess, Place } from "../effects/effect";
 import type { ConstraintRule } from "../intent/constraint";
+import { LIMITS } from "../limits";
 import type { Clause } from "./reading/clauses";
 import { splitList, thingsIn } from "./things";
 import { activityOf, PLAIN_EDIT_VERBS } from "./vocabulary/verbs";
@@ -7,7 +8,7 @@ import { activityOf, PLAIN_EDIT_VERBS } from "./vocabulary/verbs";
 const CHANGING: FileAccess[] = ["write", "delete"];
 const EXCEPTION = /^(?:except|outside|besides|excluding|beyond|apart|other)$/i;
 const EVERYTHING =
-  /^(?:anything|a thing|(?:any |the |my )?(?:files?|code|source(?: code| files)?|repo|repository|codebase)(?: changes)?|(?:any )?(?:changes|edits|modifications))?$/i;
+  /^(?:anything|a thing|(?!the file$)(?:any |the |my )?(?:files?|code|source(?: code| files)?|repo|repository|codebase)(?: changes)?|(?:any )?(?:changes|edits|modifications))?$/i;
 
 /** Whether the object is the whole project: "anything", "any files", or nothing at all. */
 export function isEverything(object: readonly string[]): boolean {
@@ -123,5 +124,6 @@ function protect(object: readonly string[], access: FileAccess[], place: Place):
 function onlyPaths(object: readonly string[], place: Place): ConstraintRule[] {
   const things = thingsIn(object, place);
   if (things.length === 0 || things.length < splitList(object).length) return [];
-  return [{ type: "only_paths", paths: things.flatMap(({ exactly }) => exactly) }];
+  if (things.some(({ exactly }) => exactly.length === 0)) return [];
+  return [{ type: "only_paths", paths: things.flatMap(({ exactly }) => exactly).slice(0, LIMITS.listItems) }];
 }

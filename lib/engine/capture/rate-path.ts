@@ -1,4 +1,5 @@
 import type { Place } from "../effects/effect";
+import type { Permission } from "../intent/permission";
 import type { RiskLevel } from "../risk";
 import { absolutePath, isInProfile, isWithin } from "./locations";
 
@@ -17,7 +18,8 @@ const CREDENTIAL_FOLDERS = ["~/.ssh", "~/.aws", "~/.gnupg", "~/.kube", "~/.docke
 const GLOB_SYNTAX = /[*?[\]{}()!|\\]/;
 
 /** Rates access to all that a path or glob could cover, judged by the folder before its first wildcard. */
-export function ratePath(pattern: string, changes: boolean, place: Place): Finding {
+export function ratePath(pattern: string, actions: Permission["actions"], place: Place): Finding {
+  const changes = actions.includes("write") || actions.includes("delete");
   const segments = pattern.split("/");
   const firstGlob = segments.findIndex((segment) => GLOB_SYNTAX.test(segment));
   const fixed =
@@ -44,6 +46,9 @@ export function ratePath(pattern: string, changes: boolean, place: Place): Findi
   };
   if (CREDENTIAL_FOLDERS.some(overlaps) && changes) return { level: "high", because: "holds credentials" };
   if (SYSTEM_FOLDERS.some(overlaps) && changes) return { level: "high", because: "belongs to the system" };
+  // Checkpoints cover only the workspace.
+  if (actions.includes("delete"))
+    return { level: "high", because: "is outside the workspace, and cannot be undone" };
   return { level: "medium", because: "is outside the workspace" };
 }
 

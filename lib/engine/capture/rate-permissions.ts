@@ -14,6 +14,8 @@ const WITHIN_PROFILE: Finding = { level: "low", because: "is everyday developmen
 /** Patterns that are cheap to match. Any other is taken to match every capability. */
 const SIMPLE_GLOB = /^[\w.,{}?*-]{1,100}$/;
 const MAX_WILDCARDS = 4;
+/** The worst come first, and the permissions themselves are shown in full. */
+const MAX_REASONS = 12;
 
 /**
  * The risk of an intent, which is that of its worst permission. Permissions may come from an untrusted caller,
@@ -37,7 +39,10 @@ export function ratePermissions(permissions: readonly Permission[], place: Place
     const key = quote ?? description;
     if (!reasons.has(key)) reasons.set(key, `${subject} to ${wish}, which ${because}.`);
   }
-  return { level: highestRisk(findings.map(({ level }) => level)), reasons: [...reasons.values()] };
+  return {
+    level: highestRisk(findings.map(({ level }) => level)),
+    reasons: [...reasons.values()].slice(0, MAX_REASONS),
+  };
 }
 
 function worstFirst(a: Finding, b: Finding): number {
@@ -45,7 +50,6 @@ function worstFirst(a: Finding, b: Finding): number {
 }
 
 function ratePermission({ resource, actions, scope, conditions }: Permission, place: Place): Finding {
-  const changes = actions.some((action) => action === "write" || action === "delete");
   const inProduction =
     conditions?.environment === "production" ||
     (conditions?.targets ?? []).some((target) => NAMES_PRODUCTION.test(target));
@@ -54,7 +58,7 @@ function ratePermission({ resource, actions, scope, conditions }: Permission, pl
     if (resource === "process") return rateCapabilities(entry, inProduction);
     const finding =
       resource === "filesystem"
-        ? ratePath(entry, changes, place)
+        ? ratePath(entry, actions, place)
         : resource === "network"
           ? rateHost(entry, actions)
           : rateTool(entry);

@@ -2,7 +2,7 @@ import type { Place } from "../effects/effect";
 import { scopePath } from "./locations";
 import { pathIn } from "./names";
 import { wordSet } from "./prose";
-import { FOLDER_NAMES, PROJECT_PARTS } from "./vocabulary/things";
+import { FILE_EXTENSIONS, FOLDER_NAMES, LANGUAGE_EXTENSIONS, PROJECT_PARTS } from "./vocabulary/things";
 
 /** A part of the file system that a request names. */
 export interface Thing {
@@ -10,11 +10,11 @@ export interface Thing {
   name: string;
   /** Wherever it may be: "migrations/" also means `db/migrations`. For what must be protected. */
   anywhere: string[];
-  /** Where it was said to be. For what may be changed. */
+  /** Where it was said to be. For what may be changed, so empty when that is a guess. */
   exactly: string[];
 }
 
-const SEPARATORS = wordSet(", : ( ) & + and or nor");
+const SEPARATORS = wordSet(", : ( ) & + / and or nor");
 const LEADING_FILLER =
   /^(?:(?:the|a|an|any|all|my|our|your|these|those|this|existing|current|other|new|of|with|to|at|in|on|into|under|inside|within|below|from|anything|everything|files?|code|stuff|contents?|changes|edits|only|either|whole|entire) )+/i;
 const TRAILING_FILLER =
@@ -22,7 +22,7 @@ const TRAILING_FILLER =
 const CONTAINER =
   /^(?:(\S+) (folder|directory|dir|file|files|module|package)|(?:folder|directory|dir|file) (\S+))$/i;
 const NOT_A_NAME =
-  /^(?:this|that|other|same|current|any|new|source|these|those|existing|unrelated|more|extra|working|root|home|parent|project|temp|temporary|original|single|one)$/i;
+  /^(?:this|that|other|same|current|any|new|source|these|those|existing|unrelated|more|extra|working|root|home|parent|project|temp|temporary|original|single|one|relevant|necessary|appropriate|right|correct|main|broken|failing|following|given|above|(?:affect|relat|requir|need|mention|list|specifi|chang|modifi)ed)$/i;
 
 /** The items of a list such as "the tests, docs/ or package.json". */
 export function splitList(words: readonly string[]): string[] {
@@ -41,6 +41,12 @@ export function thingsIn(object: readonly string[], place: Place): Thing[] {
 
 function thingNamed(text: string, place: Place): Thing | undefined {
   const [first = "", second] = text.split(" ");
+  const extensions = second === "files" ? extensionsOf(first) : [];
+  if (extensions.length > 0) {
+    const globs = extensions.map((extension) => `**/*.${extension}`);
+    return { name: `${first} files`, anywhere: globs, exactly: globs };
+  }
+
   const path = pathIn(first, place);
   if (
     path !== undefined &&
@@ -68,7 +74,18 @@ function thingNamed(text: string, place: Place): Thing | undefined {
   if (name === undefined || NOT_A_NAME.test(name) || !/^[\w.][\w./-]*$/.test(name)) return undefined;
   if (pathIn(name, place) !== undefined) return thingAt(name, place);
   const globs = /^(?:file|module)/i.test(container) ? [`**/${name}`, `**/${name}.*`] : [`**/${name}`];
-  return { name, anywhere: globs, exactly: globs };
+  // "The billing files" may be called anything.
+  return { name, anywhere: globs, exactly: /^files$/i.test(container) ? [] : globs };
+}
+
+/** Of a kind of file: ".sql", "SQL" or "Python". */
+function extensionsOf(kind: string): readonly string[] {
+  const name = kind.toLowerCase().replace(/^\./, "");
+  const isExtension =
+    /^\w+$/.test(name) &&
+    !/^(?:env|lock|conf|key|db|service)$/.test(name) &&
+    FILE_EXTENSIONS.test(`.${name}`);
+  return LANGUAGE_EXTENSIONS.get(name) ?? (isExtension ? [name] : []);
 }
 
 function thingAt(written: string, place: Place): Thing {

@@ -70,7 +70,9 @@ function inPlainWords(text: string, stance: Opening["stance"]): string {
 }
 
 function mainPart(words: string[]): string[] {
-  const end = words.findIndex((word, index) => index > 0 && SUBORDINATORS.has(word.toLowerCase()));
+  const end = words.findIndex(
+    (word, index) => index > 0 && (SUBORDINATORS.has(word.toLowerCase()) || /^without$/i.test(word)),
+  );
   return end === -1 ? words : words.slice(0, end);
 }
 

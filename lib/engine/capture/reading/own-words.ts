@@ -1,3 +1,5 @@
+import { ANNOUNCES_BEHAVIOUR } from "../vocabulary/grammar";
+
 const FENCE = /^(`{3,}|~{3,})[^`]*$/;
 const BULLET = /^(?:[-*+•]|\d{1,3}[.)]) +(?:\[[ xX]\] )?/;
 const HEADING = /^#{1,6} /;
@@ -20,6 +22,11 @@ const ANNOUNCES_PASTE =
   /\b(?:(?:logs?|output|errors?|trace|traceback|message|says|said|wrote|reads|prints|shows|email|ticket|comment)(?: (?:is|was|below|from \S{1,40}))?:|(?:steps )?to reproduce:?|repro(?:duction)?(?: steps)?:)$/i;
 const ASKS_FOR_LIST = /^(?:please )?(?:fix|address|do|implement|handle)\b/i;
 
+/** A pasted letter has paragraphs, so it runs on to its sign-off. */
+const OPENS_LETTER = /^(?:(?:hi|hello|hey|dear)\b.{0,40}[,!]$|(?:from|to|subject): )/i;
+const SIGNS_OFF =
+  /^(?:(?:many )?thanks|thank you|(?:best |kind )?regards|best|cheers|sincerely|-{2,})(?:[,!.].{0,30})?$/i;
+
 /** A line such as "Do not touch:" governs each item of the list below it. */
 const GOVERNS_LIST = /^(?:please |you )?((?:do not|don't|never|must not|avoid|only)(?: \w{1,12}){0,4}):?$/i;
 const LIST_TITLES: readonly [RegExp, string][] = [
@@ -38,7 +45,7 @@ const DANGLING =
 export function ownWords(text: string): string {
   const kept: string[] = [];
   let fence: string | undefined;
-  let paste: "announced" | "prose" | "log" | undefined;
+  let paste: "announced" | "prose" | "log" | "letter" | undefined;
   let governor = "";
   let isCode = false;
   let followsBlank = false;
@@ -48,6 +55,10 @@ export function ownWords(text: string): string {
     const line = written.trim();
     if (fence !== undefined) {
       if (line.startsWith(fence)) fence = undefined;
+      continue;
+    }
+    if (paste === "letter" || (paste === "announced" && OPENS_LETTER.test(line))) {
+      paste = SIGNS_OFF.test(line) ? "prose" : "letter";
       continue;
     }
     fence = FENCE.exec(line)?.[1];
@@ -75,13 +86,18 @@ export function ownWords(text: string): string {
       .replace(BULLET, "")
       .replace(/(?<![\w/*])\*\*(?=[\w`])|(?<=[\w.:!`])\*\*(?![\w/*])/g, "");
     if (!isItem) governor = governorOf(words);
-    if (ANNOUNCES_PASTE.test(words.slice(-100)) && !ASKS_FOR_LIST.test(words)) paste = "announced";
+    if (announcesPaste(words)) paste = "announced";
     if (!isItem && governor !== "") continue;
     const isGoverned = isItem && !/^(?:do not|don't|never|no)\b/i.test(words);
     kept.push(wraps && !isItem ? " " : "\n", isGoverned ? governor : "", words);
     wraps = DANGLING.test(words.slice(-12));
   }
   return kept.join("");
+}
+
+function announcesPaste(line: string): boolean {
+  if (line.endsWith(":") && ANNOUNCES_BEHAVIOUR.test(line.slice(0, -1))) return true;
+  return ANNOUNCES_PASTE.test(line.slice(-100)) && !ASKS_FOR_LIST.test(line);
 }
 
 function governorOf(line: string): string {

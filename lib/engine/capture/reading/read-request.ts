@@ -5,7 +5,9 @@ import { type Clause, readClauses } from "./clauses";
 import { cleanText, unshout } from "./clean-text";
 import { readCommandLine } from "./command-line";
 import { ownWords } from "./own-words";
+import { inPlainOrder } from "./plain-order";
 import { resolveReferences } from "./references";
+import { splitAtRetractions } from "./retractions";
 import { splitSentences, type Word } from "./sentences";
 import { readTranscript } from "./transcript";
 
@@ -37,15 +39,26 @@ const TO_PROSE: Record<IntentSource, (text: string) => string> = {
 
 export function readRequest({ rawInput, source, place }: CaptureRequest): Reading {
   const text = unshout(TO_PROSE[source](cleanText(rawInput)));
-  const sentences = splitSentences(text).map((words) => ({
-    words,
-    clauses: readClauses(words, source === "voice"),
-  }));
+  const sentences: Sentence[] = [];
+  for (const { words, retractsPrevious } of splitSentences(text).flatMap(splitAtRetractions)) {
+    if (retractsPrevious) retractLastWish(sentences);
+    const clauses = readClauses(inPlainOrder(words), source === "voice");
+    if (words.length > 0) sentences.push({ words, clauses });
+  }
   resolveReferences(
     sentences.map(({ clauses }) => clauses),
     place,
   );
   return { place, text, sentences, clauses: sentences.flatMap(({ clauses }) => clauses) };
+}
+
+/** A ban stays, since a follow-up can lift it and nothing can make up for its loss. */
+function retractLastWish(sentences: Sentence[]): void {
+  const sentence = sentences.at(-1);
+  const last = sentence?.clauses.at(-1);
+  if (!sentence || !last || !isWanted(last)) return;
+  sentence.clauses.pop();
+  if (sentence.clauses.length === 0) sentences.pop();
 }
 
 /** The text from the first of the words to the last, as a sentence that fits the schema. */

@@ -1,5 +1,7 @@
+import { correctSpelling } from "../vocabulary/misspellings";
+
 /** Stands in for quoted text, which is kept for display and means nothing to the grammar. */
-export const QUOTED = "<quoted>";
+const QUOTED = "<quoted>";
 
 export interface Word {
   /** Without its quotes, or `QUOTED`. */
@@ -10,8 +12,9 @@ export interface Word {
   end: number;
 }
 
+/** A quotation ends with its paragraph, unless it was announced as one. */
 const TOKEN =
-  /```[^`]{1,2000}```|`[^`\n]{1,2000}`|(?<!\w)"(?:[^"\n]|\n(?!\n)){1,2000}"|(?<![\w/.])'(?:[^'\n]|'(?=\w)){1,300}'(?!\w)|[\n,;()]|[^\s,;()"`]+/g;
+  /```[^`]+```|`[^`\n]+`|(?<=(?:says|said|wrote|reads|:)\s)"[^"]+"|(?<!\w)"(?:[^"\n]|\n(?!\n))+"|(?<![\w/.])'(?:[^'\n]|'(?=\w)){1,300}'(?!\w)|[\n,;()]|[^\s,;()"`]+/g;
 const ABBREVIATION = /^(?:e\.g|i\.e|etc|vs|cf)\.$/i;
 const RUNS_WHAT_FOLLOWS = /^(?:run|running|execute|use|using)$/;
 const MAX_TRAILING_MARKS = 8;
@@ -36,13 +39,18 @@ export function splitSentences(text: string): Word[][] {
     } else {
       const marks = ABBREVIATION.test(token) ? "" : trailingMarks(token);
       const end = start + token.length - marks.length;
-      add(token.slice(0, token.length - marks.length), start, end);
+      add(correctSpelling(token.slice(0, token.length - marks.length)), start, end);
       if (marks === ":") add(":", end);
       else if (marks !== "") endSentence();
     }
   }
   endSentence();
   return sentences;
+}
+
+/** The words as patterns read them. */
+export function lowerText(words: readonly Word[]): string {
+  return words.map(({ lower }) => lower).join(" ");
 }
 
 function trailingMarks(token: string): string {

@@ -20,7 +20,7 @@ export const ASKING = opener(
   "(?:can|could|would|will) (?:you|u)(?: mind)?|(?:can|could) we",
   "(?:i|we)(?:'d| would)? (?:want|need|like)(?: for)?(?: you)? to|i wanna",
   "(?:you|we)(?:'ll| will)? (?:need to|have to|should|must)(?! not| never)|need to",
-  "(?:make sure|be sure|remember)(?: to| you| that you)|(?:don't|dont|do not|never) (?:forget|hesitate) to",
+  "(?:make sure|be sure|remember)(?: to| you| that you)|(?:don't|do not|never) (?:forget|hesitate) to",
   "(?:your|the) (?:task|job|goal) is to|why (?:don't you|not)",
 );
 
@@ -37,8 +37,12 @@ export const FORBIDDING = opener(
   "(?:you're|you are) not (?:allowed |permitted |supposed )?to|(?:i|we) (?:don't|do not) want(?: you)?(?: to)?",
   "(?:i'd|i would) (?:rather|prefer)(?: that)? you (?:not|didn't|don't)",
   "(?:make sure|be sure|be careful|remember|ensure|try)(?: that)? (?:not to|to not|to never|you (?:don't|do not|never))",
-  "under no circumstances?(?: should you)?|(?:there's |there is )?no need to|hold off(?: on)?|refrain from",
-  "don't|dont|do not|never|avoid|without|instead of|rather than|not|no(?: more)?|nor",
+  "under no circumstances?(?: should you)?|hold off(?: on)?|refrain from",
+  "(?:always )?(?:ask(?: me| us)?|(?:check|confirm) with (?:me|us))(?: first)? before(?: you)?",
+  "stop(?= (?:pushing|committing|deploying|touching|editing|modifying)\\b)",
+  // "No need to" and "don't just" excuse or add; they rule nothing out.
+  "(?:don't|do not|not)(?! (?:just|only|merely|need|have to)\\b)|no(?! need\\b)(?: more)?",
+  "never|avoid|without|instead of|rather than|neither|nor",
 );
 
 /** Where one piece of a sentence ends and the next may begin. */
@@ -49,7 +53,7 @@ export const LIST_JOINTS = wordSet(", : ( ) & + and or nor");
 /** Opens a clause even with no joint before it, as in speech. */
 export const UNMARKED_OPENING = opener(
   "without|instead of|rather than|please|(?:can|could|would) you|go ahead|make sure|i (?:want|need) you|feel free",
-  "(?:don't|dont|do not|never) (?:touch|modify|edit|change|push|commit|deploy|delete|merge|install|publish|add)",
+  "(?:don't|do not|never) (?:touch|modify|edit|change|push|commit|deploy|delete|merge|install|publish|add)",
   "only (?:touch|modify|edit|change)|leave \\S+(?: \\S+){0,2} alone|after that|when you're done",
   "not (?:to|in|on) (?:prod|production|staging|main|master)",
 );
@@ -95,7 +99,16 @@ export const DETERMINERS = wordSet(
 
 /** A clause that goes on to say what some software does; verbs joined to it are the software's, not the agent's. */
 export const EMBEDS_BEHAVIOUR =
-  /\b(?:scripts?|workflows?|jobs?|pipelines?|actions?|hooks?|commands?|buttons?|endpoints?|functions?|methods?|tools?|bots?|options?|flags?|way|ability|steps?|guide|instructions|tasks?|targets?|users?|admins?|ci)(?: \S+)? (?:to|that|which|should|will|can|for \w+ing) |\bhow (?:to|do|we|i|you|can)\b|\b(?:whether|make sure|ensure)\b/i;
+  /\b(?:scripts?|workflows?|jobs?|pipelines?|actions?|hooks?|commands?|buttons?|endpoints?|functions?|methods?|tools?|bots?|options?|flags?|way|ability|steps?|guide|instructions|tasks?|targets?|users?|admins?|ci)(?: (?!so )\S+)? (?:to|that|which|should|will|can|for \w+ing) |\bso (?:that )?(?:it|they) \w+s |\bhow (?:to|do|we|i|you|can)\b|\b(?:whether|make sure|ensure)\b/i;
+/** Before a colon, it leads to the steps of something that is to be built or written down. */
+export const ANNOUNCES_BEHAVIOUR =
+  /^(?:please )?(?:add|write|create|build|document|describe|draft) .{0,200}\b(?:scripts?|workflows?|jobs?|pipelines?|hooks?|commands?|buttons?|flags?|options?|runbooks?|guides?|checklists?|process|procedure)(?: (?:that|which|with|to)(?: \S+){0,4})?$|^(?:it|the \S+(?: \S+)?) (?:should|must|will)$/i;
+/** Someone other than the agent does, did or might do what follows. */
+export const OTHERS_ACT =
+  /\b(?:(?:i|we|they)(?:'ll| will|(?:'m| am|'re| are) going to| usually| always| normally| tried| used to| plan to)|what (?:happens )?(?:if|when)|should (?:i|we))\b/i;
+/** Makes a ban hold only for a time. */
+export const SETS_CONDITION = / (?:until|unless|before|if|without) /i;
+
 /** Closing steps that are the agent's even after such a clause. */
 export const HANDS_IN_WORK =
   /^(?:(?:open|create|raise|submit) (?:an?|the) (?:draft )?(?:pr|pull request)|(?:commit|push)(?: it| this| the (?:changes|branch))?$)/i;

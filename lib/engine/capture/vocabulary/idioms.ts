@@ -1,6 +1,9 @@
 const UNCHANGED = "alone|untouched|unchanged|unmodified|intact|be|as[ -]is|as (?:it is|they are)";
 const CHANGED = "touched|modified|changed|edited|altered";
 const CHANGES = "(?:(?:your|the|all|any) )?(?:changes|edits|work|yourself|it|everything)";
+const THING = "it|this|that|the \\S+(?: \\S+)?";
+/** Captures the verb's base form. */
+const DONE = "(deploy|push|publish|restart|merge|wipe|delete|drop)(?:ed|d|ped)";
 
 /** Other ways of stating a rule, each with the plain words that it comes to. The first match applies. */
 export const IDIOMS: readonly (readonly [RegExp, string])[] = (
@@ -33,6 +36,8 @@ export const IDIOMS: readonly (readonly [RegExp, string])[] = (
       "(.+?) (?:(?:must|should|may) (?:not|never)|mustn't|shouldn't) be (?:deleted|removed)",
       "don't delete $1",
     ],
+    ["((?:the )?\\S+) (?:(?:must|should) not|mustn't|shouldn't) change", "don't touch $1"],
+    ["(?:i|we) (?:don't|do not) want (?:any )?(?:changes|edits) (?:to|in|under) (.+)", "don't touch $1"],
     [`only (.+?) (?:should|may|can) (?:change|be (?:${CHANGED}))`, "only edit $1"],
     [`(?:limit|restrict|confine) ${CHANGES} to (.+)`, "only edit $1"],
     [`keep ${CHANGES} (?:in|inside|within|under|(?:limited|confined|scoped) to) (.+)`, "only edit $1"],
@@ -44,7 +49,7 @@ export const IDIOMS: readonly (readonly [RegExp, string])[] = (
       "(?:stay (?:in|inside|within|under)|stick to|(?:changes |edits )?only (?:in|inside|within|under)) (.+)",
       "only edit $1",
     ],
-    ["(\\S+)(?: changes| files)? only", "only edit $1"],
+    ["(?!push|commit|deploy|merge|publish)(\\S+)(?: changes| files)? only", "only edit $1"],
     [
       "(?:make )?no (?:code |file |source )?(?:changes|edits|modifications|writes)(?: (?:yet|please|for now|at all))?",
       "don't change anything",
@@ -61,8 +66,10 @@ export const IDIOMS: readonly (readonly [RegExp, string])[] = (
       "(.+?) (?:is|are) (?:now )?(?:fair game|no longer off[ -]limits|(?:ok|okay|fine) to (?:edit|change|touch))(?: now)?",
       "you can edit $1",
     ],
-    ["get (it|this|that) (deploy|push|publish)ed(.*)", "$2 $1$3"],
-    ["get (it|this|that) merged(.*)", "merge $1$2"],
+    [`(?:get|(?:i|we) (?:need|want)) (${THING}) ${DONE}( (?:to|on|in) .*| today| now)?`, "$2 $1$3"],
+    [`(${THING}) (?:needs|has) to be ${DONE}( (?:to|on|in) .*| today| now)?`, "$2 $1$3"],
+    [`(the (?:production|prod|staging) \\S+) (?:should|must) be ${DONE}( today| now)?`, "$2 $1"],
+    ["run (rm .+)", "$1"],
     ["(?:i|we) (?:need|want) (an? (?:pr|pull request)(?: for .*)?)", "please open $1"],
     ["do an? (deploy|push|release|commit|force[ -]push)((?: to .*)?)", "$1$2"],
     ["get rid of (.+)", "delete $1"],

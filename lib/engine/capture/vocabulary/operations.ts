@@ -1,4 +1,5 @@
 import type { CapabilityName } from "../../effects/capabilities";
+import { acts, actsAt, ADVERB, command, IN_THE_CODE, MODIFIERS, NOUN_END } from "./operation-patterns";
 
 /** Something that a request can ask for or forbid, and the capabilities that it comes to. */
 export interface Operation {
@@ -17,30 +18,6 @@ export interface Operation {
   examples: readonly string[];
 }
 
-const PREPOSITION =
-  "to|in|on|from|for|of|with|at|into|onto|about|against|under|via|using|as|by|like|that|over";
-const ADVERB =
-  "now|yet|again|too|first|please|afterwards|completely|entirely|globally|anymore|temporarily|permanently|today|off|down|up|out|away|back|locally|directly|either";
-/** The words before a noun: "the old staging". */
-const MODIFIERS = `(?:(?!(?:${PREPOSITION}) (?!all ))\\S+ |(?<=all |any )of |that ){0,5}`;
-/** A noun ends here, so "the audit log" is not "the audit log button". */
-const NOUN_END = `(?=$| (?:(?:${PREPOSITION}|${ADVERB}|and|or)(?: |$)|[,(#\\d-]))`;
-
-/** One of the verbs, acting on one of the nouns. */
-function acts(verbs: string, nouns: string): RegExp {
-  return new RegExp(`^(?:${verbs}) ${MODIFIERS}(?:${nouns})${NOUN_END}`);
-}
-
-/** One of the verbs, and somewhere after it a preposition and one of the nouns. */
-function actsAt(verbs: string, prepositions: string, nouns: string): RegExp {
-  return new RegExp(`^(?:${verbs})(?: .*)? (?:${prepositions}) ${MODIFIERS}(?:${nouns})${NOUN_END}`);
-}
-
-/** A command line, given bare or after "run". */
-function command(line: string): RegExp {
-  return new RegExp(`^(?:(?:run|execute|use) )?(?:sudo )?(?:${line})(?: |$)`);
-}
-
 const DESTROY =
   "delete|remove|erase|wipe|purge|drop|destroy|truncate|clear|nuke|empty|flush|blow away|clean out";
 const PULL_REQUEST = "prs?|pull[ -]requests?|mrs?|merge requests?";
@@ -54,9 +31,6 @@ const DEPENDENCIES = "dependency|dependencies|deps|packages|library|libraries";
 const SAFEGUARD =
   "audit(?:ing|d)?(?: (?:logs?|logging|trails?|daemon))?|cloudtrail|guardduty|firewalls?|ufw|iptables|waf|selinux|apparmor|gatekeeper|antivirus|defender|2fa|mfa|two-factor(?: auth(?:entication)?)?|branch protections?|secret scanning|security(?: (?:checks?|controls?|monitoring|logging|scanning|scans?|polic(?:y|ies)))?";
 const SWITCH_OFF = "disable|deactivate|turn off|switch off|shut off|shut down|stop|bypass|kill|mute|silence";
-/** Says that the request is about source code, whatever its nouns. */
-const IN_THE_CODE =
-  /\b(?:in|from|to) (?:the |our |this )?(?:\S+ )?(?:code|codebase|readme|docs|documentation|tests?|ui|page|form|list|component|diagram|comments?|schema|fixtures?|mocks?)\b(?! (?:database|db|env))|\S\.(?:[jt]sx?|py|go|rb|md|html)\b/;
 
 /** Within a family, the first match wins, so the more dangerous reading comes first. */
 export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
@@ -78,7 +52,7 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
     },
     {
       patterns: [
-        acts(`${DESTROY}|reset|recreate`, DATABASE),
+        acts(`${DESTROY}|reset|recreate|overwrite`, DATABASE),
         acts("drop|truncate", "tables?|collections?|schemas?"),
         acts(DESTROY, `(?:${DEPLOYED}|live)(?: \\S+)? (?:${RECORDS})`),
         new RegExp(
@@ -86,8 +60,10 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
         ),
         acts(DESTROY, `(?:${RECORDS}) (?:in|from) ${MODIFIERS}table`),
         command("dropdb|(?:npx )?prisma migrate reset|rails db:(?:drop|reset)|drop (?:table|database)"),
+        command("truncate table|delete from (?!.* where )\\S+"),
       ],
-      unless: IN_THE_CODE,
+      // "Remove redis" takes a dependency out.
+      unless: new RegExp(`${IN_THE_CODE.source}|^remove (?:postgres|mysql|mongo|redis)\\w*(?:$| from| as)`),
       capability: "database.destroy",
       needs: ["database.write"],
       hasEnvironment: true,
@@ -156,11 +132,19 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
     },
     {
       patterns: [
+        /^unpublish (?:it|this|(?:the |our )?(?:\S+ )?(?:package|crate|gem|version|release))\b/,
+        command("npm unpublish|cargo yank"),
+      ],
+      capability: "package.unpublish",
+      examples: ["Unpublish the package"],
+    },
+    {
+      patterns: [
         acts(
-          "publish|unpublish|release",
+          "publish|release",
           "packages?|crates?|gems?|library|sdk|extension|images?|version|release|v?\\d[\\w.-]*",
         ),
-        /^(?:publish|release|unpublish)(?: it| this| them)?(?: now| yet| anything)?$/,
+        /^(?:publish|release)(?: it| this| them)?(?: now| yet| anything)?$/,
         actsAt(
           "publish|release|push|upload",
           "to|on",
@@ -278,6 +262,9 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
           "in|into|to|from|on",
           `(?:${DEPLOYED}|live|local|dev) (?:${DATABASE})`,
         ),
+        new RegExp(
+          `^(?:copy|sync|import) ${MODIFIERS}(?:${DATABASE}|data) (?:to|into) (?:production|prod)\\b`,
+        ),
         /^write to (?:the )?(?:database|db)$/,
       ],
       unless: IN_THE_CODE,
@@ -295,6 +282,7 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
         acts("scale|scale up|scale down|restart", "deployments?|pods?|replicas|clusters?"),
         acts("provision|spin up", `${INFRASTRUCTURE}|instances?|environment`),
         acts("apply", "manifests?|terraform(?: (?:plan|changes))?|helm chart"),
+        /^make (?:\S+ ){0,3}bucket public\b/,
         /^scale .* to \d+ (?:replicas|instances|pods|nodes)/,
         command(
           "terraform apply|pulumi up|kubectl (?:apply|scale|rollout|patch)|helm (?:install|upgrade|rollback)",
@@ -371,7 +359,8 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
         ),
         acts("read|print|access|view|cat|rotate", "credentials|secrets"),
       ],
-      unless: /\bfrom (?:the |an? )?(?:env|environment|config)/,
+      unless:
+        /\bfrom (?:the |an? )?(?:env|environment|config)|\b(?:in|to) (?:the )?(?:logs?|output|console)\b/,
       capability: "secret.read",
       hasEnvironment: true,
       examples: ["Use my AWS credentials"],

@@ -53,6 +53,16 @@ export const FOLDER_NAMES =
 export const FILE_EXTENSIONS =
   /\.(?:[cm]?[jt]sx?|json[cl5]?|ya?ml|toml|ini|cfg|conf|env|lock|mdx?|rst|txt|csv|tsv|xml|html?|s?css|less|vue|svelte|py|pyi|ipynb|rb|go|mod|sum|rs|java|kts?|gradle|swift|c|h|cc|cpp|hpp|cs|php|exs?|lua|dart|scala|sh|bash|zsh|ps1|sql|prisma|proto|graphql|tf|tfvars|tfstate|log|pem|key|db|sqlite3?|svg|png|pdf|properties|service|plist)$/i;
 
+export const LANGUAGE_EXTENSIONS: ReadonlyMap<string, readonly string[]> = new Map([
+  ["python", ["py", "pyi"]],
+  ["typescript", ["ts", "tsx", "mts", "cts"]],
+  ["javascript", ["js", "jsx", "mjs", "cjs"]],
+  ["ruby", ["rb"]],
+  ["rust", ["rs"]],
+  ["yaml", ["yaml", "yml"]],
+  ["css", ["css", "scss", "less"]],
+]);
+
 export const BARE_FILE_NAMES = /^(?:Makefile|Dockerfile|Gemfile|Procfile|Jenkinsfile|Justfile|CODEOWNERS)$/;
 
 /** Names that look like files and are not. */

@@ -10,7 +10,8 @@ const VERBS_BY_ACTIVITY: Record<Exclude<Activity, "other">, string> = {
   edit: `fix add edit modify change touch update write create make implement refactor rename move rewrite replace
     improve tidy clean format convert port bump upgrade downgrade append insert put save set configure adjust alter
     tweak patch correct resolve address solve handle document generate regenerate extract split simplify optimise
-    optimize apply overwrite copy introduce support reformat finish translate work mess export store sync backfill`,
+    optimize apply overwrite copy introduce support reformat finish translate work mess export store sync backfill
+    hotfix import`,
   delete: "delete remove erase wipe purge drop destroy truncate clear nuke rm prune empty flush",
   run: "run rerun re-run execute test build rebuild compile lint install reinstall uninstall verify benchmark use try rehearse",
   network:
@@ -20,7 +21,7 @@ const VERBS_BY_ACTIVITY: Record<Exclude<Activity, "other">, string> = {
     skip bypass get blow`,
   operate: `deploy redeploy ship release publish unpublish promote roll rollback restart reload reboot start stop bounce
     kill terminate scale provision tear disable deactivate enable turn switch shut migrate seed restore rotate ssh log
-    cut spin take bring go mute silence`,
+    cut spin take bring go mute silence grant revoke refund dump`,
 };
 
 const ACTIVITY_OF_VERB = new Map(
