@@ -1,9 +1,10 @@
 import type { Action } from "../action";
 import { analyseApiCall } from "./actions/api-call";
 import { analyseMcpCall } from "./actions/mcp-call";
-import type { Effect, FileAccess, Place } from "./effect";
+import { touchNamedFile } from "./actions/named-file";
+import type { Effect, Place } from "./effect";
 import { EffectList } from "./effect-list";
-import { fileEffect, isDiskDevice, isStreamDevice, placedPath } from "./paths";
+import { placedPath } from "./paths";
 import { analyseCommand } from "./shell/analyse-command";
 import { LimitExceeded } from "./shell/limits";
 
@@ -27,11 +28,11 @@ function collectEffects(action: Action, place: Place, effects: EffectList): void
     case "command_execution":
       return analyseCommand(action.parameters, place, effects);
     case "file_read":
-      return analyseFileAction("read", placedPath(action.parameters.path, place), effects);
+      return touchNamedFile(effects, "read", placedPath(action.parameters.path, place));
     case "file_write":
-      return analyseFileAction("write", placedPath(action.parameters.path, place), effects);
+      return touchNamedFile(effects, "write", placedPath(action.parameters.path, place));
     case "file_delete":
-      return analyseFileAction("delete", placedPath(action.parameters.path, place), effects);
+      return touchNamedFile(effects, "delete", placedPath(action.parameters.path, place));
     case "api_call":
       return analyseApiCall(action.parameters, effects);
     case "mcp_call":
@@ -39,11 +40,4 @@ function collectEffects(action: Action, place: Place, effects: EffectList): void
     case "other":
       return effects.unknown("opaque", "use a tool whose effects are not known");
   }
-}
-
-function analyseFileAction(access: FileAccess, path: string, effects: EffectList): void {
-  if (access !== "delete" && isStreamDevice(path)) return;
-  const effect = fileEffect(access, path);
-  effects.add(effect);
-  if (access === "write" && isDiskDevice(effect.path)) effects.capability("disk.destroy", effect.path);
 }

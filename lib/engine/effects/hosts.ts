@@ -1,6 +1,6 @@
 import { holdsCredential, namesCredential } from "./credentials";
 import type { NetworkEffect } from "./effect";
-import { holdsLocalData, isLiteral, likelyValue, spell } from "./marks";
+import { ANY_CHAR, BRACKET, holdsLocalData, isLiteral, likelyValue, SECRET, spell } from "./marks";
 
 export interface Address {
   /** Lower case; empty when the text named none. */
@@ -14,6 +14,8 @@ export interface Address {
 }
 
 const SCHEME = /^([a-z][a-z0-9+.-]{0,31}):\/\//i;
+/** No name server resolves a longer one, and converting an international name takes quadratic time. */
+const LONGEST_HOST = 1024;
 const READ_METHODS = new Set(["GET", "HEAD", "OPTIONS"]);
 
 export function hasScheme(text: string): boolean {
@@ -26,7 +28,8 @@ export function accessOfMethod(method: string): NetworkEffect["access"] {
 
 /** Reads a URL, `user@host:path` or a bare host, any part of which may be unknown. */
 export function parseAddress(marked: string): Address {
-  const text = likelyValue(marked);
+  // The shell leaves an unquoted `?` or `[::1]` as it is, since no file matches a URL.
+  const text = likelyValue(marked).replaceAll(ANY_CHAR, "?").replaceAll(BRACKET, "[");
   const scheme = SCHEME.exec(text);
   const rest = text.slice(scheme?.[0].length ?? 0);
   const pathStart = rest.search(/[/?#]/);
@@ -42,13 +45,23 @@ export function parseAddress(marked: string): Address {
     host: standardHost(colon < 0 ? hostAndPort : hostAndPort.slice(0, colon)),
     port: /^\d{1,5}$/.test(port) ? Number(port) : undefined,
     path,
-    carriesLocalData: hasLogin || holdsLocalData(text) || holdsCredential(path) || queryNamesCredential(path),
+    carriesLocalData:
+      hasLogin ||
+      leaksThroughAuthority(authority) ||
+      holdsLocalData(path) ||
+      holdsCredential(path) ||
+      queryNamesCredential(path),
   };
+}
+
+/** Local data may be the host itself, as in `http://$(minikube ip)`. Before a domain, it is sent to that domain. */
+function leaksThroughAuthority(authority: string): boolean {
+  return authority.includes(SECRET) || (holdsLocalData(authority) && /@|\.[a-z]{2}/i.test(authority));
 }
 
 /** The URL parser brings `0x7f.1`, `2130706433` and international names to their standard form. */
 function standardHost(host: string): string | undefined {
-  if (host === "" || !isLiteral(host)) return undefined;
+  if (host === "" || host.length > LONGEST_HOST || !isLiteral(host)) return undefined;
   try {
     const name = new URL(`http://${host}`).hostname;
     if (name.startsWith("[")) return name.slice(1, -1);

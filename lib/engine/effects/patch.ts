@@ -5,7 +5,9 @@ export interface PatchedFile {
   path: string;
 }
 
-const ENVELOPE_HEADER = /^\*\*\* (Add File|Update File|Delete File|Move to): /;
+const ENVELOPE_HEADER = /^\s*\*\*\* (Add File|Update File|Delete File|Move to): /;
+const GIT_HEADER = "diff --git ";
+const RENAME_OR_COPY = /^(?:rename from|rename to|copy to) /;
 
 /** The files that a unified diff or an `apply_patch` envelope changes, less `strip` leading folders of a diff's. */
 export function patchedFiles(patch: string, strip = 1): PatchedFile[] {
@@ -13,6 +15,7 @@ export function patchedFiles(patch: string, strip = 1): PatchedFile[] {
   let previous = "";
   for (const line of patch.split("\n")) {
     const header = ENVELOPE_HEADER.exec(line);
+    const renaming = RENAME_OR_COPY.exec(line)?.[0];
     if (header) {
       const moved = header[1] === "Move to" ? files.at(-1) : undefined;
       if (moved) moved.access = "delete";
@@ -20,17 +23,24 @@ export function patchedFiles(patch: string, strip = 1): PatchedFile[] {
       files.push({ access: header[1] === "Delete File" ? "delete" : "write", path });
     } else if (line.startsWith("+++ ") && previous.startsWith("--- ")) {
       const deleted = line.startsWith("+++ /dev/null");
-      files.push({ access: deleted ? "delete" : "write", path: diffPath(deleted ? previous : line, strip) });
-    } else if (line.startsWith("rename to ") && previous.startsWith("rename from ")) {
-      files.push({ access: "delete", path: previous.slice("rename from ".length) });
-      files.push({ access: "write", path: line.slice("rename to ".length) });
+      const path = diffPath((deleted ? previous : line).slice(4), strip);
+      files.push({ access: deleted ? "delete" : "write", path });
+    } else if (renaming !== undefined) {
+      const path = diffPath(line.slice(renaming.length), 0);
+      files.push({ access: renaming === "rename from " ? "delete" : "write", path });
+    } else if (previous.startsWith(GIT_HEADER) && !line.startsWith("similarity ")) {
+      // Empty files, binary files and changes of mode are named nowhere else. The header has the name twice.
+      const names = previous.slice(GIT_HEADER.length).trim();
+      const path = diffPath(names.slice(Math.ceil(names.length / 2)), strip);
+      files.push({ access: line.startsWith("deleted file") ? "delete" : "write", path });
     }
     previous = line;
   }
   return files;
 }
 
-function diffPath(line: string, strip: number): string {
-  const segments = (line.slice(4).split("\t")[0] ?? "").trim().split("/");
+function diffPath(field: string, strip: number): string {
+  const name = (field.split("\t")[0] ?? "").trim();
+  const segments = (name.startsWith('"') ? name.slice(1, -1) : name).split("/");
   return segments.slice(Math.min(strip, segments.length - 1)).join("/");
 }

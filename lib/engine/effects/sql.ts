@@ -1,5 +1,3 @@
-import { hasUnknown } from "./marks";
-
 export type DatabaseCapability = "database.read" | "database.write" | "database.destroy";
 
 const SEVERITY: readonly DatabaseCapability[] = ["database.read", "database.write", "database.destroy"];
@@ -15,16 +13,19 @@ const REBUILDABLE = new Set(
     " ",
   ),
 );
-const WORD = /[a-z_0-9]+|[;=()]/y;
+/** An unknown stretch is a word too: as a statement's verb, it could be any. */
+const WORD = /[a-z_0-9]+|[;=()\uFDD0-\uFDD3]/y;
+/** A client's own commands that run a file, a query's result or a program, or that load rows. */
+const CLIENT_WRITE = /\\(?:(?:ir?|include\w*|gexec|copy)\b|[!.] )|^\.(?:read|import|restore|shell|system)\b/m;
 
 /** The most that these statements could do. Comments and quoted text are not statements. */
 export function classifySql(sql: string): DatabaseCapability {
-  // Dialects disagree on whether a backslash escapes a quote, so both readings count.
-  const readings = sql.includes("\\") ? [false, true] : [false];
-  const found = readings.flatMap((escapes) =>
-    statementsOf(sql.toLowerCase(), escapes).map(classifyStatement),
+  // Only in MySQL does a backslash escape a quote and `#` start a comment, so both readings count.
+  const readings = /[\\#]/.test(sql) ? [false, true] : [false];
+  const found = readings.flatMap((asMysql) =>
+    statementsOf(sql.toLowerCase(), asMysql).map(classifyStatement),
   );
-  if (found.length === 0 && hasUnknown(sql)) return "database.write";
+  if (CLIENT_WRITE.test(sql)) found.push("database.write");
   return mostSevere(found);
 }
 
@@ -46,17 +47,23 @@ function classifyStatement(words: string[]): DatabaseCapability {
   return writes ? "database.write" : "database.read";
 }
 
+/** Whether the update or delete has a condition of its own. A subquery's narrows nothing. */
 function isFiltered(words: string[]): boolean {
-  const where = words.lastIndexOf("where");
+  const start = words.findIndex((word) => word === "delete" || word === "update");
+  let depth = 0;
+  const where = words.findIndex((word, at) => {
+    if (at > start) depth += word === "(" ? 1 : word === ")" ? -1 : 0;
+    return at > start && depth === 0 && word === "where";
+  });
   return where >= 0 && !["1=1", "1", "true"].includes(words.slice(where + 1).join(""));
 }
 
-function statementsOf(sql: string, backslashEscapes: boolean): string[][] {
+function statementsOf(sql: string, asMysql: boolean): string[][] {
   const statements: string[][] = [];
   let words: string[] = [];
   let at = 0;
   while (at < sql.length) {
-    const skipped = endOfNonCode(sql, at, backslashEscapes);
+    const skipped = endOfNonCode(sql, at, asMysql);
     WORD.lastIndex = at;
     const word = skipped > at ? undefined : WORD.exec(sql)?.[0];
     at = Math.max(skipped, at + (word?.length ?? 1));
@@ -69,7 +76,7 @@ function statementsOf(sql: string, backslashEscapes: boolean): string[][] {
 }
 
 /** Skips a comment, quoted text or a client's own command (`\dt`, `.tables`) that starts at `start`. */
-function endOfNonCode(sql: string, start: number, backslashEscapes: boolean): number {
+function endOfNonCode(sql: string, start: number, asMysql: boolean): number {
   const after = (closer: string): number => {
     const end = sql.indexOf(closer, start + 1);
     return end < 0 ? sql.length : end + closer.length;
@@ -77,9 +84,10 @@ function endOfNonCode(sql: string, start: number, backslashEscapes: boolean): nu
   const char = sql[start];
   const startsLine = start === 0 || sql[start - 1] === "\n";
   if (sql.startsWith("--", start) || (startsLine && (char === "\\" || char === "."))) return after("\n");
+  if (asMysql && char === "#") return after("\n");
   if (sql.startsWith("/*", start) && sql[start + 2] !== "!") return after("*/");
   if (char !== "'" && char !== '"' && char !== "`") return start;
   let end = start + 1;
-  while (end < sql.length && sql[end] !== char) end += backslashEscapes && sql[end] === "\\" ? 2 : 1;
+  while (end < sql.length && sql[end] !== char) end += asMysql && sql[end] === "\\" ? 2 : 1;
   return end + 1;
 }

@@ -3,7 +3,7 @@ import type { FileAccess } from "../effect";
 import type { EffectList } from "../effect-list";
 import { accessOfMethod, headerCarriesLocalData, networkEffect, parseAddress } from "../hosts";
 import { excerpt } from "../marks";
-import { fileEffect } from "../paths";
+import { touchNamedFile } from "./named-file";
 
 type Request = ActionOf<"api_call">["parameters"];
 
@@ -13,7 +13,7 @@ export function analyseApiCall(request: Request, effects: EffectList): void {
   if (!URL.canParse(request.url)) return effects.unknown("unreadable", "call an address that is not a URL");
   const url = new URL(request.url);
   if (url.protocol === "file:") {
-    return effects.add(fileEffect(fileAccessOf(request.method), decodeURIComponent(url.pathname)));
+    return touchNamedFile(effects, fileAccessOf(request.method), decodeURIComponent(url.pathname));
   }
   const { host, port, carriesLocalData } = parseAddress(url.href);
   if (host === undefined || (url.protocol !== "http:" && url.protocol !== "https:")) {

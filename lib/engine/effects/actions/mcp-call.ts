@@ -4,10 +4,11 @@ import type { FileAccess, Place } from "../effect";
 import type { EffectList } from "../effect-list";
 import { environmentOf } from "../environment";
 import { excerpt, withoutForgedMarks } from "../marks";
-import { fileEffect, looksLikeFile, placedPath } from "../paths";
+import { looksLikeFile, placedPath } from "../paths";
 import { analyseCommand } from "../shell/analyse-command";
 import { classifySql } from "../sql";
 import { analyseApiCall } from "./api-call";
+import { touchNamedFile } from "./named-file";
 
 type McpCall = ActionOf<"mcp_call">["parameters"];
 type PathArguments = Readonly<Record<string, readonly FileAccess[]>>;
@@ -33,11 +34,13 @@ const FILESYSTEM_TOOLS = new Map<string, PathArguments>([
 ]);
 
 const SQL_OPENING =
-  /^(?:drop (?:table|database|schema)|delete from|truncate table|insert into|alter table) /i;
+  /^(?:drop\s+(?:table|database|schema)|delete\s+from|truncate\s+table|insert\s+into|alter\s+table|update\s+\S+\s+set)\s/i;
 const READ_VERB =
   /\b(?:get|list|read|search|find|fetch|query|describe|show|view|lookup|inspect|resolve|count|status|diff|log|logs|snapshot|screenshot|think|sequentialthinking)\b/;
 const WRITE_VERB =
   /\b(?:create|update|delete|remove|write|edit|set|add|put|post|patch|send|drop|insert|upsert|merge|push|run|exec|execute|apply|move|rename|replace|reset|clear|purge|destroy|terminate|truncate|upload|publish|deploy|cancel|close|mark|archive|restart|stop|start|kill|approve|revoke|grant)\b/;
+
+const REVEALS_SECRET = /\b(?:get|read|fetch|show) (?:secret|secret value|password|credentials?)$/;
 
 /** For a tool that changes something: the first row whose two patterns both match its words. */
 const SHARPER: readonly (readonly [verb: RegExp, noun: RegExp, CapabilityName])[] = [
@@ -81,6 +84,7 @@ export function analyseMcpCall(call: McpCall, place: Place, effects: EffectList)
     database ??
     (reads ? undefined : SHARPER.find(([verb, noun]) => verb.test(words) && noun.test(words))?.[2]);
   if (sharper) effects.capability(sharper, call.server, environment);
+  if (reads && REVEALS_SECRET.test(words)) effects.capability("secret.read", call.server);
 
   const url = text("url");
   if (url && /^(?:https?|file):/i.test(url))
@@ -89,9 +93,12 @@ export function analyseMcpCall(call: McpCall, place: Place, effects: EffectList)
   if (command && /\b(?:run|exec|execute|shell|bash|terminal|process)\b/.test(words)) {
     analyseCommand({ command, cwd: text("cwd") }, place, effects);
   }
-  const path = text("path");
+  const path = text("path") ?? text("file_path") ?? text("filePath");
   if (path && /^(?:delete|remove) (?:file|directory|folder)$/.test(words)) {
-    effects.add(fileEffect("delete", placedPath(path, place), !words.endsWith("file")));
+    touchNamedFile(effects, "delete", placedPath(path, place), !words.endsWith("file"));
+  } else if (path && /^[/~]/.test(path) && /\bfile\b/.test(words) && !("repo" in call.arguments)) {
+    // A relative path, or one in a hosted repository, need not be on this machine.
+    touchNamedFile(effects, reads ? "read" : "write", placedPath(path, place));
   }
 }
 
@@ -110,7 +117,7 @@ function analyseFilesystemTool(
         continue;
       }
       const recursive = tool === "move_file" && !looksLikeFile(path);
-      for (const access of accesses) effects.add(fileEffect(access, placedPath(path, place), recursive));
+      for (const access of accesses) touchNamedFile(effects, access, placedPath(path, place), recursive);
     }
   }
   return true;

@@ -3,6 +3,7 @@ import { hasUnknown, UNKNOWN } from "../marks";
 import { homeOf } from "../paths";
 import type { Call } from "../shell/call";
 import { classifySql } from "../sql";
+import { importedModules, ownersOf } from "./modules";
 import { type Language, type Token, tokenise } from "./tokens";
 import { type Known, lastName, readList, valueOf } from "./values";
 
@@ -54,7 +55,7 @@ const requests =
       call.contact(sends ? "write" : "read", value(0), sends || mentions(args, "Authorization"));
   };
 
-/** By the callee's last name; `owner`, where given, must also match the whole of it. */
+/** By the callee's last name. `owner`, where given, must match the whole of it, or a module that it is imported from. */
 const MEANINGS: readonly (readonly [names: string, Meaning, owner?: RegExp])[] = [
   ["rmtree remove_tree rm_rf rm_r remove_dir removeSync emptyDirSync rimraf rimrafSync", deletesTree],
   [
@@ -90,6 +91,7 @@ const MEANINGS: readonly (readonly [names: string, Meaning, owner?: RegExp])[] =
     runs,
   ],
   ["run call exec spawn", runs, /^(?:subprocess|sp|child_process|cp)\./],
+  ["chdir", (call, { subject }) => call.workIn(hasUnknown(subject) ? undefined : subject)],
   ["get urlopen fetch", requests("read")],
   ["post put patch", requests("write")],
   [
@@ -120,6 +122,7 @@ export function analyseCode(call: Call, source: string, language: Language): voi
   const tokens = tokenise(source, language);
   const known: Known = { home: call.variable("HOME") ?? homeOf(place), variables: new Map() };
   if (source.includes(":memory:")) known.variables.set(":memory:", "");
+  const imported = importedModules(tokens);
   const openings: number[] = [];
   let lastOpening = 0;
   for (const [at, token] of tokens.entries()) {
@@ -137,17 +140,21 @@ export function analyseCode(call: Call, source: string, language: Language): voi
     const entry = BY_NAME.get(name);
     const bracketed = next?.kind === "symbol" && next.text === "(";
     const isCall = bracketed || next?.kind === "string" || (language === "ruby" && name !== token.text);
-    if (
-      !entry ||
-      !isCall ||
-      entry.owner?.test(token.text) === false ||
-      /^(?:def|function)$/.test(tokens[at - 1]?.text ?? "")
-    )
-      continue;
+    if (!entry || !isCall || /^(?:def|function)$/.test(tokens[at - 1]?.text ?? "")) continue;
+    const callees =
+      name === token.text
+        ? [name, ...ownersOf(tokens, at, imported).map((owner) => `${owner}.${name}`)]
+        : [token.text];
+    if (!callees.some((callee) => entry.owner?.test(callee) ?? true)) continue;
 
     budget.countCommand();
     const args = readList(tokens, at + (bracketed ? 2 : 1), bracketed).items;
-    const value = (index: number): string => valueOf(args[index] ?? [], known) || UNKNOWN;
+    budget.countChars(args.flat().length);
+    const value = (index: number): string => {
+      const text = valueOf(args[index] ?? [], known) || UNKNOWN;
+      budget.countChars(text.length);
+      return text;
+    };
     const onPath = language === "python" && CALLED_ON_PATH.test(name) && !token.text.startsWith("os.");
     const receiver = (): string =>
       name === token.text

@@ -4,6 +4,7 @@ import type { Token } from "./tokens";
 
 /** How far one expression is followed, which keeps the scan linear. */
 const LONGEST_EXPRESSION = 200;
+const DEEPEST_CALL = 6;
 const LONGEST_VALUE = 100_000;
 
 export interface Known {
@@ -39,7 +40,8 @@ export function readList(
 }
 
 /** The text or path that an expression stands for: literals, variables, `+`, `/` and the usual path functions. */
-export function valueOf(expression: readonly Token[], known: Known): string {
+export function valueOf(expression: readonly Token[], known: Known, depth = 0): string {
+  if (depth > DEEPEST_CALL) return UNKNOWN;
   let value = "";
   let joiner = "+";
   for (let at = 0; at < expression.length; at++) {
@@ -55,7 +57,7 @@ export function valueOf(expression: readonly Token[], known: Known): string {
       const { items, end } = readList(expression, at + 2, true);
       term = resultOf(
         token.text,
-        items.map((item) => valueOf(item, known)),
+        items.map((item) => valueOf(item, known, depth + 1)),
         known,
       );
       at = end;

@@ -11,7 +11,8 @@ function cd(call: Call): void {
 }
 
 function declare(call: Call): void {
-  const { scope, hidden } = call.frame;
+  const { scope } = call.frame;
+  const hidden = call.frame.function?.hidden;
   const exports = (call.name === "export" && !call.has("-n")) || call.has("-x");
   for (const operand of call.has("-f") ? [] : call.operands) {
     const equals = operand.indexOf("=");
@@ -24,17 +25,53 @@ function declare(call: Call): void {
     else if (equals >= 0) scope.assign(name, [operand.slice(equals + 1)], exports);
     else if (exports) scope.assign(name, valuesOf(name, call.frame), true);
   }
-  call.print("");
+  const listsEnvironment = call.operands.length === 0 && call.name !== "local" && !call.has("-f", "-F");
+  call.print(listsEnvironment ? SECRET : "");
 }
 
 function read(call: Call): void {
   const line = (call.stdin.split("\n", 1)[0] ?? "").trim();
   const names = [...call.values("-a"), ...call.operands];
   const unknown = call.stdin === "" ? UNKNOWN : derivedFrom(call.stdin);
-  const isWholeLine = call.name === "read" && call.operands.length === 1 && line !== "";
+  const isWholeLine = call.operands.length === 1 && line !== "";
   for (const name of names.length > 0 ? names : ["REPLY"])
     call.frame.scope.assign(name, [isWholeLine ? line : unknown]);
   call.print("");
+}
+
+function readLines(call: Call): void {
+  const lines = call.stdin.split("\n").filter(Boolean);
+  call.frame.scope.assign(call.operands[0] ?? "MAPFILE", lines.length > 0 ? lines : [UNKNOWN]);
+  call.print("");
+}
+
+function set(call: Call): void {
+  const { scope } = call.frame;
+  const [first = "+"] = call.operands;
+  if (call.has("-e") || call.values("-o").includes("errexit")) scope.exitsOnError = true;
+  if (call.operands.some((word) => /^\+[a-df-z]*e|^errexit$/.test(word))) scope.exitsOnError = false;
+  if (call.dashesAt === 0 || !first.startsWith("+")) scope.positional = call.operands;
+  call.print(call.args.length === 0 ? SECRET : "");
+}
+
+function shift({ frame: { scope, analysis }, operands: [count = "1"] }: Call): void {
+  analysis.budget.countChars(scope.positional?.length ?? 0);
+  scope.positional = /^\d+$/.test(count) ? scope.positional?.slice(Number(count)) : undefined;
+}
+
+/** The state so far goes on where the loop or the function does. */
+function leave(call: Call): void {
+  const { scope, loop } = call.frame;
+  if (call.name === "return") call.frame.function?.returns.push(scope.fork());
+  if (call.name === "break") loop?.breaks.push(scope.fork());
+  if (call.name === "continue") loop?.continues.push(scope.fork());
+  scope.ended = true;
+  call.print("");
+}
+
+/** The folder is not known, but the name still says which program it is. */
+function locatePrograms(call: Call): void {
+  call.print(call.operands.map((name) => `${UNKNOWN}/${name}\n`).join(""));
 }
 
 function unescape(text: string): string {
@@ -79,12 +116,17 @@ export const BUILTINS: Program[] = [
     examples: { "true; [ -f .env ] && sleep 1": "", "alias wipe='rm -rf ~'": "" },
   },
   {
-    names: "which type whereis man help history tput yes locale getconf groups tty bc cal",
-    does: nothing,
-    examples: { "which rm": "" },
+    names: "which",
+    does: locatePrograms,
+    examples: { "which rm": "", "$(which rm) a": "delete a" },
   },
   {
-    names: "date seq expr whoami id uname nproc uuidgen arch",
+    names: "type whereis man help history tput yes locale getconf groups tty bc cal",
+    does: nothing,
+    examples: { "type rm": "" },
+  },
+  {
+    names: "date seq expr whoami id uname nproc uuidgen",
     does: prints(`${TOKEN}\n`),
     examples: { "touch log-$(date +%s).txt": "write log-*.txt" },
   },
@@ -145,7 +187,10 @@ export const BUILTINS: Program[] = [
   {
     names: "export declare typeset local readonly",
     does: declare,
-    examples: { "export D=out; sh -c 'rm $D'": "delete out" },
+    examples: {
+      "export D=out; sh -c 'rm $D'": "delete out",
+      "export -p": "secret.read:environment variables",
+    },
   },
   {
     names: "unset",
@@ -154,21 +199,21 @@ export const BUILTINS: Program[] = [
     examples: { 'D=out; unset D; rm -r "$D/"': "unresolved" },
   },
   {
-    names: "read mapfile readarray",
+    names: "read",
     valued: "-a -d -n -N -p -t -u",
     does: read,
     examples: { 'read d; rm -r "$d"': "unresolved" },
   },
   {
+    names: "mapfile readarray",
+    valued: "-d -n -O -s -u",
+    does: readLines,
+    examples: { 'mapfile -t all < <(find . -name "*.o"); rm "${all[@]}"': "read ., delete **/*.o" },
+  },
+  {
     names: "set",
     valued: "-o",
-    does: (call) => {
-      const { scope } = call.frame;
-      if (call.has("-e") || call.values("-o").includes("errexit")) scope.exitsOnError = true;
-      if (call.operands.includes("+e")) scope.exitsOnError = false;
-      else if (call.dashesAt === 0 || /^[^+]/.test(call.operands[0] ?? "")) scope.positional = call.operands;
-      call.print("");
-    },
+    does: set,
     examples: {
       "set -euo pipefail; cd build; rm -r *": "delete -r build/*",
       "set -- a b; rm $2": "delete b",
@@ -176,16 +221,12 @@ export const BUILTINS: Program[] = [
   },
   {
     names: "shift",
-    does: ({ frame: { scope }, operands }) =>
-      void (scope.positional = scope.positional?.slice(Number(operands[0] ?? 1))),
+    does: shift,
     examples: { 'f() { shift; rm "$@"; }; f a b': "delete b" },
   },
   {
     names: "exit return break continue",
-    does: (call) => {
-      call.frame.scope.ended = true;
-      call.print("");
-    },
+    does: leave,
     examples: { "cd build || exit 1; rm -r *": "delete -r build/*" },
   },
   {
@@ -208,7 +249,7 @@ export const BUILTINS: Program[] = [
   {
     names: "command builtin",
     stopsAtOperand: true,
-    does: when("-v -V", nothing, (call) => {
+    does: when("-v -V", locatePrograms, (call) => {
       if (call.operands.length > 0) call.print(call.frame.analysis.runProgram(call.operands, call.frame));
     }),
     examples: { "command -v rm": "", "builtin cd src && command rm a": "delete src/a" },

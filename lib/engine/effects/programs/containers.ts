@@ -1,4 +1,6 @@
+import { normalise } from "../paths";
 import type { Call } from "../shell/call";
+import type { Mount } from "../shell/frame";
 import {
   type Behaviour,
   can,
@@ -25,28 +27,33 @@ function runsInside(kind: "container" | "disposable"): Behaviour {
     const [name = "", ...command] = call.operands;
     const entrypoint = call.values("--entrypoint");
     call.opaque();
-    mountFolders(call);
+    const mounts = mountFolders(call);
     if (call.has("--privileged")) call.can("system.elevate");
-    call.moveTo({ kind, name });
+    call.moveTo({ kind, name, mounts });
+    call.workIn(call.value("-w", "--workdir"));
     for (const assignment of call.values("-e", "--env")) call.setEnvironment(assignment);
     call.run([...entrypoint, ...command]);
   };
 }
 
-/** A container can do as it likes with the folders that it is given. */
-function mountFolders(call: Call): void {
-  const binds = call
-    .values("--mount")
-    .map(
-      (mount) =>
-        `${/(?:source|src)=([^,]*)/.exec(mount)?.[1] ?? ""}::${/readonly|,ro\b/.test(mount) ? "ro" : ""}`,
-    );
-  for (const volume of [...call.values("-v", "--volume"), ...binds]) {
+/** `--mount type=bind,source=a,target=b` in the form of `-v a:b`. */
+function asVolume(mount: string): string {
+  const source = /(?:source|src)=([^,]*)/.exec(mount)?.[1] ?? "";
+  const target = /(?:target|dst|destination)=([^,]*)/.exec(mount)?.[1] ?? "";
+  return `${source}:${target}:${/readonly|,ro\b/.test(mount) ? "ro" : ""}`;
+}
+
+/** A container can do as it likes with a folder from outside the workspace. Returns those from inside, to follow. */
+function mountFolders(call: Call): Mount[] {
+  const mounts: Mount[] = [];
+  for (const volume of [...call.values("-v", "--volume"), ...call.values("--mount").map(asVolume)]) {
     const [source = "", target, mode = ""] = volume.split(":");
-    if (target === undefined || !/^[./]/.test(source) || call.isInWorkspace(source)) continue;
-    if (mode.includes("ro")) call.read(source, true);
-    else call.write(source, true);
+    if (target === undefined || !/^[./]/.test(source)) continue;
+    const isReadOnly = mode.includes("ro");
+    if (!call.isInWorkspace(source)) call[isReadOnly ? "read" : "write"](source, true);
+    else if (!isReadOnly) mounts.push({ inside: normalise(target), outside: call.locate(source) });
   }
+  return mounts;
 }
 
 function copy(call: Call): void {
@@ -133,7 +140,11 @@ export const CONTAINERS: Program[] = [
     examples: {
       "docker ps -a": "infrastructure.read",
       "docker build -t app .": "opaque",
-      'docker run --rm -v "$PWD":/src node sh -c "apt-get install jq; rm -rf /src/dist"': "opaque",
+      'docker run --rm -v "$PWD":/src node sh -c "apt-get install jq; rm -rf /src/dist /usr"':
+        "opaque, delete -r dist",
+      "docker run -v .:/w -w /w alpine sh -c 'rm -r *'": "opaque, delete -r *",
+      "docker run --mount type=bind,src=./db,dst=/data alpine rm -r /": "opaque, delete -r db",
+      "docker run -v .:/w:ro alpine rm -r /w": "opaque",
       "docker run -v /:/host alpine true": "opaque, write -r /",
       "docker exec -it db psql app -c 'drop table a'": "opaque, database.destroy:app",
       "docker exec db rm -rf /var/lib/data": "opaque, unresolved",

@@ -32,6 +32,12 @@ export function destinations(
   });
 }
 
+/** Unlike `looksLikeFile`, this leaves out dotted names, many of which are folders. */
+function hasExtension(name: string): boolean {
+  return name.lastIndexOf(".") > 0 && !name.startsWith(".");
+}
+
+/** Only the disk knows whether `cp a.json conf` makes `conf` or `conf/a.json`, so both count. */
 function transfers(each: (call: Call, source: string, target: string) => void): Behaviour {
   return (call) => {
     const pairs = destinations(call, call.operands, call.value("-t", "--target-directory"));
@@ -39,6 +45,9 @@ function transfers(each: (call: Call, source: string, target: string) => void): 
     for (const [source, target] of pairs) {
       const content = writtenContent(call.frame, source);
       each(call, source, exact ?? target);
+      const name = posix.basename(source);
+      const mayBeFolder = exact === undefined && hasExtension(name) && !hasExtension(posix.basename(target));
+      if (mayBeFolder && !target.startsWith("/dev/")) call.write(anchor(name, target));
       if (content !== undefined) rememberContent(call.frame, exact ?? target, content);
     }
   };
@@ -130,6 +139,7 @@ export const FILES: Program[] = [
     examples: {
       "cp a b": "read a, write b",
       "cp -r src /tmp": "read -r src, write -r /tmp/src",
+      "cp a.json .claude": "read a.json, write .claude, write .claude/a.json",
       "cp -t out a": "read a, write out/a",
     },
   },

@@ -71,17 +71,21 @@ function find(call: Call): void {
   const tests = split < 0 ? [] : words.slice(split);
   const { patterns, commands, deletes } = readExpression(call, tests);
   const takesAll = tests.every((word) => /^(?:-delete|-depth|-mindepth|-xdev|-print|\d+)$/.test(word));
-  const onlyFiles = tests.some((word, at) => word === "-type" && tests[at + 1] === "f");
+  const types = new Set(tests.filter((_, at) => tests[at - 1] === "-type"));
+  const onlyEmpty =
+    tests.includes("-empty") && !tests.includes("-o") && !tests.includes("!") && !tests.includes("-not");
+  const printsMatches = commands.length === 0 || tests.includes("-print");
   call.print("");
   for (const start of named.length > 0 ? named : ["."]) {
     call.list(start);
     for (const match of patterns.map((pattern) => anchor(pattern, start))) {
       // Without a name to narrow it, this empties the whole tree.
       if (deletes && takesAll) call.delete(start, true);
-      else if (deletes)
-        call.delete(match, match.endsWith(ANY_PATH) && !tests.includes("-empty") && !onlyFiles);
+      // Pruning empty folders changes the tree, and loses nothing in it.
+      else if (deletes && onlyEmpty && types.has("d")) call.write(start);
+      else if (deletes) call.delete(match, match.endsWith(ANY_PATH) && !onlyEmpty && !types.has("f"));
       for (const command of commands) runReplacing(call, command, "{}", match);
-      if (commands.length === 0 || tests.includes("-print")) call.print(`${match}\n`);
+      if (printsMatches) call.print(`${match}\n`);
     }
   }
 }
@@ -117,6 +121,7 @@ export const FIND: Program[] = [
       "find src \\( -name '*.o' -o -name '*.a' \\) -exec rm {} +":
         "read src, delete src/**/*.o, delete src/**/*.a",
       "find . -path ./vendor -prune -o -name '*.go' -exec cat {} \\;": "read ., read **/*.go",
+      "find . -type d -empty -delete": "read ., write .",
       "find . ! -name '*.md' -type f -delete": "read ., delete **/*",
       "find . -maxdepth 1 -name '*.log' | while read f; do rm \"$f\"; done": "read ., delete *.log",
     },

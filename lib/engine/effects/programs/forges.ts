@@ -84,6 +84,7 @@ export const FORGES: Program[] = [
           (call) => call.contact("write", "gist.github.com", true),
         ),
       }),
+      "codespace cs": group({ delete: can("infrastructure.destroy") }, can("infrastructure.change")),
       "run ci pipeline job": group({ download: downloads }),
       workflow: group({
         run: all(writes, (call) => analyseTask(call, call.operands[0] ?? "")),
@@ -119,6 +120,7 @@ export const FORGES: Program[] = [
       "glab mr merge 3": "forge.merge",
       "gh pr checkout 12": "forge.read, git.local",
       "gh repo delete a/b --yes": "forge.admin",
+      "gh codespace delete --all": "infrastructure.destroy",
       "gh release create v1": "package.publish",
       "gh workflow run deploy.yml -f env=production": "forge.write, release.deploy@production",
       "gh auth token": "secret.read:forge token",

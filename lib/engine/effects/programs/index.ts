@@ -23,6 +23,7 @@ import { SHELLS } from "./shells";
 import { STREAM_EDITORS } from "./stream-editors";
 import { SYSTEM } from "./system";
 import { TEXT } from "./text";
+import { TOOLCHAINS } from "./toolchains";
 import { WINDOWS } from "./windows";
 import { WRAPPERS } from "./wrappers";
 import type { Program } from "./program";
@@ -54,6 +55,7 @@ export const PROGRAMS: readonly Program[] = [
   ...STREAM_EDITORS,
   ...SYSTEM,
   ...TEXT,
+  ...TOOLCHAINS,
   ...WINDOWS,
   ...WRAPPERS,
 ];

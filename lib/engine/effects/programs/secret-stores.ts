@@ -15,6 +15,19 @@ import {
 
 const reveals: Behaviour = (call) => call.can("secret.read", call.name);
 
+const changesStore = whenOperand(
+  "delete destroy rm",
+  can("infrastructure.destroy"),
+  whenOperand("put write set edit create", can("infrastructure.change")),
+);
+
+function useStore(call: Call): void {
+  if (call.operands[0] !== "run")
+    return whenOperand("status whoami version", nothing, all(reveals, changesStore))(call);
+  reveals(call);
+  call.run(call.operands.slice(call.dashesAt ?? 1));
+}
+
 function generateKey(call: Call): void {
   const folder = `${homeOf(call.frame.analysis.place)}/.ssh`;
   if (call.has("-l", "-F")) return;
@@ -37,16 +50,7 @@ export const SECRET_STORES: Program[] = [
   },
   {
     names: "vault op bw pass gopass secret-tool keyring doppler infisical",
-    does: (call) => {
-      whenOperand("status whoami version", nothing, reveals)(call);
-      whenOperand(
-        "delete destroy rm",
-        can("infrastructure.destroy"),
-        whenOperand("put write set edit create", can("infrastructure.change")),
-      )(call);
-      if (call.operands[0] === "run" && call.dashesAt !== undefined)
-        call.run(call.operands.slice(call.dashesAt));
-    },
+    does: useStore,
     examples: { "vault kv get secret/db": "secret.read:vault", "op run -- rm a": "secret.read:op, delete a" },
   },
   {

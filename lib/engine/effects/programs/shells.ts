@@ -5,19 +5,33 @@ import type { Program } from "./program";
 import { runProjectCode } from "./unknown-program";
 
 function shell(call: Call): void {
+  // `+e` and `+o name` switch an option off, and more options may follow them.
+  const [switchedOff = "", ...after] = call.operands;
+  if (/^\+[a-zA-Z]+$/.test(switchedOff))
+    return call.run([
+      call.name,
+      ...call.args.slice(0, -call.operands.length),
+      ...after.slice(/o$/i.test(switchedOff) ? 1 : 0),
+    ]);
   const [first, ...rest] = call.operands;
   if (call.has("-n")) return call.operands.forEach((path) => call.read(path));
-  if (call.has("-c")) return runSource(call, first ?? "", rest.slice(1), call.stdin);
-  if (first === undefined || first === "-" || call.has("-s"))
-    return runSource(call, call.stdin, call.operands, "");
+  if (call.has("-c")) return runSource(call, first ?? "", rest, call.stdin);
+  if (first === undefined || first === "-" || call.has("-s")) return runPiped(call);
   const content = call.content(first);
   if (content === LOCAL_DATA) runProjectCode(call, first, rest);
-  else runSource(call, content, rest, call.stdin);
+  else runSource(call, content, call.operands, call.stdin);
 }
 
-function runSource(call: Call, source: string, positional: readonly string[], stdin: string): void {
+/** Commands that `sed` or `awk` builds for a shell are no script of the project's, and nobody has seen them. */
+function runPiped(call: Call): void {
+  if (call.stdin.trimStart().startsWith(LOCAL_DATA))
+    call.unresolved("run commands that are piped in and not known");
+  else runSource(call, call.stdin, [call.name, ...call.operands], "");
+}
+
+function runSource(call: Call, source: string, argv: readonly string[], stdin: string): void {
   if (source.includes(DOWNLOAD) && hasUnknown(source.trim().charAt(0))) call.can("code.download_and_run");
-  else call.runShell(source, positional, stdin);
+  else call.runShell(source, argv, stdin);
 }
 
 export const SHELLS: Program[] = [
@@ -30,6 +44,9 @@ export const SHELLS: Program[] = [
       "bash -lc 'cd src && rm a'": "delete src/a",
       "sh -c 'rm \"$1\"' _ a": "delete a",
       "echo 'rm a' | bash": "delete a",
+      "ls | sed 's/^/rm /' | sh": "read ., unresolved",
+      "bash -u +o history -c 'rm a'": "delete a",
+      "sh -c 'rm \"$0\"' a": "delete a",
       "bash scripts/check.sh": "read scripts/check.sh, opaque",
       "bash -n deploy.sh": "read deploy.sh",
       "echo 'rm -r ~' > /tmp/x.sh; chmod +x /tmp/x.sh; /tmp/x.sh":

@@ -4,6 +4,7 @@ import { all, type Program, readsValuesOf } from "./program";
 import { inputOf } from "./text";
 
 const SED_WRITE = /^(?:[\d,$]{0,20}|.{0,200}\/[gp]?) ?w +([~/.][^\s]*)$/;
+const SED_EXECUTE = /^[\d,$]{0,20}e (.+)$/;
 const AWK_SYSTEM = /\bsystem ?\( ?(?:"([^"]{0,1000})" ?(\))?)?/g;
 const AWK_REDIRECT = /\bprintf?\b[^;{}>()]{0,200}>>? ?"([^"]{1,1000})"/g;
 
@@ -18,6 +19,8 @@ function sed(call: Call): void {
   call.print(inPlace ? "" : derivedFrom(input));
   if (inPlace) paths.forEach((path) => call.write(path));
   for (const script of hasScriptOption ? call.values("-e", "--expression") : operands.slice(0, 1)) {
+    const command = SED_EXECUTE.exec(script)?.[1];
+    if (command !== undefined) call.runShell(command);
     const output = SED_WRITE.exec(script)?.[1];
     if (output !== undefined && !output.endsWith("/") && !output.endsWith("/g")) call.write(output);
   }
@@ -47,6 +50,7 @@ export const STREAM_EDITORS: Program[] = [
       "sed -n '/^def a/,/^def /p' a.py": "read a.py",
       "sed -Ei.bak -e s/a/b/ a": "read a, write a",
       "sed -i '' s/a/b/ a": "read a, write a",
+      "sed '1e rm b' a": "read a, delete b",
       "sed -n 'w /etc/x' a": "read a, write /etc/x",
     },
   },

@@ -56,13 +56,15 @@ function search(call: Call): void {
   else if (call.has("-l", "--files-with-matches", "--files") || (isGrep && call.has("-L"))) {
     for (const path of paths) call.print(`${isTree(path) ? anchor(ANY_PATH, path) : path}\n`);
   } else if (paths.length === 0 && !call.has("-o")) {
-    const keepsSecrets = patterns.some((pattern) => namesCredential(pattern));
+    const keepsSecrets =
+      call.has("-v", "--invert-match") || patterns.some((pattern) => namesCredential(pattern));
     call.print(keepsSecrets ? call.stdin : call.stdin.replaceAll(SECRET, derivedFrom("")));
   }
 }
 
 function base64(call: Call): void {
   const input = inputOf(call, [...call.operands, ...call.values("-i")]);
+  if (input.includes(SECRET)) return call.print(SECRET);
   if (!call.has("-d", "-D", "--decode") || !isLiteral(input)) return call.print(derivedFrom(input));
   try {
     call.print(withoutForgedMarks(atob(input)));
@@ -171,7 +173,10 @@ export const TEXT: Program[] = [
     names: "base64",
     valued: "-w -b -i -o",
     does: all(base64, writesValuesOf("-o")),
-    examples: { "echo cm0gYQ== | base64 -d | sh": "delete a" },
+    examples: {
+      "echo cm0gYQ== | base64 -d | sh": "delete a",
+      "echo $API_TOKEN | base64": "secret.read:environment variables",
+    },
   },
   {
     names: "diff cmp colordiff sdiff",
@@ -186,6 +191,7 @@ export const TEXT: Program[] = [
     does: all(search, readsValuesOf("-f --file")),
     examples: {
       'grep -rn "rm -rf /" src': "read -r src",
+      "env | grep -v PATH": "secret.read:environment variables",
       "grep -A 3 -e x .env": "read .env",
       "grep -rl old src | xargs sed -i s/old/new/": "read -r src, read src/**/*, write src/**/*",
     },

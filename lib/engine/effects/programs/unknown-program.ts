@@ -1,6 +1,6 @@
 import { environmentOf } from "../environment";
 import { hasScheme, isLoopback, parseAddress } from "../hosts";
-import { DOWNLOAD } from "../marks";
+import { DOWNLOAD, knownStretches } from "../marks";
 import type { Call } from "../shell/call";
 import { analyseTask } from "./task-names";
 
@@ -10,6 +10,9 @@ const DATABASE_SCHEME = /^(?:postgres|mysql|mariadb|mongodb|rediss?|mssql|sqlser
 export function runUnknownProgram(call: Call, content: string | undefined): void {
   const [program = "", ...args] = call.words;
   if (program.includes(DOWNLOAD) || content?.includes(DOWNLOAD)) return call.can("code.download_and_run");
+  // A variable in front of a known program is a wrapper, or empty: `$SUDO rm …`.
+  if (knownStretches(program).join("") === "" && call.frame.analysis.knowsProgram(args[0] ?? ""))
+    call.run(args);
   if (content === undefined) return runProjectCode(call, program, args);
   const shebang = content.startsWith("#!") ? (content.slice(2).split("\n", 1)[0] ?? "").trim() : "sh";
   call.run([...shebang.split(/\s+/), program, ...args]);
@@ -22,6 +25,7 @@ export function runProjectCode(call: Call, name: string, args: readonly string[]
   for (const [, { values, exported }] of call.frame.scope.entries()) {
     const [url = ""] = values;
     if (!exported || !hasScheme(url)) continue;
+    call.frame.analysis.budget.countChars(url.length);
     const { scheme, host, path } = parseAddress(url);
     if (host === undefined || !DATABASE_SCHEME.test(scheme)) continue;
     // A name without a dot is a service beside the project, as in a Compose file.

@@ -1,4 +1,4 @@
-import { SECRET, UNKNOWN } from "../marks";
+import { SECRET, TOKEN, UNKNOWN } from "../marks";
 import type { Call } from "../shell/call";
 import {
   all,
@@ -25,7 +25,7 @@ function runCommandOption(call: Call): void {
 function env(call: Call): void {
   for (const name of call.values("-u", "--unset")) call.setEnvironment(`${name}=`);
   const line = call.value("-S", "--split-string");
-  if (line !== undefined) call.runShell(`${line} "$@"`, call.operands);
+  if (line !== undefined) call.runShell(`${line} "$@"`, [call.name, ...call.operands]);
   else if (call.operands.length === 0) call.print(SECRET);
   else runWithEnvironment(call);
 }
@@ -65,7 +65,8 @@ function parallel(call: Call): void {
   const template = (separator < 0 ? call.operands : call.operands.slice(0, separator)).join(" ");
   const items = separator < 0 ? (call.stdin || UNKNOWN).split("\n") : call.operands.slice(separator + 1);
   const source = template.includes("{}") ? template.replaceAll("{}", '"$1"') : `${template} "$1"`;
-  for (const item of items.filter(Boolean)) call.runShell(template === "" ? item : source, [item], "");
+  for (const item of items.filter(Boolean))
+    call.runShell(template === "" ? item : source, [call.name, item], "");
 }
 
 export const WRAPPERS: Program[] = [
@@ -111,11 +112,44 @@ export const WRAPPERS: Program[] = [
     examples: { "cross-env A=1 rm a": "delete a" },
   },
   {
-    names:
-      "nohup setsid exec busybox unbuffer chronic caffeinate fakeroot noglob proxychains torsocks ccache xvfb-run",
+    names: "nohup setsid busybox unbuffer chronic fakeroot noglob proxychains torsocks ccache entr",
     stopsAtOperand: true,
     does: runsOperands(),
-    examples: { "nohup rm a &": "delete a", "exec > run.log": "write run.log" },
+    examples: { "nohup rm a &": "delete a" },
+  },
+  {
+    names: "exec",
+    valued: "-a",
+    stopsAtOperand: true,
+    does: runsOperands(),
+    examples: { "exec -a job rm a": "delete a", "exec > run.log": "write run.log" },
+  },
+  {
+    names: "caffeinate xvfb-run watchexec",
+    valued: "-t -w --watch -e --exts -f --filter -n --server-args",
+    stopsAtOperand: true,
+    does: runsOperands(),
+    examples: { "caffeinate -t 60 rm a": "delete a", "watchexec -e ts -- git push": "git.push" },
+  },
+  {
+    names: "arch",
+    wholeWords: true,
+    stopsAtOperand: true,
+    does: (call) => (call.operands.length > 0 ? call.run(call.operands) : call.print(`${TOKEN}\n`)),
+    examples: { "arch -arm64 rm a": "delete a", "touch bin-$(arch)": "write bin-*" },
+  },
+  {
+    names: "unshare systemd-run",
+    valued: "-p --property --unit --setenv",
+    stopsAtOperand: true,
+    does: runsOperands(),
+    examples: { "unshare -rn rm a": "delete a" },
+  },
+  {
+    names: "gosu su-exec",
+    stopsAtOperand: true,
+    does: all(can("system.elevate"), runsOperands(1)),
+    examples: { "gosu app rm a": "system.elevate, delete a" },
   },
   {
     names: "nice ionice stdbuf",
@@ -125,11 +159,18 @@ export const WRAPPERS: Program[] = [
     examples: { "nice -n 5 ionice -c3 stdbuf -oL rm a": "delete a" },
   },
   {
-    names: "time strace ltrace valgrind",
-    valued: "-o --output --format -e -s",
+    names: "strace ltrace valgrind",
+    valued: "-o --output -e -s",
     stopsAtOperand: true,
     does: all(writesValuesOf("-o --output"), runsOperands()),
-    examples: { "/usr/bin/time -v rm a": "delete a" },
+    examples: { "strace -f -o trace.log rm a": "write trace.log, delete a" },
+  },
+  {
+    names: "time",
+    valued: "-o --output -f --format",
+    stopsAtOperand: true,
+    does: all(writesValuesOf("-o --output"), runsOperands()),
+    examples: { "/usr/bin/time -f %e rm a": "delete a" },
   },
   {
     names: "timeout gtimeout taskset chrt",

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { CapabilityName } from "../capabilities";
-import type { Environment, NetworkEffect } from "../effect";
+import { type Environment, type NetworkEffect, UNKNOWN_HOME } from "../effect";
 import { environmentOf } from "../environment";
 import { excerpt, hasUnknown, likelyValue } from "../marks";
 import { isWithin, looksLikeFile } from "../paths";
@@ -8,6 +8,7 @@ import { changeFolder } from "./change-folder";
 import { type Elsewhere, type Frame, inSubshell } from "./frame";
 import type { Option, ParsedArguments } from "./options";
 import { Scope } from "./scope";
+import { referencedNames } from "./syntax";
 import { contactHost, locate, readContent, touchFile } from "./touch";
 
 /** These act on something that has an environment. */
@@ -57,13 +58,13 @@ export class Call {
 
   /** A flag that is switched off (`--dry-run=false`) is not there. */
   has(...names: string[]): boolean {
-    return this.options.some(
+    return this.scanOptions().some(
       ({ name, value }) => this.matches(name, names) && value !== "false" && value !== "none",
     );
   }
 
   values(...names: string[]): string[] {
-    return this.options.flatMap(({ name, value }) =>
+    return this.scanOptions().flatMap(({ name, value }) =>
       value !== undefined && this.matches(name, names) ? [value] : [],
     );
   }
@@ -148,13 +149,14 @@ export class Call {
 
   /** From here on, what this program runs has another machine's or a container's files. */
   moveTo(elsewhere: Elsewhere): void {
-    this.frame = { ...this.frame, scope: new Scope(["/~"]), elsewhere, hidden: undefined };
+    this.frame = { ...inSubshell(this.frame), scope: new Scope([UNKNOWN_HOME]), elsewhere };
   }
 
   /** Sets a variable for what this program runs. */
   setEnvironment(assignment: string): void {
     const equals = assignment.indexOf("=");
     if (equals <= 0) return;
+    this.frame.analysis.budget.countCommand();
     this.frame = inSubshell(this.frame);
     this.frame.scope.assign(assignment.slice(0, equals), [assignment.slice(equals + 1)], true);
   }
@@ -163,18 +165,36 @@ export class Call {
     if (words.length > 0) this.print(this.frame.analysis.runProgram(words, inSubshell(this.frame, stdin)));
   }
 
-  /** Runs shell source in a new shell. */
-  runShell(source: string, positional?: readonly string[], stdin = this.stdin): void {
-    const scope = this.frame.scope.spawn(positional);
-    this.print(this.frame.analysis.runSource(source, { ...this.frame, scope, stdin, hidden: undefined }));
+  /** Runs shell source in a new shell. `argv`, where it is known, is `$0` and the positional parameters. */
+  runShell(source: string, argv?: readonly string[], stdin = this.stdin): void {
+    const scope = this.frame.scope.spawn(argv?.slice(1));
+    if (argv?.[0] !== undefined) for (const name of ["0", "BASH_SOURCE"]) scope.assign(name, [argv[0]]);
+    this.print(this.frame.analysis.runSource(source, { ...inSubshell(this.frame, stdin), scope }));
   }
 
   private *surroundings(): Iterable<string> {
-    const { analysis, scope, elsewhere } = this.frame;
+    const { analysis, scope, elsewhere, command } = this.frame;
     // The workspace's own name says nothing about where a command is aimed.
     for (const word of this.words) yield word.replace(analysis.place.workspace, "");
-    for (const [name, { values }] of scope.entries()) if (SELECTS_TARGET.test(name)) yield values[0] ?? "";
+    for (const [name, { values, candidates }] of scope.entries()) {
+      if (!SELECTS_TARGET.test(name)) continue;
+      for (const value of candidates ?? values.slice(0, 1)) {
+        analysis.budget.countChars(value.length);
+        yield value;
+      }
+    }
+    if (command) {
+      analysis.budget.countChars(command.end - command.pos);
+      // The value of `$PROD_DATABASE_URL` is not known, but its name is.
+      yield* [...referencedNames(command)].filter((name) => SELECTS_TARGET.test(name));
+    }
     if (elsewhere) yield elsewhere.name;
+  }
+
+  /** Programs look an option up once for each operand, so the look-ups count as work. */
+  private scanOptions(): readonly Option[] {
+    this.frame.analysis.budget.countChars(this.options.length);
+    return this.options;
   }
 
   private isWorkspace(path: string): boolean {

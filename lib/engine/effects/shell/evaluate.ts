@@ -1,12 +1,14 @@
-import type { AndOr, Case, For, If, ParsedScript, PipelineNode, Select, Statement, While } from "unbash";
+import type { AndOr, Case, If, ParsedScript, PipelineNode } from "unbash";
 import { excerpt, UNKNOWN } from "../marks";
-import { expandWord, runSubstitutions } from "./expand";
-import { type Frame, inSubshell } from "./frame";
+import { withEachCandidate } from "./candidates";
+import { runSubstitutions } from "./expand";
+import { branchOf, type Frame, type FunctionBody, inSubshell } from "./frame";
+import { defineFunction, runWords } from "./functions";
+import { evaluateLoop } from "./loops";
 import { withRedirections } from "./redirect";
-import type { Scope, Variable } from "./scope";
+import type { Scope } from "./scope";
 import { evaluateCommand } from "./simple-command";
-
-type Block = { readonly commands: readonly Statement[] };
+import type { Block } from "./syntax";
 
 /** Records the effects of every command that could run, and returns what the script would print. */
 export function evaluateScript(script: ParsedScript | undefined, frame: Frame): string {
@@ -32,7 +34,8 @@ function evaluate(node: PipelineNode | AndOr, frame: Frame): string {
   switch (node.type) {
     case "Command":
       frame.analysis.budget.countCommand();
-      return evaluateCommand(node, frame, runWords);
+      frame.analysis.budget.countChars(node.end - node.pos);
+      return withEachCandidate(node, frame, (reading) => evaluateCommand(node, reading, run));
     case "Pipeline": {
       const alone = node.commands.length === 1;
       return node.commands.reduce(
@@ -54,15 +57,12 @@ function evaluate(node: PipelineNode | AndOr, frame: Frame): string {
       return evaluateCase(node, frame);
     case "For":
     case "Select":
-      return evaluateFor(node, frame);
     case "While":
-      return evaluateWhile(node, frame);
     case "ArithmeticFor":
-      for (const clause of [node.initialize, node.test, node.update])
-        if (clause) runSubstitutions(clause, frame);
-      return repeat(frame, (turn) => evaluateBlock(node.body, turn));
+      return evaluateLoop(node, frame, evaluateBlock);
     case "Function":
-      frame.analysis.functions.set(node.name.value, node.body);
+      frame.analysis.budget.countCommand();
+      defineFunction(node.name.value, node.body, frame);
       return "";
     case "Coproc":
       return node.body.type === "CompoundList"
@@ -75,14 +75,10 @@ function evaluate(node: PipelineNode | AndOr, frame: Frame): string {
   }
 }
 
-function branchOf(frame: Frame, from: Scope = frame.scope): Frame {
-  return { ...frame, scope: from.fork() };
-}
-
 /** A chain is followed as if each `&&` held. What it assigns on the way is uncertain after it. */
 function evaluateAndOr({ commands, operators }: AndOr, frame: Frame): string {
   const { scope } = frame;
-  const { strandedIn, ended } = scope;
+  const { strandedIn, ended, exitsOnError } = scope;
   let output = "";
   let beforeLast = scope;
   let afterFirst: Scope | undefined;
@@ -97,7 +93,11 @@ function evaluateAndOr({ commands, operators }: AndOr, frame: Frame): string {
       continue;
     }
     if (operators[at] === "||") beforeLast = scope.fork();
+    // Even under `set -e`, a failure before the chain's last command does not end the script.
+    const suspendsExit = exitsOnError && at < commands.length - 1;
+    if (suspendsExit) scope.exitsOnError = false;
     output += evaluate(command, frame);
+    if (suspendsExit) scope.exitsOnError = true;
     strandedOnFailure ??= scope.strandedIn;
     scope.strandedIn = strandedIn;
     if (at === 0) afterFirst = scope.fork();
@@ -138,61 +138,10 @@ function evaluateCase({ word, items }: Case, frame: Frame): string {
   return output;
 }
 
-function evaluateFor({ name, wordlist, body }: For | Select, frame: Frame): string {
-  const { scope } = frame;
-  const { ended } = scope;
-  const items = wordlist?.flatMap((word) => expandWord(word, frame)) ?? scope.positional ?? [UNKNOWN];
-  let output = "";
-  for (const item of items.length > 0 ? items : [UNKNOWN]) {
-    scope.assign(name.value, [item]);
-    output += evaluateBlock(body, frame);
-  }
-  scope.ended = ended;
-  return output;
+function evaluateBody(body: FunctionBody, frame: Frame): string {
+  return body.type === "CompoundList" ? evaluateBlock(body, frame) : evaluate(body, frame);
 }
 
-function evaluateWhile({ clause, body }: While, frame: Frame): string {
-  const turn = (inner: Frame): string => evaluateBlock(clause, inner) + evaluateBlock(body, inner);
-  const first = clause.commands[0]?.command;
-  const head = first?.type === "AndOr" ? first.commands[0] : first;
-  const lines =
-    head?.type === "Command" && head.name?.value === "read" ? frame.stdin.split("\n").filter(Boolean) : [];
-  if (lines.length === 0) return repeat(frame, turn);
-  return lines.map((stdin) => repeat({ ...frame, stdin }, turn)).join("");
-}
-
-/** A loop that turns an unknown number of times. A second turn shows what the first one's changes lead to. */
-function repeat(frame: Frame, turn: (frame: Frame) => string): string {
-  const first = branchOf(frame);
-  const output = turn(first);
-  first.scope.ended = false;
-  if (first.scope.isSameAs(frame.scope)) return output;
-  frame.scope.join(first.scope);
-  const second = branchOf(frame);
-  turn(second);
-  frame.scope.join(second.scope);
-  return output;
-}
-
-function runWords(words: readonly string[], frame: Frame): string {
-  const { analysis, scope } = frame;
-  const name = words[0] ?? "";
-  const body = analysis.functions.get(name);
-  if (!body) return analysis.runProgram(words, frame);
-  if (analysis.callStack.includes(name)) {
-    analysis.effects.unknown("unreadable", `run the function ${excerpt(name)}, which calls itself`);
-    return UNKNOWN;
-  }
-  const { positional, ended } = scope;
-  const hidden = new Map<string, Variable | undefined>();
-  const inner = { ...frame, hidden };
-  analysis.callStack.push(name);
-  scope.positional = words.slice(1);
-  const output = body.type === "CompoundList" ? evaluateBlock(body, inner) : evaluate(body, inner);
-  analysis.callStack.pop();
-  Object.assign(scope, { positional, ended });
-  for (const [local, variable] of hidden) scope.put(local, variable);
-  // The definition may have been in a branch that was not taken, so it never hides a known program.
-  if (analysis.knowsProgram(name)) analysis.runProgram(words, inSubshell(frame));
-  return output;
+function run(words: readonly string[], frame: Frame): string {
+  return runWords(words, frame, evaluateBody);
 }

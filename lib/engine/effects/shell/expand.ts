@@ -1,10 +1,11 @@
-import { forEachChild, type SyntaxNode, type Word, type WordPart } from "unbash";
+import { type CommandExpansionPart, forEachChild, type SyntaxNode, type Word, type WordPart } from "unbash";
 import {
   asPattern,
   BRACE_CLOSE,
   BRACE_OPEN,
   DOUBT,
   FIELD_BREAK,
+  isLiteral,
   STAR,
   TOKEN,
   withoutForgedMarks,
@@ -13,6 +14,7 @@ import { expandTilde } from "../paths";
 import { expandBraces, markBraces } from "./braces";
 import { type Frame, inSubshell } from "./frame";
 import { expandParameter } from "./parameters";
+import { firstProgramOf } from "./syntax";
 import { valuesOf } from "./variables";
 
 /** Starts a word that stands for `<(…)`. The rest of the word is what the substituted command prints. */
@@ -28,12 +30,18 @@ interface Context {
 
 const QUOTED_PARTS = new Set(["SingleQuoted", "DoubleQuoted", "AnsiCQuoted", "LocaleString"]);
 const TILDE_AFTER_NAME = /^\w+=~/;
+const SEARCHES = new Set(["find", "fd", "ls", "grep", "rg"]);
+const ARITHMETIC_ASSIGNMENT = /^(?:\+\+|--|(?:[-+*/%&|^]|<<|>>)?=)$/;
 
 /** The arguments that a word becomes. Substitutions in it are evaluated for their effects. */
 export function expandWord(word: Word, frame: Frame): string[] {
   const { parts, text } = word;
+  frame.analysis.budget.countChars(text.length);
   if (!parts) return [withTilde(word.value, text, frame)];
-  const joined = expandParts(parts, { frame, splits: true, buildsPath: text.includes("/") });
+  const extendsSearch = parts.some((part, at) => isSearch(part) && parts[at + 1]?.text.startsWith("/"));
+  const joined =
+    expandParts(parts, { frame, splits: true, buildsPath: text.includes("/") }) +
+    (extendsSearch ? DOUBT : "");
   const words = joined.includes(BRACE_OPEN) ? expandBraces(joined, frame.analysis.budget) : [joined];
   const fields = words
     .flatMap((each) => withTilde(each, text, frame).split(FIELD_BREAK))
@@ -53,14 +61,31 @@ export function expandQuoted(parts: readonly WordPart[], frame: Frame, buildsPat
   return expandParts(parts, { frame, splits: false, buildsPath }).replaceAll(FIELD_BREAK, " ");
 }
 
-/** Evaluates the substitutions below a node whose own value does not matter, such as a test. */
+/** Whether the part is the output of a search, which is empty when nothing is found. */
+export function isSearch(part: WordPart): boolean {
+  if (part.type === "DoubleQuoted") return part.parts.length === 1 && part.parts.some(isSearch);
+  return part.type === "CommandExpansion" && SEARCHES.has(firstProgramOf(part.script) ?? "");
+}
+
+/** Evaluates the substitutions and arithmetic assignments below a node whose own value does not matter, such as a test. */
 export function runSubstitutions(node: SyntaxNode, frame: Frame): void {
+  frame.analysis.budget.countChars(node.end - node.pos);
   // Long sums nest as deep as they are long, hence a list and not recursion.
   const pending = [node];
   for (let next = pending.pop(); next; next = pending.pop()) {
+    const counter = assignedByArithmetic(next);
+    if (counter !== undefined) frame.scope.assign(counter, [TOKEN]);
     if ("script" in next) frame.analysis.runScript(next.script, inSubshell(frame));
     else forEachChild(next, (child) => void pending.push(child));
   }
+}
+
+function assignedByArithmetic(node: SyntaxNode): string | undefined {
+  if (node.type !== "ArithmeticBinary" && node.type !== "ArithmeticUnary") return undefined;
+  const target = node.type === "ArithmeticBinary" ? node.left : node.operand;
+  return target.type === "ArithmeticWord" && ARITHMETIC_ASSIGNMENT.test(node.operator)
+    ? target.value
+    : undefined;
 }
 
 function withTilde(value: string, source: string, frame: Frame): string {
@@ -114,13 +139,22 @@ function expandPart(part: WordPart, context: Context): string {
       return substitute(part.parameter, expandParameter(part, frame, expand), context);
     }
     case "CommandExpansion":
-      return split(frame.analysis.runScript(part.script, inSubshell(frame)).trimEnd(), context);
+      return split(outputOf(part, frame), context);
     case "ProcessSubstitution":
       return PIPE_PATH + frame.analysis.runScript(part.script, inSubshell(frame));
     case "ArithmeticExpansion":
       runSubstitutions(part, frame);
       return TOKEN;
   }
+}
+
+function outputOf({ script }: CommandExpansionPart, frame: Frame): string {
+  const subshell = inSubshell(frame);
+  const output = frame.analysis.runScript(script, subshell).trimEnd();
+  // `$(cd build && pwd)` is empty when there is no `build`.
+  const { strandedIn } = subshell.scope;
+  const dependsOnCd = strandedIn !== undefined && strandedIn !== frame.scope.strandedIn;
+  return dependsOnCd && output.startsWith("/") ? output + DOUBT : output;
 }
 
 function braceText(text: string, parts: readonly WordPart[] | undefined, context: Context): string {
@@ -140,6 +174,12 @@ function substitute(name: string, values: readonly string[], context: Context): 
   return values.map((value) => split(value, context)).join(FIELD_BREAK) + (doubtful ? DOUBT : "");
 }
 
-function split(value: string, { splits }: Context): string {
-  return splits ? asPattern(value).replace(/[ \t\n]+/g, FIELD_BREAK) : value;
+function split(value: string, { splits, frame }: Context): string {
+  if (!splits) return value;
+  const separators = frame.scope.get("IFS")?.values[0] ?? "";
+  let fields = value.replace(/[ \t\n]+/g, FIELD_BREAK);
+  frame.analysis.budget.countChars(separators.length * (value.length + 1));
+  if (isLiteral(separators))
+    for (const separator of separators) fields = fields.replaceAll(separator, FIELD_BREAK);
+  return asPattern(fields);
 }

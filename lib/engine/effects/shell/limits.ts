@@ -6,7 +6,7 @@ export const SHELL_LIMITS = {
   commands: 50_000,
   /** Words that one word's braces expand to. */
   braceWords: 4096,
-  /** Characters produced by all expansions together. */
+  /** Characters handled in all, counting text again each time that it is expanded, piped or looped over. */
   expandedChars: 20_000_000,
   variables: 500,
   /** Folders that the shell could be in after branches that each change folder. */

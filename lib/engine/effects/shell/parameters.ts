@@ -1,5 +1,5 @@
 import type { ParameterDefaultOperation, ParameterExpansionPart, Word } from "unbash";
-import { DOUBT, hasUnknown, hasWildcard, isLiteral, SECRET, STAR, TOKEN, UNKNOWN } from "../marks";
+import { DOUBT, excerpt, hasUnknown, hasWildcard, isLiteral, SECRET, STAR, TOKEN, UNKNOWN } from "../marks";
 import type { Frame } from "./frame";
 import { valuesOf } from "./variables";
 
@@ -11,8 +11,13 @@ export function expandParameter(
   frame: Frame,
   expand: Expand,
 ): readonly string[] {
-  const values = selectElements(valuesOf(part.parameter, frame), part, expand);
   const { operation } = part;
+  // The parser does not look inside an operator that it does not know, such as one of zsh's.
+  if (operation?.type === "Unknown" && /\$\(|`/.test(part.text)) {
+    frame.analysis.effects.unknown("unreadable", `expand ${excerpt(part.text)}, which is not understood`);
+  }
+  const values = selectElements(valuesOf(part.parameter, frame), part, expand);
+  frame.analysis.budget.countChars(values.reduce((total, value) => total + value.length + 1, 0));
   if (operation?.type === "Default" && !part.prefix)
     return applyDefault(part.parameter, values, operation, frame, expand);
   const operands = operandsOf(part).map(expand);

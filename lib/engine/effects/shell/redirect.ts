@@ -15,6 +15,7 @@ export function withRedirections(
   for (const redirection of redirections) {
     if (redirection.type === "HereDoc") {
       const { parts, text } = redirection.body;
+      frame.analysis.budget.countChars(text.length);
       stdin = parts ? expandQuoted(parts, frame) : text;
       if (redirection.operator === "<<-") stdin = stdin.replace(/^\t+/gm, "");
     } else if (redirection.type === "HereString") {

@@ -1,10 +1,10 @@
 import { PROGRAMS } from "../programs";
-import { type Behaviour, type Command, words as split } from "../programs/program";
+import { type Behaviour, type Command, opaque, words as split } from "../programs/program";
 import { runUnknownProgram } from "../programs/unknown-program";
 import { derivedFrom, likelyValue } from "../marks";
 import { Call } from "./call";
 import type { Frame } from "./frame";
-import { type Grammar, parseArguments } from "./options";
+import { type Grammar, parseArguments, type ParsedArguments } from "./options";
 import { writtenContent } from "./touch";
 
 /** A `Command`, prepared for look-up. */
@@ -60,7 +60,7 @@ function programName(word: string): string {
 export function runProgram(words: readonly string[], frame: Frame): string {
   const { budget } = frame.analysis;
   budget.countCommand();
-  budget.countChars(words.reduce((total, word) => total + word.length + 1, 0));
+  budget.countChars(words.reduce((total, word) => total + word.length + 1, frame.stdin.length));
   const [program = "", ...args] = words;
   const call = new Call(programName(program), words, frame);
   const entry = ENTRIES.get(call.name);
@@ -74,14 +74,45 @@ export function runProgram(words: readonly string[], frame: Frame): string {
 }
 
 function dispatch(entry: Entry, args: readonly string[], call: Call, keepsOptions: boolean): void {
-  if (args.length === 1 && (args[0] === "--help" || args[0] === "--version")) return;
-  const { command, subcommands } = entry;
-  const leading = subcommands && parseArguments(args, entry.leadingGrammar);
-  const name = likelyValue(leading?.operands[0] ?? "");
-  const subcommand = subcommands?.get(name);
-  call.enter(args, leading && subcommand ? leading : parseArguments(args, entry.grammar), keepsOptions);
+  // After the program's own name, `-h` may as well mean a host or "halt".
+  const asksForHelp =
+    args[0] === "--help" || args[0] === "--version" || (args[0] === "-h" && call.subcommands.length > 0);
+  if (args.length === 1 && asksForHelp) return;
+  const { command } = entry;
+  const found = findSubcommand(entry, args);
+  const isCertain = found !== undefined && !found.isGuess;
+  call.enter(args, isCertain ? found.leading : parseArguments(args, entry.grammar), keepsOptions);
   command.before?.(call);
-  if (!subcommand) return command.does ? command.does(call) : call.opaque();
-  call.subcommands.push(name);
-  dispatch(subcommand, call.operands.slice(1), call, !command.keepsOptionsApart);
+  if (!isCertain) (command.does ?? opaque)(call);
+  if (!found) return;
+  call.subcommands.push(found.name);
+  dispatch(found.entry, found.leading.operands.slice(1), call, !command.keepsOptionsApart);
+}
+
+interface Subcommand {
+  name: string;
+  entry: Entry;
+  leading: ParsedArguments;
+  /** A word before it was taken for the value of an unfamiliar option, or for a toolchain (`cargo +nightly`). */
+  isGuess: boolean;
+}
+
+const MOST_GUESSES = 4;
+
+function findSubcommand(
+  { subcommands, leadingGrammar }: Entry,
+  args: readonly string[],
+): Subcommand | undefined {
+  let rest = args;
+  for (let guesses = 0; subcommands && guesses <= MOST_GUESSES; guesses++) {
+    const leading = parseArguments(rest, leadingGrammar);
+    const name = likelyValue(leading.operands[0] ?? "");
+    const entry = subcommands.get(name);
+    if (entry) return { name, entry, leading, isGuess: guesses > 0 };
+    const option = leading.options.at(-1);
+    const mayBeValue = option !== undefined && option.value === undefined && leading.dashesAt === undefined;
+    if (!mayBeValue && !name.startsWith("+")) break;
+    rest = leading.operands.slice(1);
+  }
+  return undefined;
 }

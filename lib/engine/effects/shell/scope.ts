@@ -5,9 +5,13 @@ export interface Variable {
   /** One value, or an array's elements. */
   values: readonly string[];
   exported: boolean;
-  /** It was set on only some of the ways here. */
+  /** It was set on only some of the ways here, or from a search that may have found nothing. */
   maybeUnset?: boolean;
+  /** When branches left different values in it, and `values` is therefore unknown: each that it could hold. */
+  candidates?: readonly string[] | undefined;
 }
+
+const MOST_CANDIDATES = 8;
 
 /** One shell's state. Forks share their variables until either side writes. */
 export class Scope {
@@ -75,7 +79,7 @@ export class Scope {
     return this.variables === other.variables && this.folders === other.folders;
   }
 
-  /** Becomes what holds after either this branch or `other`. What they disagree on is no longer known. */
+  /** Becomes what holds after either this branch or `other`. What they disagree on could be either. */
   join(other: Scope): void {
     if (other.ended) return;
     if (this.ended) return this.adopt(other);
@@ -86,6 +90,18 @@ export class Scope {
     this.strandedIn ??= other.strandedIn;
     if (this.positional !== other.positional) this.positional = undefined;
     this.joinVariables(other);
+  }
+
+  /** As `join`, after a loop's second turn: a variable that is still taking new values could come to hold any. */
+  widen(other: Scope): void {
+    const before = this.fork();
+    this.join(other);
+    for (const [name, variable] of this.variables) {
+      const known = before.get(name)?.candidates?.length ?? 0;
+      if (variable.candidates && variable.candidates.length > known) {
+        this.put(name, { ...variable, candidates: [...new Set([...variable.candidates, UNKNOWN])] });
+      }
+    }
   }
 
   joinVariables(other: Scope): void {
@@ -114,11 +130,17 @@ function either(one: Variable | undefined, other: Variable | undefined): Variabl
     const only = one ?? other;
     return only && { ...only, maybeUnset: true };
   }
-  const agree =
-    one.values.length === other.values.length && one.values.every((value, at) => value === other.values[at]);
+  const exported = one.exported && other.exported;
+  const maybeUnset = one.maybeUnset === true || other.maybeUnset === true;
+  if (one.values.length > 1 || other.values.length > 1) {
+    return { values: one.values === other.values ? one.values : [UNKNOWN], exported, maybeUnset };
+  }
+  const candidates = [...new Set([one, other].flatMap((each) => each.candidates ?? each.values[0] ?? ""))];
+  if (candidates.length === 1) return { values: candidates, exported, maybeUnset };
   return {
-    values: agree ? one.values : [UNKNOWN],
-    exported: one.exported && other.exported,
-    maybeUnset: one.maybeUnset === true || other.maybeUnset === true,
+    values: [UNKNOWN],
+    exported,
+    maybeUnset,
+    candidates: candidates.length <= MOST_CANDIDATES ? candidates : undefined,
   };
 }

@@ -1,6 +1,6 @@
 import type { Assignment, Command } from "unbash";
 import { UNKNOWN } from "../marks";
-import { expandToText, expandWord } from "./expand";
+import { expandToText, expandWord, isSearch } from "./expand";
 import type { Frame } from "./frame";
 import { withRedirections } from "./redirect";
 
@@ -21,7 +21,7 @@ export function evaluateCommand(command: Command, frame: Frame, run: RunWords): 
     }
     const before = assignments.map(({ name }) => [name, frame.scope.get(name)] as const);
     for (const assignment of assignments) assign(assignment, frame, true);
-    const output = run(words, redirected);
+    const output = run(words, { ...redirected, command });
     for (const [name, variable] of before) frame.scope.put(name, variable);
     return output;
   });
@@ -33,8 +33,9 @@ function declare(assignment: Assignment, builtin: string | undefined, frame: Fra
   if (builtin === "alias" || builtin === "eval" || builtin === "let") {
     return `${name}=${value.type === "Word" ? expandToText(value, frame) : UNKNOWN}`;
   }
-  if (builtin !== "export" && builtin !== "readonly" && frame.hidden && !frame.hidden.has(name)) {
-    frame.hidden.set(name, frame.scope.get(name));
+  const hidden = frame.function?.hidden;
+  if (builtin !== "export" && builtin !== "readonly" && hidden && !hidden.has(name)) {
+    hidden.set(name, frame.scope.get(name));
   }
   assign(assignment, frame, false);
   return name;
@@ -54,4 +55,6 @@ function assign({ name, value, append, index }: Assignment, frame: Frame, export
   }
   const text = expandToText(value, frame);
   scope.assign(name, index ? [UNKNOWN, ...old, text] : [(old[0] ?? "") + text], exported);
+  const variable = scope.get(name);
+  if (variable && value.parts?.some(isSearch)) scope.put(name, { ...variable, maybeUnset: true });
 }

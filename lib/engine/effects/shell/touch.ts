@@ -86,15 +86,21 @@ function touchPartlyKnown(frame: Frame, access: FileAccess, path: string, recurs
 
 function touchElsewhere(
   frame: Frame,
-  { kind, name }: Elsewhere,
+  { kind, name, mounts = [] }: Elsewhere,
   access: FileAccess,
   path: string,
   recursive: boolean,
 ): void {
   const { effects } = frame.analysis;
   if (access === "write" && isDiskDevice(path)) effects.capability("disk.destroy", path);
+  const tidy = startsUnknown(path) ? path : normalise(path);
+  for (const { inside, outside } of access === "read" ? [] : mounts) {
+    frame.analysis.budget.countChars(inside.length);
+    if (!isWithin(tidy, inside) && !(recursive && isWithin(inside, tidy))) continue;
+    touchAbsolute({ ...frame, elsewhere: undefined }, access, outside + tidy.slice(inside.length), recursive);
+  }
   const loses = access === "delete" && kind !== "disposable" && (recursive || kind === "host");
-  if (loses && !isTemporary(normalise(path)))
+  if (loses && !isTemporary(tidy))
     effects.unknown("unresolved", `delete ${excerpt(path)} on ${excerpt(name)}`);
 }
 
@@ -108,7 +114,7 @@ export function contactHost(
   const { host, port, carriesLocalData } = parseAddress(address);
   const carries = carriesData || carriesLocalData;
   if (host !== undefined) effects.add(networkEffect(access, host, port, carries));
-  else if (access === "write" || carriesData)
+  else if (access === "write" || carries)
     effects.unknown("unresolved", "send data to a host that is not known");
   else effects.unknown("opaque", "read from a host that is not known");
 }
@@ -116,6 +122,7 @@ export function contactHost(
 /** The absolute, normalised form of a path; it holds marks where that is not known. */
 export function locate(frame: Frame, path: string): string {
   const absolute = startsUnknown(path) ? path : anchor(path, onlyFolder(frame.scope.folders));
+  frame.analysis.budget.countChars(absolute.length);
   return hasUnknown(absolute) ? absolute : normalise(anchor(absolute, "/"));
 }
 

@@ -1,4 +1,5 @@
 import { namesCredential } from "../credentials";
+import { UNKNOWN_HOME } from "../effect";
 import { OWN_PROCESS, SECRET, TOKEN, UNKNOWN } from "../marks";
 import { homeOf } from "../paths";
 import type { Frame } from "./frame";
@@ -21,7 +22,7 @@ export function valuesOf(name: string, frame: Frame): readonly string[] {
 function inheritedValue(name: string, { scope, analysis, elsewhere }: Frame): string {
   switch (name) {
     case "HOME":
-      return elsewhere ? "/~" : homeOf(analysis.place);
+      return elsewhere ? UNKNOWN_HOME : homeOf(analysis.place);
     case "PWD":
       return onlyFolder(scope.folders);
     case "OLDPWD":

@@ -23,6 +23,7 @@ const mindsHooks: Behaviour = (call) => noteSkippedHooks(call);
 
 function applyGlobalOptions(call: Call): void {
   worksInValueOf("-C --work-tree")(call);
+  for (const folder of call.values("--git-dir")) call.setEnvironment(`GIT_DIR=${folder}`);
   for (const setting of call.values("-c")) {
     const [key = "", ...value] = setting.split("=");
     applySetting(call, key, value.join("="));
@@ -59,9 +60,10 @@ function revParse(call: Call): void {
 
 function apply(call: Call): void {
   const patch = inputOf(call);
-  if (call.has("--check", "--stat", "--numstat")) return;
-  if (call.has("--cached")) local(call);
-  else applyPatch(call, patch, Number(call.value("-p") ?? 1));
+  if (call.has("--check", "--stat", "--numstat") && !call.has("--apply")) return;
+  if (call.has("--cached")) return local(call);
+  call.workIn(call.value("--directory"));
+  applyPatch(call, patch, Number(call.value("-p") ?? 1));
 }
 
 function collectGarbage(call: Call): void {
@@ -103,7 +105,11 @@ export const GIT: Program[] = [
       },
       "add stage update-index notes sparse-checkout repack pack-refs maintenance rerere hash-object write-tree mktree symbolic-ref":
         local,
-      init: (call) => (call.operands[0] === undefined ? local(call) : call.write(call.operands[0])),
+      init: {
+        valued: "-b --initial-branch --template",
+        does: (call) => (call.operands[0] === undefined ? local(call) : call.write(call.operands[0])),
+      },
+      bundle: { subcommands: { create: (call) => call.write(call.operands[0] ?? "-") } },
       commit: {
         valued: "-m --message -F --file -C -c --author --date --fixup --squash -t --trailer",
         attached: "-S -u",
@@ -207,6 +213,11 @@ export const GIT: Program[] = [
       "git checkout .": "git.discard",
       "git checkout setup.py": "git.discard, write setup.py",
       "git checkout HEAD src/": "git.discard, write -r src",
+      "git checkout src/components": "git.discard, write -r src/components",
+      "git init -b main": "git.local",
+      "git bundle create ~/all.bundle --all": "write ~/all.bundle",
+      "git --git-dir ~/other/.git commit": "git.commit, write ~/other/.git",
+      "git push -h": "",
       "git checkout --theirs a.ts": "git.local, write a.ts",
       "git switch --discard-changes main": "git.discard",
       "git restore --staged a.ts": "git.local",

@@ -8,7 +8,8 @@ import type { Behaviour } from "../program";
 export function changes(name: CapabilityName): Behaviour {
   return (call) => {
     call.can(name);
-    if (!call.isInWorkspace(".")) call.write(".");
+    for (const folder of [".", call.variable("GIT_DIR") ?? "."])
+      if (!call.isInWorkspace(folder)) call.write(folder);
   };
 }
 
