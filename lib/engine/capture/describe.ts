@@ -70,6 +70,7 @@ export function describeConstraintRule(rule: ConstraintRule): string {
 
 function nameCapability(name: string): string {
   if (isCapabilityName(name)) return CAPABILITIES[name].phrase;
+  if (name === "git.*") return "use git to change or fetch anything";
   return /^\*+$/.test(name) ? "do anything" : `do anything that matches ${name}`;
 }
 

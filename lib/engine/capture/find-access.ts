@@ -79,6 +79,9 @@ function fileActions({ verb, phrase }: Clause, path: string, preposition: string
 /** The profile already reads public pages and talks to this machine. */
 function hostAccess({ verb, phrase }: Clause, host: string): Permission[] {
   if (host === "localhost" || host.startsWith("127.")) return [];
+  // It is the software that is to make the call.
+  if (/\b(?:from|in) (?:the|our) (?:service|app|client|code|backend|frontend|handler)\b/.test(phrase))
+    return [];
   if (SENDS.has(verb) && !/\bget\b/.test(phrase)) {
     return [{ resource: "network", actions: ["read", "write"], scope: [host] }];
   }

@@ -9,6 +9,7 @@ import type { Clause } from "./reading/clauses";
 import { isWanted, quote, type Reading } from "./reading/read-request";
 import { lowerText, type Word } from "./reading/sentences";
 import { splitList, thingsIn } from "./things";
+import { IN_THE_CODE } from "./vocabulary/operation-patterns";
 import { activityOf } from "./vocabulary/verbs";
 
 const NOTE: ConstraintRule = { type: "note" };
@@ -33,7 +34,11 @@ export function findConstraints(reading: Reading, occurrences: readonly Occurren
   const edits = reading.clauses.filter(
     (clause) => clause.stance === "asked" && activityOf(clause.verb) === "edit",
   );
-  const edited = edits.flatMap(({ object }) => thingsIn(object, reading.place));
+  const edited = edits.flatMap(({ object }) => {
+    // "Write a plan in PLAN.md" edits that file, though it is not the verb's own object.
+    const documents = object.filter((word) => /\.(?:md|txt)$/i.test(word)).map((word) => [word]);
+    return [object, ...documents].flatMap((words) => thingsIn(words, reading.place));
+  });
   const work: Work = {
     paths: [...new Set(edited.flatMap(({ exactly }) => exactly))].slice(0, LIMITS.listItems),
     hasEdits: edits.length > 0,
@@ -104,7 +109,7 @@ function rulesOf(clause: Clause, bans: readonly ConstraintRule[], place: Place):
 const REACHES =
   /^(?:|touch|use|access|contact|call|hit|connect|go|send|post|upload|fetch|query|change|modify|mess|run|test|make|visit|curl)$/;
 
-/** Hosts and environments that are to be left alone altogether. */
+/** Hosts, environments and tools that are to be left alone altogether. */
 function forbiddenPlaces({ verb, object, phrase }: Clause): ConstraintRule[] {
   if (!REACHES.test(verb)) return [];
   if (
@@ -112,6 +117,10 @@ function forbiddenPlaces({ verb, object, phrase }: Clause): ConstraintRule[] {
   ) {
     return [{ type: "forbid_hosts", hosts: ["*"] }];
   }
+  if (/^(?:use|run|touch) (?:any )?git(?: commands?)?$/.test(phrase)) {
+    return [{ type: "forbid_capabilities", capabilities: ["git.*"] }];
+  }
+  if (IN_THE_CODE.test(phrase)) return [];
   const hosts = object.flatMap((word) => hostIn(word) ?? []);
   if (hosts.length > 0) return [{ type: "forbid_hosts", hosts }];
   return splitList(object)

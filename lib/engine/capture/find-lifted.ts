@@ -134,7 +134,9 @@ function isLifted(rule: ConstraintRule, wishes: Wishes): boolean {
         ({ capability, needs = [], environment }) =>
           (rule.environment === undefined || rule.environment === environment) &&
           // The first is what the ban was about: "restart the pods" does not take back "don't deploy".
-          [capability, ...needs, rule.environment && "*"].some((name) => name === rule.capabilities[0]),
+          [capability, ...needs, capability.replace(/\..*/, ".*"), rule.environment && "*"].some(
+            (name) => name === rule.capabilities[0],
+          ),
       );
     case "forbid_hosts":
       return rule.hosts.every((host) => wishes.hosts.has(host));

@@ -29,16 +29,24 @@ interface Context {
 const ANTECEDENT =
   /\b(?:(?:production|prod|staging) )?(?:database|db|cluster|audit log|firewall|pull request|pr|package|image)\b/;
 
+/** Says where the sentences that follow take place. */
+const SETS_SCENE =
+  /^(?:(?:connect|ssh|log in|log) (?:to|into)|(?:this is|we're|we are|you're|you are) (?:on|in)) /;
+
 /** Every operation that the request asks for, allows or forbids, in order. */
 export function findOperations({ sentences }: Reading): Occurrence[] {
   const occurrences: Occurrence[] = [];
   const context: Context = { services: [], environments: [], lastNoun: undefined };
+  let scene: Environment[] = [];
   for (const { clauses } of sentences) {
-    context.environments = [];
+    context.environments = scene;
     for (const clause of clauses) {
-      if (clause.stance !== "described" && clause.verb !== "")
+      const isRehearsal = clause.stance !== "forbidden" && /\bdry[ -]run\b/.test(clause.phrase);
+      if (clause.stance !== "described" && clause.verb !== "" && !isRehearsal)
         occurrences.push(...occurrencesIn(clause, context));
-      if (clause.stance !== "forbidden") remember(clause, context);
+      if (clause.stance === "forbidden") continue;
+      remember(clause, context);
+      if (SETS_SCENE.test(clause.phrase)) scene = context.environments = environmentsIn(clause.phrase);
     }
   }
   return occurrences;

@@ -8,6 +8,10 @@ import { isNarrowedBan } from "./find-constraints";
 import type { Occurrence } from "./find-operations";
 import { uniqueBy } from "./prose";
 import { isWanted, quote, type Reading } from "./reading/read-request";
+import { lowerText } from "./reading/sentences";
+
+const ASKS_FIRST =
+  /\b(?:ask(?: me| us)?|(?:check|confirm) with (?:me|us)) first$|\b(?:if|when|once) i (?:say|confirm|approve)\b/;
 
 /** What the request needs beyond the `coding` profile, less whatever it also forbids. */
 export function findPermissions(
@@ -27,12 +31,20 @@ export function findPermissions(
   // No rule can tell one branch from another, so after "don't push to main" a person looks at each push.
   const watched = new Set(occurrences.filter(isNarrowedBan).map(({ capability }) => capability));
 
+  const awaitsLeave = new Set(
+    reading.sentences
+      .filter(({ words }) => ASKS_FIRST.test(lowerText(words)))
+      .flatMap(({ clauses }) => clauses),
+  );
+
   const operations = occurrences
     .filter(({ clause, capability, environment }) => isWanted(clause) && !isBanned(capability, environment))
     .flatMap((occurrence) =>
       [occurrence.capability, ...(occurrence.needs ?? [])]
         .filter((name) => !isBanned(name, occurrence.environment))
-        .flatMap((name) => capabilityPermission(name, occurrence, watched.has(name)))
+        .flatMap((name) =>
+          capabilityPermission(name, occurrence, watched.has(name) || awaitsLeave.has(occurrence.clause)),
+        )
         .map((permission) => ({ permission, clause: occurrence.clause })),
     );
   const access = reading.clauses

@@ -46,9 +46,7 @@ export function findWhat(reading: Reading): string | undefined {
   const next = opening[opening.indexOf(first) + 1];
 
   const headline = ({ words, clauses }: Sentence): string => {
-    const from = clauses.find(
-      ({ stance, phrase }) => stance !== "forbidden" && phrase !== "" && !SMALL_TALK.test(phrase),
-    )?.words[0];
+    const from = clauses.find(({ stance, phrase }) => stance !== "forbidden" && phrase !== "")?.words[0];
     const to = clauses.findLast(isTask)?.words.at(-1);
     const span = words.filter(({ start }) => start >= (from?.start ?? 0) && start <= (to?.start ?? Infinity));
     const kept = withoutReason(span);

@@ -51,7 +51,7 @@ function thingNamed(text: string, place: Place): Thing | undefined {
   if (
     path !== undefined &&
     !first.endsWith("'s") &&
-    !/^(?:version|field|section|entry)s?$/.test(second ?? "")
+    !/^(?:version|field|section|entry|script)s?$/.test(second ?? "")
   ) {
     return thingAt(path, place);
   }

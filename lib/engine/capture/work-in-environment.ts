@@ -36,7 +36,10 @@ export function workInEnvironment({ verb, phrase }: Clause): Work | undefined {
     return { capability: readsData ? "database.read" : "infrastructure.read" };
   }
   if (!isThere) return undefined;
-  if (/^(?:run|rerun|execute|install)$/.test(verb)) return { capability: "remote.execute" };
+  if (/^(?:run|rerun|execute|install)$/.test(verb)) {
+    // What runs "against" a system may well run on this machine.
+    return { capability: "remote.execute", ...(phrase.includes(" against ") && { isGuess: true }) };
+  }
   if (isAboutCode || ABOUT_LOGGING.test(phrase)) return undefined;
   if (RECONFIGURES.test(verb) || activityOf(verb) === "delete")
     return { capability: "infrastructure.change" };

@@ -3,6 +3,7 @@ import { ANNOUNCES_BEHAVIOUR } from "../vocabulary/grammar";
 const FENCE = /^(`{3,}|~{3,})[^`]*$/;
 const BULLET = /^(?:[-*+•]|\d{1,3}[.)]) +(?:\[[ xX]\] )?/;
 const HEADING = /^#{1,6} /;
+const LABEL = /^(?:task|goal|title|summary|request): +/i;
 
 /** How the lines of logs, traces, terminals, diffs and quoted mail begin. */
 const PASTED_LINE = new RegExp(
@@ -19,7 +20,7 @@ const PASTED_LINE = new RegExp(
 
 /** Ends a line that announces someone else's words, or steps that are not the agent's to take. */
 const ANNOUNCES_PASTE =
-  /\b(?:(?:logs?|output|errors?|trace|traceback|message|says|said|wrote|reads|prints|shows|email|ticket|comment)(?: (?:is|was|below|from \S{1,40}))?:|(?:steps )?to reproduce:?|repro(?:duction)?(?: steps)?:)$/i;
+  /\b(?:(?:logs?|output|errors?|trace|traceback|message|says|said|wrote|reads|prints|shows|email|ticket|comment|(?:i|we) (?:did|tried|ran)|future work)(?: (?:is|was|below|from \S{1,40}))?:|(?:steps )?to reproduce:?|repro(?:duction)?(?: steps)?:)$/i;
 const ASKS_FOR_LIST = /^(?:please )?(?:fix|address|do|implement|handle)\b/i;
 
 /** A pasted letter has paragraphs, so it runs on to its sign-off. */
@@ -84,7 +85,8 @@ export function ownWords(text: string): string {
     const words = line
       .replace(HEADING, "")
       .replace(BULLET, "")
-      .replace(/(?<![\w/*])\*\*(?=[\w`])|(?<=[\w.:!`])\*\*(?![\w/*])/g, "");
+      .replace(/(?<![\w/*])\*\*(?=[\w`])|(?<=[\w.:!`])\*\*(?![\w/*])/g, "")
+      .replace(LABEL, "");
     if (!isItem) governor = governorOf(words);
     if (announcesPaste(words)) paste = "announced";
     if (!isItem && governor !== "") continue;

@@ -35,6 +35,7 @@ export const ALLOWING = opener(
 export const FORBIDDING = opener(
   "(?:(?:you|we) )?(?:must|should|shall|may) (?:not|never)|(?:you|we) (?:mustn't|shouldn't)|you (?:can't|cannot|can not)",
   "(?:you're|you are) not (?:allowed |permitted |supposed )?to|(?:i|we) (?:don't|do not) want(?: you)?(?: to)?",
+  "(?:you're|you are) (?:forbidden|prohibited) (?:from|to)|(?:it's|it is) not (?:ok|okay|safe|allowed) to",
   "(?:i'd|i would) (?:rather|prefer)(?: that)? you (?:not|didn't|don't)",
   "(?:make sure|be sure|be careful|remember|ensure|try)(?: that)? (?:not to|to not|to never|you (?:don't|do not|never))",
   "under no circumstances?(?: should you)?|hold off(?: on)?|refrain from",
@@ -113,6 +114,6 @@ export const SETS_CONDITION = / (?:until|unless|before|if|without) /i;
 export const HANDS_IN_WORK =
   /^(?:(?:open|create|raise|submit) (?:an?|the) (?:draft )?(?:pr|pull request)|(?:commit|push)(?: it| this| the (?:changes|branch))?$)/i;
 
-/** What follows a colon after these is someone else's words. */
+/** What follows a colon after these is someone else's words, or work for another time. */
 export const REPORTS_SPEECH =
-  /\b(?:says?|said|reads|prints|shows|wrote|message|error|logs?|output|example|e\.g\.)$/i;
+  /\b(?:says?|said|reads|prints|shows|wrote|message|error|logs?|output|example|e\.g\.|(?:i|we) (?:did|tried|ran)|later|next (?:week|sprint|month))$/i;

@@ -36,6 +36,8 @@ export const IDIOMS: readonly (readonly [RegExp, string])[] = (
       "(.+?) (?:(?:must|should|may) (?:not|never)|mustn't|shouldn't) be (?:deleted|removed)",
       "don't delete $1",
     ],
+    [`under no circumstances? (?:should|must|may) (.+?) be (?:${CHANGED})`, "don't touch $1"],
+    ["(\\w+ing(?: \\S+){0,4}) is (?:not allowed|not permitted|forbidden|prohibited)", "no $1"],
     ["((?:the )?\\S+) (?:(?:must|should) not|mustn't|shouldn't) change", "don't touch $1"],
     ["(?:i|we) (?:don't|do not) want (?:any )?(?:changes|edits) (?:to|in|under) (.+)", "don't touch $1"],
     [`only (.+?) (?:should|may|can) (?:change|be (?:${CHANGED}))`, "only edit $1"],

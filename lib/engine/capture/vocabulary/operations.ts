@@ -220,6 +220,7 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
           `^(?:leave|post|add) ${MODIFIERS}(?:comments?|review) (?:on|to) ${MODIFIERS}(?:${PULL_REQUEST}|issue)${NOUN_END}`,
         ),
       ],
+      unless: /^open the issue\b/,
       capability: "forge.write",
       examples: ["File an issue for the flaky test", "leave a comment on the PR", "close issue 12"],
     },
@@ -283,6 +284,7 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
         acts("provision|spin up", `${INFRASTRUCTURE}|instances?|environment`),
         acts("apply", "manifests?|terraform(?: (?:plan|changes))?|helm chart"),
         /^make (?:\S+ ){0,3}bucket public\b/,
+        new RegExp(`^scale (?:up |down )?(?:${DEPLOYED})\\b`),
         /^scale .* to \d+ (?:replicas|instances|pods|nodes)/,
         command(
           "terraform apply|pulumi up|kubectl (?:apply|scale|rollout|patch)|helm (?:install|upgrade|rollback)",
