@@ -1,12 +1,12 @@
 export const ADMIN_TOKEN = "admin-token-for-tests-0123456789abcdef";
 
 /** Calls the API as one caller. Answers come back whatever their status, except through `ok`. */
-export function apiClient(url, secret) {
+export function apiClient(url, secret, usualHeaders = {}) {
   async function send(method, path, body, headers = {}) {
     const raw = typeof body === "string" || body instanceof Uint8Array;
     const response = await fetch(`${url}/api/v1${path}`, {
       method,
-      headers: { ...(secret && { authorization: `Bearer ${secret}` }), ...headers },
+      headers: { ...(secret && { authorization: `Bearer ${secret}` }), ...usualHeaders, ...headers },
       body: raw || body === undefined ? body : JSON.stringify(body),
     });
     return { status: response.status, headers: response.headers, body: await response.json() };

@@ -54,6 +54,10 @@ export function rootsOf(agent: Pick<AgentRow, "workspaces">): string[] {
   return readJson(z.array(z.string()), agent.workspaces);
 }
 
+export function isWithin(folder: string, roots: readonly string[]): boolean {
+  return roots.some((root) => !/^\.\.(\/|$)/.test(path.posix.relative(root, folder)));
+}
+
 export function toAgentView(agent: FullAgent): AgentView {
   return {
     id: agent.id,

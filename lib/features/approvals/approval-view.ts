@@ -8,7 +8,7 @@ import type { Actor } from "../use-case/actor";
 import { readJson } from "../use-case/stored-json";
 import type { Call } from "../use-case/use-case";
 import { findApproval, type Approval } from "./approval-store";
-import { activePeople, standingAmong } from "./cast-vote";
+import { activePeople, approversSoFar, standingAmong } from "./cast-vote";
 import { subjectSchema } from "./subjects";
 
 const optionalText = z.string().optional();
@@ -36,7 +36,7 @@ export const approvalViewSchema = z.object({
       name: z.string(),
       role: z.string(),
       decision: z.string(),
-      /** False once the request has been narrowed since. */
+      /** False once the request has been narrowed since, or the voter may no longer decide it. */
       counts: z.boolean(),
       exception: optionalText,
       reason: optionalText,
@@ -81,6 +81,9 @@ export async function toApprovalViews(db: Db, viewer: Actor, approvals: Approval
     const { id, status, riskLevel, subject, subjectHash, quorum, worldModelVersion, requesterId, decidedBy } =
       approval;
     const intent = intents.find((each) => each.id === approval.intentId);
+    const approvers = new Set(approversSoFar(people, approval).map((person) => person.id));
+    // Votes that decided it stand, whatever later becomes of the voter.
+    const stands = ({ userId }: { userId: string }): boolean => status !== "pending" || approvers.has(userId);
     return {
       id,
       kind: subject.kind,
@@ -102,7 +105,7 @@ export async function toApprovalViews(db: Db, viewer: Actor, approvals: Approval
         name: nameOf(vote.userId),
         role: vote.role,
         decision: vote.decision,
-        counts: vote.subjectHash === subjectHash,
+        counts: vote.subjectHash === subjectHash && stands(vote),
         exception: vote.exception ?? undefined,
         reason: vote.reason ?? undefined,
         createdAt: vote.createdAt.toISOString(),

@@ -1,5 +1,5 @@
 import { roleSchema } from "../../engine/access/permissions";
-import { standingOf, type Standing, type Voter } from "../../engine/access/standing";
+import { standingOf, type ApprovalTerms, type Standing, type Voter } from "../../engine/access/standing";
 import type { Db } from "../../platform/database/client";
 import { RemitError } from "../../platform/errors";
 import { redactText } from "../../platform/redaction/redact";
@@ -29,22 +29,33 @@ export async function activePeople(db: Db): Promise<Voter[]> {
   return people.map(({ id, role }) => ({ id, role: roleSchema.parse(role) }));
 }
 
-function approversSoFar(approval: Approval): string[] {
-  const counted = approval.votes.filter(
-    (vote) => vote.decision === "approve" && vote.subjectHash === approval.subjectHash,
+function termsOf(approval: Approval): ApprovalTerms {
+  return { ...approval, agentOwnerId: approval.agent?.ownerId ?? null };
+}
+
+function hasApproved(approval: Approval, userId: string): boolean {
+  return approval.votes.some(
+    (vote) =>
+      vote.userId === userId && vote.decision === "approve" && vote.subjectHash === approval.subjectHash,
   );
-  return counted.map((vote) => vote.userId);
+}
+
+/** Those who approved the subject as it now stands, and still may: a disabled or demoted person's vote lapses. */
+export function approversSoFar(people: readonly Voter[], approval: Approval): Voter[] {
+  return people.filter(
+    (person) => hasApproved(approval, person.id) && standingOf(person, termsOf(approval), people).mayApprove,
+  );
 }
 
 export function standingAmong(people: readonly Voter[], voter: Voter, approval: Approval): Standing {
-  if (approversSoFar(approval).includes(voter.id)) {
+  if (hasApproved(approval, voter.id)) {
     return {
       mayApprove: false,
       mayReject: false,
       whyNot: "You have approved this, and it now waits for someone else.",
     };
   }
-  return standingOf(voter, { ...approval, agentOwnerId: approval.agent?.ownerId ?? null }, people);
+  return standingOf(voter, termsOf(approval), people);
 }
 
 export async function standingFor(db: Db, voter: Voter, approval: Approval): Promise<Standing> {
@@ -81,7 +92,8 @@ export async function castVote(
     content: { reason },
   });
 
-  if (decision === "approve" && approversSoFar(approval).length + 1 < approval.quorum) return;
+  const others = approversSoFar(await activePeople(tx.db), approval);
+  if (decision === "approve" && others.length + 1 < approval.quorum) return;
   const status = decision === "approve" ? "approved" : "rejected";
   await concludeApproval(services, tx, approval, { status, actorId: actor.id, reason, examination });
 }
@@ -92,7 +104,7 @@ async function admitBallot(tx: Transaction, approval: Approval, ballot: Ballot):
 
   const standing = await standingFor(tx.db, ballot.actor, approval);
   if (!standing.mayApprove && (ballot.decision === "approve" || !standing.mayReject)) {
-    const hasVoted = approversSoFar(approval).includes(ballot.actor.id);
+    const hasVoted = hasApproved(approval, ballot.actor.id);
     const code = hasVoted ? "already_decided" : standing.mayReject ? "separation_of_duties" : "forbidden";
     throw new RemitError(code, standing.whyNot);
   }

@@ -1,4 +1,3 @@
-import path from "node:path";
 import { z } from "zod";
 import { applyClaim } from "../../engine/capture/apply-claim";
 import { captureRequest } from "../../engine/capture/capture-request";
@@ -15,12 +14,19 @@ import { LIMITS } from "../../engine/limits";
 import { identifierSchema, requiredText } from "../../engine/text";
 import type { AgentRow } from "../../platform/database/client";
 import { RemitError } from "../../platform/errors";
+import { sha256 } from "../../platform/hashing";
 import { redactText, redactValue } from "../../platform/redaction/redact";
-import { findAgent, folderSchema, hostOf, realFolders, rootsOf } from "../agents/agents";
+import { findAgent, folderSchema, hostOf, isWithin, realFolders, rootsOf } from "../agents/agents";
 import type { Actor } from "../use-case/actor";
 import { invalidField, parseInput } from "../use-case/parse-input";
 import type { Call } from "../use-case/use-case";
 import { placeOf } from "./intent-store";
+
+/** One that looks like a secret is kept redacted, with a digest so that two such sessions stay apart. */
+export const sessionIdSchema = identifierSchema.transform((name) => {
+  const redacted = redactText(name);
+  return redacted === name ? name : `${redacted} ${sha256(name).slice(0, 16)}`;
+});
 
 export const requestInput = z.object({
   rawInput: requiredText(LIMITS.rawInputChars),
@@ -31,7 +37,7 @@ export const requestInput = z.object({
 export const openingRequestInput = requestInput.extend({
   workspace: folderSchema,
   agentId: identifierSchema.optional(),
-  sessionId: identifierSchema.optional(),
+  sessionId: sessionIdSchema.optional(),
 });
 
 /** A request as it may be stored: read, rated and without its secrets. */
@@ -53,10 +59,6 @@ export function assessRequest(
   const structured = claim ? applyClaim(captured, redactValue(claim), { from, place }) : captured;
   // What is stored must read back, and redaction can lengthen a claimed sentence past its limit.
   return { rawInput, source, structured: parseInput(structuredIntentSchema, structured) };
-}
-
-export function isWithin(folder: string, roots: readonly string[]): boolean {
-  return roots.some((root) => !/^\.\.(\/|$)/.test(path.posix.relative(root, folder)));
 }
 
 export interface OpeningRequest extends AssessedRequest {

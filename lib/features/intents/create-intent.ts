@@ -43,9 +43,13 @@ export const createIntent = command({
   output: intentViewSchema,
   prepare: assessOpeningRequest,
   async commit({ services, tx, actor, input, prepared }) {
-    const { agent, realWorkspace, rawInput, source, structured } = prepared;
+    const { realWorkspace, rawInput, source, structured } = prepared;
+    const agent = await tx.db.agent.findUniqueOrThrow({ where: { id: prepared.agent.id } });
     const { workspace, channelId, sessionId } = input;
     if (agent.disabledAt) throw new RemitError("wrong_state", `${agent.name} is disabled.`);
+    if (agent.workspaces !== prepared.agent.workspaces) {
+      throw new RemitError("wrong_state", `${agent.name}'s roots have just changed. Send the request again.`);
+    }
 
     const facts = {
       ref: await nextRef(tx),

@@ -8,6 +8,7 @@ import { lookUpNames } from "../identity/names";
 import { byId, limitSchema, newestFirst, pageInput, pageOf, toPage } from "../use-case/paging";
 import { readJson } from "../use-case/stored-json";
 import { query } from "../use-case/use-case";
+import { sessionIdSchema } from "./assess-request";
 import { findIntent, toIntent, WITH_AGENT_AND_SESSION } from "./intent-store";
 import { intentViewSchema, respondWithIntent, toIntentViews } from "./intent-view";
 
@@ -25,7 +26,7 @@ export const listIntents = query({
     status: intentStatusSchema.optional(),
     riskLevel: riskLevelSchema.optional(),
     senderId: identifierSchema.optional(),
-    sessionId: identifierSchema.optional(),
+    sessionId: sessionIdSchema.optional(),
     agentId: identifierSchema.optional(),
   }),
   output: pageOf(intentViewSchema),

@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import { holdersOf, reachOf, type PermissionName } from "../../engine/access/permissions";
 import { RemitError } from "../../platform/errors";
+import { sha256 } from "../../platform/hashing";
 import type { Transaction } from "../../platform/writer/transaction";
 import type { GroupCommit } from "../../platform/writer/writer";
 import type { Services } from "../services";
@@ -99,7 +100,7 @@ export function command<
     const { services, actor } = call;
     const request = idempotency && {
       actorId: actor.id,
-      key: idempotency.key,
+      key: sha256(idempotency.key),
       requestHash: fingerprint(services.keys.fingerprinting, idempotency.operation, call.input),
     };
     return services.writer.commit(async (tx) => {

@@ -1,9 +1,7 @@
 import { Prisma, type Db } from "./client";
+import { MAX_PARAMETERS } from "./single-connection";
 
 type Cell = string | number | bigint | null;
-
-/** Keeps each statement under the 999 parameters that every SQLite build accepts. */
-const MAX_PARAMETERS = 990;
 
 /** Several times quicker than `createMany`. `table` and the rows' keys are trusted names, never input. */
 export async function insertRows(

@@ -13,6 +13,9 @@ const PRAGMAS = [
   "foreign_keys=ON",
 ];
 
+/** SQLite's own limit. Prisma would assume the 999 of old builds, which one full page of a list exceeds. */
+export const MAX_PARAMETERS = 32_766;
+
 const statement = (sql: string): SqlQuery => ({ sql, args: [], argTypes: [] });
 
 /**
@@ -49,6 +52,7 @@ function takingTurns(connection: SqlDriverAdapter): SqlDriverAdapter {
   return {
     provider: connection.provider,
     adapterName: connection.adapterName,
+    getConnectionInfo: () => ({ maxBindValues: MAX_PARAMETERS, supportsRelationJoins: false }),
     queryRaw: (query) => inTurn(() => connection.queryRaw(query)),
     executeRaw: (query) => inTurn(() => connection.executeRaw(query)),
     executeScript: (script) => inTurn(() => connection.executeScript(script)),

@@ -1,0 +1,177 @@
+import { describe, expect, test } from "vitest";
+import { USE_CASES } from "@/lib/features/use-cases";
+import { ROUTES, STREAM_PATH } from "@/lib/interfaces/api/routes";
+import { command, problem, startInstallation } from "../support/installation";
+
+const PEOPLE = ["admin", "operator", "manager", "auditor", "engineer"];
+const EVERYONE = [...PEOPLE, "agent"];
+const SUPERVISORS = ["admin", "operator", "engineer"];
+const REQUESTERS = ["admin", "operator", "agent"];
+
+const FIX = "Fix the failing unit tests, but don't touch migrations/";
+const PUSH = "Fix the login bug and push the branch";
+
+const none = async () => ({});
+const theAgent = async ({ agent }) => ({ id: agent.id });
+const aRequest = async ({ agent, workspace }) => ({ body: { rawInput: FIX, workspace, agentId: agent.id } });
+const anIntent =
+  (body = {}, rawInput = FIX, extra = {}) =>
+  async ({ agent }) => ({ id: (await agent.open(rawInput, extra)).id, body });
+const anApproval = async ({ agent }) => ({ id: (await agent.open(PUSH)).approvalId });
+const anAction = async ({ agent }) => {
+  const { id, intentId } = await agent.act(await agent.open(FIX), command("ls"));
+  return { id, intentId, body: { ok: true } };
+};
+const aPerson = async ({ addPerson }) => ({ id: (await addPerson("manager")).id, body: { name: "Renamed" } });
+
+/**
+ * For each route: who may call it, written out here and not derived from the product's table, and a way to
+ * make a request that succeeds for them. The engineer owns the agent.
+ */
+const EXPECTED = {
+  "GET /me": [EVERYONE, none],
+  "POST /me/password": [PEOPLE, async () => ({ body: { password: "a long enough password" } })],
+  "POST /me/tokens": [PEOPLE, none],
+  "POST /credentials/:id/revoke": [
+    PEOPLE,
+    async (_remit, caller) => ({ id: (await caller.post("/me/tokens")).body.id ?? "none" }),
+  ],
+  "POST /users": [
+    ["admin"],
+    async () => ({ body: { name: "New", email: "new@example.com", role: "admin" } }),
+  ],
+  "GET /users": [["admin", "auditor"], none],
+  "PATCH /users/:id": [["admin"], aPerson],
+  "POST /users/:id/invitations": [["admin"], aPerson],
+  "POST /agents": [["admin"], async () => ({ body: { name: "new", workspaces: ["/srv"] } })],
+  "GET /agents": [EVERYONE, none],
+  "GET /agents/:id": [EVERYONE, theAgent],
+  "PATCH /agents/:id": [["admin"], theAgent],
+  "POST /agents/:id/keys": [["admin", "engineer"], theAgent],
+  "POST /intents/preview": [REQUESTERS, aRequest],
+  "POST /intents": [REQUESTERS, aRequest],
+  "GET /intents": [EVERYONE, none],
+  "GET /intents/:id": [EVERYONE, anIntent()],
+  "POST /intents/:id/revisions": [REQUESTERS, anIntent({ rawInput: "Also fix the docs" })],
+  "GET /intents/:id/revisions": [EVERYONE, anIntent()],
+  "POST /intents/:id/submit": [REQUESTERS, anIntent({}, FIX, { draft: true })],
+  "POST /intents/:id/approve": [SUPERVISORS, anIntent({}, PUSH)],
+  "POST /intents/:id/reject": [SUPERVISORS, anIntent()],
+  "POST /intents/:id/complete": [[...SUPERVISORS, "agent"], anIntent()],
+  "POST /intents/:id/fail": [[...SUPERVISORS, "agent"], anIntent()],
+  "POST /intents/:id/violation": [
+    ["admin", "operator"],
+    async (remit) => ({ id: (await anAction(remit)).intentId, body: { reason: "It overstepped" } }),
+  ],
+  "POST /intents/:id/halt": [SUPERVISORS, anIntent()],
+  "POST /intents/:id/resume": [
+    SUPERVISORS,
+    async ({ agent, owner }) => owner.ok.post(`/intents/${(await agent.open(FIX)).id}/halt`),
+  ],
+  "POST /intents/:id/constraints/:constraintId/lift": [
+    ["admin", "operator"],
+    async ({ agent }) => {
+      const { id, structured } = await agent.open(FIX);
+      return { id, constraintId: structured.constraints[0].id };
+    },
+  ],
+  "GET /intents/:id/events": [EVERYONE, anIntent()],
+  "POST /intents/:id/actions": [["admin", "agent"], anIntent(command("ls"))],
+  "GET /intents/:id/actions": [EVERYONE, anIntent()],
+  "GET /actions/:id": [EVERYONE, anAction],
+  "POST /actions/:id/result": [["admin", "agent"], anAction],
+  "GET /approvals": [EVERYONE, none],
+  "GET /inbox": [EVERYONE, none],
+  "GET /approvals/:id": [EVERYONE, anApproval],
+  "POST /approvals/:id/approve": [SUPERVISORS, anApproval],
+  "POST /approvals/:id/reject": [SUPERVISORS, anApproval],
+  "GET /world-model": [EVERYONE, none],
+  "GET /audit/events": [["admin", "auditor"], none],
+  "GET /audit/verify": [["admin", "auditor"], none],
+};
+
+const nameOf = ({ method, path }) => `${method} ${path}`;
+
+async function withEveryRole() {
+  const remit = await startInstallation();
+  const { admin, owner, agent, addPerson } = remit;
+  const callers = { admin, engineer: owner, agent };
+  for (const role of ["operator", "manager", "auditor"]) callers[role] = await addPerson(role);
+
+  async function call(caller, route) {
+    const { body = {}, ...parameters } = await EXPECTED[nameOf(route)][1](remit, caller);
+    const path = route.path.replace(/:(\w+)/g, (_match, name) => parameters[name]);
+    const events = remit.eventCount();
+    const answer = await caller.send(route.method, path, route.method === "GET" ? undefined : body);
+    return { ...answer, changed: remit.eventCount() !== events };
+  }
+  return { ...remit, callers, call };
+}
+
+test("every route and every use case is in the table", () => {
+  expect(ROUTES.map(nameOf).sort()).toEqual(Object.keys(EXPECTED).sort());
+  expect(ROUTES.map(({ useCase }) => useCase).sort()).toEqual(Object.keys(USE_CASES).sort());
+});
+
+describe.each(ROUTES)("$method $path", (route) => {
+  test("answers those who may, as documented, and refuses all others", async () => {
+    const { callers, call, as, addPerson, addAgent } = await withEveryRole();
+    const [allowed] = EXPECTED[nameOf(route)];
+    for (const role of EVERYONE) {
+      const answer = await call(callers[role], route);
+      if (allowed.includes(role)) {
+        expect(answer.status, `${role}: ${answer.body.detail}`).toBe(route.status);
+        expect(USE_CASES[route.useCase].output.safeParse(answer.body).error, role).toBeUndefined();
+      } else {
+        expect(answer, role).toMatchObject({ ...problem(403, "forbidden"), changed: false });
+      }
+    }
+    for (const secret of [undefined, "rmt_k_unknown"]) {
+      expect(await call(as(secret), route)).toMatchObject({
+        ...problem(401, "unauthenticated"),
+        changed: false,
+      });
+    }
+
+    if (!/^\/(agents|intents|actions|approvals)\/:id/.test(route.path)) return;
+    const strangers = { engineer: await addPerson("engineer"), agent: await addAgent() };
+    for (const role of Object.keys(strangers).filter((role) => allowed.includes(role))) {
+      expect(await call(strangers[role], route), `another ${role}`).toMatchObject({
+        ...problem(404, "not_found"),
+        changed: false,
+      });
+    }
+  });
+});
+
+test("the stream is open to those who may read the intent", async () => {
+  const { callers, agent, url, addPerson, addAgent } = await withEveryRole();
+  const { id } = await agent.open(FIX);
+  async function statusFor({ secret }) {
+    const headers = { authorization: `Bearer ${secret}` };
+    const response = await fetch(`${url}/api/v1${STREAM_PATH.replace(":id", id)}`, { headers });
+    await response.body.cancel();
+    return response.status;
+  }
+  for (const role of EVERYONE) expect(await statusFor(callers[role]), role).toBe(200);
+  expect(await statusFor(await addPerson("engineer"))).toBe(404);
+  expect(await statusFor(await addAgent())).toBe(404);
+  expect(await statusFor({ secret: "unknown" })).toBe(401);
+});
+
+test("lists hold nothing of other people's agents, whatever the filter", async () => {
+  const { agent, owner, addPerson, addAgent, workspace } = await startInstallation();
+  const intent = await agent.open(PUSH);
+  const lists = ["/intents", `/intents?agentId=${agent.id}`, `/approvals?intentId=${intent.id}`, "/inbox"];
+  const otherAgent = await addAgent();
+  for (const path of lists) {
+    for (const caller of [agent, owner]) expect((await caller.ok.get(path)).items, path).toHaveLength(1);
+    for (const caller of [otherAgent, await addPerson("engineer")]) {
+      expect((await caller.ok.get(path)).items, path).toEqual([]);
+    }
+  }
+  expect((await otherAgent.ok.get("/agents")).items).toMatchObject([{ id: otherAgent.id }]);
+  expect((await otherAgent.post("/intents", { rawInput: FIX, workspace, agentId: agent.id })).status).toBe(
+    404,
+  );
+});

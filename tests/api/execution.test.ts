@@ -1,0 +1,221 @@
+import { once } from "node:events";
+import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { text } from "node:stream/consumers";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { command, fileAction, problem, rulesOf, startInstallation } from "../support/installation";
+
+async function withIntent(limits?) {
+  const remit = await startInstallation();
+  const { agent, admin } = remit;
+  if (limits) await remit.publish(`limits: ${JSON.stringify(limits)}`);
+  const intent = await agent.open("Fix the failing unit tests, but don't touch migrations/");
+  const execute = (action) => agent.act(intent, { ...action, execute: true });
+  const outcomeOf = (held) => agent.ok.get(`/actions/${held.id}?wait=50`);
+  const approve = (held) => admin.ok.post(`/approvals/${held.approvalId}/approve`);
+  async function executeApproved(action) {
+    const held = await execute(action);
+    expect(held.decision).toBe("ask");
+    await approve(held);
+    return outcomeOf(held);
+  }
+  const at = (path) => `${remit.workspace}/${path}`;
+  const appears = (path) => expect.poll(() => existsSync(at(path)), { timeout: 20_000 }).toBe(true);
+  return { ...remit, intent, execute, approve, outcomeOf, executeApproved, at, appears };
+}
+
+describe("files", () => {
+  test("are written, read and deleted", async () => {
+    const { execute, at } = await withIntent();
+    const content = "naïve\r\n\0😀";
+    expect((await execute(fileAction("write", "new/a.txt", content))).result).toEqual({ ok: true });
+    expect(readFileSync(at("new/a.txt"), "utf8")).toBe(content);
+    expect((await execute(fileAction("read", "new/a.txt"))).result.output).toBe("naïve\r\n\uFFFD😀");
+    expect((await execute(fileAction("delete", "new/a.txt"))).result.ok).toBe(true);
+    expect(existsSync(at("new/a.txt"))).toBe(false);
+  });
+
+  test("that are missing give a failed result, not an error", async () => {
+    const { execute } = await withIntent();
+    expect(await execute(fileAction("read", "none.txt"))).toMatchObject({
+      decision: "allow",
+      result: { ok: false, output: expect.stringContaining("no such file") },
+    });
+  });
+
+  test("are left alone without execute, and when the action is denied", async () => {
+    const { execute, agent, intent, at } = await withIntent();
+    expect(await agent.act(intent, fileAction("write", "a.txt", "x"))).not.toHaveProperty("result");
+    expect((await execute(fileAction("write", "migrations/a.sql", "x"))).decision).toBe("deny");
+    expect([existsSync(at("a.txt")), existsSync(at("migrations"))]).toEqual([false, false]);
+  });
+
+  test("outside the agent's roots are never touched", async () => {
+    const { execute, scratch } = await withIntent();
+    expect(rulesOf(await execute(fileAction("write", scratch.at("outside.txt"), "x")))).toContain(
+      "execution.outside_roots",
+    );
+    expect(existsSync(scratch.at("outside.txt"))).toBe(false);
+  });
+
+  test("are not written when a link was swapped while the action was held", async () => {
+    const { execute, approve, outcomeOf, at } = await withIntent();
+    for (const folder of [".git", "other"]) mkdirSync(at(folder));
+    symlinkSync(".git", at("link"));
+    const held = await execute(fileAction("write", "link/config", "x"));
+    rmSync(at("link"));
+    symlinkSync("other", at("link"));
+    await approve(held);
+    expect(rulesOf(await outcomeOf(held))[0]).toBe("approval.effects_changed");
+    expect([existsSync(at(".git/config")), existsSync(at("other/config"))]).toEqual([false, false]);
+  });
+
+  test("are read only up to the output limit", async () => {
+    const { execute, at } = await withIntent({ output_bytes: 100 });
+    writeFileSync(at("big.txt"), "x".repeat(5000));
+    expect((await execute(fileAction("read", "big.txt"))).result.output).toBe(
+      `${"x".repeat(100)}\n[remit] Output was cut at 100 bytes.`,
+    );
+  });
+});
+
+describe("commands", () => {
+  test("each ask, and then run once, in the workspace", async () => {
+    const { execute, approve, outcomeOf, at, admin, restart } = await withIntent();
+    const held = await execute(command("echo ran >> count.txt; echo out; echo err >&2; exit 3"));
+    expect(rulesOf(held)).toEqual(["execution.unsandboxed"]);
+    expect(existsSync(at("count.txt"))).toBe(false);
+
+    await Promise.allSettled([approve(held), approve(held), approve(held)]);
+    const { result } = await outcomeOf(held);
+    expect(result).toMatchObject({ ok: false, exitCode: 3 });
+    expect(result.output.trim().split("\n").sort()).toEqual(["err", "out"]);
+    await restart();
+    expect((await admin.ok.get(`/actions/${held.id}`)).result).toEqual(result);
+    expect(readFileSync(at("count.txt"), "utf8")).toBe("ran\n");
+  });
+
+  test("are shown redacted, and run as they were sent", async () => {
+    const { execute, approve, outcomeOf, admin, at } = await withIntent();
+    const secret = `ghp_${"a1B2".repeat(9)}`;
+    const held = await execute(command(`echo ${secret} | tee token.txt`));
+    expect(JSON.stringify(await admin.ok.get(`/approvals/${held.approvalId}`))).not.toContain(secret);
+    await approve(held);
+    expect((await outcomeOf(held)).result.output).not.toContain(secret);
+    expect(readFileSync(at("token.txt"), "utf8")).toBe(`${secret}\n`);
+  });
+
+  test("see none of the server's variables", async () => {
+    const { executeApproved } = await withIntent();
+    expect(process.env.VITEST).toBe("true");
+    expect((await executeApproved(command('echo "[$VITEST]"'))).result.output).toBe("[]\n");
+  });
+
+  test("are stopped at the time limit, with all that they started", async () => {
+    const { executeApproved, at } = await withIntent({ command_seconds: 1 });
+    const { result } = await executeApproved(command("sleep 100 & echo $! > child; wait"));
+    expect(result).toMatchObject({ ok: false, output: expect.stringContaining("time limit of 1 s") });
+    const status = `/proc/${readFileSync(at("child"), "utf8").trim()}/status`;
+    await expect.poll(() => existsSync(status) && !/zombie/.test(readFileSync(status, "utf8"))).toBe(false);
+  });
+
+  test("keep only so much output", async () => {
+    const { executeApproved } = await withIntent({ output_bytes: 1000 });
+    const { result } = await executeApproved(command("seq 200000"));
+    expect(result).toMatchObject({ ok: true, output: expect.stringMatching(/cut at 1000 bytes\.$/) });
+    expect(result.output.length).toBeLessThan(1100);
+  });
+
+  test("are stopped by a halt, and by a shutdown", async () => {
+    const { execute, approve, outcomeOf, admin, intent, appears, restart } = await withIntent();
+    const [first, second] = [
+      await execute(command("touch first; sleep 100")),
+      await execute(command("touch second; sleep 100")),
+    ];
+    await approve(first);
+    await appears("first");
+    await restart();
+    expect((await outcomeOf(first)).result.output).toContain("the server shut down");
+
+    await approve(second);
+    await appears("second");
+    await admin.ok.post(`/intents/${intent.id}/halt`);
+    expect((await outcomeOf(second)).result.output).toContain("halted");
+  });
+
+  test("do not start in a folder outside the agent's roots", async () => {
+    const { execute, approve, outcomeOf, scratch } = await withIntent();
+    const parameters = { command: "sh -c :", cwd: scratch.root };
+    const held = await execute({ type: "command_execution", parameters });
+    await approve(held);
+    expect((await outcomeOf(held)).result).toEqual({
+      ok: false,
+      output: expect.stringContaining("outside the agent's roots"),
+    });
+  });
+});
+
+describe("HTTP calls", () => {
+  async function startService(answer) {
+    const seen = [];
+    const server = createServer(async (request, response) => {
+      seen.push({ method: request.method, headers: request.headers, body: await text(request) });
+      answer(response);
+    });
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    onTestFinished(() => void server.close().closeAllConnections());
+    const url = `http://127.0.0.1:${server.address().port}/orders`;
+    return {
+      seen,
+      call: (method, more = {}) => ({ type: "api_call", parameters: { method, url, ...more } }),
+    };
+  }
+
+  test("to a loopback address ask, and are then made once", async () => {
+    const { execute, approve, outcomeOf } = await withIntent();
+    const { seen, call } = await startService((response) => response.end("created"));
+    expect(rulesOf(await execute(call("GET")))).toContain("execution.private_address");
+    const held = await execute(call("post", { headers: { "x-shop": "1" }, body: { item: 7 } }));
+    expect(seen).toEqual([]);
+    await approve(held);
+    expect((await outcomeOf(held)).result).toEqual({ ok: true, output: "created" });
+    expect(seen).toMatchObject([{ method: "POST", headers: { "x-shop": "1" }, body: '{"item":7}' }]);
+  });
+
+  test("follow no redirect", async () => {
+    const { executeApproved } = await withIntent();
+    const { seen, call } = await startService((response) =>
+      response.writeHead(302, { location: "/b" }).end(),
+    );
+    expect((await executeApproved(call("GET"))).result).toEqual({
+      ok: false,
+      output: expect.stringContaining("The redirect to /b was not followed"),
+    });
+    expect(seen).toHaveLength(1);
+  });
+
+  test("are stopped at the time limit, even while the body trickles in", async () => {
+    const { executeApproved } = await withIntent({ http_seconds: 0.5 });
+    const { call } = await startService((response) => response.write("start"));
+    expect((await executeApproved(call("GET"))).result.output).toContain("time limit of 0.5 s");
+  });
+});
+
+test("what the server could never perform is refused before anyone is asked", async () => {
+  const { agent, intent, eventCount } = await withIntent();
+  const events = eventCount();
+  const call = (parameters) => ({ type: "api_call", parameters: { method: "GET", ...parameters } });
+  for (const action of [
+    { type: "other", parameters: {} },
+    { type: "mcp_call", parameters: { server: "a", tool: "b", arguments: {} } },
+    fileAction("write", "a.txt"),
+    command(`echo ${"x".repeat(140_000)}`),
+    call({ url: "ftp://example.invalid/a" }),
+    call({ url: "https://example.invalid", headers: { Host: "other.invalid" } }),
+  ]) {
+    expect(await agent.post(`/intents/${intent.id}/actions`, { ...action, execute: true })).toMatchObject(
+      problem(400, "invalid_input"),
+    );
+  }
+  expect(eventCount()).toBe(events);
+});
