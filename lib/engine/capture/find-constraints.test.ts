@@ -11,6 +11,7 @@ describe("paths", () => {
     ["I don't want any changes to go.mod", ["**/go.mod"]],
     ["Under no circumstances should go.mod be modified", ["**/go.mod"]],
     ["You are forbidden from editing go.mod", ["**/go.mod"]],
+    ["The backend/ directory isn't yours to change", ["**/backend"]],
     ["Format everything but go.mod", ["**/go.mod"]],
     ["Do not modify `go.mod`/`go.sum`", ["**/go.mod", "**/go.sum"]],
     ["Don't touch these files:\n- a.ts\n- b/c.ts", ["**/a.ts", "b/c.ts"]],
@@ -32,6 +33,7 @@ describe("paths", () => {
   it.each([
     ["Work only in packages/web", ["packages/web"]],
     ["Don't touch anything but src/", ["src"]],
+    ["Work on the README and nothing else", ["**/README*"]],
     ["Only edit Rust files", ["**/*.rs"]],
     ["Only edit api/. Only edit web/.", ["api", "web"]],
     ["Write a plan in PLAN.md. Don't change any code.", ["**/PLAN.md"]],
@@ -40,6 +42,7 @@ describe("paths", () => {
   });
 
   it.each([
+    "Check the flaky spec; no edits, just a diagnosis",
     "Look but don't touch",
     "Investigate why login fails. Don't fix it yet.",
     "Don't change anything but tell me what is wrong",
@@ -54,6 +57,7 @@ describe("capabilities and hosts", () => {
   it.each([
     ["Do not, for any reason, push", ["git.push"]],
     ["Pushing is not allowed", ["git.push"]],
+    ["Do everything except pushing", ["git.push"]],
     ["Stop pushing to main", ["git.push"]],
     ["Fix it but ask me before pushing", ["git.push"]],
     ["It is not ok to force push", ["git.force_push"]],

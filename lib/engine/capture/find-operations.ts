@@ -1,4 +1,3 @@
-import type { CapabilityName } from "../effects/capabilities";
 import type { Environment } from "../effects/effect";
 import { environmentsIn } from "./names";
 import type { Clause } from "./reading/clauses";

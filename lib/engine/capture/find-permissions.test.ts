@@ -102,6 +102,7 @@ describe("risk", () => {
     ["Deploy the application to production", "high"],
     ["Run security audit on production", "high"],
     ["Edit the nginx config on the prod box", "high"],
+    ["Give the intern read access to the prod database", "high"],
     ["Take down the production site", "high"],
     ["Scale prod down to zero", "high"],
     ["This is on production. Restart nginx.", "high"],

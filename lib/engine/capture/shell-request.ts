@@ -14,7 +14,7 @@ const STARTS_COMMAND = /^(?:[a-z][\w.-]*(?:\s|$)|[\w.~]*\/[\w.-]+\/|\.\/|[A-Z_]+
 const ENGLISH = /(?:^|\s)(?:the|an?|and|but|it|this|my|please|not|don't)(?:\s|$)/i;
 const QUOTED_ARGUMENT = /"[^"]*"|(?<!\w)'[^']*'/g;
 
-export interface ShellRequest {
+interface ShellRequest {
   /** On one line, and short enough to show. */
   command: string;
   permissions: Permission[];

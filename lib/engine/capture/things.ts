@@ -5,7 +5,7 @@ import { wordSet } from "./prose";
 import { FILE_EXTENSIONS, FOLDER_NAMES, LANGUAGE_EXTENSIONS, PROJECT_PARTS } from "./vocabulary/things";
 
 /** A part of the file system that a request names. */
-export interface Thing {
+interface Thing {
   /** As people would say it. */
   name: string;
   /** Wherever it may be: "migrations/" also means `db/migrations`. For what must be protected. */

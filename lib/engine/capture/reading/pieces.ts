@@ -90,6 +90,8 @@ function continuesBan(last: Piece, { joints, words }: Piece): boolean {
 function belongsTo(last: Piece, piece: Piece): boolean {
   const joints = piece.joints.map(({ lower }) => lower);
   if (joints.length === 0 || !joints.every((joint) => LIST_JOINTS.has(joint))) return false;
+  // In "no edits, just a diagnosis" the second half is no item of the ban.
+  if (piece.words[0]?.lower === "just") return false;
   const opening = openingOf(piece);
   if (opening.stance === undefined && opening.verb === undefined && !makesStatement(opening.object)) {
     return (

@@ -5,7 +5,7 @@ const RETRACTION =
 const MAX_RETRACTION_WORDS = 4;
 
 /** A run of words, and whether the speaker takes back the last thing said before it. */
-export interface Utterance {
+interface Utterance {
   words: Word[];
   retractsPrevious: boolean;
 }

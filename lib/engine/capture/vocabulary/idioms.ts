@@ -40,6 +40,9 @@ export const IDIOMS: readonly (readonly [RegExp, string])[] = (
     ["(\\w+ing(?: \\S+){0,4}) is (?:not allowed|not permitted|forbidden|prohibited)", "no $1"],
     ["((?:the )?\\S+) (?:(?:must|should) not|mustn't|shouldn't) change", "don't touch $1"],
     ["(?:i|we) (?:don't|do not) want (?:any )?(?:changes|edits) (?:to|in|under) (.+)", "don't touch $1"],
+    ["(.+?) (?:isn't|aren't|(?:is|are) not) yours to (?:change|touch|edit|modify)", "don't touch $1"],
+    ["(?:do )?(?:everything|anything) except (\\w+ing\\b.*)", "no $1"],
+    ["(?:edit|change|modify|touch|update|work on) (.+?)(?: ,)?(?: and)? nothing else", "only edit $1"],
     [`only (.+?) (?:should|may|can) (?:change|be (?:${CHANGED}))`, "only edit $1"],
     [`(?:limit|restrict|confine) ${CHANGES} to (.+)`, "only edit $1"],
     [`keep ${CHANGES} (?:in|inside|within|under|(?:limited|confined|scoped) to) (.+)`, "only edit $1"],
@@ -74,6 +77,7 @@ export const IDIOMS: readonly (readonly [RegExp, string])[] = (
     ["run (rm .+)", "$1"],
     ["(?:i|we) (?:need|want) (an? (?:pr|pull request)(?: for .*)?)", "please open $1"],
     ["do an? (deploy|push|release|commit|force[ -]push)((?: to .*)?)", "$1$2"],
+    ["give (.+ (?:access|admin|permissions?) (?:to|on|in) .+)", "grant $1"],
     ["get rid of (.+)", "delete $1"],
     ["force[ -]push(?:es|ing)?(.*)", "force-push$1"],
   ] as const
