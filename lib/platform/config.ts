@@ -2,7 +2,7 @@ import envPaths from "env-paths";
 import { homedir } from "node:os";
 import path from "node:path";
 import { z } from "zod";
-import { StartupError } from "./errors";
+import { CommandError } from "./errors";
 
 export const DEFAULT_HOST = "127.0.0.1";
 export const DEFAULT_PORT = 7340;
@@ -22,6 +22,21 @@ export interface Config {
 /** Env files and service units do not expand `~`, but people write it there. */
 const localPath = z.string().transform((text) => path.resolve(text.replace(/^~(?=\/|$)/, homedir())));
 
+const origin = z
+  .url({ protocol: /^https?$/, error: "must be an http or https URL" })
+  .transform((url) => new URL(url).origin);
+
+const secret = z
+  .string()
+  .regex(/^[\x21-\x7e]{0,1024}$/, "must be at most 1024 printable ASCII characters, without spaces");
+
+const clientSettingsSchema = z
+  .object({ REMIT_URL: origin.optional(), REMIT_KEY: secret.optional() })
+  .refine(({ REMIT_URL, REMIT_KEY }) => REMIT_URL === undefined || REMIT_KEY !== undefined, {
+    path: ["REMIT_KEY"],
+    message: "must be set when REMIT_URL is",
+  });
+
 const settingsSchema = z.object({
   "--host": z.string().default(DEFAULT_HOST),
   "--port": z
@@ -30,34 +45,33 @@ const settingsSchema = z.object({
     .transform(Number)
     .default(DEFAULT_PORT),
   REMIT_DATA_DIR: localPath.optional(),
-  REMIT_ADMIN_TOKEN: z
-    .string()
-    .min(32, "must be at least 32 characters long")
-    .regex(/^[\x21-\x7e]{0,1024}$/, "must be at most 1024 printable ASCII characters, without spaces")
-    .optional(),
-  REMIT_PUBLIC_URL: z
-    .url({ protocol: /^https?$/, error: "must be an http or https URL" })
-    .transform((url) => new URL(url).origin)
-    .optional(),
+  REMIT_ADMIN_TOKEN: secret.min(32, "must be at least 32 characters long").optional(),
+  REMIT_PUBLIC_URL: origin.optional(),
   REMIT_ALLOWED_HOSTS: z.string().default(""),
   REMIT_VALIDATORS: localPath.optional(),
   REMIT_DATABASE_URL: z.never("is set, but this release runs on SQLite only; unset it").optional(),
 });
 
+type Variables = Record<string, string | undefined>;
+
 /** Blank variables count as unset, and stray space or a carriage return around a value is dropped. */
-export function readConfig(
-  env: Record<string, string | undefined>,
-  flags: { host?: string; port?: string } = {},
-): Config {
-  const given = Object.entries({ ...env, "--host": flags.host, "--port": flags.port });
-  const parsed = settingsSchema.safeParse(
-    Object.fromEntries(given.map(([name, value]) => [name, value?.trim() || undefined])),
+function readSettings<Schema extends z.ZodType>(schema: Schema, given: Variables): z.output<Schema> {
+  const parsed = schema.safeParse(
+    Object.fromEntries(Object.entries(given).map(([name, value]) => [name, value?.trim() || undefined])),
   );
-  if (!parsed.success) {
-    const [issue] = parsed.error.issues;
-    throw new StartupError(`${String(issue?.path[0])} ${issue?.message}.`, 2);
-  }
-  const settings = parsed.data;
+  if (parsed.success) return parsed.data;
+  const [issue] = parsed.error.issues;
+  throw new CommandError(`${String(issue?.path[0])} ${issue?.message}.`, 2);
+}
+
+/** For commands that call a server. */
+export function readClientConfig(env: Variables): { url: string; key: string | undefined } {
+  const { REMIT_URL, REMIT_KEY } = readSettings(clientSettingsSchema, env);
+  return { url: REMIT_URL ?? `http://${DEFAULT_HOST}:${DEFAULT_PORT}`, key: REMIT_KEY };
+}
+
+export function readConfig(env: Variables, flags: { host?: string; port?: string } = {}): Config {
+  const settings = readSettings(settingsSchema, { ...env, "--host": flags.host, "--port": flags.port });
   return {
     dataDir: settings.REMIT_DATA_DIR ?? envPaths("remit", { suffix: "" }).data,
     host: settings["--host"],

@@ -1,7 +1,7 @@
 import Sqlite from "libsql";
 import { closeSync, existsSync, mkdirSync, openSync, realpathSync } from "node:fs";
 import path from "node:path";
-import { codeOf, StartupError } from "./errors";
+import { codeOf, CommandError } from "./errors";
 
 export interface DataFolder {
   /** With links resolved. */
@@ -43,15 +43,15 @@ function holdLock(lockFile: string, folder: string): () => void {
     };
   } catch (error) {
     if (codeOf(error) !== "SQLITE_BUSY") throw unwritable(folder, codeOf(error));
-    throw new StartupError(
+    throw new CommandError(
       `Another Remit server is already using ${folder}; stop it, or set REMIT_DATA_DIR to a different folder.`,
     );
   }
 }
 
-export function unwritable(folder: string, code: string | undefined): StartupError {
+export function unwritable(folder: string, code: string | undefined): CommandError {
   const cause = code ? ` (${code})` : "";
-  return new StartupError(
+  return new CommandError(
     `The data folder ${folder} cannot be written${cause}; fix its permissions, or set REMIT_DATA_DIR to a different folder.`,
   );
 }

@@ -42,9 +42,9 @@ export class RemitError extends Error {
   }
 }
 
-/** Why a command cannot start, in one sentence for the person at the terminal. */
-export class StartupError extends Error {
-  override readonly name = "StartupError";
+/** Why a command cannot go on, in one sentence for the person at the terminal. */
+export class CommandError extends Error {
+  override readonly name = "CommandError";
 
   constructor(
     message: string,

@@ -10,7 +10,7 @@ import { closeSync, existsSync, fsyncSync, openSync, readFileSync, renameSync, w
 import path from "node:path";
 import { z } from "zod";
 import { unwritable } from "./data-folder";
-import { codeOf, StartupError } from "./errors";
+import { codeOf, CommandError } from "./errors";
 
 export interface Keys {
   /** Ed25519, for the chain's head. */
@@ -43,7 +43,7 @@ export function loadKeys(dataDir: string, options: { firstStart: boolean }): Key
       cookieSecret: derive("cookies").toString("hex"),
     };
   } catch {
-    throw new StartupError(`${file} is missing or unreadable; restore it from the backup of this database.`);
+    throw new CommandError(`${file} is missing or unreadable; restore it from the backup of this database.`);
   }
 }
 

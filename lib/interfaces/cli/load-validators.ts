@@ -1,7 +1,7 @@
 import { pathToFileURL } from "node:url";
 import { z } from "zod";
 import type { CustomValidator } from "../../features/decisions/custom-validators";
-import { messageOf, StartupError } from "../../platform/errors";
+import { messageOf, CommandError } from "../../platform/errors";
 
 const validatorSchema = z.object({ name: z.string().regex(/^[\w.-]{1,64}$/), validate: z.function() });
 const moduleSchema = z.object({
@@ -13,11 +13,11 @@ const moduleSchema = z.object({
 export async function loadValidators(file: string | undefined): Promise<CustomValidator[]> {
   if (file === undefined) return [];
   const loaded: unknown = await import(pathToFileURL(file).href).catch((error: unknown) => {
-    throw new StartupError(`REMIT_VALIDATORS cannot be loaded: ${messageOf(error)}.`, 2);
+    throw new CommandError(`REMIT_VALIDATORS cannot be loaded: ${messageOf(error)}.`, 2);
   });
   const parsed = moduleSchema.safeParse(loaded);
   if (parsed.success) return parsed.data.default;
-  throw new StartupError(
+  throw new CommandError(
     `${file} must export, as its default, a list of { name, validate } with names like "no-fridays".`,
     2,
   );

@@ -1,6 +1,6 @@
 import { Command, CommanderError } from "commander";
 import { DEFAULT_HOST, DEFAULT_PORT } from "../../platform/config";
-import { StartupError } from "../../platform/errors";
+import { CommandError } from "../../platform/errors";
 import { stderrLogger } from "../../platform/logger";
 import { VERSION } from "../../platform/package-root";
 
@@ -20,6 +20,11 @@ function buildProgram(): Command {
     .option("--host <address>", `the address to listen on (default: ${DEFAULT_HOST})`)
     .action(async (flags: { host?: string; port?: string }) => (await import("./serve")).serve(flags));
 
+  program
+    .command("demo")
+    .description("run a scripted agent, on a temporary server or with the admin's token in REMIT_KEY")
+    .action(async () => (await import("./demo/demo")).demo());
+
   return program;
 }
 
@@ -30,7 +35,7 @@ export async function main(argv: string[]): Promise<number> {
     return 0;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : BAD_USAGE;
-    if (error instanceof StartupError) {
+    if (error instanceof CommandError) {
       console.error(error.message);
       return error.exitCode;
     }

@@ -20,6 +20,10 @@ export function bareHost(authority: string): string {
   return lower.startsWith("[") ? lower.slice(1, lower.indexOf("]")) : lower.replace(/:\d*$/, "");
 }
 
+export function isLoopback(authority: string): boolean {
+  return LOOPBACK.includes(bareHost(authority));
+}
+
 export function describeAddress(config: Config, port: number): Address {
   const everywhere = EVERY_INTERFACE.includes(config.host);
   const host = everywhere ? "127.0.0.1" : config.host.toLowerCase();

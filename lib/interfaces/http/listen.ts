@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
-import { codeOf, messageOf, RemitError, StartupError } from "../../platform/errors";
+import { codeOf, messageOf, RemitError, CommandError } from "../../platform/errors";
 import { sendProblem } from "./problem";
 
 export const HTTP_LIMITS = { headerBytes: 65_536, requestSeconds: 120 } as const;
@@ -18,13 +18,13 @@ export interface Listener {
   close(): Promise<void>;
 }
 
-function cannotListen(error: unknown, host: string, port: number): StartupError {
+function cannotListen(error: unknown, host: string, port: number): CommandError {
   const messages: Record<string, string> = {
     EADDRINUSE: `Port ${port} on ${host} is already in use; stop what is using it, or choose another with --port.`,
     EACCES: `This user may not listen on port ${port}; choose one above 1023 with --port.`,
   };
   const fallback = `Remit cannot listen on ${host} (${codeOf(error) ?? messageOf(error)}); give --host an address of this machine.`;
-  return new StartupError(messages[codeOf(error) ?? ""] ?? fallback);
+  return new CommandError(messages[codeOf(error) ?? ""] ?? fallback);
 }
 
 export async function listen({ host, port }: { host: string; port: number }): Promise<Listener> {

@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
 import path from "node:path";
 import { LIMITS } from "../../engine/limits";
-import { RemitError, StartupError } from "../../platform/errors";
+import { RemitError, CommandError } from "../../platform/errors";
 import { PACKAGE_ROOT } from "../../platform/package-root";
 import type { Entrance } from "../entrance";
 import { asRefusal, sendProblem } from "../http/problem";
@@ -55,7 +55,7 @@ function builtConfig(): string {
 export async function startPanel(entrance: Entrance): Promise<RequestListener> {
   const { publicUrl, remit, logger } = entrance.services;
   if (!existsSync(path.join(PACKAGE_ROOT, ".next", "BUILD_ID"))) {
-    throw new StartupError("The panel has not been built; run `npm run build`.");
+    throw new CommandError("The panel has not been built; run `npm run build`.");
   }
   Object.assign(process.env, {
     NODE_ENV: "production",

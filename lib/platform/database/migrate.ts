@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { z } from "zod";
-import { StartupError } from "../errors";
+import { CommandError } from "../errors";
 import { sha256 } from "../hashing";
 import { PACKAGE_ROOT } from "../package-root";
 
@@ -53,7 +53,7 @@ export async function migrate(
       );
     }
     if (sqlite && pending.length > 0 && (await connection.rows("PRAGMA foreign_key_check")).length > 0) {
-      throw new StartupError(
+      throw new CommandError(
         "A migration would have left records without their parent, so none was applied.",
       );
     }
@@ -81,12 +81,12 @@ async function pendingMigrations(connection: MigrationConnection, folder: string
   const history = await connection.rows(`SELECT migration_name, checksum FROM "_prisma_migrations"`);
   for (const { migration_name: name, checksum } of historySchema.parse(history)) {
     if (!shipped.has(name)) {
-      throw new StartupError(
+      throw new CommandError(
         `The database was written by a newer Remit (migration ${name}); upgrade to open it.`,
       );
     }
     if (shipped.get(name)?.checksum !== checksum) {
-      throw new StartupError(`Migration ${name} differs from the one that was applied; reinstall Remit.`);
+      throw new CommandError(`Migration ${name} differs from the one that was applied; reinstall Remit.`);
     }
     shipped.delete(name);
   }

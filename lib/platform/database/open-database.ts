@@ -1,7 +1,7 @@
 import { PrismaLibSql } from "@prisma/adapter-libsql";
 import Sqlite from "libsql";
 import { pathToFileURL } from "node:url";
-import { messageOf, StartupError } from "../errors";
+import { messageOf, CommandError } from "../errors";
 import { PrismaClient } from "./client";
 import { migrate } from "./migrate";
 import { singleConnection } from "./single-connection";
@@ -11,8 +11,8 @@ export async function openDatabase(file: string): Promise<PrismaClient> {
   try {
     await migrateSqlite(file);
   } catch (error) {
-    if (error instanceof StartupError) throw error;
-    throw new StartupError(`The database ${file} cannot be opened: ${messageOf(error)}.`);
+    if (error instanceof CommandError) throw error;
+    throw new CommandError(`The database ${file} cannot be opened: ${messageOf(error)}.`);
   }
   return new PrismaClient({
     adapter: singleConnection(new PrismaLibSql({ url: pathToFileURL(file).href })),
