@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { riskLevelSchema } from "../../engine/risk";
+import { permissionSchema } from "../../engine/intent/permission";
 import { structuredIntentSchema } from "../../engine/intent/structured-intent";
 import type { Db } from "../../platform/database/client";
 import { approvalKindSchema, approvalStatusSchema } from "../audit/event-types";
@@ -9,6 +10,7 @@ import { readJson } from "../use-case/stored-json";
 import type { Call } from "../use-case/use-case";
 import { findApproval, type Approval } from "./approval-store";
 import { activePeople, approversSoFar, standingAmong } from "./cast-vote";
+import { grantableBy } from "./grant-for-intent";
 import { subjectSchema } from "./subjects";
 
 const optionalText = z.string().optional();
@@ -29,6 +31,8 @@ export const approvalViewSchema = z.object({
   requesterName: optionalText,
   subject: subjectSchema,
   subjectHash: z.string(),
+  /** For a held action: what approving it with `forIntent` would also grant. */
+  grantable: z.array(permissionSchema).optional(),
   quorum: z.number(),
   votes: z.array(
     z.object({
@@ -99,6 +103,7 @@ export async function toApprovalViews(db: Db, viewer: Actor, approvals: Approval
       requesterName: requesterId ? nameOf(requesterId) : undefined,
       subject,
       subjectHash,
+      grantable: grantableBy(approval),
       quorum,
       votes: approval.votes.map((vote) => ({
         userId: vote.userId,

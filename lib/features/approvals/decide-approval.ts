@@ -2,10 +2,12 @@ import { z } from "zod";
 import { identifierSchema, reasonSchema } from "../../engine/text";
 import { examineAgain } from "../decisions/sealed-action";
 import { narrowingSchema } from "../intents/narrow-request";
+import { invalidField } from "../use-case/parse-input";
 import { command } from "../use-case/use-case";
 import { findApproval } from "./approval-store";
 import { approvalViewSchema, respondWithApproval } from "./approval-view";
 import { castVote } from "./cast-vote";
+import { grantableBy, grantForIntent } from "./grant-for-intent";
 
 const voteInput = z.object({
   id: identifierSchema,
@@ -18,7 +20,10 @@ export const approvalInput = voteInput.extend({ narrow: narrowingSchema.optional
 
 export const approve = command({
   permission: "approval:decide",
-  input: approvalInput,
+  input: approvalInput.extend({
+    /** For a held action: also grants the rest of its intent what the approval lists as `grantable`. */
+    forIntent: z.boolean().optional(),
+  }),
   output: approvalViewSchema,
   async prepare({ services, agents, input }) {
     const { actionId } = await findApproval(services.db, agents, input.id);
@@ -26,7 +31,11 @@ export const approve = command({
   },
   async commit({ services, tx, actor, agents, input, prepared }) {
     const approval = await findApproval(tx.db, agents, input.id);
+    const permissions = input.forIntent ? grantableBy(approval) : undefined;
+    if (input.forIntent && !permissions)
+      throw invalidField("forIntent", "applies only to a held action that lists what is grantable");
     await castVote(services, tx, approval, { ...input, actor, decision: "approve", examination: prepared });
+    if (permissions) await grantForIntent(services, tx, approval, { permissions, actorId: actor.id });
     return { id: approval.id };
   },
   respond: respondWithApproval,
