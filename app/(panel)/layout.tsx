@@ -1,7 +1,34 @@
+import Link from "next/link";
 import type { ReactNode } from "react";
-import { requireViewer } from "@/app/_server/call";
+import { load, requireViewer } from "@/app/_server/call";
+import { chosenTheme } from "@/app/_server/theme";
+import { AccountMenu } from "@/components/shell/account-menu";
+import { Navigation } from "@/components/shell/navigation";
+import { Providers } from "@/components/shell/providers";
+import { sectionsFor } from "@/components/shell/sections";
+import { Logo } from "@/components/ui/logo";
 
 export default async function PanelLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
-  await requireViewer();
-  return <main>{children}</main>;
+  const { name, role } = await requireViewer();
+  const { total } = await load("getInbox", { limit: 1 });
+  return (
+    <Providers>
+      <a
+        href="#content"
+        className="bg-surface fixed top-2 left-2 z-50 rounded-md text-sm font-medium shadow-lg not-focus:sr-only focus:px-3 focus:py-2"
+      >
+        Skip to content
+      </a>
+      <header className="flex h-12 items-center justify-between gap-3 border-b px-2.5 md:fixed md:inset-y-0 md:h-auto md:w-56 md:flex-col md:items-stretch md:border-r md:border-b-0 md:py-3">
+        <Link href="/" className="flex h-9 items-center px-1.5">
+          <Logo />
+        </Link>
+        <Navigation sections={sectionsFor(role)} waiting={total} />
+        <AccountMenu name={name} role={role} theme={await chosenTheme()} />
+      </header>
+      <main id="content" className="bg-page min-h-dvh md:ml-56">
+        <div className="mx-auto max-w-6xl space-y-5 px-4 pt-5 pb-24 md:px-8 md:py-7">{children}</div>
+      </main>
+    </Providers>
+  );
 }

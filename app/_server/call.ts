@@ -8,6 +8,8 @@ import type { Actor } from "@/lib/features/use-case/actor";
 import type { InputOf, OutputOf, UseCaseName } from "@/lib/features/use-cases";
 import { getBridge, REQUEST_PATH_HEADER, type Result } from "@/lib/interfaces/panel/bridge";
 
+export type Answer<Name extends UseCaseName> = Result<OutputOf<Name>>;
+
 async function cookieHeader(): Promise<string> {
   return (await headers()).get("cookie") ?? "";
 }
@@ -20,7 +22,7 @@ async function sendToSignIn(): Promise<never> {
 export async function call<Name extends UseCaseName>(
   name: Name,
   input: InputOf<Name>,
-): Promise<Result<OutputOf<Name>>> {
+): Promise<Answer<Name>> {
   const cookies = await cookieHeader();
   return getBridge().call(name, cookies, input);
 }
@@ -29,7 +31,7 @@ export async function call<Name extends UseCaseName>(
 export async function change<Name extends UseCaseName>(
   name: Name,
   input: InputOf<Name>,
-): Promise<Result<OutputOf<Name>>> {
+): Promise<Answer<Name>> {
   const result = await call(name, input);
   if (result.ok) refresh();
   return result;

@@ -51,6 +51,17 @@ function builtConfig(): string {
   return JSON.stringify((JSON.parse(manifest) as { config: unknown }).config);
 }
 
+/** Next reports how long it took to start, whatever it is told. Its warnings and errors still get through. */
+async function withoutChatter(work: () => Promise<void>): Promise<void> {
+  const { log } = console;
+  console.log = () => {};
+  try {
+    await work();
+  } finally {
+    console.log = log;
+  }
+}
+
 /** Serves the production build of the panel in this process. */
 export async function startPanel(entrance: Entrance): Promise<RequestListener> {
   const { publicUrl, remit, logger } = entrance.services;
@@ -67,7 +78,7 @@ export async function startPanel(entrance: Entrance): Promise<RequestListener> {
 
   const { default: createNext } = await import("next");
   const next = createNext({ dir: PACKAGE_ROOT, dev: false, hostname: "localhost", port: remit.port });
-  await next.prepare();
+  await withoutChatter(() => next.prepare());
   const handle = next.getRequestHandler();
 
   return (request, response) => {

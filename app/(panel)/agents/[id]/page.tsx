@@ -1,0 +1,104 @@
+import { Target } from "lucide-react";
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { load, requireViewer } from "@/app/_server/call";
+import { loadPeople } from "@/app/_server/directory";
+import type { PageProps } from "@/app/_server/query";
+import { AgentBadge } from "@/components/agents/agent-badge";
+import { AgentControls, CreateKey } from "@/components/agents/agent-controls";
+import { firstRequest } from "@/components/agents/first-request";
+import { CredentialList } from "@/components/identity/credential-list";
+import { IntentList } from "@/components/intents/intent-list";
+import { ButtonLink } from "@/components/ui/button";
+import { Code, CodeBlock } from "@/components/ui/code";
+import { Fact, Facts, ListFact } from "@/components/ui/facts";
+import { namedOptions } from "@/components/ui/options";
+import { Card, EmptyState, PageHeader } from "@/components/ui/page";
+import { Time } from "@/components/ui/time";
+import { can } from "@/lib/engine/access/permissions";
+import { getBridge } from "@/lib/interfaces/panel/bridge";
+
+export const metadata: Metadata = { title: "Agent" };
+
+export default async function AgentPage({ params }: PageProps): Promise<ReactNode> {
+  const viewer = await requireViewer();
+  const agent = await load("getAgent", await params);
+  const { id, name, workspaces, home, ownerId, disabled } = agent;
+  const intents = await load("listIntents", { agentId: id, limit: 5 });
+  const manages = can(viewer.role, "agent:manage");
+  const owners =
+    manages &&
+    namedOptions((await loadPeople()).filter((person) => !person.disabled || person.id === ownerId));
+  const url = getBridge().publicUrl;
+
+  return (
+    <>
+      <PageHeader
+        back={{ href: "/agents", label: "Agents" }}
+        title={name}
+        lead={<AgentBadge agent={agent} />}
+        actions={
+          <>
+            {can(viewer.role, "intent:create") && !disabled && (
+              <ButtonLink href={`/intents/new?agentId=${id}`}>New intent</ButtonLink>
+            )}
+            {owners && <AgentControls agent={agent} owners={owners} />}
+          </>
+        }
+      />
+      <div className="grid gap-5 lg:grid-cols-2">
+        <Card title="Settings">
+          <Facts>
+            <Fact label="Owner">{agent.ownerName ?? "Nobody"}</Fact>
+            <ListFact
+              label="Roots"
+              items={workspaces.map((root) => (
+                <Code key={root}>{root}</Code>
+              ))}
+            />
+            <Fact label="Home folder">{home && <Code>{home}</Code>}</Fact>
+            <Fact label="Runs">
+              {agent.location === "local"
+                ? "On this server"
+                : "On another machine, so Remit decides and records but runs nothing"}
+            </Fact>
+            <Fact label="Profile">{agent.profile}</Fact>
+            <Fact label="Registered">
+              <Time iso={agent.createdAt} />
+            </Fact>
+          </Facts>
+        </Card>
+        <Card
+          title="Keys"
+          aside={can(viewer.role, "agent:connect") && !disabled && <CreateKey agent={agent} url={url} />}
+          flush
+        >
+          <CredentialList credentials={agent.keys} noun="key" mayRevoke={manages || ownerId === viewer.id} />
+        </Card>
+      </div>
+      {!disabled && (
+        <Card title="Connect">
+          <p className="text-muted text-sm">
+            With one of its keys in <Code>REMIT_KEY</Code>, this opens an intent as {name}.
+          </p>
+          <CodeBlock label="First request" text={firstRequest({ url, workspace: workspaces[0] ?? "" })} />
+        </Card>
+      )}
+      <Card
+        title="Recent intents"
+        aside={
+          <ButtonLink href={`/intents?agentId=${id}`} variant="quiet" size="small">
+            All its intents
+          </ButtonLink>
+        }
+        flush
+      >
+        {intents.items.length > 0 ? (
+          <IntentList intents={intents.items} />
+        ) : (
+          <EmptyState icon={Target} title="No intents yet" />
+        )}
+      </Card>
+    </>
+  );
+}

@@ -1,0 +1,30 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { load, requireViewer } from "@/app/_server/call";
+import type { PageProps } from "@/app/_server/query";
+import { ApprovalPanel } from "@/components/approvals/approval-panel";
+import { BackLink } from "@/components/ui/page";
+
+export const metadata: Metadata = { title: "Approval" };
+
+const QUEUE_LENGTH = 8;
+
+export default async function ApprovalPage({ params }: PageProps): Promise<ReactNode> {
+  const [viewer, approval, inbox] = await Promise.all([
+    requireViewer(),
+    load("getApproval", await params),
+    load("getInbox", { limit: QUEUE_LENGTH }),
+  ]);
+  return (
+    <div className="space-y-2">
+      <BackLink href="/approvals" label="Approvals" />
+      <ApprovalPanel
+        key={approval.id}
+        initial={approval}
+        inbox={inbox}
+        inboxLimit={QUEUE_LENGTH}
+        viewerId={viewer.id}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,27 @@
+import { LIMITS } from "@/lib/engine/limits";
+import type { AgentView } from "@/lib/features/agents/agents";
+import type { UserView } from "@/lib/features/identity/users";
+import type { Page } from "@/lib/features/use-case/paging";
+import { load } from "./call";
+
+/** For lists to choose from, which must leave nobody out. */
+async function loadAll<Item>(
+  loadPage: (page: { limit: number; cursor?: string }) => Promise<Page<Item>>,
+): Promise<Item[]> {
+  const all: Item[] = [];
+  let cursor: string | undefined;
+  do {
+    const { items, nextCursor } = await loadPage({ limit: LIMITS.pageSize, cursor });
+    all.push(...items);
+    cursor = nextCursor ?? undefined;
+  } while (cursor);
+  return all;
+}
+
+export function loadAgents(): Promise<AgentView[]> {
+  return loadAll((page) => load("listAgents", page));
+}
+
+export function loadPeople(): Promise<UserView[]> {
+  return loadAll((page) => load("listUsers", page));
+}

@@ -1,0 +1,12 @@
+"use server";
+
+import { change, type Answer } from "@/app/_server/call";
+import type { InputOf } from "@/lib/features/use-cases";
+
+export async function approve(input: InputOf<"approve">): Promise<Answer<"approve">> {
+  return change("approve", input);
+}
+
+export async function reject(input: InputOf<"reject">): Promise<Answer<"reject">> {
+  return change("reject", input);
+}

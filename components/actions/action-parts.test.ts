@@ -1,0 +1,20 @@
+import { expect, it } from "vitest";
+import { partsOf } from "./action-parts";
+
+it("shows every parameter of a call, and what would undo it", () => {
+  const parameters = { method: "POST", url: "https://example.com/a", headers: { a: "b" }, body: "hello" };
+  const { target, blocks } = partsOf({ type: "api_call", parameters, compensate: { type: "other" } });
+  expect(target).toBe("POST https://example.com/a");
+  expect(blocks.map(({ label }) => label)).toEqual(["Request", "Headers", "Body", "To undo it"]);
+});
+
+it("shows content that is empty, since writing it empties the file", () => {
+  expect(partsOf({ type: "file_write", parameters: { path: "a", content: "" } }).blocks).toEqual([
+    { label: "Path", text: "a" },
+    { label: "Content", text: "" },
+  ]);
+});
+
+it("shows the parameters of a type that it does not know", () => {
+  expect(partsOf({ type: "other", parameters: { tool: "x" } }).blocks[0].text).toContain('"tool": "x"');
+});

@@ -1,0 +1,64 @@
+import { formatCount } from "@/components/ui/words";
+import type { RecordedAction } from "@/lib/features/audit/event-types";
+
+export interface ActionParts {
+  /** Completes "The agent wants to …". */
+  phrase: string;
+  verb: string;
+  /** What it is aimed at: the command, the path, the address or the tool. */
+  target: string;
+  /** Every parameter, so that nothing that will run is left unseen. */
+  blocks: { label: string; text: string }[];
+}
+
+const KINDS: Record<
+  string,
+  { phrase: string; verb: string; label: string; naming: string[]; joiner?: string }
+> = {
+  command_execution: { phrase: "run a command", verb: "Run", label: "Command", naming: ["command"] },
+  file_read: { phrase: "read a file", verb: "Read", label: "Path", naming: ["path"] },
+  file_write: { phrase: "write a file", verb: "Write", label: "Path", naming: ["path"] },
+  file_delete: { phrase: "delete a file", verb: "Delete", label: "Path", naming: ["path"] },
+  api_call: { phrase: "make an HTTP call", verb: "Call", label: "Request", naming: ["method", "url"] },
+  mcp_call: {
+    phrase: "use an MCP tool",
+    verb: "Use",
+    label: "Tool",
+    naming: ["server", "tool"],
+    joiner: "/",
+  },
+};
+
+const LABELS = new Map([
+  ["cwd", "Working folder"],
+  ["content", "Content"],
+  ["headers", "Headers"],
+  ["body", "Body"],
+  ["arguments", "Arguments"],
+]);
+
+const asText = (value: unknown): string =>
+  typeof value === "string" ? value : JSON.stringify(value, null, 2);
+
+export function partsOf({ type, parameters, compensate }: RecordedAction): ActionParts {
+  const kind = KINDS[type];
+  if (!kind) {
+    const blocks = [{ label: "Parameters", text: asText(parameters) }];
+    return { phrase: "use another tool", verb: "Use", target: JSON.stringify(parameters), blocks };
+  }
+  const target = kind.naming.map((name) => asText(parameters[name])).join(kind.joiner ?? " ");
+  const others = Object.entries(parameters)
+    .filter(([name, value]) => !kind.naming.includes(name) && value !== undefined)
+    .map(([name, value]) =>
+      name === "contentBytes"
+        ? { label: "Size", text: `${formatCount(Number(value))} bytes` }
+        : { label: LABELS.get(name) ?? name, text: asText(value) },
+    );
+  const undo = compensate === undefined ? [] : [{ label: "To undo it", text: asText(compensate) }];
+  return {
+    phrase: kind.phrase,
+    verb: kind.verb,
+    target,
+    blocks: [{ label: kind.label, text: target }, ...others, ...undo],
+  };
+}

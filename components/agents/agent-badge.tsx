@@ -1,0 +1,13 @@
+import { Ban, EyeOff, ShieldCheck } from "lucide-react";
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import type { AgentView } from "@/lib/features/agents/agents";
+
+export function AgentBadge({ agent }: { agent: AgentView }): ReactNode {
+  if (agent.disabled) return <Badge label="Disabled" icon={Ban} />;
+  return agent.mode === "shadow" ? (
+    <Badge label="Shadow mode" tone="warn" icon={EyeOff} />
+  ) : (
+    <Badge label="Enforced" tone="good" icon={ShieldCheck} />
+  );
+}

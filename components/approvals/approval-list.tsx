@@ -1,0 +1,68 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { partsOf } from "@/components/actions/action-parts";
+import { Badge } from "@/components/ui/badge";
+import { Code } from "@/components/ui/code";
+import { RiskBadge } from "@/components/ui/risk-badge";
+import { RelativeTime } from "@/components/ui/time";
+import { describePermission } from "@/lib/engine/capture/describe";
+import type { ApprovalView } from "@/lib/features/approvals/approval-view";
+import { headlineOf } from "./headline";
+import { approvalsSoFar, OUTCOMES } from "./outcomes";
+
+const GLIMPSE_CHARS = 200;
+
+function Row({ approval }: { approval: ApprovalView }): ReactNode {
+  const { id, subject, status, quorum, riskLevel, requesterName, decidedByName, decidedAt, standing } =
+    approval;
+  const notes = [
+    subject.kind === "action" ? "Held action" : requesterName ? `Requested by ${requesterName}` : "Request",
+    status === "pending" && quorum > 1 && `${approvalsSoFar(approval)} of ${quorum} approvals`,
+    status === "pending" && !standing.mayApprove && "For someone else to approve",
+    (status === "approved" || status === "rejected") && `Decided by ${decidedByName}`,
+  ];
+  return (
+    <li className="hover:bg-sunken relative flex flex-col gap-x-6 gap-y-1.5 px-4 py-3 @lg:flex-row">
+      <div className="min-w-0 grow space-y-0.5 text-sm">
+        <Link href={`/approvals/${id}`} className="row-link line-clamp-2 font-medium">
+          {headlineOf(approval)}
+        </Link>
+        <p className="truncate">
+          {subject.kind === "action" ? (
+            <Code>{partsOf(subject.action).target.slice(0, GLIMPSE_CHARS)}</Code>
+          ) : (
+            subject.structured.permissions.map(describePermission).join(" · ")
+          )}
+        </p>
+        <p className="text-muted truncate text-xs @max-xs:hidden">
+          {notes.filter(Boolean).join(" · ")} · <Code>{subject.workspace}</Code>
+        </p>
+      </div>
+      <div className="text-muted flex shrink-0 items-center justify-between gap-1.5 text-xs @lg:flex-col @lg:items-end @lg:justify-start">
+        <span className="flex gap-1.5">
+          {status !== "pending" && <Badge {...OUTCOMES[status]} />}
+          <RiskBadge level={riskLevel} />
+        </span>
+        <span>
+          {decidedAt ? (
+            <RelativeTime iso={decidedAt} />
+          ) : (
+            <>
+              Expires <RelativeTime iso={approval.expiresAt} />
+            </>
+          )}
+        </span>
+      </div>
+    </li>
+  );
+}
+
+export function ApprovalList({ approvals }: { approvals: ApprovalView[] }): ReactNode {
+  return (
+    <ul className="@container divide-y">
+      {approvals.map((approval) => (
+        <Row key={approval.id} approval={approval} />
+      ))}
+    </ul>
+  );
+}

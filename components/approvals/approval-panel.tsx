@@ -1,0 +1,129 @@
+"use client";
+
+import { useQuery, useQueryClient } from "@tanstack/react-query";
+import Link from "next/link";
+import { useState, type ReactNode } from "react";
+import { POLL_MS, readApi } from "@/components/shell/read-api";
+import { Badge } from "@/components/ui/badge";
+import { Code, RawRecord } from "@/components/ui/code";
+import { Notice } from "@/components/ui/notice";
+import { Card } from "@/components/ui/page";
+import { RiskBadge } from "@/components/ui/risk-badge";
+import { RelativeTime } from "@/components/ui/time";
+import type { ApprovalView } from "@/lib/features/approvals/approval-view";
+import type { Result } from "@/lib/interfaces/panel/bridge";
+import { ApprovalList } from "./approval-list";
+import { DecisionBar } from "./decision-bar";
+import { headlineOf } from "./headline";
+import { OutcomeNotice } from "./outcome-notice";
+import { OUTCOMES } from "./outcomes";
+import { HeldAction, HeldRequest } from "./subject-detail";
+import { useInbox, type Inbox } from "./use-inbox";
+import { Votes } from "./votes";
+
+function Heading({ approval }: { approval: ApprovalView }): ReactNode {
+  const { subject, status, riskLevel, expiresAt, requesterName, intentId, intentRef, intentWhat } = approval;
+  const isOpening = subject.kind === "intent" && subject.opening;
+  return (
+    <header className="space-y-2">
+      <div className="flex flex-wrap items-center gap-1.5">
+        <RiskBadge level={riskLevel} />
+        <Badge label={subject.kind === "action" ? "Held action" : isOpening ? "Request" : "Follow-up"} />
+        <span className="text-muted ml-auto flex text-sm">
+          {status === "pending" ? (
+            <span>
+              Expires <RelativeTime iso={expiresAt} />
+            </span>
+          ) : (
+            <Badge {...OUTCOMES[status]} />
+          )}
+        </span>
+      </div>
+      <h1 className="text-lg leading-snug font-semibold tracking-tight">{headlineOf(approval)}</h1>
+      <p className="text-muted text-sm">
+        In{" "}
+        <span className="text-ink">
+          <Code>{subject.workspace}</Code>
+        </span>
+        , for{" "}
+        <Link href={`/intents/${intentId}`} className="link text-ink">
+          <bdi>{isOpening ? intentRef : intentWhat}</bdi>
+        </Link>
+        {requesterName && (
+          <>
+            , requested by <bdi className="text-ink">{requesterName}</bdi>
+          </>
+        )}
+        .
+      </p>
+    </header>
+  );
+}
+
+interface Props {
+  initial: ApprovalView;
+  inbox: Inbox;
+  inboxLimit: number;
+  viewerId: string;
+}
+
+export function ApprovalPanel({ initial, inbox, inboxLimit, viewerId }: Props): ReactNode {
+  const client = useQueryClient();
+  const queryKey = ["approvals", initial.id];
+  const { data: approval } = useQuery({
+    queryKey,
+    queryFn: ({ signal }) => readApi<ApprovalView>(`/approvals/${initial.id}`, signal),
+    initialData: initial,
+    refetchInterval: ({ state }) => state.data?.status === "pending" && POLL_MS,
+  });
+  const others = useInbox(inbox, inboxLimit).items.filter(({ id }) => id !== initial.id);
+  const [firstHash] = useState(initial.subjectHash);
+  const [lostRace, setLostRace] = useState<string>();
+
+  async function settle(answer: Promise<Result<ApprovalView>>): Promise<Result<ApprovalView>> {
+    const result = await answer;
+    if (result.ok) client.setQueryData(queryKey, result.value);
+    else if (result.problem.code === "already_decided") setLostRace(result.problem.detail);
+    void client.invalidateQueries({ queryKey: ["approvals"] });
+    return result;
+  }
+
+  const { subject, status, subjectHash } = approval;
+  return (
+    <div className="grid items-start gap-5 xl:grid-cols-[minmax(0,48rem)_minmax(17rem,1fr)]">
+      <article className="bg-surface min-w-0 overflow-clip rounded-xl border shadow-xs">
+        <div className="space-y-4 p-4 sm:p-5">
+          <Heading approval={approval} />
+          {status === "pending" && subjectHash !== firstHash && (
+            <Notice tone="warn" role="alert" title="This request has been narrowed since you opened it." />
+          )}
+          {subject.kind === "action" ? <HeldAction subject={subject} /> : <HeldRequest subject={subject} />}
+          <Votes approval={approval} />
+          <RawRecord record={approval} />
+        </div>
+        {status === "pending" ? (
+          // A dialog that was opened on an earlier subject must not decide this one.
+          <DecisionBar key={subjectHash} approval={approval} settle={settle} />
+        ) : (
+          <div className="bg-surface sticky bottom-14 space-y-2 border-t p-3 md:bottom-0">
+            {lostRace && (
+              <Notice tone="warn" role="alert" title="Your answer came too late">
+                {lostRace}
+              </Notice>
+            )}
+            <OutcomeNotice
+              approval={approval}
+              viewerId={viewerId}
+              nextId={others.find(({ standing }) => standing.mayApprove)?.id}
+            />
+          </div>
+        )}
+      </article>
+      {others.length > 0 && (
+        <Card title="Also waiting" flush>
+          <ApprovalList approvals={others} />
+        </Card>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,92 @@
+import type { ReactNode } from "react";
+import { approve, reject } from "@/app/actions/approvals";
+import { Button } from "@/components/ui/button";
+import { Textarea } from "@/components/ui/field";
+import { Form, FormProblem, Submit, type Outcome } from "@/components/ui/form";
+import { FormDialog } from "@/components/ui/form-dialog";
+import { describePermission } from "@/lib/engine/capture/describe";
+import { LIMITS } from "@/lib/engine/limits";
+import type { ApprovalView } from "@/lib/features/approvals/approval-view";
+import type { Result } from "@/lib/interfaces/panel/bridge";
+import { NarrowDialog } from "./narrow-dialog";
+import { approvalsSoFar } from "./outcomes";
+
+interface Props {
+  approval: ApprovalView;
+  /** Sees every answer, so that the page can show what became of the approval. */
+  settle: (answer: Promise<Result<ApprovalView>>) => Promise<Outcome<unknown>>;
+}
+
+function approveLabel(approval: ApprovalView): string {
+  const { subject, quorum } = approval;
+  const mine = approvalsSoFar(approval) + 1;
+  if (mine < quorum) return `Add approval ${mine} of ${quorum}`;
+  if (subject.kind === "intent") return "Approve for this intent";
+  return subject.execute ? "Approve and run once" : "Approve once";
+}
+
+export function DecisionBar({ approval, settle }: Props): ReactNode {
+  const { id, subjectHash, subject, standing, agentName, grantable } = approval;
+  const shown = { id, subjectHash };
+  const endsIntent = subject.kind === "intent" && subject.opening;
+  const note = standing.exception
+    ? "You made this request, but nobody else can approve it. Your approval is recorded as an exception."
+    : standing.whyNot;
+
+  return (
+    <div className="bg-sunken sticky bottom-14 space-y-2.5 border-t px-4 py-3 sm:px-5 md:bottom-0">
+      {note && <p className="text-muted text-sm">{note}</p>}
+      {standing.mayReject && (
+        <div className="flex flex-wrap items-end gap-2 max-sm:*:grow">
+          {standing.mayApprove && (
+            <Form className="space-y-2 max-sm:w-full" submit={() => settle(approve(shown))}>
+              <FormProblem />
+              <Submit className="max-sm:w-full">{approveLabel(approval)}</Submit>
+            </Form>
+          )}
+          {standing.mayApprove && subject.kind === "intent" && (
+            <NarrowDialog
+              permissions={subject.structured.permissions}
+              approve={(narrow) => settle(approve({ ...shown, narrow }))}
+            />
+          )}
+          {standing.mayApprove && grantable && (
+            <FormDialog
+              trigger={<Button>Approve for this intent…</Button>}
+              title="Approve for this intent"
+              description={`This action goes ahead, and ${agentName} may do the following without asking until the intent ends or the grant expires.`}
+              confirm="Approve and stop asking"
+              submit={() => settle(approve({ ...shown, forIntent: true }))}
+            >
+              <ul className="list-disc space-y-1 pl-5 text-sm">
+                {grantable.map((permission, index) => (
+                  <li key={index}>{describePermission(permission)}</li>
+                ))}
+              </ul>
+            </FormDialog>
+          )}
+          <FormDialog
+            trigger={<Button className="text-bad sm:ml-auto">Refuse…</Button>}
+            title={subject.kind === "action" ? "Refuse this action" : "Refuse this request"}
+            description={
+              endsIntent
+                ? "The intent ends, and every further action under it is denied."
+                : "The intent goes on, with what it was already allowed."
+            }
+            confirm={endsIntent ? "Refuse and end the intent" : "Refuse and tell the agent"}
+            danger
+            submit={({ optional }) => settle(reject({ ...shown, reason: optional("reason") }))}
+          >
+            <Textarea
+              name="reason"
+              label="Reason"
+              rows={3}
+              maxLength={LIMITS.reasonChars}
+              hint={`${agentName} can read this, so say what it should do instead.`}
+            />
+          </FormDialog>
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,67 @@
+import { useQuery } from "@tanstack/react-query";
+import { ArrowRight } from "lucide-react";
+import type { ReactNode } from "react";
+import { readApi } from "@/components/shell/read-api";
+import { ButtonLink } from "@/components/ui/button";
+import { Notice } from "@/components/ui/notice";
+import { RelativeTime } from "@/components/ui/time";
+import type { ApprovalView } from "@/lib/features/approvals/approval-view";
+import type { Verdict } from "@/lib/features/decisions/verdict";
+import { OUTCOMES } from "./outcomes";
+
+function sentenceOf({ status, decidedBy, decidedByName }: ApprovalView, viewerId: string): string {
+  const who = decidedBy === viewerId ? "You" : decidedByName;
+  if (status === "approved") return `${who} approved this`;
+  if (status === "rejected") return `${who} refused this`;
+  return status === "expired" ? "This expired unanswered" : "This was withdrawn when its intent ended";
+}
+
+/** An approved action is judged again on release, and a halt or a newer constraint can still deny it. */
+function DeniedOnRelease({ actionId }: { actionId: string }): ReactNode {
+  const { data } = useQuery({
+    queryKey: ["action", actionId],
+    queryFn: ({ signal }) => readApi<Verdict>(`/actions/${actionId}`, signal),
+  });
+  if (data?.decision !== "deny") return null;
+  return (
+    <Notice tone="warn" role="status" title="It was denied all the same">
+      {data.reasons[0]?.message}
+    </Notice>
+  );
+}
+
+export function OutcomeNotice({
+  approval,
+  viewerId,
+  nextId,
+}: {
+  approval: ApprovalView;
+  viewerId: string;
+  nextId?: string;
+}): ReactNode {
+  const { status, decidedAt, reason, intentId, actionId } = approval;
+  const onward = nextId
+    ? { href: `/approvals/${nextId}`, label: "Next waiting" }
+    : { href: `/intents/${intentId}`, label: "Open the intent" };
+  return (
+    <>
+      <Notice
+        tone={OUTCOMES[status].tone}
+        role="status"
+        title={
+          <>
+            {sentenceOf(approval, viewerId)} {decidedAt && <RelativeTime iso={decidedAt} />}.
+          </>
+        }
+        action={
+          <ButtonLink href={onward.href} size="small" className="text-ink">
+            {onward.label} <ArrowRight aria-hidden />
+          </ButtonLink>
+        }
+      >
+        {reason && <bdi>“{reason}”</bdi>}
+      </Notice>
+      {status === "approved" && actionId && <DeniedOnRelease actionId={actionId} />}
+    </>
+  );
+}

@@ -1,0 +1,75 @@
+import { TriangleAlert, Undo2 } from "lucide-react";
+import type { ReactNode } from "react";
+import { ActionBlocks, EffectsFact, ReasonsFact } from "@/components/actions/action-detail";
+import { RawRequest } from "@/components/intents/raw-request";
+import { ConstraintsFact, PermissionsFact } from "@/components/intents/structure-facts";
+import { Disclosure } from "@/components/ui/code";
+import { Fact, Facts, ListFact } from "@/components/ui/facts";
+import type { ActionSubject, RequestSubject } from "@/lib/features/approvals/subjects";
+import { allowsLastingChange } from "./can-be-undone";
+
+function UndoFact({ lasting, children }: { lasting: boolean; children: string }): ReactNode {
+  const Icon = lasting ? TriangleAlert : Undo2;
+  return (
+    <Fact label="Can it be undone?">
+      <span className={`flex gap-1.5 ${lasting ? "text-bad font-medium" : ""}`}>
+        <Icon className="mt-0.75 size-3.5 shrink-0" aria-hidden />
+        {children}
+      </span>
+    </Fact>
+  );
+}
+
+export function HeldAction({ subject }: { subject: ActionSubject }): ReactNode {
+  const { action, effects, reasons, reversible, execute, workspace } = subject;
+  return (
+    <>
+      <ActionBlocks action={action} />
+      <Facts>
+        <ReasonsFact
+          label="Why it was held"
+          reasons={reasons.filter(({ decision }) => decision !== "allow")}
+        />
+        <UndoFact lasting={!reversible}>
+          {reversible ? "Yes, as far as Remit can see." : "No. Treat it as permanent."}
+        </UndoFact>
+        <EffectsFact label="What it does" effects={effects} workspace={workspace} />
+        <Fact label="Who runs it">
+          {execute ? "Remit, on this server, as soon as it is approved." : "The agent, once it is approved."}
+        </Fact>
+        <Fact label="The agent says">{action.description && <bdi>“{action.description}”</bdi>}</Fact>
+      </Facts>
+    </>
+  );
+}
+
+export function HeldRequest({
+  subject: { rawInput, structured, lifts },
+}: {
+  subject: RequestSubject;
+}): ReactNode {
+  const lasting = structured.permissions.some(allowsLastingChange);
+  return (
+    <>
+      <RawRequest text={rawInput} />
+      <Facts>
+        <PermissionsFact label="Approving allows" permissions={structured.permissions} />
+        <ListFact label="Approving lifts" items={lifts.map(({ description }) => description)} />
+        <ListFact label="Why it was held" items={structured.riskReasons} />
+        <UndoFact lasting={lasting}>
+          {lasting
+            ? "Not all of it. Some of what this allows is permanent."
+            : "Nothing that it asks for is known to be permanent."}
+        </UndoFact>
+        <ConstraintsFact constraints={structured.constraints} />
+      </Facts>
+      <Disclosure summary="Purpose and deliverables">
+        <Facts>
+          <Fact label="Why">{structured.why}</Fact>
+          <ListFact label="Scope" items={structured.scope} />
+          <ListFact label="Deliverables" items={structured.deliverables} />
+        </Facts>
+      </Disclosure>
+    </>
+  );
+}

@@ -1,0 +1,16 @@
+import { useQuery } from "@tanstack/react-query";
+import { POLL_MS, readApi } from "@/components/shell/read-api";
+import type { OutputOf } from "@/lib/features/use-cases";
+
+export type Inbox = OutputOf<"getInbox">;
+
+/** What waits, most urgent first, kept current. */
+export function useInbox(initial: Inbox, limit: number): Inbox & { unreachable: boolean } {
+  const { data, isError } = useQuery({
+    queryKey: ["approvals", "inbox", limit],
+    queryFn: ({ signal }) => readApi<Inbox>(`/inbox?limit=${limit}`, signal),
+    initialData: initial,
+    refetchInterval: POLL_MS,
+  });
+  return { ...data, unreachable: isError };
+}

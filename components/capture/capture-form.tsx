@@ -1,0 +1,127 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { useState, type ReactNode } from "react";
+import { createIntent, reviseIntent, submitIntent } from "@/app/actions/intents";
+import { Input, Select, Textarea } from "@/components/ui/field";
+import { Form, FormProblem, Submit, type Outcome } from "@/components/ui/form";
+import { namedOptions } from "@/components/ui/options";
+import { Card } from "@/components/ui/page";
+import { segmentClasses, Segmented } from "@/components/ui/segmented";
+import type { Corrections } from "./corrections";
+import { readRequest, type Request } from "./read-request";
+import { ReadingCard } from "./reading-card";
+import { useReading } from "./use-reading";
+
+const SOURCES = [
+  { source: "text", label: "Text", placeholder: "Say what to do, why, and what to leave alone." },
+  { source: "voice", label: "Voice transcript", placeholder: "Paste the transcript as it is." },
+  { source: "command", label: "Command", placeholder: "The command that the agent is to run." },
+] as const;
+
+interface Props {
+  agents: { id: string; name: string; workspaces: string[] }[];
+  initial: Request;
+  /** A draft keeps its agent, workspace and session. */
+  draft?: { id: string; corrections: Corrections };
+}
+
+export function CaptureForm({ agents, initial, draft }: Props): ReactNode {
+  const router = useRouter();
+  const [request, setRequest] = useState(initial);
+  const [corrections, setCorrections] = useState(draft?.corrections ?? {});
+  const state = useReading(request, corrections);
+  const update = (changes: Partial<Request>): void => setRequest({ ...request, ...changes });
+  const rootsOf = (agentId: string): string[] => agents.find(({ id }) => id === agentId)?.workspaces ?? [];
+  const fixed = draft !== undefined;
+
+  async function save(asDraft: boolean): Promise<Outcome<{ id: string }>> {
+    const read = await readRequest(request, corrections);
+    if (!read.ok) return read;
+    const corrected = { ...request, structured: read.value.claim };
+    if (!draft) return createIntent({ ...corrected, draft: asDraft });
+    const revised = await reviseIntent({ ...corrected, id: draft.id });
+    return revised.ok && !asDraft ? submitIntent({ id: draft.id }) : revised;
+  }
+
+  return (
+    <Form
+      leaves
+      className="grid items-start gap-5 lg:grid-cols-2 lg:grid-rows-[auto_1fr]"
+      submit={({ text }) => save(text("as") === "draft")}
+      onDone={({ id }) => router.push(`/intents/${id}`)}
+    >
+      <Card>
+        <Segmented label="Source">
+          {SOURCES.map(({ source, label }) => (
+            <button
+              key={source}
+              type="button"
+              aria-pressed={source === request.source}
+              className={segmentClasses(source === request.source)}
+              onClick={() => update({ source })}
+            >
+              {label}
+            </button>
+          ))}
+        </Segmented>
+        <Textarea
+          label="Request"
+          name="rawInput"
+          rows={7}
+          required
+          autoFocus
+          className={request.source === "command" ? "font-mono" : undefined}
+          placeholder={SOURCES.find(({ source }) => source === request.source)?.placeholder}
+          value={request.rawInput}
+          onChange={({ target }) => update({ rawInput: target.value })}
+          hint="Secrets are redacted before it is stored."
+        />
+        <div className="grid gap-4 sm:grid-cols-2">
+          <Select
+            label="Agent"
+            name="agentId"
+            options={namedOptions(agents)}
+            disabled={fixed}
+            value={request.agentId}
+            onChange={({ target }) =>
+              update({ agentId: target.value, workspace: rootsOf(target.value)[0] ?? "" })
+            }
+          />
+          <Input
+            label="Session"
+            name="sessionId"
+            placeholder="Optional"
+            autoComplete="off"
+            disabled={fixed}
+            value={request.sessionId ?? ""}
+            onChange={({ target }) => update({ sessionId: target.value || undefined })}
+          />
+        </div>
+        <Input
+          label="Workspace"
+          name="workspace"
+          className="font-mono"
+          required
+          autoComplete="off"
+          disabled={fixed}
+          value={request.workspace}
+          onChange={({ target }) => update({ workspace: target.value })}
+          hint={!fixed && `A folder within ${rootsOf(request.agentId).join(" or ")}.`}
+        />
+      </Card>
+      <div className="min-w-0 lg:row-span-2">
+        <ReadingCard {...state} corrections={corrections} onCorrect={setCorrections} />
+      </div>
+      <div className="min-w-0 space-y-3">
+        <FormProblem />
+        <div className="flex gap-2 max-sm:*:grow">
+          <Submit>Submit request</Submit>
+          <Submit variant="secondary" name="as" value="draft">
+            Save draft
+          </Submit>
+        </div>
+      </div>
+    </Form>
+  );
+}

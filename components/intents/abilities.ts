@@ -1,0 +1,26 @@
+import { can } from "@/lib/engine/access/permissions";
+import { canMove, hasEnded } from "@/lib/engine/intent/lifecycle";
+import type { IntentView } from "@/lib/features/intents/intent-view";
+import type { Actor } from "@/lib/features/use-case/actor";
+
+export type Abilities = Record<
+  "editDraft" | "followUp" | "halt" | "resume" | "complete" | "end" | "fail" | "reportViolation" | "lift",
+  boolean
+>;
+
+/** Which controls are worth drawing for this person, on this intent as it stands. */
+export function abilitiesOf({ role }: Actor, intent: IntentView): Abilities {
+  const open = !hasEnded(intent.status);
+  const inForce = open && intent.status !== "draft";
+  return {
+    editDraft: can(role, "intent:create") && intent.status === "draft",
+    followUp: can(role, "intent:create") && inForce,
+    halt: can(role, "intent:stop") && inForce && !intent.halted,
+    resume: can(role, "intent:stop") && intent.halted,
+    complete: can(role, "intent:finish") && canMove(intent, "verifying"),
+    end: can(role, "intent:stop") && open,
+    fail: can(role, "intent:finish") && inForce,
+    reportViolation: can(role, "intent:overrule") && canMove(intent, "violated"),
+    lift: can(role, "intent:overrule") && inForce,
+  };
+}

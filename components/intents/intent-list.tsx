@@ -1,0 +1,45 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { RiskBadge } from "@/components/ui/risk-badge";
+import { RelativeTime } from "@/components/ui/time";
+import type { IntentView } from "@/lib/features/intents/intent-view";
+import { StatusBadges } from "./status-badges";
+
+function Row({ intent }: { intent: IntentView }): ReactNode {
+  const { id, ref, structured, agentId, agentName, senderId, senderName, pendingApprovals, createdAt } =
+    intent;
+  const notes = [
+    agentName,
+    senderId !== agentId && `sent by ${senderName}`,
+    pendingApprovals > 0 && `${pendingApprovals} waiting`,
+  ];
+  return (
+    <li className="hover:bg-sunken relative grid grid-cols-[auto_auto_1fr] items-center gap-x-1.5 gap-y-1.5 px-4 py-2.5 @2xl:grid-cols-[minmax(0,1fr)_9rem_6.5rem_5.5rem] @2xl:gap-x-4">
+      <div className="col-span-full min-w-0 @2xl:col-span-1">
+        <Link href={`/intents/${id}`} className="row-link block truncate text-sm font-medium">
+          {structured.what}
+        </Link>
+        <p className="text-muted truncate text-xs">
+          <span className="font-mono">{ref}</span> · {notes.filter(Boolean).join(" · ")}
+        </p>
+      </div>
+      <span className="flex flex-wrap gap-1">
+        <StatusBadges intent={intent} />
+      </span>
+      <RiskBadge level={structured.riskLevel} />
+      <span className="text-muted text-right text-xs">
+        <RelativeTime iso={createdAt} />
+      </span>
+    </li>
+  );
+}
+
+export function IntentList({ intents }: { intents: IntentView[] }): ReactNode {
+  return (
+    <ul className="@container divide-y">
+      {intents.map((intent) => (
+        <Row key={intent.id} intent={intent} />
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,86 @@
+import type { ReactNode } from "react";
+import { Code } from "@/components/ui/code";
+import { Annotated, Fact, ListFact } from "@/components/ui/facts";
+import { formatDuration } from "@/components/ui/words";
+import { describeConstraintRule, describePermission } from "@/lib/engine/capture/describe";
+import type { Constraint } from "@/lib/engine/intent/constraint";
+import type { Permission } from "@/lib/engine/intent/permission";
+import type { StructuredIntent } from "@/lib/engine/intent/structured-intent";
+
+export const PROFILE_ONLY = "Nothing beyond the agent’s profile.";
+
+export function PermissionsFact({
+  label,
+  permissions,
+}: {
+  label: string;
+  permissions: Permission[];
+}): ReactNode {
+  const items = permissions.map((permission, index) => (
+    <span key={index} className="font-medium">
+      {describePermission(permission)}
+    </span>
+  ));
+  return <ListFact label={label} items={items.length > 0 ? items : [PROFILE_ONLY]} />;
+}
+
+function originOf({ origin, inheritedFrom }: Constraint): string {
+  const source = origin === "approver" ? "Set by an approver" : "From the request";
+  return inheritedFrom
+    ? `${source} ${origin === "approver" ? "on" : "of"} ${inheritedFrom}, earlier in this session`
+    : source;
+}
+
+export function ConstraintText({ constraint }: { constraint: Constraint }): ReactNode {
+  return (
+    <Annotated note={`${describeConstraintRule(constraint.rule)} · ${originOf(constraint)}`}>
+      {constraint.description}
+    </Annotated>
+  );
+}
+
+export function ConstraintsFact({
+  constraints,
+  label = "Constraints",
+}: {
+  constraints: Constraint[];
+  label?: string;
+}): ReactNode {
+  return (
+    <ListFact
+      label={label}
+      items={constraints.map((constraint, index) => (
+        <ConstraintText key={index} constraint={constraint} />
+      ))}
+    />
+  );
+}
+
+export function PurposeFacts({ structured }: { structured: StructuredIntent }): ReactNode {
+  return (
+    <>
+      <Fact label="What">
+        <bdi>{structured.what}</bdi>
+      </Fact>
+      <Fact label="Why">
+        <bdi>{structured.why}</bdi>
+      </Fact>
+    </>
+  );
+}
+
+/** What describes the work, as opposed to what is enforced. */
+export function OutlineFacts({ structured }: { structured: StructuredIntent }): ReactNode {
+  const { scope, expectedBehavior, deliverables, estimatedDuration } = structured;
+  return (
+    <>
+      <ListFact
+        label="Scope"
+        items={scope.map((path) => (path === "." ? "The whole workspace" : <Code key={path}>{path}</Code>))}
+      />
+      <ListFact label="Expected to" items={expectedBehavior.map(({ description }) => description)} />
+      <ListFact label="Deliverables" items={deliverables} />
+      <Fact label="Duration">{estimatedDuration && `About ${formatDuration(estimatedDuration * 1000)}`}</Fact>
+    </>
+  );
+}

@@ -1,0 +1,45 @@
+import { Ban, KeyRound, Mail } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Avatar } from "@/components/identity/avatar";
+import { Badge } from "@/components/ui/badge";
+import { plural } from "@/components/ui/words";
+import type { UserView } from "@/lib/features/identity/users";
+import { ROLE_WORDS } from "./roles";
+
+/** Nothing for an ordinary, active account. */
+export function PersonBadge({ person }: { person: UserView }): ReactNode {
+  if (person.disabled) return <Badge label="Disabled" icon={Ban} />;
+  if (person.hasPassword) return null;
+  return person.tokens.length > 0 ? (
+    <Badge label="Token only" icon={KeyRound} />
+  ) : (
+    <Badge label="Invited" tone="accent" icon={Mail} />
+  );
+}
+
+export function PersonList({ people, viewerId }: { people: UserView[]; viewerId: string }): ReactNode {
+  return (
+    <ul className="divide-y">
+      {people.map((person) => (
+        <li key={person.id} className="hover:bg-sunken relative flex items-center gap-3 px-4 py-2.5 text-sm">
+          <Avatar name={person.name} />
+          <div className="min-w-0 grow">
+            <p className="truncate">
+              <Link href={`/people/${person.id}`} className="row-link font-medium">
+                {person.name}
+              </Link>
+              {person.id === viewerId && <span className="text-muted"> (you)</span>}
+            </p>
+            <p className="text-muted truncate text-xs">{person.email}</p>
+          </div>
+          <PersonBadge person={person} />
+          <span className="w-16 shrink-0 sm:ml-4 sm:w-24">{ROLE_WORDS[person.role].label}</span>
+          <span className="text-muted w-20 shrink-0 text-right max-sm:hidden">
+            {plural(person.tokens.length, "token")}
+          </span>
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,17 @@
+import { can, type PermissionName } from "@/lib/engine/access/permissions";
+import type { Actor } from "@/lib/features/use-case/actor";
+
+const SECTIONS = [
+  { href: "/", label: "Overview", permission: "account:read" },
+  { href: "/approvals", label: "Approvals", permission: "approval:read" },
+  { href: "/intents", label: "Intents", permission: "intent:read" },
+  { href: "/agents", label: "Agents", permission: "agent:read" },
+  { href: "/people", label: "People", permission: "user:read" },
+  { href: "/audit", label: "Audit log", permission: "audit:read" },
+] as const satisfies { href: string; label: string; permission: PermissionName }[];
+
+export type Section = (typeof SECTIONS)[number];
+
+export function sectionsFor(role: Actor["role"]): Section[] {
+  return SECTIONS.filter(({ permission }) => can(role, permission));
+}

@@ -1,0 +1,85 @@
+"use client";
+
+import { usePathname, useRouter } from "next/navigation";
+import { useEffect, useRef, type ReactNode } from "react";
+import { withQuery } from "./address";
+import { ButtonLink } from "./button";
+import { Input, Select, type Option } from "./field";
+import { valuesOf } from "./form-values";
+
+export interface Filter {
+  name: string;
+  label: string;
+  /** Without options it is typed, and applied with Enter. */
+  options?: readonly Option[];
+  placeholder?: string;
+}
+
+const ANY: Option = { value: "", label: "Any" };
+
+/** The address holds the filters, so a filtered list can be shared and Back undoes a choice. */
+export function FilterBar({
+  filters,
+  values,
+}: {
+  filters: Filter[];
+  values: Record<string, string | undefined>;
+}): ReactNode {
+  const router = useRouter();
+  const path = usePathname();
+  const form = useRef<HTMLFormElement>(null);
+
+  // Remounting the controls would follow the address too, but take the keyboard's focus.
+  useEffect(() => {
+    for (const control of form.current?.querySelectorAll<HTMLInputElement>("[name]") ?? []) {
+      control.value = values[control.name] ?? "";
+    }
+  }, [values]);
+
+  function apply(from: HTMLFormElement | null): void {
+    if (!from) return;
+    const { optional } = valuesOf(new FormData(from));
+    router.push(withQuery(path, Object.fromEntries(filters.map(({ name }) => [name, optional(name)]))));
+  }
+
+  return (
+    <form
+      ref={form}
+      role="search"
+      aria-label="Filters"
+      className="[&_label]:text-muted grid grid-cols-2 items-end gap-2 sm:flex sm:flex-wrap [&_label]:mb-1 [&_label]:text-xs sm:*:[div]:w-40"
+      onSubmit={(event) => {
+        event.preventDefault();
+        apply(event.currentTarget);
+      }}
+    >
+      {filters.map(({ name, label, options, placeholder }) =>
+        options ? (
+          <Select
+            key={name}
+            name={name}
+            label={label}
+            options={[ANY, ...options]}
+            defaultValue={values[name]}
+            onChange={(event) => apply(event.currentTarget.form)}
+          />
+        ) : (
+          <Input
+            key={name}
+            name={name}
+            label={label}
+            placeholder={placeholder}
+            defaultValue={values[name]}
+            enterKeyHint="search"
+            autoComplete="off"
+          />
+        ),
+      )}
+      {filters.some(({ name }) => values[name]) && (
+        <ButtonLink href={path} variant="quiet">
+          Clear filters
+        </ButtonLink>
+      )}
+    </form>
+  );
+}

@@ -1,0 +1,80 @@
+"use client";
+
+import { X } from "lucide-react";
+import { Dialog } from "radix-ui";
+import { useState, type ReactElement, type ReactNode } from "react";
+import { Button } from "./button";
+import { Form, FormProblem, Submit, type Outcome } from "./form";
+import type { FormValues } from "./form-values";
+
+interface Props<Value> {
+  trigger: ReactElement;
+  title: string;
+  description: ReactNode;
+  /** The button's words, which name the consequence. */
+  confirm: string;
+  danger?: boolean;
+  submit: (values: FormValues) => Promise<Outcome<Value>>;
+  /** What the dialog goes on to show, such as a secret. Without it, success closes the dialog. */
+  reveal?: (value: Value) => ReactNode;
+  children?: ReactNode;
+}
+
+export function FormDialog<Value>(props: Props<Value>): ReactNode {
+  const { trigger, title, description, confirm, danger = false, submit, reveal, children } = props;
+  const [open, setOpen] = useState(false);
+  const [done, setDone] = useState<{ value: Value }>();
+
+  function toggle(nowOpen: boolean): void {
+    setOpen(nowOpen);
+    setDone(undefined);
+  }
+
+  return (
+    <Dialog.Root open={open} onOpenChange={toggle}>
+      <Dialog.Trigger asChild>{trigger}</Dialog.Trigger>
+      <Dialog.Portal>
+        <Dialog.Overlay className="bg-scrim fixed inset-0 z-40 grid grid-cols-1 items-end justify-items-center overflow-y-auto p-2 sm:items-start sm:p-4 sm:pt-[10vh]">
+          <Dialog.Content
+            className="bg-surface relative w-full max-w-lg rounded-xl border p-5 shadow-2xl outline-none"
+            // A stray click must lose neither what was typed nor a secret that is shown once.
+            onInteractOutside={(event) => event.preventDefault()}
+          >
+            <Dialog.Title className="pr-8 text-[15px] font-semibold">{title}</Dialog.Title>
+            <Dialog.Description className="text-muted mt-1 mb-4 text-sm">
+              {done ? "Copy it now. Remit keeps only a hash, and cannot show it again." : description}
+            </Dialog.Description>
+            {done && reveal ? (
+              <div className="space-y-4">
+                {reveal(done.value)}
+                <div className="flex justify-end">
+                  <Dialog.Close asChild>
+                    <Button variant="primary" autoFocus>
+                      Done
+                    </Button>
+                  </Dialog.Close>
+                </div>
+              </div>
+            ) : (
+              <Form submit={submit} onDone={(value) => (reveal ? setDone({ value }) : toggle(false))}>
+                {children}
+                <FormProblem />
+                <div className="flex flex-wrap justify-end gap-2 pt-1">
+                  <Dialog.Close asChild>
+                    <Button>Cancel</Button>
+                  </Dialog.Close>
+                  <Submit variant={danger ? "danger" : "primary"}>{confirm}</Submit>
+                </div>
+              </Form>
+            )}
+            <Dialog.Close asChild>
+              <Button variant="quiet" size="small" aria-label="Close" className="absolute top-4 right-3">
+                <X aria-hidden />
+              </Button>
+            </Dialog.Close>
+          </Dialog.Content>
+        </Dialog.Overlay>
+      </Dialog.Portal>
+    </Dialog.Root>
+  );
+}
