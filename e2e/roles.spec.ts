@@ -1,0 +1,140 @@
+import { readFileSync } from "node:fs";
+import path from "node:path";
+import { PROJECT_ROOT } from "../tests/support/remit-process";
+import { visit } from "./support/remit";
+import { pagesOf, setScene } from "./support/scene";
+import { expect, heading, test } from "./support/test";
+
+const EVERYONE = ["admin", "operator", "manager", "auditor", "engineer"];
+const SUPERVISORS = ["admin", "operator", "engineer"];
+const OPERATORS = ["admin", "operator"];
+
+// Both tables are written out, and not derived from the permission table, so that a change to that shows here.
+const ACTIONS = {
+  createFirstAdmin: [...EVERYONE, "signed out"],
+  acceptInvitation: [...EVERYONE, "signed out"],
+  changePassword: EVERYONE,
+  createToken: EVERYONE,
+  revokeCredential: EVERYONE,
+  createUser: ["admin"],
+  updateUser: ["admin"],
+  inviteUser: ["admin"],
+  createAgent: ["admin"],
+  updateAgent: ["admin"],
+  createAgentKey: ["admin", "engineer"],
+  previewIntent: OPERATORS,
+  createIntent: OPERATORS,
+  reviseIntent: OPERATORS,
+  submitIntent: OPERATORS,
+  reportViolation: OPERATORS,
+  liftConstraint: OPERATORS,
+  rejectIntent: SUPERVISORS,
+  completeIntent: SUPERVISORS,
+  failIntent: SUPERVISORS,
+  haltIntent: SUPERVISORS,
+  resumeIntent: SUPERVISORS,
+  approve: SUPERVISORS,
+  reject: SUPERVISORS,
+  verifyLog: ["admin", "auditor"],
+};
+
+const PAGES = {
+  "/": ["Overview", EVERYONE],
+  "/approvals": ["Approvals", EVERYONE],
+  "/approvals/[id]": [/^shop-agent wants to/, EVERYONE],
+  "/intents": ["Intents", EVERYONE],
+  "/intents/new": ["New intent", OPERATORS],
+  "/intents/[id]": [/^Fix the rounding error/, EVERYONE],
+  "/intents/[id]/edit": ["Edit draft", OPERATORS],
+  "/agents": ["Agents", EVERYONE],
+  "/agents/[id]": ["shop-agent", EVERYONE],
+  "/people": ["People", ["admin", "auditor"]],
+  "/people/[id]": ["Engineer", ["admin", "auditor"]],
+  "/account": ["Your account", EVERYONE],
+  "/audit": ["Audit log", ["admin", "auditor"]],
+};
+
+const built = (name) => JSON.parse(readFileSync(path.join(PROJECT_ROOT, ".next", "server", name), "utf8"));
+const routeOf = (entry) => entry.replace(/^app|\/\(\w+\)|\/page$/g, "") || "/";
+
+async function everyone(remit, { operator, engineer }) {
+  return {
+    admin: remit.admin,
+    operator,
+    manager: await remit.addPerson("manager"),
+    auditor: await remit.addPerson("auditor"),
+    engineer,
+  };
+}
+
+test("every role, on every server action of the build", async ({ remit, open }) => {
+  const actions = Object.entries(built("server-reference-manifest.json").node);
+  expect(actions.map(([, { exportedName }]) => exportedName).sort()).toEqual(Object.keys(ACTIONS).sort());
+  const scene = await setScene(remit);
+  const admitted = Object.fromEntries(Object.keys(ACTIONS).map((name) => [name, []]));
+
+  for (const [role, person] of Object.entries({ ...(await everyone(remit, scene)), "signed out": null })) {
+    const { request } = await open(person);
+    for (const [id, { exportedName, workers }] of actions) {
+      // The permission is checked before the input, so empty input tells who gets past it.
+      const route = routeOf(Object.keys(workers)[0]);
+      const response = await request.post(pagesOf(scene)[route] ?? route, {
+        headers: { "next-action": id, origin: remit.url },
+        data: "[{}]",
+      });
+      const answer = JSON.parse(/^\w+:(\{"ok":.*)$/m.exec(await response.text())[1]);
+      if (answer.ok || answer.problem.code === "invalid_input") admitted[exportedName].push(role);
+      else
+        expect(answer.problem.code, `${role} on ${exportedName}`).toBe(
+          person ? "forbidden" : "unauthenticated",
+        );
+    }
+  }
+  expect(admitted).toEqual(ACTIONS);
+});
+
+test("every role, on every page of the build", async ({ remit, open }) => {
+  const routes = Object.keys(built("app-paths-manifest.json"))
+    .filter((entry) => /^\/[^_].*page$/.test(entry))
+    .map(routeOf);
+  expect(routes.sort()).toEqual([...Object.keys(PAGES), "/sign-in", "/setup", "/join"].sort());
+  const scene = await setScene(remit);
+  const addresses = pagesOf(scene);
+
+  for (const [role, person] of Object.entries(await everyone(remit, scene))) {
+    const page = await open(person);
+    for (const [route, [title, roles]] of Object.entries(PAGES)) {
+      await visit(page, addresses[route]);
+      await expect(heading(page), `${role} on ${route}`).toHaveText(
+        roles.includes(role) ? title : "Not permitted",
+      );
+    }
+    await page.close();
+  }
+
+  for (const address of Object.values(addresses)) {
+    const response = await fetch(remit.url + address, { redirect: "manual" });
+    expect(response.headers.get("location")).toBe(
+      address === "/" ? "/sign-in" : `/sign-in?next=${encodeURIComponent(address)}`,
+    );
+    expect(await response.text()).not.toContain("shop-agent");
+  }
+});
+
+test("an engineer sees nothing of other people's agents", async ({ remit, open }) => {
+  const addresses = pagesOf(await setScene(remit));
+  const page = await open(await remit.addPerson("engineer", "Other engineer"));
+  for (const route of [
+    "/",
+    "/approvals",
+    "/approvals/[id]",
+    "/intents",
+    "/intents/[id]",
+    "/agents",
+    "/agents/[id]",
+  ]) {
+    await visit(page, addresses[route]);
+    await expect(heading(page)).toHaveText(route.endsWith("[id]") ? "Not found" : PAGES[route][0]);
+    expect(await page.content()).not.toContain("shop-agent");
+  }
+});

@@ -1,0 +1,35 @@
+// Draws the README's pictures from a real server: `npm run build && npx tsx e2e/screenshot.ts`.
+import { chromium } from "@playwright/test";
+import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { LAUNCH_OPTIONS } from "../playwright.config";
+import { signInWithToken, startRemit } from "./support/remit";
+import { setScene } from "./support/scene";
+
+const IMAGES = path.resolve(import.meta.dirname, "..", "docs", "images");
+
+const remit = await startRemit();
+const browser = await chromium.launch(LAUNCH_OPTIONS);
+try {
+  const { operator, running, held } = await setScene(remit, () => sleep(1500));
+  const context = await browser.newContext({
+    baseURL: remit.url,
+    viewport: { width: 1360, height: 620 },
+    deviceScaleFactor: 1.5,
+    timezoneId: "UTC",
+  });
+  await signInWithToken(context, operator.secret);
+  const page = await context.newPage();
+
+  await page.goto(`/approvals/${held.approvalId}`);
+  await page.locator("button:enabled", { hasText: "Approve once" }).waitFor();
+  await page.screenshot({ path: path.join(IMAGES, "approval.png") });
+
+  await page.goto(`/intents/${running.id}`);
+  await page.locator(".recharts-bar-rectangle path").first().waitFor();
+  await page.setViewportSize({ width: 1360, height: await page.evaluate(() => document.body.scrollHeight) });
+  await page.screenshot({ path: path.join(IMAGES, "intent.png") });
+} finally {
+  await browser.close();
+  await remit.stop();
+}

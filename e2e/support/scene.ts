@@ -1,0 +1,59 @@
+import { command, file } from "./remit";
+
+/** A small team part-way through some work, made through the public API alone. `pause` spaces the actions out. */
+export async function setScene(remit, pause = async () => {}) {
+  const operator = await remit.addPerson("operator");
+  const engineer = await remit.addPerson("engineer");
+  const agent = await remit.addAgent({ ownerId: engineer.id, home: "/home/agent" });
+
+  const running = await agent.open(
+    "Fix the rounding error in the checkout total and open a pull request, because customers are overcharged by a cent. Don't touch migrations.",
+    { sessionId: "checkout-fix" },
+  );
+  await operator.ok.post(`/intents/${running.id}/approve`);
+  for (const action of [
+    file("read", "src/checkout/total.ts"),
+    command("grep -rn roundPrice src"),
+    file("write", "src/checkout/total.ts", "export const total = (cents) => Math.round(cents);\n"),
+    file("write", "migrations/0042_round_totals.sql", "UPDATE orders SET total = round(total);\n"),
+    command("npm test -- checkout"),
+    command("git commit -am 'Round the total once'"),
+  ]) {
+    const { id, decision } = await agent.act(running, action);
+    await pause();
+    if (decision === "allow") await agent.ok.post(`/actions/${id}/result`, { ok: true, output: "ok" });
+  }
+  const held = await agent.act(
+    running,
+    command("git push --force origin main", { description: "The remote rejected the push" }),
+  );
+  const request = await agent.open(
+    "Deploy the checkout service to production so that the fix is live before the sale. Don't change the database.",
+  );
+  const draft = await operator.ok.post("/intents", {
+    rawInput: "Update the README for the new checkout",
+    workspace: agent.workspaces[0],
+    agentId: agent.id,
+    draft: true,
+  });
+  return { operator, engineer, agent, running, held, request, draft };
+}
+
+/** An address for each page that a signed-in person can reach. */
+export function pagesOf({ engineer, agent, running, held, draft }) {
+  return {
+    "/": "/",
+    "/approvals": "/approvals",
+    "/approvals/[id]": `/approvals/${held.approvalId}`,
+    "/intents": "/intents",
+    "/intents/new": "/intents/new",
+    "/intents/[id]": `/intents/${running.id}`,
+    "/intents/[id]/edit": `/intents/${draft.id}/edit`,
+    "/agents": "/agents",
+    "/agents/[id]": `/agents/${agent.id}`,
+    "/people": "/people",
+    "/people/[id]": `/people/${engineer.id}`,
+    "/account": "/account",
+    "/audit": "/audit",
+  };
+}

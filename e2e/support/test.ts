@@ -1,0 +1,70 @@
+import { test as base, expect } from "@playwright/test";
+import { signInWithToken, startRemit, visit } from "./remit";
+
+export { expect };
+
+/** Every test also fails on a console error, a policy violation, a native dialog, or a fault in the server's log. */
+export const test = base.extend({
+  firstStart: [false, { option: true }],
+
+  async remit({ firstStart }, provide) {
+    const remit = await startRemit({ firstStart });
+    await provide(remit);
+    expect(await remit.stop()).toBe("");
+  },
+
+  /** Patterns for the console errors that this test provokes on purpose. */
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  expectedErrors: ({}, provide) => provide([]),
+
+  /** `open(person, address)` gives a page in a browser of that person's own. Without a person, it is signed out. */
+  async open({ browser, remit, expectedErrors }, provide) {
+    const contexts = [];
+    const errors = [];
+    await provide(async (person, address, options = {}) => {
+      const context = await browser.newContext({ baseURL: remit.url, ...options });
+      contexts.push(context);
+      context.on(
+        "console",
+        (message) =>
+          message.type() === "error" && errors.push(`${message.text()} (${message.location().url})`),
+      );
+      context.on("weberror", (error) => errors.push(String(error.error())));
+      context.on("dialog", (dialog) => errors.push(`A native dialog opened: ${dialog.message()}`));
+      await context.addInitScript(() =>
+        addEventListener("securitypolicyviolation", (event) =>
+          console.error(`Violates ${event.violatedDirective}: ${event.blockedURI}`),
+        ),
+      );
+      if (person) await signInWithToken(context, person.secret);
+      const page = await context.newPage();
+      if (address) await visit(page, address);
+      return page;
+    });
+    const unexpected = errors.filter((error) => !expectedErrors.some((pattern) => pattern.test(error)));
+    await Promise.all(contexts.map((context) => context.close()));
+    expect(unexpected).toEqual([]);
+  },
+});
+
+export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
+export const field = (scope, label) => scope.getByLabel(label, { exact: true });
+export const block = (scope, label) => scope.getByRole("group", { name: label, exact: true });
+export const card = (scope, title) => scope.getByRole("region", { name: title, exact: true });
+export const heading = (page) => page.getByRole("heading", { level: 1 });
+export const steps = (page) => block(page, "Steps").locator("li[data-seq]");
+export const currentState = (page) =>
+  page.getByRole("list", { name: "Lifecycle" }).locator("[aria-current=step]");
+
+export async function fill(scope, values) {
+  for (const [label, value] of Object.entries(values)) await field(scope, label).fill(value);
+}
+
+/** Opens a dialog, fills it in and confirms it. */
+export async function confirm(page, trigger, confirmation, values = {}) {
+  await button(page, trigger).click();
+  const dialog = page.getByRole("dialog");
+  await fill(dialog, values);
+  await button(dialog, confirmation).click();
+  return dialog;
+}

@@ -1,0 +1,25 @@
+import { defineConfig } from "@playwright/test";
+import { findBrowser } from "./scripts/find-browser";
+
+export const LAUNCH_OPTIONS = {
+  executablePath: findBrowser(),
+  args: [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--no-first-run",
+  ],
+};
+
+/** Each test starts its own `remit serve` from the production build, so there is no shared web server. */
+export default defineConfig({
+  testDir: "e2e",
+  fullyParallel: true,
+  forbidOnly: true,
+  workers: 2,
+  timeout: 180_000,
+  expect: { timeout: 20_000 },
+  reporter: "list",
+  use: { launchOptions: LAUNCH_OPTIONS, actionTimeout: 20_000, screenshot: "only-on-failure" },
+});
