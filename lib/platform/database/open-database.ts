@@ -1,9 +1,8 @@
-import { PrismaLibSql } from "@prisma/adapter-libsql";
 import Sqlite from "libsql";
-import { pathToFileURL } from "node:url";
 import { messageOf, CommandError } from "../errors";
 import { PrismaClient } from "./client";
 import { migrate } from "./migrate";
+import { PreparedLibSql } from "./prepared-statements";
 import { singleConnection } from "./single-connection";
 
 /** Opens the SQLite file, brought up to this release's schema. */
@@ -15,7 +14,7 @@ export async function openDatabase(file: string): Promise<PrismaClient> {
     throw new CommandError(`The database ${file} cannot be opened: ${messageOf(error)}.`);
   }
   return new PrismaClient({
-    adapter: singleConnection(new PrismaLibSql({ url: pathToFileURL(file).href })),
+    adapter: singleConnection(new PreparedLibSql(file)),
     transactionOptions: { maxWait: 60_000, timeout: 60_000 },
     errorFormat: "minimal",
   });

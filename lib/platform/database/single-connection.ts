@@ -5,14 +5,6 @@ import type {
   Transaction,
 } from "@prisma/driver-adapter-utils";
 
-const PRAGMAS = [
-  "busy_timeout=5000",
-  "journal_mode=WAL",
-  // A commit returns only once it is on disk.
-  "synchronous=FULL",
-  "foreign_keys=ON",
-];
-
 /** SQLite's own limit. Prisma would assume the 999 of old builds, which one full page of a list exceeds. */
 export const MAX_PARAMETERS = 32_766;
 
@@ -27,11 +19,7 @@ export function singleConnection(factory: SqlDriverAdapterFactory): SqlDriverAda
   return {
     provider: factory.provider,
     adapterName: factory.adapterName,
-    async connect() {
-      const connection = await factory.connect();
-      for (const pragma of PRAGMAS) await connection.queryRaw(statement(`PRAGMA ${pragma}`));
-      return takingTurns(connection);
-    },
+    connect: async () => takingTurns(await factory.connect()),
   };
 }
 

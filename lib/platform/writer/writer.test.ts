@@ -1,5 +1,6 @@
 import { generateKeyPairSync } from "node:crypto";
 import fc from "fast-check";
+import Sqlite from "libsql";
 import { expect, onTestFinished, test } from "vitest";
 import { scratchFolder } from "@/tests/support/scratch";
 import { openDatabase } from "../database/open-database";
@@ -13,7 +14,8 @@ import { MAX_WAITING_COMMITS, Writer } from "./writer";
 
 async function openWriter() {
   const scratch = scratchFolder();
-  const db = await openDatabase(scratch.at("remit.db"));
+  const file = scratch.at("remit.db");
+  const db = await openDatabase(file);
   const { privateKey: signing, publicKey: verifying } = generateKeyPairSync("ed25519");
   const [batches, faults, runners] = [[], [], []];
   const clock = { offsetMs: 0 };
@@ -40,7 +42,7 @@ async function openWriter() {
     return runner;
   }
   const verify = async () => verifyChain(readEvents(db, 1e9), await readHead(db), verifying);
-  return { db, writer, batches, faults, clock, runJobs, verify };
+  return { db, file, writer, batches, faults, clock, runJobs, verify };
 }
 
 /** A change of state, an event and a job, all under one name. */
@@ -116,6 +118,18 @@ test("a batch that cannot commit acknowledges nothing, and the next one works", 
   await writer.commit((tx) => note(tx, "c"));
   expect(await namesKept(db)).toEqual({ changes: ["c"], events: ["c"], jobs: ["c"] });
   expect((await verify()).ok).toBe(true);
+});
+
+test("writing goes on after another program has held the database locked for too long", async () => {
+  const { db, writer, file } = await openWriter();
+  await writer.commit((tx) => note(tx, "a"));
+  const other = new Sqlite(file);
+  other.exec("BEGIN IMMEDIATE");
+  await expect(writer.commit((tx) => note(tx, "b"))).rejects.toMatchObject({ code: "unavailable" });
+  other.exec("ROLLBACK");
+  other.close();
+  await writer.commit((tx) => note(tx, "c"));
+  expect((await namesKept(db)).changes).toEqual(["a", "c"]);
 });
 
 test("a reader never sees what has not been committed", async () => {
