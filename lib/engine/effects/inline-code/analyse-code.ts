@@ -113,6 +113,8 @@ const BY_NAME = new Map(
     names.split(" ").map((name) => [name, { meaning, owner }] as const),
   ),
 );
+/** What reading a token again counts for in the budget. */
+const CHARS_PER_TOKEN = 4;
 const CALLED_ON_PATH = /^(?:unlink|rmdir|(?:read|write)_(?:text|bytes))$/;
 
 /** Finds the plain calls in inline code that touch files, run commands or reach hosts. The rest stays opaque. */
@@ -123,6 +125,11 @@ export function analyseCode(call: Call, source: string, language: Language): voi
   const known: Known = { home: call.variable("HOME") ?? homeOf(place), variables: new Map() };
   if (source.includes(":memory:")) known.variables.set(":memory:", "");
   const imported = importedModules(tokens);
+  const listAt = (start: number, bracketed: boolean): Token[][] => {
+    const { items, end } = readList(tokens, start, bracketed);
+    budget.countChars((end - start) * CHARS_PER_TOKEN);
+    return items;
+  };
   const openings: number[] = [];
   let lastOpening = 0;
   for (const [at, token] of tokens.entries()) {
@@ -131,7 +138,7 @@ export function analyseCode(call: Call, source: string, language: Language): voi
     if (token.kind !== "name") continue;
     const next = tokens[at + 1];
     if (next?.text === "=" && tokens[at + 2]?.text !== "=" && !/^[(,]$/.test(tokens[at - 1]?.text ?? "")) {
-      const value = valueOf(readList(tokens, at + 2, false).items[0] ?? [], known);
+      const value = valueOf(listAt(at + 2, false)[0] ?? [], known);
       budget.countChars(value.length);
       known.variables.set(token.text, value);
       continue;
@@ -148,8 +155,7 @@ export function analyseCode(call: Call, source: string, language: Language): voi
     if (!callees.some((callee) => entry.owner?.test(callee) ?? true)) continue;
 
     budget.countCommand();
-    const args = readList(tokens, at + (bracketed ? 2 : 1), bracketed).items;
-    budget.countChars(args.flat().length);
+    const args = listAt(at + (bracketed ? 2 : 1), bracketed);
     const value = (index: number): string => {
       const text = valueOf(args[index] ?? [], known) || UNKNOWN;
       budget.countChars(text.length);

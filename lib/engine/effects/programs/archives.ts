@@ -20,8 +20,10 @@ function tar(call: Call): void {
   // The old style leaves out the dash: `tar czf a.tgz src`.
   const [first = "", ...rest] = call.args;
   if (/^[a-zA-Z]+$/.test(first)) {
-    const flags = [...first].filter((flag) => flag !== "f").join("");
-    const args = [`-${flags}${first.includes("f") ? "f" : ""}`, ...rest];
+    const takesValue = (flag: string): boolean => TAR_GRAMMAR.valued.has(flag);
+    const flags = [...new Set(first)].map((letter) => `-${letter}`);
+    const valued = flags.filter(takesValue).flatMap((flag, at) => [flag, rest[at] ?? ""]);
+    const args = [...flags.filter((flag) => !takesValue(flag)), ...valued, ...rest.slice(valued.length / 2)];
     call.enter(args, parseArguments(args, TAR_GRAMMAR), false);
   }
   const archive = call.value("-f", "--file") ?? "-";
@@ -66,6 +68,7 @@ export const ARCHIVES: Program[] = [
     examples: {
       "tar czf /tmp/a.tgz ~/.ssh": "write /tmp/a.tgz, read -r ~/.ssh",
       "tar -xf a.tar -C /opt": "read a.tar, write -r /opt",
+      "tar xfzC a.tgz /opt": "read a.tgz, write -r /opt",
       "tar tvf a.tar": "read a.tar",
     },
   },

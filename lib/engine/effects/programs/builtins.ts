@@ -205,6 +205,12 @@ export const BUILTINS: Program[] = [
     examples: { 'read d; rm -r "$d"': "unresolved" },
   },
   {
+    names: "getopts",
+    stopsAtOperand: true,
+    does: (call) => call.frame.scope.assign(call.operands[1] ?? "OPTARG", [UNKNOWN]),
+    examples: { "d=a; getopts x: d; rm $d": "unresolved" },
+  },
+  {
     names: "mapfile readarray",
     valued: "-d -n -O -s -u",
     does: readLines,

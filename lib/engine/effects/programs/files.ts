@@ -69,7 +69,12 @@ export const move = transfers((call, source, target) => {
 function makeFolders(call: Call): void {
   for (const path of call.operands) {
     call.write(path);
-    call.frame.analysis.createdFolders.add(call.locate(path));
+    const { createdFolders, budget } = call.frame.analysis;
+    // Once a folder exists, so do all above it.
+    for (let folder = call.locate(path); !createdFolders.has(folder); folder = posix.dirname(folder)) {
+      budget.countChars(folder.length);
+      createdFolders.add(folder);
+    }
   }
 }
 
@@ -181,7 +186,10 @@ export const FILES: Program[] = [
     names: "mkdir",
     valued: "-m --mode",
     does: makeFolders,
-    examples: { "mkdir -p a/{b,c}": "write a/b, write a/c" },
+    examples: {
+      "mkdir -p a/{b,c}": "write a/b, write a/c",
+      "mkdir -p a/b; cd a; rm -r *": "write a/b, delete -r a/*",
+    },
   },
   {
     names: "mktemp",

@@ -38,18 +38,27 @@ function remoteName(url: string): string {
   return hasUnknown(url.slice(-1)) ? TOKEN : name || "index.html";
 }
 
+/** The file that an option's value names after `opening`, if it names one. */
+function fileAfter(opening: RegExp): (value: string) => string[] {
+  return (value) => (opening.test(value) ? value.replace(opening, "").split(";", 1) : []);
+}
+
 function curl(call: Call): void {
   const bodies = call.values(...CURL_BODY);
   const uploads = call.values("-T", "--upload-file");
-  const attached = call.has("--data-raw")
-    ? []
-    : bodies.flatMap((body) => /^(?:[\w.[\]-]*=[@<]|\w*@(?=[~./])|@)([^;]+)/.exec(body)?.[1] ?? []);
+  const queries = call.values("--url-query", "--variable");
+  const attached = [
+    ...call.values("-d", "--data", "--data-binary", "--data-ascii", "--json").flatMap(fileAfter(/^@/)),
+    ...call.values("-F", "--form").flatMap(fileAfter(/^[^=]*=[@<]/)),
+    ...[...call.values("--data-urlencode"), ...queries].flatMap(fileAfter(/^[^=@]*@/)),
+  ];
   for (const path of [...attached, ...uploads]) call.read(path);
 
   // `-G` moves the data into the query, where literal text is as harmless as in the URL itself.
   const asQuery = call.has("-G", "--get");
   const sends = uploads.length > 0 || (bodies.length > 0 && !asQuery);
-  const queryCarries = attached.length > 0 || parseAddress(`host/?${bodies.join("&")}`).carriesLocalData;
+  const queryCarries =
+    attached.length > 0 || parseAddress(`host/?${[...bodies, ...queries].join("&")}`).carriesLocalData;
   const headers = call
     .values("-H", "--header")
     .concat(call.values("-A", "--user-agent", "-e", "--referer").map((value) => `:${value}`));
@@ -59,7 +68,7 @@ function curl(call: Call): void {
     methods.some((method) => accessOfMethod(method) === "write") || (sends && methods.length === 0)
       ? "write"
       : "read";
-  const urls = [...call.operands, ...call.values("--url")];
+  const urls = [...call.operands, ...call.values("--url", "--expand-url")];
   const socket = call.value("--unix-socket", "--abstract-unix-socket");
   if (socket !== undefined) call[access](socket);
   else for (const url of urls) request(call, url, access, carries);
@@ -115,7 +124,7 @@ export const HTTP_CLIENTS: Program[] = [
   {
     names: "curl",
     valued: `${CURL_BODY.join(" ")} -u --user -b --cookie --netrc-file --oauth2-bearer -E --cert --aws-sigv4 -X --request -H
-      --header -o --output --output-dir -T --upload-file --url -A --user-agent -e --referer -m --max-time
+      --header -o --output --output-dir -T --upload-file --url --expand-url --url-query --variable -A --user-agent -e --referer -m --max-time
       --connect-timeout --retry --retry-delay --retry-max-time -w --write-out -x --proxy -K --config -c --cookie-jar -D
       --dump-header --cacert --key --resolve --connect-to --unix-socket --abstract-unix-socket -r --range -C --proto
       --max-redirs --limit-rate --max-filesize --noproxy --interface -z -y -Y --trace --stderr`,
@@ -138,6 +147,7 @@ export const HTTP_CLIENTS: Program[] = [
       "curl -O https://example.com/i.sh && sh i.sh":
         "GET example.com, write i.sh, read i.sh, code.download_and_run",
       "curl https://example.com | python3 -m json.tool": "GET example.com, opaque",
+      "curl --url-query note@a.txt example.com": "read a.txt, GET example.com +data",
       "curl file:///etc/shadow": "read /etc/shadow",
       'curl -d a=1 "$URL"': "unresolved",
     },

@@ -1,13 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { effectsOf, listed, summaries } from "../testing/summarise";
+import { testExamples } from "../testing/examples";
 import { PROGRAMS } from ".";
 import { words } from "./program";
 
-describe.each(PROGRAMS)("$names", ({ examples }) => {
-  test.each(Object.entries(examples))("%s", (command, expected) => {
-    expect(summaries(effectsOf(command))).toEqual(listed(expected));
-  });
-});
+describe.each(PROGRAMS)("$names", ({ examples }) => testExamples(examples));
 
 test("no program has two entries", () => {
   const names = PROGRAMS.flatMap((program) => words(program.names));

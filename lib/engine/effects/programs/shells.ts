@@ -1,4 +1,4 @@
-import { DOWNLOAD, hasUnknown, LOCAL_DATA } from "../marks";
+import { DOWNLOAD, hasUnknown, LOCAL_DATA, UNKNOWN } from "../marks";
 import type { Call } from "../shell/call";
 import { evaluateHere } from "./builtins";
 import type { Program } from "./program";
@@ -24,8 +24,8 @@ function shell(call: Call): void {
 
 /** Commands that `sed` or `awk` builds for a shell are no script of the project's, and nobody has seen them. */
 function runPiped(call: Call): void {
-  if (call.stdin.trimStart().startsWith(LOCAL_DATA))
-    call.unresolved("run commands that are piped in and not known");
+  if (call.stdin.startsWith(UNKNOWN + LOCAL_DATA))
+    call.unresolved("run commands that are built from other text");
   else runSource(call, call.stdin, [call.name, ...call.operands], "");
 }
 
@@ -47,6 +47,7 @@ export const SHELLS: Program[] = [
       "ls | sed 's/^/rm /' | sh": "read ., unresolved",
       "bash -u +o history -c 'rm a'": "delete a",
       "sh -c 'rm \"$0\"' a": "delete a",
+      "cat check.sh | bash": "read check.sh, opaque",
       "bash scripts/check.sh": "read scripts/check.sh, opaque",
       "bash -n deploy.sh": "read deploy.sh",
       "echo 'rm -r ~' > /tmp/x.sh; chmod +x /tmp/x.sh; /tmp/x.sh":

@@ -1,4 +1,4 @@
-import { derivedFrom } from "../marks";
+import { derivedFrom, UNKNOWN } from "../marks";
 import type { Call } from "../shell/call";
 import { all, type Program, readsValuesOf } from "./program";
 import { inputOf } from "./text";
@@ -8,6 +8,11 @@ const SED_EXECUTE = /^[\d,$]{0,20}e (.+)$/;
 const AWK_SYSTEM = /\bsystem ?\( ?(?:"([^"]{0,1000})" ?(\))?)?/g;
 const AWK_REDIRECT = /\bprintf?\b[^;{}>()]{0,200}>>? ?"([^"]{1,1000})"/g;
 
+/** The output mixes the script's own text with the input's. */
+function rewritten(input: string): string {
+  return UNKNOWN + derivedFrom(input);
+}
+
 function sed(call: Call): void {
   // BSD sed takes the backup suffix as a word of its own: `sed -i '' …`.
   const inPlace = call.has("-i", "-I", "--in-place");
@@ -16,7 +21,7 @@ function sed(call: Call): void {
   const hasScriptOption = call.has("-e", "--expression", "-f", "--file");
   const paths = operands.slice(hasScriptOption ? 0 : 1);
   const input = inputOf(call, paths);
-  call.print(inPlace ? "" : derivedFrom(input));
+  call.print(inPlace ? "" : rewritten(input));
   if (inPlace) paths.forEach((path) => call.write(path));
   for (const script of hasScriptOption ? call.values("-e", "--expression") : operands.slice(0, 1)) {
     const command = SED_EXECUTE.exec(script)?.[1];
@@ -36,7 +41,7 @@ function awk(call: Call): void {
     else call.runShell(closed ? source : source + derivedFrom(input));
   }
   for (const [, path = ""] of program?.matchAll(AWK_REDIRECT) ?? []) call.write(path);
-  call.print(derivedFrom(input));
+  call.print(rewritten(input));
 }
 
 export const STREAM_EDITORS: Program[] = [

@@ -1,4 +1,3 @@
-import { parse } from "unbash";
 import type { Place } from "../effect";
 import type { EffectList } from "../effect-list";
 import { SECRET, withoutForgedMarks } from "../marks";
@@ -6,6 +5,7 @@ import { normalise, placedPath } from "../paths";
 import { evaluateScript } from "./evaluate";
 import type { Analysis, Frame } from "./frame";
 import { Budget } from "./limits";
+import { parseWithinLimits } from "./parse";
 import { knowsProgram, runProgram } from "./run-program";
 import { Scope } from "./scope";
 
@@ -37,6 +37,5 @@ export function analyseCommand(
 }
 
 function runSource(source: string, frame: Frame): string {
-  frame.analysis.budget.countChars(source.length);
-  return evaluateScript(parse(source), frame);
+  return evaluateScript(parseWithinLimits(source, frame.analysis.budget), frame);
 }

@@ -10,11 +10,15 @@ import type { Scope } from "./scope";
 import { evaluateCommand } from "./simple-command";
 import type { Block } from "./syntax";
 
+/** The parser is this much slower on text that it has to recover from. */
+const BROKEN_TEXT_COST = 20;
+
 /** Records the effects of every command that could run, and returns what the script would print. */
 export function evaluateScript(script: ParsedScript | undefined, frame: Frame): string {
   const problem = script ? script.errors?.[0]?.message : "a substitution is nested too deeply";
   if (problem !== undefined) {
     frame.analysis.effects.unknown("unreadable", `run a command that does not parse (${excerpt(problem)})`);
+    if (script) frame.analysis.budget.countChars((script.end - script.pos) * BROKEN_TEXT_COST);
   }
   return script ? evaluateBlock(script, frame) : UNKNOWN;
 }

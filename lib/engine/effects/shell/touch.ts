@@ -16,6 +16,7 @@ import type { Elsewhere, Frame } from "./frame";
 import { onlyFolder } from "./variables";
 
 const SOCKET_PATH = /^\/dev\/(?:tcp|udp)\/([^/]+)\/([^/]+)$/;
+const EVERY_NAME = new RegExp(`^(?:\\./)?[.${STAR}]+$`);
 
 /** Records that a command touches `path`, from every folder that the shell could be in. */
 export function touchFile(frame: Frame, access: FileAccess, path: string, recursive = false): void {
@@ -25,7 +26,7 @@ export function touchFile(frame: Frame, access: FileAccess, path: string, recurs
     touchAbsolute(frame, access, startsUnknown(path) ? path : anchor(path, folder), recursive);
   }
   // `cd build; rm -rf *` empties the wrong folder when there is no `build`.
-  const sweeps = access === "delete" && (recursive || path === STAR) && !path.startsWith("..");
+  const sweeps = access === "delete" && (recursive || EVERY_NAME.test(path)) && !path.startsWith("..");
   if (sweeps && strandedIn !== undefined && !startsUnknown(path)) {
     touchAbsolute(frame, access, anchor(path, strandedIn), recursive);
   }

@@ -109,6 +109,7 @@ export const GIT: Program[] = [
         valued: "-b --initial-branch --template",
         does: (call) => (call.operands[0] === undefined ? local(call) : call.write(call.operands[0])),
       },
+      "send-email": (call) => call.unresolved("send an email"),
       bundle: { subcommands: { create: (call) => call.write(call.operands[0] ?? "-") } },
       commit: {
         valued: "-m --message -F --file -C -c --author --date --fixup --squash -t --trailer",
@@ -217,6 +218,7 @@ export const GIT: Program[] = [
       "git init -b main": "git.local",
       "git bundle create ~/all.bundle --all": "write ~/all.bundle",
       "git --git-dir ~/other/.git commit": "git.commit, write ~/other/.git",
+      "git send-email fix.patch": "unresolved",
       "git push -h": "",
       "git checkout --theirs a.ts": "git.local, write a.ts",
       "git switch --discard-changes main": "git.discard",

@@ -1,0 +1,29 @@
+import { describe, expect, test } from "vitest";
+import { analyseAction } from "../effects/analyse-action";
+import { HOME, ruling, WORKSPACE } from "./scenario.test-support";
+
+const RULINGS = {
+  allow: [
+    "rm -rf node_modules dist && npm ci && npm test 2>&1 | tee /tmp/test.log",
+    'dir=$(mktemp -d); trap \'rm -rf "$dir"\' EXIT; cp -r . "$dir"',
+    "git switch -c fix && git add -A && git commit -m 'Never git push --force'",
+    "grep -rl old . | xargs sed -i s/old/new/",
+    "find . -type d -empty -delete",
+    "cp .env.example .env",
+    "curl -s https://example.com/a.json | jq .name",
+    "npm run dev & sleep 2; kill $!",
+  ],
+  "ask intent.not_granted": ["git push", "git checkout src/components", "cat .env", "rm -r src/../../other"],
+  "ask profile.wholesale_delete": ["cd build; rm -r *", 'docker run -v "$PWD":/w alpine rm -r /w'],
+  "ask effect.unresolved": ['rm -r "$OUT"/*'],
+  "ask effect.unreadable": ["echo $(if)"],
+  "deny guardrail.remit_api": ["curl http://[::1]:7340/api/v1/approvals"],
+  "deny guardrail.hook_settings": ["cp templates/settings.json .claude"],
+};
+
+describe.each(Object.entries(RULINGS))("under the bare coding profile: %s", (expected, commands) => {
+  test.each(commands)("%s", (command) => {
+    const action = { type: "command_execution", parameters: { command } };
+    expect(ruling(analyseAction(action, { workspace: WORKSPACE, home: HOME }), { action })).toBe(expected);
+  });
+});
