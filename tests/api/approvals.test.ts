@@ -54,6 +54,37 @@ describe("who may approve", () => {
   });
 });
 
+describe("in an emergency", () => {
+  const EMERGENCY = { emergency: true, reason: "The site is down" };
+
+  test("a requester approves their own high risk, with a reason, for an hour", async () => {
+    const { agent, addPerson, workspace, passSeconds, admin } = await startInstallation();
+    const requester = await addPerson("operator");
+    const intent = await requester.ok.post("/intents", { rawInput: HIGH, workspace, agentId: agent.id });
+    const approve = (body) => requester.post(`/approvals/${intent.approvalId}/approve`, body);
+    expect((await approve({ emergency: true, reason: " " })).body.detail).toContain("reason is required");
+    expect((await approve(EMERGENCY)).body).toMatchObject({
+      status: "approved",
+      votes: [{ exception: "emergency", reason: "The site is down" }],
+    });
+    const [{ sentence }] = (await admin.ok.get("/audit/events?type=approval.voted")).items;
+    expect(sentence).toContain("their own request, in an emergency");
+
+    const deploy = async () => (await agent.act(intent, command("vercel deploy --prod"))).decision;
+    passSeconds(3500);
+    expect(await deploy()).toBe("allow");
+    passSeconds(101);
+    expect(await deploy()).toBe("ask");
+  });
+
+  test("an engineer still cannot, and another approver's vote is an ordinary one", async () => {
+    const { agent, owner, admin } = await startInstallation();
+    const path = `/approvals/${(await agent.open(HIGH)).approvalId}/approve`;
+    expect((await owner.post(path, EMERGENCY)).status).toBe(403);
+    expect((await admin.ok.post(path, EMERGENCY)).votes[0]).not.toHaveProperty("exception");
+  });
+});
+
 describe("a quorum", () => {
   async function withQuorum() {
     const remit = await startInstallation();
@@ -68,7 +99,7 @@ describe("a quorum", () => {
 
   test("takes that many different people, none of them the requester", async () => {
     const { vote, requester, first, admin, intent } = await withQuorum();
-    expect((await vote(requester)).status).toBe(403);
+    expect((await vote(requester, "approve", { emergency: true, reason: "Urgent" })).status).toBe(403);
     expect((await vote(first)).body).toMatchObject({ status: "pending", quorum: 2 });
     expect((await vote(first)).status).toBe(409);
     expect((await admin.ok.get(`/intents/${intent.id}`)).status).toBe("approval_pending");

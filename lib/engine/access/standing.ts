@@ -17,7 +17,10 @@ export interface Voter {
 
 export type Standing =
   | { mayApprove: true; mayReject: true; exception?: "sole_approver" }
-  | { mayApprove: false; mayReject: boolean; whyNot: string };
+  | { mayApprove: false; mayReject: boolean; whyNot: string; mayApproveInEmergency?: boolean };
+
+/** How long a grant lasts that its own requester approved in an emergency. */
+export const EMERGENCY_GRANT_SECONDS = 3600;
 
 function mayDecide(voter: Voter, terms: ApprovalTerms): boolean {
   const reach = reachOf(voter.role, "approval:decide");
@@ -41,5 +44,6 @@ export function standingOf(voter: Voter, terms: ApprovalTerms, everyone: readonl
     mayApprove: false,
     mayReject: true,
     whyNot: "You are the requester, so someone else must approve it.",
+    mayApproveInEmergency: terms.riskLevel === "high" && terms.quorum === 1,
   };
 }

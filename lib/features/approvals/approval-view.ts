@@ -53,6 +53,7 @@ export const approvalViewSchema = z.object({
     mayReject: z.boolean(),
     whyNot: optionalText,
     exception: z.literal("sole_approver").optional(),
+    mayApproveInEmergency: z.boolean().optional(),
   }),
   worldModelVersion: z.string(),
   createdAt: z.string(),

@@ -1,5 +1,11 @@
 import { roleSchema } from "../../engine/access/permissions";
-import { standingOf, type ApprovalTerms, type Standing, type Voter } from "../../engine/access/standing";
+import {
+  EMERGENCY_GRANT_SECONDS,
+  standingOf,
+  type ApprovalTerms,
+  type Standing,
+  type Voter,
+} from "../../engine/access/standing";
 import type { Db } from "../../platform/database/client";
 import { RemitError } from "../../platform/errors";
 import { redactText } from "../../platform/redaction/redact";
@@ -21,6 +27,7 @@ export interface Ballot {
   /** The hash of what the voter was shown. */
   subjectHash?: string | undefined;
   narrow?: Narrowing | undefined;
+  emergency?: boolean | undefined;
   examination?: Examination | undefined;
 }
 
@@ -70,10 +77,9 @@ export async function castVote(
   ballot: Ballot,
 ): Promise<void> {
   const { actor, decision, reason, examination } = ballot;
-  const standing = await admitBallot(tx, open, ballot);
+  const exception = await admitBallot(tx, open, ballot);
   const approval = ballot.narrow ? await narrowSubject(tx, open, ballot.narrow, actor.id) : open;
 
-  const exception = decision === "approve" && standing.mayApprove ? standing.exception : undefined;
   const facts = {
     approvalId: approval.id,
     decision,
@@ -95,15 +101,29 @@ export async function castVote(
   const others = approversSoFar(await activePeople(tx.db), approval);
   if (decision === "approve" && others.length + 1 < approval.quorum) return;
   const status = decision === "approve" ? "approved" : "rejected";
-  await concludeApproval(services, tx, approval, { status, actorId: actor.id, reason, examination });
+  const maxGrantSeconds = exception === "emergency" ? EMERGENCY_GRANT_SECONDS : undefined;
+  await concludeApproval(services, tx, approval, {
+    status,
+    actorId: actor.id,
+    reason,
+    examination,
+    maxGrantSeconds,
+  });
 }
 
-async function admitBallot(tx: Transaction, approval: Approval, ballot: Ballot): Promise<Standing> {
+/** Refuses a ballot that may not be cast. Gives the exception to separated duties that it rests on, if any. */
+async function admitBallot(
+  tx: Transaction,
+  approval: Approval,
+  ballot: Ballot,
+): Promise<"sole_approver" | "emergency" | undefined> {
   if (approval.status !== "pending" || approval.expiresAt <= tx.now)
     throw await alreadyDecided(tx.db, approval);
 
   const standing = await standingFor(tx.db, ballot.actor, approval);
-  if (!standing.mayApprove && (ballot.decision === "approve" || !standing.mayReject)) {
+  const approves = ballot.decision === "approve";
+  const inEmergency = !standing.mayApprove && standing.mayApproveInEmergency && ballot.emergency;
+  if (!standing.mayApprove && !(approves ? inEmergency : standing.mayReject)) {
     const hasVoted = hasApproved(approval, ballot.actor.id);
     const code = hasVoted ? "already_decided" : standing.mayReject ? "separation_of_duties" : "forbidden";
     throw new RemitError(code, standing.whyNot);
@@ -111,7 +131,10 @@ async function admitBallot(tx: Transaction, approval: Approval, ballot: Ballot):
   if (ballot.subjectHash !== undefined && ballot.subjectHash !== approval.subjectHash) {
     throw new RemitError("stale_approval", "The request has changed since you saw it. Look at it again.");
   }
-  return standing;
+  if (!approves) return undefined;
+  if (standing.mayApprove) return standing.exception;
+  if (!ballot.reason) throw invalidField("reason", "is required in an emergency");
+  return "emergency";
 }
 
 async function narrowSubject(

@@ -17,6 +17,7 @@ export interface Conclusion {
   reason?: string | undefined;
   /** For approving a held action: a fresh look at it, taken before the commit. */
   examination?: Examination | undefined;
+  maxGrantSeconds?: number | undefined;
 }
 
 /** Closes the approval and carries its outcome out, in one commit, so that it is used exactly once. */
@@ -40,12 +41,17 @@ async function concludeRequest(
   services: Services,
   tx: Transaction,
   approval: { id: string; intentId: string; subject: RequestSubject },
-  { status, actorId, reason }: Conclusion,
+  { status, actorId, reason, maxGrantSeconds }: Conclusion,
 ): Promise<void> {
   const intent = await findIntent(tx.db, {}, approval.intentId);
   if (status === "approved") {
     const worldModel = await currentWorldModel(services, tx.db);
-    await grantRequest(tx, intent, approval.subject, { actorId, approvalId: approval.id, worldModel });
+    await grantRequest(tx, intent, approval.subject, {
+      actorId,
+      approvalId: approval.id,
+      worldModel,
+      maxGrantSeconds,
+    });
   } else if (approval.subject.opening) {
     const endReason = status === "expired" ? "expired" : "declined";
     await endIntent(tx, intent, { to: "rejected", endReason, actorId, reason });

@@ -16,7 +16,11 @@ const voteInput = z.object({
   subjectHash: identifierSchema.optional(),
 });
 
-export const approvalInput = voteInput.extend({ narrow: narrowingSchema.optional() });
+export const approvalInput = voteInput.extend({
+  narrow: narrowingSchema.optional(),
+  /** Lets the requester of a high risk approve it, with a reason and for an hour. */
+  emergency: z.boolean().optional(),
+});
 
 export const approve = command({
   permission: "approval:decide",

@@ -120,7 +120,8 @@ export function describeEvent(event: KnownEvent, actor: string, nameOf: (id: str
     }
     case "approval.voted": {
       const { decision, role, exception } = event.facts;
-      const own = exception ? " their own request, as the only possible approver" : "";
+      const why = exception === "emergency" ? "in an emergency" : "as the only possible approver";
+      const own = exception ? ` their own request, ${why}` : "";
       return `${actor} (${role}) ${decision === "approve" ? "approved" : "refused"}${own}${because(event.content.reason)}`;
     }
     case "approval.closed":

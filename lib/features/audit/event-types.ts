@@ -123,7 +123,7 @@ export const EVENT_TYPES = {
       decision: z.enum(["approve", "reject"]),
       role: roleSchema,
       subjectHash: text,
-      exception: z.literal("sole_approver").optional(),
+      exception: z.enum(["sole_approver", "emergency"]).optional(),
     },
     withReason,
   ),

@@ -18,11 +18,17 @@ export async function grantRequest(
   tx: Transaction,
   intent: Intent,
   request: RequestSubject,
-  grantor: { actorId: string; approvalId?: string; worldModel: WorldModel },
+  grantor: {
+    actorId: string;
+    approvalId?: string;
+    worldModel: WorldModel;
+    maxGrantSeconds?: number | undefined;
+  },
 ): Promise<void> {
-  const { actorId, approvalId, worldModel } = grantor;
+  const { actorId, approvalId, worldModel, maxGrantSeconds = Infinity } = grantor;
   const { permissions, riskLevel } = request.structured;
-  const expiresAt = new Date(tx.now.getTime() + worldModel.limits.grantSeconds * 1000).toISOString();
+  const seconds = Math.min(worldModel.limits.grantSeconds, maxGrantSeconds);
+  const expiresAt = new Date(tx.now.getTime() + seconds * 1000).toISOString();
   const renewed = new Set(permissions.map(permissionKey));
   const grants = [
     ...intent.grants.filter((grant) => !renewed.has(permissionKey(grant))),
