@@ -1,6 +1,6 @@
 import type { FileAccess } from "./effect";
 
-export interface PatchedFile {
+interface PatchedFile {
   access: FileAccess;
   path: string;
 }

@@ -75,7 +75,7 @@ export const ARCHIVES: Program[] = [
   {
     names: "zip",
     valued: "-x -i -P",
-    does: (call) => {
+    does: (call: Call): void => {
       const [archive = "-", ...paths] = call.operands;
       call.write(archive);
       for (const path of paths) call.read(path, call.has("-r"));
@@ -86,7 +86,7 @@ export const ARCHIVES: Program[] = [
   {
     names: "unzip",
     valued: "-d -x -P",
-    does: (call) => {
+    does: (call: Call): void => {
       call.read(call.operands[0] ?? "-");
       if (!call.has("-l", "-t", "-p", "-v", "-Z")) unpackInto(call, call.value("-d") ?? ".");
     },

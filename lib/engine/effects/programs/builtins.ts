@@ -169,7 +169,7 @@ export const BUILTINS: Program[] = [
   },
   {
     names: "pushd",
-    does: (call) => {
+    does: (call: Call): void => {
       const { scope } = call.frame;
       scope.folderStack = [...scope.folderStack.slice(-100), scope.folders];
       cd(call);
@@ -178,7 +178,7 @@ export const BUILTINS: Program[] = [
   },
   {
     names: "popd",
-    does: ({ frame: { scope } }) => {
+    does: ({ frame: { scope } }: Call): void => {
       scope.folders = scope.folderStack.at(-1) ?? [UNKNOWN];
       scope.folderStack = scope.folderStack.slice(0, -1);
     },
@@ -242,7 +242,7 @@ export const BUILTINS: Program[] = [
   },
   {
     names: "trap",
-    does: (call) => {
+    does: (call: Call): void => {
       const [handler = ""] = call.operands;
       if (call.operands.length > 1 && handler !== "-")
         call.frame.analysis.traps.push({ handler, frame: call.frame });

@@ -166,7 +166,7 @@ export const FILES: Program[] = [
   {
     names: "ln",
     valued: "-t --target-directory -S --suffix",
-    does: (call) => {
+    does: (call: Call): void => {
       const folder = call.value("-t", "--target-directory") ?? (call.operands.length === 1 ? "." : undefined);
       for (const [source, link] of destinations(call, call.operands, folder)) {
         const isSymbolic = call.has("-s", "--symbolic");
@@ -205,7 +205,7 @@ export const FILES: Program[] = [
   },
   {
     names: "tee sponge",
-    does: (call) => {
+    does: (call: Call): void => {
       for (const path of call.operands)
         writeContent(call.frame, path, call.stdin, call.has("-a", "--append"));
       call.print(call.stdin);
@@ -223,7 +223,7 @@ export const FILES: Program[] = [
   },
   {
     names: "dd",
-    does: (call) => {
+    does: (call: Call): void => {
       for (const operand of call.operands) {
         if (operand.startsWith("if=")) call.read(operand.slice(3));
         if (operand.startsWith("of=")) call.write(operand.slice(3));
@@ -266,7 +266,7 @@ export const FILES: Program[] = [
   },
   {
     names: "basename",
-    does: (call) => {
+    does: (call: Call): void => {
       const [path = "", suffix] = call.operands;
       call.print(hasUnknown(posix.basename(path)) ? TOKEN : posix.basename(path, suffix));
     },

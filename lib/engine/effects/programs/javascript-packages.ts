@@ -47,7 +47,7 @@ export const JAVASCRIPT_PACKAGES: Program[] = [
     subcommands: {
       "install i in add uninstall remove rm un update up upgrade": {
         valued: "-w",
-        does: (call) => {
+        does: (call: Call): void => {
           if (call.args.includes("--prefix")) call.workIn(call.value("--prefix"));
           changes(call);
         },

@@ -123,7 +123,7 @@ export const REMOTE_CLIENTS: Program[] = [
   },
   {
     names: "socat",
-    does: (call) => {
+    does: (call: Call): void => {
       for (const address of call.operands) {
         const remote = /^(?:tcp|udp|ssl|openssl)[46]?(?:-connect)?:([^,]+)/i.exec(address)?.[1];
         if (remote !== undefined) call.contact("write", remote, true);

@@ -57,7 +57,7 @@ export const SHELLS: Program[] = [
   {
     names: "source .",
     stopsAtOperand: true,
-    does: (call) => {
+    does: (call: Call): void => {
       const [path = "", ...args] = call.operands;
       const content = call.content(path);
       if (content === LOCAL_DATA) runProjectCode(call, path, args);

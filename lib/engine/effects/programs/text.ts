@@ -128,7 +128,7 @@ export const TEXT: Program[] = [
   {
     names: "uniq xxd",
     valued: "-f -s -w -l -g -cols",
-    does: (call) => {
+    does: (call: Call): void => {
       const [input, output] = call.operands.filter((word) => !/^\d+$/.test(word));
       const text = inputOf(call, input === undefined ? [] : [input]);
       call.print(call.name === "uniq" ? text : derivedFrom(text));
@@ -215,7 +215,7 @@ export const TEXT: Program[] = [
   {
     names: "split csplit",
     valued: "-l -b -n -a -C -f",
-    does: (call) => {
+    does: (call: Call): void => {
       call.read(call.operands[0] ?? "-");
       call.write(
         call.name === "split" ? `${call.operands[1] ?? "x"}${TOKEN}` : `${call.value("-f") ?? "xx"}${TOKEN}`,

@@ -12,7 +12,7 @@ import {
 } from "./program";
 
 /** Runs the operands, of which the leading `NAME=value` ones are the command's environment. */
-export function runWithEnvironment(call: Call): void {
+function runWithEnvironment(call: Call): void {
   const start = call.operands.findIndex((word) => word !== "-" && !/^\w+=/.test(word));
   for (const assignment of start < 0 ? [] : call.operands.slice(0, start)) call.setEnvironment(assignment);
   if (start >= 0) call.run(call.operands.slice(start));
@@ -75,7 +75,7 @@ export const WRAPPERS: Program[] = [
     valued: "-u --user -g --group -h --host -p --prompt -C -D --chdir -R -r -t -T -U",
     stopsAtOperand: true,
     before: all(can("system.elevate"), worksInValueOf("-D --chdir")),
-    does: (call) => {
+    does: (call: Call): void => {
       if (call.has("-e", "--edit")) call.operands.forEach((path) => call.write(path));
       else if (call.operands.length === 0 && call.has("-s", "-i")) call.run(["sh"]);
       else runWithEnvironment(call);
@@ -183,7 +183,7 @@ export const WRAPPERS: Program[] = [
     names: "flock",
     valued: "-w --timeout -E",
     stopsAtOperand: true,
-    does: (call) => {
+    does: (call: Call): void => {
       const [, flag, source = ""] = call.operands;
       if (flag === "-c" || flag === "--command") call.runShell(source);
       else call.run(call.operands.slice(1));

@@ -14,7 +14,7 @@ export const SHELL_LIMITS = {
   effects: 10_000,
 } as const;
 
-export type ShellLimit = keyof typeof SHELL_LIMITS;
+type ShellLimit = keyof typeof SHELL_LIMITS;
 
 const UNITS: Record<ShellLimit, string> = {
   nestingDepth: "levels of nesting",
