@@ -26,13 +26,13 @@ module.exports = {
       "features-know-no-interface",
       "A use case serves every entrance alike.",
       { path: "^lib/features" },
-      { path: "^(app|components|lib/interfaces|lib/server)" },
+      { path: "^(app|components|lib/interfaces|lib/runtime|lib/server)" },
     ),
     forbid(
       "panel-imports-only-types",
       "Next's bundle would hold a second copy of the runtime; it reaches the real one through the bridge.",
       { path: "^(app|components)/", pathNot: "\\.test\\.tsx?$" },
-      { path: "^lib/(features|platform|server)", dependencyTypesNot: ["type-only"] },
+      { path: "^lib/(features|platform|runtime|server)", dependencyTypesNot: ["type-only"] },
     ),
     forbid(
       "lib-knows-no-panel",

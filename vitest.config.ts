@@ -1,12 +1,20 @@
 import { fileURLToPath } from "node:url";
-import { defineConfig } from "vitest/config";
+import { defaultExclude, defineConfig } from "vitest/config";
 
-export default defineConfig({
+/** These install the package from scratch, which takes minutes, so they have a command of their own. */
+const PACKAGE_TESTS = "tests/package/*.test.ts";
+
+export default defineConfig(({ mode }) => ({
   resolve: { alias: { "@": fileURLToPath(new URL(".", import.meta.url)) } },
   test: {
-    include: ["{app,components,lib,scripts,tests}/**/*.test.{ts,tsx}"],
+    ...(mode === "package"
+      ? { include: [PACKAGE_TESTS] }
+      : {
+          include: ["{app,components,lib,scripts,tests}/**/*.test.{ts,tsx}"],
+          exclude: [...defaultExclude, PACKAGE_TESTS],
+        }),
     testTimeout: 60_000,
     hookTimeout: 60_000,
     coverage: { include: ["lib/**"], exclude: ["**/generated/**"] },
   },
-});
+}));

@@ -10,13 +10,15 @@ import { recordEvent } from "../audit/record-event";
 
 export type CredentialKind = z.infer<typeof credentialKindSchema>;
 
+export const LIFETIMES = { sessionHours: 12, invitationHours: 7 * 24, setupHours: 24 } as const;
+
 /** The prefix lets redaction and secret scanners recognise each kind. */
 const KINDS: Record<CredentialKind, { prefix: string; lifetimeHours?: number }> = {
   token: { prefix: "rmt_t_" },
   key: { prefix: "rmt_k_" },
-  session: { prefix: "rmt_s_", lifetimeHours: 12 },
-  invitation: { prefix: "rmt_i_", lifetimeHours: 7 * 24 },
-  setup: { prefix: "rmt_a_", lifetimeHours: 24 },
+  session: { prefix: "rmt_s_", lifetimeHours: LIFETIMES.sessionHours },
+  invitation: { prefix: "rmt_i_", lifetimeHours: LIFETIMES.invitationHours },
+  setup: { prefix: "rmt_a_", lifetimeHours: LIFETIMES.setupHours },
 };
 
 export const credentialViewSchema = z.object({ id: z.string(), label: z.string(), createdAt: z.string() });

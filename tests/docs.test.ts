@@ -1,0 +1,68 @@
+import { execFile } from "node:child_process";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import path from "node:path";
+import { promisify } from "node:util";
+import { expect, test } from "vitest";
+import { EMERGENCY_GRANT_SECONDS } from "@/lib/engine/access/standing";
+import { SHELL_LIMITS } from "@/lib/engine/effects/shell/limits";
+import { LIMITS } from "@/lib/engine/limits";
+import { DEFAULT_WORLD_MODEL_YAML } from "@/lib/engine/world-model/default-world-model";
+import { parseWorldModel } from "@/lib/engine/world-model/world-model";
+import { VALIDATOR_SECONDS } from "@/lib/features/decisions/custom-validators";
+import { RESULT_WAIT_SECONDS } from "@/lib/features/decisions/propose-action";
+import { KEPT_CHARS } from "@/lib/features/decisions/recorded-action";
+import { MAX_PERFORMED_COMMAND_BYTES } from "@/lib/features/execution/operation";
+import { ATTEMPT_LIMITS } from "@/lib/features/identity/attempts";
+import { LIFETIMES } from "@/lib/features/identity/credentials";
+import { IDEMPOTENCY_DAYS } from "@/lib/features/use-case/idempotency";
+import { HTTP_LIMITS } from "@/lib/interfaces/http/listen";
+import { JOBS_AT_ONCE } from "@/lib/platform/jobs/job-runner";
+import { MAX_WAITING_COMMITS } from "@/lib/platform/writer/writer";
+import { startInstallation } from "./support/installation";
+import { PROJECT_ROOT } from "./support/remit-process";
+
+const read = (page) => readFileSync(path.join(PROJECT_ROOT, page), "utf8");
+
+test("the page of limits lists each one at its real value", () => {
+  const rows = read("docs/limits.md").matchAll(/^\|[^|]+\| ([\d,]+).*\| `(\w+)` +\|$/gm);
+  const listed = Object.fromEntries([...rows].map(([, value, name]) => [name, +value.replaceAll(",", "")]));
+  expect(listed).toEqual({
+    ...LIMITS,
+    ...SHELL_LIMITS,
+    ...HTTP_LIMITS,
+    ...ATTEMPT_LIMITS,
+    ...KEPT_CHARS,
+    ...LIFETIMES,
+    ...parseWorldModel(DEFAULT_WORLD_MODEL_YAML).limits,
+    EMERGENCY_GRANT_SECONDS,
+    IDEMPOTENCY_DAYS,
+    JOBS_AT_ONCE,
+    MAX_PERFORMED_COMMAND_BYTES,
+    MAX_WAITING_COMMITS,
+    RESULT_WAIT_SECONDS,
+    VALIDATOR_SECONDS,
+  });
+});
+
+test("every link and picture in the docs exists", () => {
+  const pages = readdirSync(path.join(PROJECT_ROOT, "docs")).filter((name) => name.endsWith(".md"));
+  const targets = ["README.md", ...pages.map((name) => `docs/${name}`)].flatMap((page) =>
+    [...read(page).matchAll(/\]\((?!http|#)([^)#]+)/g)].map(([, link]) =>
+      path.join(PROJECT_ROOT, path.dirname(page), link),
+    ),
+  );
+  expect(targets.length).toBeGreaterThan(pages.length);
+  expect(targets.filter((target) => !existsSync(target))).toEqual([]);
+});
+
+test("the API guide's example works as printed", async () => {
+  const { url, agent, workspace } = await startInstallation();
+  const [, script] = /```sh\n(.*?)```/s.exec(read("docs/api.md"));
+  const env = { PATH: process.env.PATH, REMIT_URL: url, REMIT_KEY: agent.secret, WORKSPACE: workspace };
+  await promisify(execFile)("bash", ["-euo", "pipefail", "-c", script], { cwd: workspace, env });
+  const [intent] = (await agent.ok.get("/intents")).items;
+  expect(intent.status).toBe("completed");
+  expect((await agent.ok.get(`/intents/${intent.id}/actions`)).items).toMatchObject([
+    { decision: "allow", result: { ok: true } },
+  ]);
+});

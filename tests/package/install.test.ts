@@ -1,0 +1,52 @@
+import { execFile } from "node:child_process";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { promisify } from "node:util";
+import { expect, onTestFinished, test } from "vitest";
+import { PROJECT_ROOT } from "../support/remit-process";
+import { scratchFolder } from "../support/scratch";
+
+const MINUTES = 60_000;
+
+/** Without what `npm run` and Vitest add, which would point a nested npm or build at this checkout. */
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !/^(npm_config_local_prefix|NODE_ENV|VITEST.*)$/.test(name)),
+);
+
+async function run(cwd, program, args, more = {}) {
+  const options = { cwd, env: { ...env, ...more }, maxBuffer: 2 ** 26 };
+  const { stdout } = await promisify(execFile)(program, args, options).catch((error) => {
+    throw new Error(`${error.message}\n${error.stdout}`);
+  });
+  return stdout;
+}
+
+async function packed(folder) {
+  const [{ filename }] = JSON.parse(
+    await run(PROJECT_ROOT, "npm", ["pack", "--json", "--pack-destination", folder]),
+  );
+  return `${folder}/${filename}`;
+}
+
+test.each([
+  ["npm pack", packed],
+  ["a git URL", async () => `git+file://${PROJECT_ROOT}`],
+])(
+  "installed from %s, remit serve runs the main job",
+  async (_from, specifier) => {
+    const scratch = scratchFolder();
+    onTestFinished(scratch.remove);
+    writeFileSync(scratch.at("package.json"), "{}");
+    await run(scratch.root, "npm", ["install", await specifier(scratch.root)]);
+
+    // An install script is the only way in which a dependency could download from outside the registry.
+    const { packages } = JSON.parse(readFileSync(scratch.at("package-lock.json"), "utf8"));
+    const withScripts = Object.keys(packages).filter((name) => packages[name].hasInstallScript);
+    expect(withScripts.filter((name) => existsSync(scratch.at(name)))).toEqual([]);
+
+    const report = await run(PROJECT_ROOT, "npx", ["playwright", "test", "main-job", "--reporter=json"], {
+      REMIT_TEST_BIN: scratch.at("node_modules", "remit-control", "bin", "remit.cjs"),
+    });
+    expect(JSON.parse(report).stats).toMatchObject({ expected: 1, unexpected: 0, skipped: 0 });
+  },
+  15 * MINUTES,
+);
