@@ -1,7 +1,7 @@
 import AxeBuilder from "@axe-core/playwright";
 import { visit } from "./support/remit";
 import { pagesOf, setScene } from "./support/scene";
-import { button, card, expect, field, steps, test } from "./support/test";
+import { button, card, expect, field, heading, steps, test } from "./support/test";
 
 const DESKTOP = { width: 1280, height: 900 };
 const PHONE = { width: 390, height: 844 };
@@ -98,7 +98,9 @@ test("the pages before signing in, and the empty ones, are accessible", async ({
     await inspect(stranger, address);
   }
   await inspect(await open(remit.admin, "/"), "the first overview");
-  await inspect(await open(manager, "/audit"), "not permitted");
+  const refused = await open(manager, "/audit");
+  await expect(heading(refused)).toHaveText("Not permitted");
+  await inspect(refused, "not permitted");
 });
 
 test.describe("on a first start", () => {

@@ -8,7 +8,7 @@ test("an approver narrows a request before approving it", async ({ remit, open }
 
   const dialog = await confirm(page, "Narrow first…", "Approve the narrower request");
   await expect(dialog.getByRole("alert")).toContainText("Nothing is narrowed yet");
-  await dialog.getByLabel(/production/).uncheck();
+  for (const permission of await dialog.getByLabel(/production/).all()) await permission.uncheck();
   await field(dialog, "Add constraints").fill("Don't touch migrations");
   await button(dialog, "Approve the narrower request").click();
   await page.getByRole("link", { name: "Open the intent" }).click();

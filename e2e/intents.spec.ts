@@ -8,7 +8,8 @@ test("a corrected draft is saved, edited and submitted", async ({ remit, open })
   await field(page, "Request").fill("Fix the tests and deploy to production.");
   await expect(reading).toContainText("High risk");
   await button(page, "Correct").click();
-  await reading.getByRole("checkbox", { name: /production/ }).uncheck();
+  for (const permission of await reading.getByRole("checkbox", { name: /production/ }).all())
+    await permission.uncheck();
   await fill(page, { What: "Make the tests pass", "Add constraints": "Don't touch migrations" });
   await expect(reading).toContainText("It will be approved automatically.");
 

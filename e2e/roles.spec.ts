@@ -102,14 +102,13 @@ test("every role, on every page of the build", async ({ remit, open }) => {
   const addresses = pagesOf(scene);
 
   for (const [role, person] of Object.entries(await everyone(remit, scene))) {
-    const page = await open(person);
+    const { request } = await open(person);
     for (const [route, [title, roles]] of Object.entries(PAGES)) {
-      await visit(page, addresses[route]);
-      await expect(heading(page), `${role} on ${route}`).toHaveText(
-        roles.includes(role) ? title : "Not permitted",
-      );
+      // Pages stream, so a refusal comes as Next's mark in the body, in place of the heading.
+      const html = await (await request.get(addresses[route])).text();
+      const shown = /<h1[^>]*>(.*?)<\/h1>/.exec(html)?.[1] ?? /NEXT_HTTP_ERROR_FALLBACK;\d+/.exec(html)?.[0];
+      expect(shown, `${role} on ${route}`).toMatch(roles.includes(role) ? title : ";403");
     }
-    await page.close();
   }
 
   for (const address of Object.values(addresses)) {

@@ -8,15 +8,20 @@ const COOKIE_SECONDS = 12 * 3600;
 export function authOptions(): NextAuthOptions {
   const bridge = getBridge();
   const { name, secure, secret } = bridge.sessionCookie;
-  const cookie = (suffix: string): CookieOption => ({
-    name: name + suffix,
+  const cookie = (cookieName: string): CookieOption => ({
+    name: cookieName,
     options: { httpOnly: true, sameSite: "lax", path: "/", secure },
   });
 
   return {
     secret,
     session: { strategy: "jwt", maxAge: COOKIE_SECONDS },
-    cookies: { sessionToken: cookie(""), csrfToken: cookie(".csrf"), callbackUrl: cookie(".callback") },
+    // next-auth takes any cookie whose name starts with the session's for a piece of it.
+    cookies: {
+      sessionToken: cookie(name),
+      csrfToken: cookie(name.replace("remit-", "remit-csrf-")),
+      callbackUrl: cookie(name.replace("remit-", "remit-callback-")),
+    },
     pages: { signIn: "/sign-in", signOut: "/", error: "/sign-in" },
     providers: [
       credentialsProvider({

@@ -1,4 +1,3 @@
-import { formatCount } from "@/components/ui/words";
 import type { RecordedAction } from "@/lib/features/audit/event-types";
 
 export interface ActionParts {
@@ -48,12 +47,8 @@ export function partsOf({ type, parameters, compensate }: RecordedAction): Actio
   }
   const target = kind.naming.map((name) => asText(parameters[name])).join(kind.joiner ?? " ");
   const others = Object.entries(parameters)
-    .filter(([name, value]) => !kind.naming.includes(name) && value !== undefined)
-    .map(([name, value]) =>
-      name === "contentBytes"
-        ? { label: "Size", text: `${formatCount(Number(value))} bytes` }
-        : { label: LABELS.get(name) ?? name, text: asText(value) },
-    );
+    .filter(([name, value]) => !kind.naming.includes(name) && name !== "contentBytes" && value !== undefined)
+    .map(([name, value]) => ({ label: LABELS.get(name) ?? name, text: asText(value) }));
   const undo = compensate === undefined ? [] : [{ label: "To undo it", text: asText(compensate) }];
   return {
     phrase: kind.phrase,

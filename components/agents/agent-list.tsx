@@ -15,7 +15,11 @@ export function AgentList({ agents }: { agents: AgentView[] }): ReactNode {
             <Bot className="size-4" aria-hidden />
           </span>
           <div className="min-w-0 grow">
-            <Link href={`/agents/${agent.id}`} className="row-link block truncate font-medium">
+            <Link
+              href={`/agents/${agent.id}`}
+              prefetch={false}
+              className="row-link block truncate font-medium"
+            >
               {agent.name}
             </Link>
             <p className="text-muted truncate text-xs">

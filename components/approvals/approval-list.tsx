@@ -24,7 +24,7 @@ function Row({ approval }: { approval: ApprovalView }): ReactNode {
   return (
     <li className="hover:bg-sunken relative flex flex-col gap-x-6 gap-y-1.5 px-4 py-3 @lg:flex-row">
       <div className="min-w-0 grow space-y-0.5 text-sm">
-        <Link href={`/approvals/${id}`} className="row-link line-clamp-2 font-medium">
+        <Link href={`/approvals/${id}`} prefetch={false} className="row-link line-clamp-2 font-medium">
           {headlineOf(approval)}
         </Link>
         <p className="truncate">

@@ -1,12 +1,13 @@
 import { partsOf } from "@/components/actions/action-parts";
 import { effectPhrases } from "@/components/actions/effect-phrases";
+import { revealed } from "@/components/ui/reveal";
 import type { ApprovalView } from "@/lib/features/approvals/approval-view";
 
 /** Who wants what. A held action is named by Remit's own analysis, never by what its agent says of it. */
 export function headlineOf({ subject, agentName = "An agent", status }: ApprovalView): string {
   const wants = status === "pending" ? "wants" : "wanted";
   if (subject.kind === "intent") {
-    return `${agentName} ${wants} ${subject.opening ? "clearance" : "more clearance"} for “${subject.structured.what}”`;
+    return `${agentName} ${wants} ${subject.opening ? "clearance" : "more clearance"} for “${revealed(subject.structured.what)}”`;
   }
   const [first = partsOf(subject.action).phrase, ...others] = effectPhrases(
     subject.effects,

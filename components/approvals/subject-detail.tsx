@@ -31,7 +31,7 @@ export function HeldAction({ subject }: { subject: ActionSubject }): ReactNode {
           reasons={reasons.filter(({ decision }) => decision !== "allow")}
         />
         <UndoFact lasting={!reversible}>
-          {reversible ? "Yes, as far as Remit can see." : "No. Treat it as permanent."}
+          {reversible ? "Probably. Nothing in it is known to be permanent." : "No. Treat it as permanent."}
         </UndoFact>
         <EffectsFact label="What it does" effects={effects} workspace={workspace} />
         <Fact label="Who runs it">
@@ -59,7 +59,7 @@ export function HeldRequest({
         <UndoFact lasting={lasting}>
           {lasting
             ? "Not all of it. Some of what this allows is permanent."
-            : "Nothing that it asks for is known to be permanent."}
+            : "Probably. Nothing that it asks for is known to be permanent."}
         </UndoFact>
         <ConstraintsFact constraints={structured.constraints} />
       </Facts>

@@ -27,7 +27,7 @@ function Row({ event }: { event: EventView }): ReactNode {
         <div className="space-y-2 px-3 pt-1 pb-3 sm:pl-9">
           <CodeBlock label="Raw record" text={JSON.stringify(event, null, 2)} />
           {intentRef && (
-            <ButtonLink href={`/intents/${intentId}`} size="small" prefetch={false}>
+            <ButtonLink href={`/intents/${intentId}`} size="small">
               Open {intentRef}
             </ButtonLink>
           )}

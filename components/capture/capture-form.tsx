@@ -7,6 +7,7 @@ import { Input, Select, Textarea } from "@/components/ui/field";
 import { Form, FormProblem, Submit, type Outcome } from "@/components/ui/form";
 import { namedOptions } from "@/components/ui/options";
 import { Card } from "@/components/ui/page";
+import { RiskBadge } from "@/components/ui/risk-badge";
 import { segmentClasses, Segmented } from "@/components/ui/segmented";
 import type { Corrections } from "./corrections";
 import { readRequest, type Request } from "./read-request";
@@ -22,7 +23,7 @@ const SOURCES = [
 interface Props {
   agents: { id: string; name: string; workspaces: string[] }[];
   initial: Request;
-  /** A draft keeps its agent, workspace and session. */
+  /** A draft keeps its source, agent, workspace and session. */
   draft?: { id: string; corrections: Corrections };
 }
 
@@ -57,6 +58,7 @@ export function CaptureForm({ agents, initial, draft }: Props): ReactNode {
             <button
               key={source}
               type="button"
+              disabled={fixed}
               aria-pressed={source === request.source}
               className={segmentClasses(source === request.source)}
               onClick={() => update({ source })}
@@ -77,6 +79,12 @@ export function CaptureForm({ agents, initial, draft }: Props): ReactNode {
           onChange={({ target }) => update({ rawInput: target.value })}
           hint="Secrets are redacted before it is stored."
         />
+        {/* On a narrow screen the full reading is out of sight while one types. */}
+        {state.reading && !state.problem && (
+          <div className="flex lg:hidden">
+            <RiskBadge level={state.reading.preview.structured.riskLevel} />
+          </div>
+        )}
         <div className="grid gap-4 sm:grid-cols-2">
           <Select
             label="Agent"

@@ -11,7 +11,7 @@ import { FormDialog } from "@/components/ui/form-dialog";
 import { Notice } from "@/components/ui/notice";
 import { NewPasswordField } from "./new-password-field";
 
-export function PasswordForm({ hasPassword }: { hasPassword: boolean }): ReactNode {
+export function PasswordForm({ email, hasPassword }: { email?: string; hasPassword: boolean }): ReactNode {
   const [saved, setSaved] = useState(false);
   return (
     <Form
@@ -24,6 +24,8 @@ export function PasswordForm({ hasPassword }: { hasPassword: boolean }): ReactNo
         setSaved(true);
       }}
     >
+      {/* Tells a password manager which account this is. */}
+      <input hidden readOnly autoComplete="username" value={email} />
       {hasPassword && (
         <Input
           label="Current password"

@@ -136,7 +136,7 @@ export function LiftConstraint({
   return (
     <FormDialog
       trigger={
-        <Button variant="quiet" size="small" aria-label={`Lift “${description}”`}>
+        <Button variant="quiet" size="small" className="-my-1" aria-label={`Lift “${description}”`}>
           Lift
         </Button>
       }

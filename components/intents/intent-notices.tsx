@@ -2,13 +2,14 @@ import type { ReactNode } from "react";
 import { headlineOf } from "@/components/approvals/headline";
 import { ButtonLink } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
+import { RISKS } from "@/components/ui/risk-badge";
 import { RelativeTime } from "@/components/ui/time";
 import type { ApprovalView } from "@/lib/features/approvals/approval-view";
 import type { IntentView } from "@/lib/features/intents/intent-view";
 import { END_REASONS } from "./statuses";
 
 function Waiting({ approval }: { approval: ApprovalView }): ReactNode {
-  const { id, subject, standing, expiresAt } = approval;
+  const { id, subject, standing, expiresAt, riskLevel } = approval;
   const title =
     subject.kind === "action"
       ? headlineOf(approval)
@@ -18,17 +19,21 @@ function Waiting({ approval }: { approval: ApprovalView }): ReactNode {
       tone="warn"
       title={title}
       action={
-        <ButtonLink
-          href={`/approvals/${id}`}
-          variant={standing.mayApprove ? "primary" : "secondary"}
-          size="small"
-          className={standing.mayApprove ? "" : "text-ink"}
-        >
-          Review
-        </ButtonLink>
+        <span className="text-ink flex items-center gap-3 max-sm:w-full max-sm:pl-6.5">
+          <span className="grow">
+            {RISKS[riskLevel].label}, expires <RelativeTime iso={expiresAt} />
+          </span>
+          <ButtonLink
+            href={`/approvals/${id}`}
+            variant={standing.mayApprove ? "primary" : "secondary"}
+            size="small"
+          >
+            Review
+          </ButtonLink>
+        </span>
       }
     >
-      {standing.whyNot} It expires <RelativeTime iso={expiresAt} />.
+      {standing.whyNot}
     </Notice>
   );
 }

@@ -26,7 +26,7 @@ export function PersonList({ people, viewerId }: { people: UserView[]; viewerId:
           <Avatar name={person.name} />
           <div className="min-w-0 grow">
             <p className="truncate">
-              <Link href={`/people/${person.id}`} className="row-link font-medium">
+              <Link href={`/people/${person.id}`} prefetch={false} className="row-link font-medium">
                 {person.name}
               </Link>
               {person.id === viewerId && <span className="text-muted"> (you)</span>}

@@ -3,7 +3,7 @@ import { standingOf, type ActionStep, type Standing } from "./steps";
 export type Bucket = { start: number } & Record<Standing, number>;
 
 export const MAX_BUCKETS = 48;
-const MIN_BUCKETS = 12;
+const MIN_BUCKETS = 8;
 const ROUND_SECONDS = [1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 10_800, 21_600, 86_400];
 
 /** Counts actions in equal, round stretches of time. Empty ones are kept, so that a pause looks like one. */

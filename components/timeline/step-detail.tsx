@@ -6,6 +6,7 @@ import { CheckList } from "@/components/actions/check-list";
 import { readApi } from "@/components/shell/read-api";
 import { CodeBlock, RawRecord } from "@/components/ui/code";
 import { Fact, Facts } from "@/components/ui/facts";
+import { plural } from "@/components/ui/words";
 import type { Verdict } from "@/lib/features/decisions/verdict";
 import type { ActionStep } from "./steps";
 
@@ -36,6 +37,7 @@ function resultOf({ result, verdict: { facts } }: ActionStep): string {
 
 export function ActionStepDetail({ step, workspace }: { step: ActionStep; workspace: string }): ReactNode {
   const { facts, content } = step.verdict;
+  const { contentBytes } = content.action.parameters;
   return (
     <>
       <ActionBlocks action={content.action} />
@@ -45,6 +47,9 @@ export function ActionStepDetail({ step, workspace }: { step: ActionStep; worksp
           <CheckList checks={facts.checks} />
         </Fact>
         <EffectsFact label="Effects" effects={content.effects} workspace={workspace} />
+        <Fact label="Content">
+          {typeof contentBytes === "number" && `${plural(contentBytes, "byte")}, which the log does not keep`}
+        </Fact>
         <Fact label="Result">{resultOf(step)}</Fact>
         <Fact label="Approval">
           {facts.approvalId && (

@@ -33,12 +33,11 @@ export function StepWindow({ steps, workspace, openSeq, onOpen }: Props): ReactN
     if (following) scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
   }, [following, steps]);
 
-  // A link to one step must show it. Any other open step was clicked, and is in view already.
-  const isLinked = heldStart === undefined && openIndex >= 0;
+  // A step that is opened, by a click or by a link, is brought into view whole.
   useLayoutEffect(() => {
-    const row = scroller.current?.querySelector<HTMLElement>(`[data-seq="${openSeq}"]`);
-    if (isLinked && row) scroller.current?.scrollTo({ top: row.offsetTop });
-  }, [isLinked, openSeq]);
+    if (openIndex >= 0)
+      scroller.current?.querySelector(`[data-seq="${openSeq}"]`)?.scrollIntoView({ block: "nearest" });
+  }, [openIndex, openSeq]);
 
   function onScroll({ scrollHeight, scrollTop, clientHeight }: HTMLElement): void {
     const atEnd = scrollHeight - scrollTop - clientHeight < NEAR_END_PX;

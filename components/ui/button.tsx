@@ -41,5 +41,5 @@ export function ButtonLink({
   className,
   ...props
 }: ButtonLook & ComponentProps<typeof Link>): ReactNode {
-  return <Link className={classesOf({ variant, size }, className)} {...props} />;
+  return <Link prefetch={false} className={classesOf({ variant, size }, className)} {...props} />;
 }

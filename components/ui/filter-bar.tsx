@@ -47,7 +47,7 @@ export function FilterBar({
       ref={form}
       role="search"
       aria-label="Filters"
-      className="[&_label]:text-muted grid grid-cols-2 items-end gap-2 sm:flex sm:flex-wrap [&_label]:mb-1 [&_label]:text-xs sm:*:[div]:w-40"
+      className="[&_label]:text-muted grid grid-cols-3 items-end gap-2 sm:flex sm:flex-wrap [&_label]:mb-1 [&_label]:text-xs sm:*:[div]:w-40"
       onSubmit={(event) => {
         event.preventDefault();
         apply(event.currentTarget);

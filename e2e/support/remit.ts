@@ -85,12 +85,13 @@ export async function signInWithToken(context, token) {
 /** Waits until the page has its content and React has attached every control. */
 export async function ready(page) {
   await page.waitForFunction(() => {
-    const isAttached = (element) => Object.keys(element).some((key) => key.startsWith("__reactFiber"));
     const loading = document.querySelector("[aria-label=Loading]");
     return (
       !loading &&
       document.querySelector("h1") &&
-      [...document.querySelectorAll("h1, button, select")].every(isAttached)
+      [...document.querySelectorAll("h1, button, select")].every((element) =>
+        Object.keys(element).some((key) => key.startsWith("__reactFiber")),
+      )
     );
   });
 }

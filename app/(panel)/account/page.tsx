@@ -14,7 +14,7 @@ export default async function AccountPage(): Promise<ReactNode> {
       <PageHeader title="Your account" lead={`${name}, signed in as ${email}, with the ${role} role.`} />
       <div className="grid items-start gap-5 lg:grid-cols-2">
         <Card title="Password">
-          <PasswordForm hasPassword={hasPassword} />
+          <PasswordForm email={email} hasPassword={hasPassword} />
         </Card>
         <Card title="API tokens" aside={<CreateToken />} flush>
           <CredentialList credentials={tokens} noun="token" mayRevoke />

@@ -44,7 +44,10 @@ export default async function IntentPage({ params }: PageProps): Promise<ReactNo
               <Link href={`/agents/${agentId}`} className="link">
                 {agentName}
               </Link>{" "}
-              · <RelativeTime iso={createdAt} />
+              · <RelativeTime iso={createdAt} /> ·{" "}
+              <a href="#timeline" className="link">
+                Timeline
+              </a>
             </span>
           </div>
         }
@@ -56,7 +59,9 @@ export default async function IntentPage({ params }: PageProps): Promise<ReactNo
         <RequestCard intent={intent} revisions={revisions.items} />
         <StructureCard intent={intent} mayLift={may.lift} />
       </div>
-      <Timeline key={id} intentId={id} workspace={workspace} />
+      <div id="timeline" className="scroll-mt-4">
+        <Timeline key={id} intentId={id} workspace={workspace} />
+      </div>
     </>
   );
 }
