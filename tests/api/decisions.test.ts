@@ -1,4 +1,5 @@
-import { mkdirSync, symlinkSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { command, fileAction, problem, rulesOf, startInstallation } from "../support/installation";
 
@@ -89,6 +90,37 @@ describe("a verdict", () => {
     for (const action of [allowed, await act(command("git push")), await act(command("rm -r migrations"))]) {
       expect(await report(action)).toMatchObject(problem(409, "wrong_state"));
     }
+  });
+});
+
+describe("beyond the workspace", () => {
+  test("a write asks, even in another of the agent's roots, unless it is to a temp folder", async () => {
+    const { act, scratch } = await withIntent();
+    expect((await act(fileAction("write", scratch.at("roots", "other", "a.ts")))).decision).toBe("ask");
+    expect((await act(fileAction("write", "/tmp/notes.txt"))).decision).toBe("allow");
+  });
+
+  test("the repository's other worktrees may be read, and a forged one may not", async () => {
+    const { agent, workspace, scratch } = await startInstallation();
+    const [linked, forged] = [scratch.at("roots", "linked"), scratch.at("roots", "forged")];
+    const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
+    const env = { PATH: process.env.PATH };
+    for (const args of [["init"], ["commit", "--allow-empty", "-m", "First"], ["worktree", "add", linked]]) {
+      execFileSync("git", [...identity, ...args], { cwd: workspace, env, stdio: "ignore" });
+    }
+    mkdirSync(forged);
+    mkdirSync(`${workspace}/.git/worktrees/forged`);
+    writeFileSync(`${workspace}/.git/worktrees/forged/gitdir`, `${forged}/.git\n`);
+    writeFileSync(`${forged}/.git`, `gitdir: ${workspace}/.git/worktrees/linked\n`);
+
+    const decide = async (from, access, folder) =>
+      (await agent.act(await agent.open(TASK, { workspace: from }), fileAction(access, `${folder}/a`)))
+        .decision;
+    expect(await decide(workspace, "read", linked)).toBe("allow");
+    expect(await decide(linked, "read", workspace)).toBe("allow");
+    expect(await decide(workspace, "write", linked)).toBe("ask");
+    expect(await decide(workspace, "read", forged)).toBe("ask");
+    expect(await decide(forged, "read", workspace)).toBe("ask");
   });
 });
 

@@ -58,6 +58,12 @@ describe("files", () => {
     expect(existsSync(scratch.at("outside.txt"))).toBe(false);
   });
 
+  test("in another of its roots are written once approved", async () => {
+    const { executeApproved, scratch } = await withIntent();
+    await executeApproved(fileAction("write", scratch.at("roots", "other", "a.txt"), "x"));
+    expect(readFileSync(scratch.at("roots", "other", "a.txt"), "utf8")).toBe("x");
+  });
+
   test("are not written when a link was swapped while the action was held", async () => {
     const { execute, approve, outcomeOf, at } = await withIntent();
     for (const folder of [".git", "other"]) mkdirSync(at(folder));

@@ -32,8 +32,10 @@ export function normalise(absolute: string): string {
   return UNTIDY.test(absolute) ? posix.resolve("/", absolute) : absolute;
 }
 
+/** Whether `path` is `folder` or lies below it. */
 export function isWithin(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
+  if (!path.startsWith(folder)) return false;
+  return path.length === folder.length || path.charAt(folder.length) === "/" || folder.endsWith("/");
 }
 
 export function isTemporary(path: string): boolean {

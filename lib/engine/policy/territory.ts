@@ -4,7 +4,8 @@ import type { JudgeInput } from "./judge-input";
 import { covers } from "./matching/covers";
 import { OVERLAP, overlap } from "./matching/overlap";
 import type { Anchors } from "./matching/path-set";
-import { isWithin, literalReach, type Reach } from "./matching/path-shape";
+import { literalReach, type Reach } from "./matching/path-shape";
+import { isWithin } from "../effects/paths";
 import type { Zone } from "./permissions/compile-permission";
 
 /** The folders that an agent's paths are measured from. */

@@ -1,5 +1,6 @@
 import path from "node:path";
 import { z } from "zod";
+import { isWithin } from "../../engine/effects/paths";
 import { absolutePathSchema, listOf } from "../../engine/text";
 import type { AgentRow, Db, Prisma } from "../../platform/database/client";
 import { notFound } from "../../platform/errors";
@@ -54,8 +55,8 @@ export function rootsOf(agent: Pick<AgentRow, "workspaces">): string[] {
   return readJson(z.array(z.string()), agent.workspaces);
 }
 
-export function isWithin(folder: string, roots: readonly string[]): boolean {
-  return roots.some((root) => !/^\.\.(\/|$)/.test(path.posix.relative(root, folder)));
+export function isUnderRoots(folder: string, roots: readonly string[]): boolean {
+  return roots.some((root) => isWithin(folder, root));
 }
 
 export function toAgentView(agent: FullAgent): AgentView {

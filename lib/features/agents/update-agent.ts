@@ -13,7 +13,7 @@ import {
   describeForLog,
   findAgent,
   hostOf,
-  isWithin,
+  isUnderRoots,
   modeSchema,
   realFolders,
   rootsSchema,
@@ -29,7 +29,7 @@ async function endIntentsOutside(
     select: { id: true, realWorkspace: true },
   });
   const reason = "Its workspace is no longer within the agent's roots.";
-  for (const { id } of open.filter(({ realWorkspace }) => !isWithin(realWorkspace, roots))) {
+  for (const { id } of open.filter(({ realWorkspace }) => !isUnderRoots(realWorkspace, roots))) {
     const intent = await findIntent(tx.db, {}, id);
     await endIntent(tx, intent, { to: "rejected", endReason: "interrupted", actorId, reason });
   }

@@ -2,11 +2,12 @@ import type { Action } from "../../engine/action";
 import { analyseAction } from "../../engine/effects/analyse-action";
 import type { Effect } from "../../engine/effects/effect";
 import { followLinks, linkQueries } from "../../engine/effects/links";
+import { isWithin } from "../../engine/effects/paths";
 import type { Facts, Reason } from "../../engine/policy/judgement";
 import { RemitError } from "../../platform/errors";
 import type { WorkspaceHost } from "../../platform/workspace/workspace-host";
-import { findAgent, hostOf, realFolders, rootsOf } from "../agents/agents";
-import { assertPerformable } from "../execution/operation";
+import { hostOf, realFolders, rootsOf } from "../agents/agents";
+import { assertPerformable, workingFolder } from "../execution/operation";
 import { findIntent } from "../intents/intent-store";
 import type { Services } from "../services";
 import { runValidators } from "./custom-validators";
@@ -18,6 +19,8 @@ export interface Examination {
   action: Action;
   /** With links resolved, where the agent is local. */
   effects: Effect[];
+  /** The folders around the workspace. They are looked up only for an action that reaches beyond it. */
+  neighbours?: { roots: string[]; worktrees: string[] | undefined };
   /** Present when the server is to perform it. */
   execution?: Facts["execution"];
   validatorReasons?: Reason[] | undefined;
@@ -33,6 +36,10 @@ export async function examineAction(
   const written = analyseAction(action, site);
   const effects = host ? followLinks(written, await host.resolve(linkQueries(written))) : written;
   const examination: Examination = { site, action, effects };
+  if (effects.some((effect) => effect.kind === "file" && !isWithin(effect.path, site.workspace))) {
+    const worktrees = await host?.findWorktrees(site.workspace);
+    examination.neighbours = { roots: await realRootsOf(services, site), worktrees };
+  }
   if (execute) examination.execution = await examineExecution(services, host, examination);
   if (services.validators.length > 0) {
     const { id, ref, agentId, workspace, rawInput } = await findIntent(services.db, {}, site.intentId);
@@ -44,6 +51,12 @@ export async function examineAction(
     );
   }
   return examination;
+}
+
+async function realRootsOf(services: Services, site: Site): Promise<string[]> {
+  const where = { id: site.agentId };
+  const agent = await services.db.agent.findUniqueOrThrow({ where, select: { workspaces: true } });
+  return realFolders(hostOf(services, site), rootsOf(agent));
 }
 
 async function examineExecution(
@@ -58,14 +71,17 @@ async function examineExecution(
     );
   }
   assertPerformable(action);
-  const agent = await findAgent(services.db, {}, site.agentId);
   // A command asks whatever it contacts, so only a call's host needs looking up.
   const called =
     action.type === "api_call"
       ? effects.flatMap((effect) => (effect.kind === "network" ? effect.host : []))
       : [];
   return {
-    roots: await realFolders(host, rootsOf(agent)),
+    roots: await realRootsOf(services, site),
+    cwd:
+      action.type === "command_execution"
+        ? await workingFolder(host, site, action.parameters.cwd)
+        : undefined,
     sandboxed: host.sandboxed,
     privateHosts: await host.findPrivateHosts(called),
   };

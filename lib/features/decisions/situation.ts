@@ -3,7 +3,7 @@ import { z } from "zod";
 import { intentStatusSchema } from "../../engine/intent/lifecycle";
 import { structuredIntentSchema } from "../../engine/intent/structured-intent";
 import { judge } from "../../engine/policy/judge";
-import type { Facts, Judgement } from "../../engine/policy/judgement";
+import type { Facts, JudgedAgent, Judgement } from "../../engine/policy/judgement";
 import type { WorldModel } from "../../engine/world-model/world-model";
 import { Prisma } from "../../platform/database/client";
 import type { Transaction } from "../../platform/writer/transaction";
@@ -82,7 +82,7 @@ export async function readSituations(
 export interface Ruling {
   judgement: Judgement;
   /** The facts that are not in the log or the effects already. The time is the event's. */
-  circumstances: Partial<Facts>;
+  circumstances: Partial<Facts> & Pick<JudgedAgent, "roots">;
 }
 
 export function rule(
@@ -92,25 +92,25 @@ export function rule(
   examination: Examination,
   approved?: true,
 ): Ruling {
-  const { site, action, effects, execution, validatorReasons } = examination;
+  const { site, action, effects, neighbours, execution, validatorReasons } = examination;
   const { status, grants, structured, profile, mode, worldModel, secretRead } = situation;
-  const circumstances = { secretRead, execution, validatorReasons, approved };
+  const { constraints, expectedBehavior } = structured;
+  const { roots, worktrees } = neighbours ?? {};
+  // Disabling an agent also stops what it had already asked the server to do.
+  const halted = situation.halted || situation.agentDisabled;
+  const now = tx.now.toISOString();
   const judgement = judge({
     action,
     effects,
-    // Disabling an agent also stops what it had already asked the server to do.
-    intent: {
-      ...structured,
-      status,
-      grants,
-      workspace: site.workspace,
-      halted: situation.halted || situation.agentDisabled,
-    },
-    agent: { profile, mode, home: site.home },
+    intent: { status, halted, workspace: site.workspace, constraints, grants, expectedBehavior },
+    agent: { profile, mode, home: site.home, roots },
     worldModel,
-    facts: { ...circumstances, now: tx.now.toISOString(), remit: services.remit },
+    facts: { now, secretRead, remit: services.remit, execution, worktrees, validatorReasons, approved },
   });
-  return { judgement, circumstances };
+  return {
+    judgement,
+    circumstances: { secretRead, execution, roots, worktrees, validatorReasons, approved },
+  };
 }
 
 /** What an allowed action means for its intent and session. Most of the time, nothing. */

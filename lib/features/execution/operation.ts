@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { Action } from "../../engine/action";
-import { UNKNOWN_HOME } from "../../engine/effects/effect";
-import type { Operation, WorkspaceHost } from "../../platform/workspace/workspace-host";
 import type { Effect, Place } from "../../engine/effects/effect";
+import { placedPath } from "../../engine/effects/paths";
+import type { Operation, WorkspaceHost } from "../../platform/workspace/workspace-host";
 import type { JobKind } from "../use-case/job";
 import { invalidField } from "../use-case/parse-input";
 
@@ -46,6 +46,13 @@ export function assertPerformable(action: Action): void {
   }
 }
 
+/** Where a command would start, with links resolved. */
+export async function workingFolder(host: WorkspaceHost, site: Place, cwd = "."): Promise<string> {
+  const path = placedPath(cwd, site);
+  const [real = path] = await host.resolve([{ path, followLast: true }]);
+  return real;
+}
+
 export interface Performance {
   site: Place;
   action: Action;
@@ -70,11 +77,8 @@ export async function toOperation(host: WorkspaceHost, performance: Performance)
     case "file_write":
       return { type: "write", path: judgedPath(), content: action.parameters.content ?? "" };
     case "command_execution": {
-      const { command, cwd: given = "." } = action.parameters;
-      const written = given.replace(/^~(?=\/|$)/, () => site.home ?? UNKNOWN_HOME);
-      const path = written.startsWith("/") ? written : `${site.workspace}/${written}`;
-      const [cwd = path] = await host.resolve([{ path, followLast: true }]);
-      return { type: "command", command, cwd, home: site.home };
+      const { command, cwd } = action.parameters;
+      return { type: "command", command, cwd: await workingFolder(host, site, cwd), home: site.home };
     }
     case "api_call": {
       const { method, url, headers = {}, body } = action.parameters;

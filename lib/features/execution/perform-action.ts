@@ -4,7 +4,7 @@ import { messageOf } from "../../platform/errors";
 import type { NewEvent } from "../../platform/event-log/envelope";
 import type { Outcome } from "../../platform/workspace/workspace-host";
 import type { Transaction } from "../../platform/writer/transaction";
-import { isWithin } from "../agents/agents";
+import { isUnderRoots } from "../agents/agents";
 import { recordEvent } from "../audit/record-event";
 import type { Examination } from "../decisions/examine-action";
 import { settleAction } from "../decisions/refuse-action";
@@ -57,7 +57,7 @@ async function perform(
   const { commandSeconds, httpSeconds, outputBytes } = worldModel.limits;
   const operation = await toOperation(host, { ...examination, mayReachPrivate: approved });
   const path = "cwd" in operation ? operation.cwd : "path" in operation ? operation.path : undefined;
-  if (path !== undefined && !isWithin(path, examination.execution?.roots ?? [])) {
+  if (path !== undefined && !isUnderRoots(path, examination.execution?.roots ?? [])) {
     return { ok: false, output: `${path} is outside the agent's roots, where the server does nothing.` };
   }
   return host.run(operation, {

@@ -16,7 +16,7 @@ import type { AgentRow } from "../../platform/database/client";
 import { RemitError } from "../../platform/errors";
 import { sha256 } from "../../platform/hashing";
 import { redactText, redactValue } from "../../platform/redaction/redact";
-import { findAgent, folderSchema, hostOf, isWithin, realFolders, rootsOf } from "../agents/agents";
+import { findAgent, folderSchema, hostOf, isUnderRoots, realFolders, rootsOf } from "../agents/agents";
 import type { Actor } from "../use-case/actor";
 import { invalidField, parseInput } from "../use-case/parse-input";
 import type { Call } from "../use-case/use-case";
@@ -79,7 +79,7 @@ export async function assessOpeningRequest(
     input.workspace,
     ...roots,
   ]);
-  if (!isWithin(realWorkspace, realRoots)) {
+  if (!isUnderRoots(realWorkspace, realRoots)) {
     const message = `${realWorkspace} is outside ${agent.name}'s roots: ${roots.join(", ")}.`;
     throw new RemitError("workspace_outside_roots", message);
   }

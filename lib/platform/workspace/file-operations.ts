@@ -21,7 +21,10 @@ async function withRegularFile(
   }
 }
 
-export function readFile(operation: OperationOf<"read">, limits: RunLimits): Promise<Outcome> {
+export function readFile(
+  operation: OperationOf<"read">,
+  limits: Pick<RunLimits, "outputBytes">,
+): Promise<Outcome> {
   return withRegularFile(operation.path, constants.O_RDONLY, async (handle) => {
     const output = new BoundedOutput(limits.outputBytes);
     for await (const chunk of handle.createReadStream({ end: limits.outputBytes, autoClose: false })) {

@@ -1,5 +1,6 @@
 import { messageOf } from "../errors";
 import { deleteFile, readFile, writeFile } from "./file-operations";
+import { findWorktrees } from "./find-worktrees";
 import { callHttp, resolvesToPrivate } from "./http-call";
 import { resolvePath } from "./resolve-path";
 import { runCommand } from "./run-command";
@@ -25,6 +26,8 @@ export const localHost: WorkspaceHost = {
   sandboxed: false,
 
   resolve: (queries) => Promise.resolve(queries.map(resolvePath)),
+
+  findWorktrees,
 
   async findPrivateHosts(hosts) {
     const found = await Promise.all(hosts.map(resolvesToPrivate));

@@ -46,6 +46,8 @@ export interface WorkspaceHost {
   readonly sandboxed: boolean;
   /** The real path for each query, in order. Parts that do not exist are kept as written. */
   resolve(queries: readonly PathQuery[]): Promise<string[]>;
+  /** The real paths of the other worktrees of the repository at `workspace`. */
+  findWorktrees(workspace: string): Promise<string[]>;
   /** Those of `hosts` that resolve to a private or loopback address. */
   findPrivateHosts(hosts: readonly string[]): Promise<string[]>;
   /** A failure of the operation is an outcome, never a rejection. */

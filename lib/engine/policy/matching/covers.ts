@@ -1,4 +1,5 @@
-import { ANY_DEPTH, isWithin, type PathShape, type Segment } from "./path-shape";
+import { ANY_DEPTH, type PathShape, type Segment } from "./path-shape";
+import { isWithin } from "../../effects/paths";
 import { nameCovers } from "./wildcard";
 
 function segmentCovers(pattern: Segment, subject: Segment): boolean {

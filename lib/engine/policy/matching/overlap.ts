@@ -1,5 +1,6 @@
 import { covers } from "./covers";
-import { ANY_DEPTH, isWithin, type PathShape, type Reach } from "./path-shape";
+import { ANY_DEPTH, type PathShape, type Reach } from "./path-shape";
+import { isWithin } from "../../effects/paths";
 import { firstCharacter, nameCovers, type NamePattern, spellOut, wildcardsIntersect } from "./wildcard";
 
 /** How surely an effect touches what a pattern names, judged without looking at the disk. Higher is surer. */

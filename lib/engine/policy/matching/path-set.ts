@@ -3,7 +3,6 @@ import { covers } from "./covers";
 import { OVERLAP, type Overlap, overlap } from "./overlap";
 import {
   ANY_DEPTH,
-  isWithin,
   parseSegments,
   type PathShape,
   type Reach,
@@ -11,6 +10,7 @@ import {
   shapeOf,
   splitPath,
 } from "./path-shape";
+import { isWithin } from "../../effects/paths";
 import { spellOut } from "./wildcard";
 
 /** Where patterns start from. Sets remember their work by this object's identity, so reuse it. */

@@ -1,3 +1,4 @@
+import { isWithin } from "../../effects/paths";
 import { type NamePattern, parseName } from "./wildcard";
 
 /** `**`: any number of folders, or none. */
@@ -17,12 +18,6 @@ export interface Reach extends PathShape {
   recursive: boolean;
   /** It is deleted or moved by name: if it proves to be a folder, what is in it goes too. */
   removed?: boolean;
-}
-
-/** Whether `path` is `folder` or lies below it. Both are absolute and normalised. */
-export function isWithin(path: string, folder: string): boolean {
-  if (!path.startsWith(folder)) return false;
-  return path.length === folder.length || path.charAt(folder.length) === "/" || folder === "/";
 }
 
 export function splitPath(path: string): string[] {

@@ -7,7 +7,7 @@ import { GuardedPaths } from "../matching/guarded-paths";
 import { NameSet } from "../matching/name-set";
 import { OVERLAP } from "../matching/overlap";
 import { PathSet } from "../matching/path-set";
-import { isWithin } from "../matching/path-shape";
+import { isWithin } from "../../effects/paths";
 import type { Situation } from "../situation";
 import { isScratch, type TouchedFile } from "../touched-file";
 

@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import { shorten } from "../describe-effect";
 import type { Findings, Outcome } from "../findings";
-import { isWithin, literalReach } from "../matching/path-shape";
+import { literalReach } from "../matching/path-shape";
+import { isWithin } from "../../effects/paths";
 import { type Situation, thisWould } from "../situation";
 import { type Territory, zoneOf } from "../territory";
 
