@@ -21,6 +21,7 @@ test("a corrected draft is saved, edited and submitted", async ({ remit, open })
   await expect(currentState(page)).toHaveText("Draft");
 
   await page.getByRole("link", { name: "Edit draft" }).click();
+  await expect(heading(page)).toHaveText("Edit draft");
   await expect(field(page, "Request")).toHaveValue("Fix the tests and deploy to production.");
   await field(page, "Request").fill("Fix the tests and deploy to production. Don't push.");
   await button(page, "Submit request").click();

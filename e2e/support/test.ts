@@ -22,7 +22,13 @@ export const test = base.extend({
     const contexts = [];
     const errors = [];
     await provide(async (person, address, options = {}) => {
-      const context = await browser.newContext({ baseURL: remit.url, ...options });
+      // An unusual zone and language, so that a time which the server and the browser write differently shows.
+      const context = await browser.newContext({
+        baseURL: remit.url,
+        timezoneId: "Asia/Kathmandu",
+        locale: "de-CH",
+        ...options,
+      });
       contexts.push(context);
       context.on(
         "console",
