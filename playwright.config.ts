@@ -18,7 +18,7 @@ export default defineConfig({
   fullyParallel: true,
   forbidOnly: true,
   workers: 2,
-  timeout: 180_000,
+  timeout: 150_000,
   expect: { timeout: 20_000 },
   reporter: "list",
   use: { launchOptions: LAUNCH_OPTIONS, actionTimeout: 20_000, screenshot: "only-on-failure" },

@@ -27,7 +27,7 @@ try {
 
   await page.goto(`/intents/${running.id}`);
   await page.locator(".recharts-bar-rectangle path").first().waitFor();
-  await page.setViewportSize({ width: 1360, height: await page.evaluate(() => document.body.scrollHeight) });
+  await page.setViewportSize({ width: 1360, height: 1400 });
   await page.screenshot({ path: path.join(IMAGES, "intent.png") });
 } finally {
   await browser.close();

@@ -3,18 +3,21 @@ import { connect, createServer } from "node:net";
 import { file } from "./support/remit";
 import { block, button, expect, steps, test } from "./support/test";
 
-/** Stands between the browser and the server, as a network that can fail. */
+/** Stands between the browser and the server, and can drop every event stream. */
 async function startRelay(url) {
-  const sockets = new Set();
+  const streams = new Set();
   let up = true;
   const relay = createServer((near) => {
-    if (!up) return near.destroy();
+    near.on("data", (request) => {
+      if (!request.includes("/stream?")) return;
+      if (up) streams.add(near);
+      else near.destroy();
+    });
     const far = connect(Number(new URL(url).port), "127.0.0.1");
     for (const [from, to] of [
       [near, far],
       [far, near],
     ]) {
-      sockets.add(from);
       from
         .on("error", () => {})
         .on("close", () => to.destroy())
@@ -26,7 +29,7 @@ async function startRelay(url) {
     url: `http://127.0.0.1:${relay.address().port}`,
     cut() {
       up = false;
-      for (const socket of sockets) socket.destroy();
+      for (const socket of streams) socket.destroy();
     },
     mend: () => (up = true),
   };
@@ -47,13 +50,8 @@ test("the timeline resumes after a dropped connection, with nothing lost or repe
   await readFiles(agent, intent, 1, 2);
   const relay = await startRelay(remit.url);
   const page = await open(remit.admin, null, { baseURL: relay.url });
-  // The first events make the page render afresh. Cutting that short would reload it.
-  const refreshed = page.waitForResponse((response) =>
-    response.url().includes(`${intent.id}?show=actions&_rsc`),
-  );
   await page.goto(`/intents/${intent.id}?show=actions`);
-  await (await refreshed).finished();
-  await expect(page.locator(".recharts-surface")).toBeVisible();
+  await expect(steps(page)).toHaveCount(2);
   await page.evaluate(() => (window.sameDocument = true));
 
   relay.cut();

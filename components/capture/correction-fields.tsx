@@ -36,7 +36,7 @@ export function CorrectionFields({ read, corrections, onChange }: Props): ReactN
   return (
     // Enter in a correction must not send the request.
     <div
-      className="space-y-4"
+      className="space-y-4 [&_textarea]:field-sizing-content [&_textarea]:min-h-14"
       onKeyDown={(event) =>
         event.key === "Enter" && event.target instanceof HTMLInputElement && event.preventDefault()
       }
