@@ -83,6 +83,20 @@ test("approving for the intent stops the same action from asking again", async (
   expect((await agent.act(intent, push)).decision).toBe("allow");
 });
 
+test("a requester approves their own high risk only as a recorded emergency", async ({ remit, open }) => {
+  const requester = await remit.addPerson("operator");
+  const agent = await remit.addAgent({ ownerId: requester.id });
+  const { approvalId } = await agent.open("Deploy to production");
+  const page = await open(requester, `/approvals/${approvalId}`);
+  await confirm(page, "Emergency approval…", "Approve as an emergency", {
+    "Why it cannot wait": "Checkout is down",
+  });
+  await expect(page.getByText("You approved this")).toBeVisible();
+  expect((await agent.ok.get(`/approvals/${approvalId}`)).votes).toMatchObject([
+    { exception: "emergency", reason: "Checkout is down" },
+  ]);
+});
+
 test("a quorum shows its progress, and a halt outweighs it", async ({ remit, open }) => {
   const agent = await remit.addAgent();
   const intent = await agent.open("Fix the tests");

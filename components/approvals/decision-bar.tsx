@@ -65,6 +65,24 @@ export function DecisionBar({ approval, settle }: Props): ReactNode {
               </ul>
             </FormDialog>
           )}
+          {standing.mayApproveInEmergency && (
+            <FormDialog
+              trigger={<Button>Emergency approval…</Button>}
+              title="Approve your own request"
+              description="Only for when this cannot wait for someone else. It is recorded as an exception, and whatever it grants lasts an hour."
+              confirm="Approve as an emergency"
+              danger
+              submit={({ text }) => settle(approve({ ...shown, emergency: true, reason: text("reason") }))}
+            >
+              <Textarea
+                name="reason"
+                label="Why it cannot wait"
+                rows={3}
+                required
+                maxLength={LIMITS.reasonChars}
+              />
+            </FormDialog>
+          )}
           <FormDialog
             trigger={<Button className="text-bad sm:ml-auto">Refuse…</Button>}
             title={subject.kind === "action" ? "Refuse this action" : "Refuse this request"}
