@@ -1,8 +1,8 @@
+import { fileURLToPath } from "node:url";
 import js from "@eslint/js";
 import next from "@next/eslint-plugin-next";
 import reactHooks from "eslint-plugin-react-hooks";
 import { defineConfig, includeIgnoreFile } from "eslint/config";
-import { fileURLToPath } from "node:url";
 import globals from "globals";
 import tseslint from "typescript-eslint";
 

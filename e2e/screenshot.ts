@@ -1,7 +1,7 @@
 // Draws the README's pictures from a real server: `npm run build && npx tsx e2e/screenshot.ts`.
-import { chromium } from "@playwright/test";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { chromium } from "@playwright/test";
 import { LAUNCH_OPTIONS } from "../playwright.config";
 import { signInWithToken, startRemit } from "./support/remit";
 import { setScene } from "./support/scene";

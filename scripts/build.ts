@@ -1,10 +1,10 @@
 // Builds the panel into .next and the server into dist. It prints to standard error, as `npm pack --json` runs it.
-import { build } from "esbuild";
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
+import { build } from "esbuild";
 import { generateClient } from "./database/generate-client";
 
 const SOURCES = [
@@ -14,6 +14,7 @@ const SOURCES = [
   "prisma",
   "public",
   "next.config.ts",
+  "postcss.config.mjs",
   "package-lock.json",
   "scripts/build.ts",
 ];

@@ -1,5 +1,5 @@
-import Sqlite from "libsql";
 import { mkdirSync } from "node:fs";
+import Sqlite from "libsql";
 import { ADMIN_TOKEN, apiClient } from "../../tests/support/api-client";
 import { serveRemit } from "../../tests/support/remit-process";
 import { scratchFolder } from "../../tests/support/scratch";

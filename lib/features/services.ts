@@ -1,3 +1,4 @@
+import type { Facts } from "../engine/policy/judgement";
 import type { WorldModel } from "../engine/world-model/world-model";
 import type { Db } from "../platform/database/client";
 import type { EventBus } from "../platform/event-log/event-bus";
@@ -5,7 +6,6 @@ import type { Keys } from "../platform/keys";
 import type { Logger } from "../platform/logger";
 import type { WorkspaceHost } from "../platform/workspace/workspace-host";
 import type { Writer } from "../platform/writer/writer";
-import type { Facts } from "../engine/policy/judgement";
 import type { CustomValidator } from "./decisions/custom-validators";
 
 /** All that use cases may touch. `lib/server` wires it. */

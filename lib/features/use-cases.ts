@@ -1,3 +1,4 @@
+import type { z } from "zod";
 import { createAgent } from "./agents/create-agent";
 import { createAgentKey } from "./agents/create-agent-key";
 import { getAgent, listAgents } from "./agents/read-agents";
@@ -28,9 +29,8 @@ import { previewIntent } from "./intents/preview-intent";
 import { getIntent, listIntents, listRevisions } from "./intents/read-intents";
 import { reviseIntent } from "./intents/revise-intent";
 import { submitIntent } from "./intents/submit-intent";
-import { getWorldModel } from "./world-model/get-world-model";
-import type { z } from "zod";
 import type { Job } from "./use-case/job";
+import { getWorldModel } from "./world-model/get-world-model";
 
 /** Everything that a signed-in caller can do. The API and the panel both go through these. */
 export const USE_CASES = {

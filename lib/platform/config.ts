@@ -1,6 +1,6 @@
-import envPaths from "env-paths";
 import { homedir } from "node:os";
 import path from "node:path";
+import envPaths from "env-paths";
 import { z } from "zod";
 import { CommandError } from "./errors";
 

@@ -1,6 +1,6 @@
-import Sqlite from "libsql";
 import { closeSync, existsSync, mkdirSync, openSync, realpathSync } from "node:fs";
 import path from "node:path";
+import Sqlite from "libsql";
 import { codeOf, CommandError } from "./errors";
 
 export interface DataFolder {

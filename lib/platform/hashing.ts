@@ -1,5 +1,5 @@
-import canonicalize from "canonicalize";
 import { hash } from "node:crypto";
+import canonicalize from "canonicalize";
 
 export function sha256(data: string | Uint8Array): string {
   return hash("sha256", data, "hex");

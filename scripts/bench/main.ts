@@ -1,9 +1,9 @@
 // Measures durable decisions a second as a share of a bare JSON echo. `docs/benchmarks.md` gives the method.
-import autocannon from "autocannon";
 import { randomBytes } from "node:crypto";
 import { mkdirSync, mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
+import autocannon from "autocannon";
 import { apiCaller, type ApiCaller } from "../../lib/interfaces/cli/api-caller";
 import { startProcess } from "./start-process";
 import { FOLDERS, WorkGenerator } from "./work";

@@ -1,9 +1,9 @@
-import { bindMigrationAwareSqlAdapterFactory } from "@prisma/driver-adapter-utils";
-import type * as SchemaEngineWasm from "@prisma/schema-engine-wasm";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
+import { bindMigrationAwareSqlAdapterFactory } from "@prisma/driver-adapter-utils";
+import type * as SchemaEngineWasm from "@prisma/schema-engine-wasm";
 import type { Dialect } from "../../lib/platform/database/migrate";
 import { schemaFor } from "./schema";
 import { migratedScratchDatabase } from "./scratch-database";

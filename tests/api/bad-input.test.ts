@@ -1,6 +1,6 @@
-import fc from "fast-check";
 import { request } from "node:http";
 import { json } from "node:stream/consumers";
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { LIMITS } from "@/lib/engine/limits";
 import { ROUTES } from "@/lib/interfaces/api/routes";

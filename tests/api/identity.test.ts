@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { ATTEMPT_LIMITS } from "@/lib/features/identity/attempts";
+import { findUsableCredential } from "@/lib/features/identity/credentials";
 import { acceptInvitation } from "@/lib/features/identity/one-time-links";
 import { signInWithPassword, signInWithToken, signOut } from "@/lib/features/identity/sign-in";
-import { findUsableCredential } from "@/lib/features/identity/credentials";
 import { command, problem, startInstallation } from "../support/installation";
 
 const PASSWORD = "crème brûlée for all";

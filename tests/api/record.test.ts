@@ -1,6 +1,6 @@
-import canonicalize from "canonicalize";
 import { createHash, verify } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
+import canonicalize from "canonicalize";
 import { describe, expect, test } from "vitest";
 import { command, fileAction, startInstallation } from "../support/installation";
 

@@ -1,5 +1,5 @@
-import Sqlite from "libsql";
 import { mkdirSync } from "node:fs";
+import Sqlite from "libsql";
 import { expect, onTestFinished } from "vitest";
 import { publishWorldModel } from "@/lib/features/world-model/publish-world-model";
 import { readConfig } from "@/lib/platform/config";

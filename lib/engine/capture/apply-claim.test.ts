@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { CAPABILITIES } from "../effects/capabilities";
-import { type StructureClaim, structuredIntentSchema } from "../intent/structured-intent";
+import { structuredIntentSchema, type StructureClaim } from "../intent/structured-intent";
 import { RISK_LEVELS, riskExceeds } from "../risk";
 import { applyClaim } from "./apply-claim";
 import { capture, mayRun, PLACE } from "./capture.test-support";

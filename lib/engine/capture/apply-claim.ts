@@ -2,11 +2,11 @@ import type { Place } from "../effects/effect";
 import type { Constraint } from "../intent/constraint";
 import type { Behavior, StructureClaim, StructuredIntent } from "../intent/structured-intent";
 import { highestRisk, riskExceeds } from "../risk";
+import { activityOfSentence } from "./behavior";
 import { mergeConstraints } from "./constraint-set";
 import { uniqueBy } from "./prose";
 import { ratePermissions } from "./rate-permissions";
 import { readConstraint } from "./read-constraint";
-import { activityOfSentence } from "./behavior";
 
 type Claimed<Field extends "constraints" | "expectedBehavior"> = NonNullable<StructureClaim[Field]>[number];
 

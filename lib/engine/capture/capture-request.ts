@@ -8,7 +8,7 @@ import { findPermissions } from "./find-permissions";
 import { clip } from "./prose";
 import { ratePermissions } from "./rate-permissions";
 import { cleanText } from "./reading/clean-text";
-import { type CaptureRequest, readRequest } from "./reading/read-request";
+import { readRequest, type CaptureRequest } from "./reading/read-request";
 import { findScope } from "./scope";
 import { readShellRequest } from "./shell-request";
 import { findWhat, findWhy } from "./summarise";

@@ -8,7 +8,7 @@ import { hostIn } from "./names";
 import { accessOf, isEverything } from "./path-rules";
 import { uniqueBy } from "./prose";
 import type { Clause } from "./reading/clauses";
-import { type CaptureRequest, isWanted, readRequest } from "./reading/read-request";
+import { isWanted, readRequest, type CaptureRequest } from "./reading/read-request";
 import { thingsIn } from "./things";
 import { activityOf } from "./vocabulary/verbs";
 

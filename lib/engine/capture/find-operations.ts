@@ -3,9 +3,9 @@ import { environmentsIn } from "./names";
 import type { Clause } from "./reading/clauses";
 import type { Reading } from "./reading/read-request";
 import { splitList } from "./things";
-import { type Operation, OPERATION_FAMILIES } from "./vocabulary/operations";
+import { OPERATION_FAMILIES, type Operation } from "./vocabulary/operations";
 import { KNOWN_SERVICES } from "./vocabulary/things";
-import { type Work, workInEnvironment } from "./work-in-environment";
+import { workInEnvironment, type Work } from "./work-in-environment";
 
 /** An operation as one clause asks for it or forbids it. */
 export interface Occurrence

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { type Place, UNKNOWN_HOME } from "../effects/effect";
+import { UNKNOWN_HOME, type Place } from "../effects/effect";
 
 const TEMP_FOLDER = /^(?:\/private)?\/(?:tmp|var\/tmp|var\/folders\/[^/]+\/[^/]+\/T)(?:\/|$)/;
 

@@ -1,11 +1,11 @@
 import picomatch from "picomatch";
-import { CAPABILITIES, type Capability, isCapabilityName } from "../effects/capabilities";
+import { CAPABILITIES, isCapabilityName, type Capability } from "../effects/capabilities";
 import type { Place } from "../effects/effect";
 import type { Permission } from "../intent/permission";
 import { highestRisk, RISK_LEVELS, riskExceeds, type RiskRating } from "../risk";
 import { describePermission } from "./describe";
 import { clip } from "./prose";
-import { type Finding, ratePath } from "./rate-path";
+import { ratePath, type Finding } from "./rate-path";
 
 const NAMES_PRODUCTION = /(?<![a-z])(?:prod|production|prd)(?![a-z])/i;
 const IN_PRODUCTION: Finding = { level: "high", because: "affects live systems" };

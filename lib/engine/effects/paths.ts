@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { type FileAccess, type FileEffect, type Place, UNKNOWN_HOME } from "./effect";
+import { UNKNOWN_HOME, type FileAccess, type FileEffect, type Place } from "./effect";
 import { hasWildcard, spell } from "./marks";
 
 const PARENT_SEGMENT = /(?:^|\/)\.\.(?:\/|$)/;

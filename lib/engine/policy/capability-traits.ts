@@ -1,8 +1,8 @@
 import {
   CAPABILITIES,
+  isCapabilityName,
   type Capability,
   type CapabilityName,
-  isCapabilityName,
 } from "../effects/capabilities";
 import type { CapabilityEffect } from "../effects/effect";
 

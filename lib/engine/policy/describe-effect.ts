@@ -1,10 +1,10 @@
 import { CAPABILITIES, isCapabilityName } from "../effects/capabilities";
 import {
+  UNKNOWN_HOME,
   type CapabilityEffect,
   type Effect,
   type FileEffect,
   type NetworkEffect,
-  UNKNOWN_HOME,
 } from "../effects/effect";
 
 const MAX_NAME_CHARS = 120;

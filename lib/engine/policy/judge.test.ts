@@ -4,7 +4,7 @@ import { CAPABILITIES, type CapabilityName } from "../effects/capabilities";
 import type { Effect } from "../effects/effect";
 import type { ConstraintRule } from "../intent/constraint";
 import { riskExceeds } from "../risk";
-import { type Judgement, judgementSchema } from "./judgement";
+import { judgementSchema, type Judgement } from "./judgement";
 import {
   call,
   capability,

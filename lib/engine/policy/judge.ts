@@ -15,7 +15,7 @@ import { checkServerRoots } from "./rules/server-roots";
 import { refuseUnapprovable } from "./rules/unapprovable";
 import { checkUnknownEffects } from "./rules/unknown-effects";
 import { addValidatorReasons } from "./rules/validators";
-import { type Situation, situationOf } from "./situation";
+import { situationOf, type Situation } from "./situation";
 
 export type { JudgeInput };
 

@@ -4,8 +4,8 @@ import { isHarmlessRemitCommand } from "./capability-traits";
 import { describeEffect } from "./describe-effect";
 import type { JudgeInput } from "./judge-input";
 import { bareHost } from "./matching/addresses";
-import { type Territory, territoryOf } from "./territory";
-import { type TouchedFile, touchedFile } from "./touched-file";
+import { territoryOf, type Territory } from "./territory";
+import { touchedFile, type TouchedFile } from "./touched-file";
 
 const HARMLESS_DEVICE = /^\/dev\/(null|zero|u?random|tty|std(in|out|err)|fd\/\d+)$/;
 

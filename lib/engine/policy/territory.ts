@@ -1,11 +1,11 @@
 import { LRUCache } from "lru-cache";
 import { UNKNOWN_HOME } from "../effects/effect";
+import { isWithin } from "../effects/paths";
 import type { JudgeInput } from "./judge-input";
 import { covers } from "./matching/covers";
 import { OVERLAP, overlap } from "./matching/overlap";
 import type { Anchors } from "./matching/path-set";
 import { literalReach, type Reach } from "./matching/path-shape";
-import { isWithin } from "../effects/paths";
 import type { Zone } from "./permissions/compile-permission";
 
 /** The folders that an agent's paths are measured from. */

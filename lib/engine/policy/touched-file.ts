@@ -4,7 +4,7 @@ import type { FoldedReach } from "./matching/guarded-paths";
 import type { Anchors } from "./matching/path-set";
 import { globReach, literalReach, type Reach } from "./matching/path-shape";
 import type { Zone } from "./permissions/compile-permission";
-import { type Territory, zoneOf } from "./territory";
+import { zoneOf, type Territory } from "./territory";
 
 /** A file effect, ready for matching. */
 export interface TouchedFile {

@@ -1,7 +1,7 @@
 import type { Permission } from "../intent/permission";
 import {
-  type CompiledPermission,
   compilePermission,
+  type CompiledPermission,
   type Zone,
 } from "../policy/permissions/compile-permission";
 

@@ -1,7 +1,7 @@
 import { GuardedPaths } from "../policy/matching/guarded-paths";
 import { PathSet } from "../policy/matching/path-set";
 import type { CompiledPermission } from "../policy/permissions/compile-permission";
-import { type BusinessHours, compileBusinessHours } from "./business-hours";
+import { compileBusinessHours, type BusinessHours } from "./business-hours";
 import { DEFAULT_WORLD_MODEL_YAML } from "./default-world-model";
 import { readDocument, type WorldModelDocument } from "./document";
 import { compileProfilePermission, withoutPlaceholder } from "./placeholders";

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { riskLevelSchema } from "../../engine/risk";
 import { permissionSchema } from "../../engine/intent/permission";
 import { structuredIntentSchema } from "../../engine/intent/structured-intent";
+import { riskLevelSchema } from "../../engine/risk";
 import type { Db } from "../../platform/database/client";
 import { approvalKindSchema, approvalStatusSchema } from "../audit/event-types";
 import { lookUpNames } from "../identity/names";

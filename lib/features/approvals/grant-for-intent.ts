@@ -1,7 +1,7 @@
 import type { Effect } from "../../engine/effects/effect";
+import { isWithin } from "../../engine/effects/paths";
 import type { Permission } from "../../engine/intent/permission";
 import { traitsOf } from "../../engine/policy/capability-traits";
-import { isWithin } from "../../engine/effects/paths";
 import type { Transaction } from "../../platform/writer/transaction";
 import { grantRequest } from "../intents/grant-request";
 import { findIntent } from "../intents/intent-store";

@@ -1,3 +1,4 @@
+import type { Reason } from "../../engine/policy/judgement";
 import type { ActionRow } from "../../platform/database/client";
 import type { Transaction } from "../../platform/writer/transaction";
 import type { VerdictEvent } from "../audit/event-types";
@@ -9,7 +10,6 @@ import { settleAction } from "./refuse-action";
 import { hasSameEffects } from "./sealed-action";
 import { noteAllowed, readSituations, rule, type Ruling, type Situation } from "./situation";
 import { toVerdictEvent } from "./verdict";
-import type { Reason } from "../../engine/policy/judgement";
 
 const EFFECTS_CHANGED: Reason = {
   rule: "approval.effects_changed",

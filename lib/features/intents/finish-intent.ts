@@ -1,6 +1,6 @@
-import { requiredText } from "../../engine/text";
-import { LIMITS } from "../../engine/limits";
 import { canMove } from "../../engine/intent/lifecycle";
+import { LIMITS } from "../../engine/limits";
+import { requiredText } from "../../engine/text";
 import { SYSTEM } from "../use-case/actor";
 import { command } from "../use-case/use-case";
 import { endIntent } from "./end-intent";

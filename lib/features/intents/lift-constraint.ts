@@ -1,4 +1,5 @@
 import { constraintId } from "../../engine/capture/constraints";
+import { hasEnded } from "../../engine/intent/lifecycle";
 import { identifierSchema } from "../../engine/text";
 import { notFound, RemitError } from "../../platform/errors";
 import { command } from "../use-case/use-case";
@@ -6,7 +7,6 @@ import { findIntent } from "./intent-store";
 import { intentViewSchema, respondWithIntent } from "./intent-view";
 import { liftConstraints } from "./session-constraints";
 import { intentWithReasonInput } from "./submit-intent";
-import { hasEnded } from "../../engine/intent/lifecycle";
 
 /** The only way to lift a constraint that an approver set. The requester cannot undo another person's. */
 export const liftConstraint = command({

@@ -1,10 +1,10 @@
 import { findLifted } from "../../engine/capture/constraints";
+import type { Place } from "../../engine/effects/effect";
 import type { Constraint } from "../../engine/intent/constraint";
 import type { StructuredIntent } from "../../engine/intent/structured-intent";
 import { highestRisk } from "../../engine/risk";
 import { approvalRule } from "../../engine/world-model/approval-rule";
 import type { WorldModel } from "../../engine/world-model/world-model";
-import type { Place } from "../../engine/effects/effect";
 import type { Transaction } from "../../platform/writer/transaction";
 import { openApproval } from "../approvals/approval-store";
 import type { RequestSubject } from "../approvals/subjects";

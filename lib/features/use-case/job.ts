@@ -1,6 +1,6 @@
 import type { z } from "zod";
-import type { Services } from "../services";
 import type { Transaction } from "../../platform/writer/transaction";
+import type { Services } from "../services";
 
 /** Names a kind of follow-up work. It is apart from its handler so that enqueuing imports nothing heavy. */
 export interface JobKind<Payload extends object> {

@@ -1,6 +1,6 @@
+import type { RequestListener } from "node:http";
 import { getRequestListener, type HttpBindings } from "@hono/node-server";
 import { Hono, type Context } from "hono";
-import type { RequestListener } from "node:http";
 import { LIMITS } from "../../engine/limits";
 import type { IdempotencyKey } from "../../features/use-case/idempotency";
 import { invalidField } from "../../features/use-case/parse-input";

@@ -1,7 +1,7 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { HttpBindings } from "@hono/node-server";
 import type { Context } from "hono";
 import { streamSSE, type SSEStreamingApi } from "hono/streaming";
-import { setTimeout as sleep } from "node:timers/promises";
 import { listIntentEvents } from "../../features/audit/list-events";
 import { getIntent } from "../../features/intents/read-intents";
 import { INSTALLATION } from "../../platform/event-log/event-bus";

@@ -1,7 +1,7 @@
 import { pathToFileURL } from "node:url";
 import { z } from "zod";
 import type { CustomValidator } from "../../features/decisions/custom-validators";
-import { messageOf, CommandError } from "../../platform/errors";
+import { CommandError, messageOf } from "../../platform/errors";
 
 const validatorSchema = z.object({ name: z.string().regex(/^[\w.-]{1,64}$/), validate: z.function() });
 const moduleSchema = z.object({

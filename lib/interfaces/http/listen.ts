@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
-import { codeOf, messageOf, RemitError, CommandError } from "../../platform/errors";
+import { codeOf, CommandError, messageOf, RemitError } from "../../platform/errors";
 import { sendProblem } from "./problem";
 
 export const HTTP_LIMITS = { headerBytes: 65_536, requestSeconds: 120 } as const;

@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
 import path from "node:path";
 import { LIMITS } from "../../engine/limits";
-import { RemitError, CommandError } from "../../platform/errors";
+import { CommandError, RemitError } from "../../platform/errors";
 import { PACKAGE_ROOT } from "../../platform/package-root";
 import type { Entrance } from "../entrance";
 import { asRefusal, sendProblem } from "../http/problem";

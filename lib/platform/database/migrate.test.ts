@@ -1,5 +1,5 @@
-import Sqlite from "libsql";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import Sqlite from "libsql";
 import { expect, onTestFinished, test } from "vitest";
 import { scratchFolder } from "@/tests/support/scratch";
 import { migrate } from "./migrate";

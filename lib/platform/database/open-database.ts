@@ -1,5 +1,5 @@
 import Sqlite from "libsql";
-import { messageOf, CommandError } from "../errors";
+import { CommandError, messageOf } from "../errors";
 import { PrismaClient } from "./client";
 import { migrate } from "./migrate";
 import { PreparedLibSql } from "./prepared-statements";

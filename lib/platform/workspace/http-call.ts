@@ -1,9 +1,9 @@
-import ipaddr from "ipaddr.js";
 import type { LookupAddress } from "node:dns";
 import { lookup } from "node:dns/promises";
 import http, { type IncomingMessage } from "node:http";
 import https from "node:https";
 import type { LookupFunction } from "node:net";
+import ipaddr from "ipaddr.js";
 import { BoundedOutput } from "./bounded-output";
 import type { OperationOf, Outcome, RunLimits } from "./workspace-host";
 

@@ -1,5 +1,5 @@
-import fc from "fast-check";
 import { mkdirSync, realpathSync, symlinkSync } from "node:fs";
+import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { scratchFolder } from "@/tests/support/scratch";
 import { resolvePath } from "./resolve-path";

@@ -9,7 +9,7 @@ import {
 } from "../vocabulary/grammar";
 import { activityOf } from "../vocabulary/verbs";
 import { makesStatement, type Stance } from "./opening";
-import { openingOf, type Piece, splitIntoPieces, textsOf } from "./pieces";
+import { openingOf, splitIntoPieces, textsOf, type Piece } from "./pieces";
 import type { Word } from "./sentences";
 
 /** One thing that a request asks for, allows, forbids or merely says. */

@@ -7,7 +7,7 @@ import {
   UNMARKED_OPENING,
 } from "../vocabulary/grammar";
 import { baseVerb } from "../vocabulary/verbs";
-import { makesStatement, type Opening, readOpening } from "./opening";
+import { makesStatement, readOpening, type Opening } from "./opening";
 import { lowerText, type Word } from "./sentences";
 
 /** The words of one clause, before their stance is known. */

@@ -1,7 +1,7 @@
 import type { Place } from "../../effects/effect";
 import type { IntentSource } from "../../intent/structured-intent";
 import { capitalise, clip } from "../prose";
-import { type Clause, readClauses } from "./clauses";
+import { readClauses, type Clause } from "./clauses";
 import { cleanText, unshout } from "./clean-text";
 import { readCommandLine } from "./command-line";
 import { ownWords } from "./own-words";

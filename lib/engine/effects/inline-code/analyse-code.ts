@@ -4,8 +4,8 @@ import { homeOf } from "../paths";
 import type { Call } from "../shell/call";
 import { classifySql } from "../sql";
 import { importedModules, ownersOf } from "./modules";
-import { type Language, type Token, tokenise } from "./tokens";
-import { type Known, lastName, readList, valueOf } from "./values";
+import { tokenise, type Language, type Token } from "./tokens";
+import { lastName, readList, valueOf, type Known } from "./values";
 
 /** A call found in the source. `subject` is the path it is called on, as in `Path("a").unlink()`, or its first argument. */
 interface Found {

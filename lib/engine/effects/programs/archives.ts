@@ -1,6 +1,6 @@
 import type { Call } from "../shell/call";
 import { parseArguments } from "../shell/options";
-import { type Program, words } from "./program";
+import { words, type Program } from "./program";
 
 const TAR_VALUED = "-f --file -C --directory -T --files-from -X --exclude --strip-components --transform -I";
 const TAR_GRAMMAR = {

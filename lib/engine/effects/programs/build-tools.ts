@@ -4,14 +4,14 @@ import type { Call } from "../shell/call";
 import { publishes, runsTask } from "./dependencies";
 import {
   all,
-  type Behaviour,
   nothing,
   opaque,
-  type Program,
   runsOperands,
   when,
   whenOperand,
   worksInValueOf,
+  type Behaviour,
+  type Program,
 } from "./program";
 import { runProjectCode } from "./unknown-program";
 

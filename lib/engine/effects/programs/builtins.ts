@@ -2,7 +2,7 @@ import { derivedFrom, DOWNLOAD, hasUnknown, OWN_PROCESS, SECRET, TOKEN, UNKNOWN 
 import type { Call } from "../shell/call";
 import { changeFolder } from "../shell/change-folder";
 import { onlyFolder, valuesOf } from "../shell/variables";
-import { nothing, prints, type Program, when } from "./program";
+import { nothing, prints, when, type Program } from "./program";
 
 function cd(call: Call): void {
   const [path = valuesOf("HOME", call.frame)[0] ?? UNKNOWN] = call.operands;

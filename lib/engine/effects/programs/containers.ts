@@ -2,14 +2,14 @@ import { normalise } from "../paths";
 import type { Call } from "../shell/call";
 import type { Mount } from "../shell/frame";
 import {
-  type Behaviour,
   can,
   canOnEach,
   canOnFirst,
-  type Command,
   opaque,
-  type Program,
   when,
+  type Behaviour,
+  type Command,
+  type Program,
 } from "./program";
 
 const reads = can("infrastructure.read");

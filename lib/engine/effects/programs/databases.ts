@@ -2,8 +2,8 @@ import { hasScheme, parseAddress } from "../hosts";
 import { hasUnknown } from "../marks";
 import { isTemporary } from "../paths";
 import type { Call } from "../shell/call";
-import { classifySql, type DatabaseCapability, mostSevere } from "../sql";
-import { all, type Behaviour, type Program, when, writesValuesOf } from "./program";
+import { classifySql, mostSevere, type DatabaseCapability } from "../sql";
+import { all, when, writesValuesOf, type Behaviour, type Program } from "./program";
 
 /** The capability on the database that the arguments name, and a connection to its host. */
 function access(call: Call, capability: DatabaseCapability, database?: string): void {

@@ -1,5 +1,5 @@
 import type { Call } from "../shell/call";
-import { type Behaviour, can, nothing, when } from "./program";
+import { can, nothing, when, type Behaviour } from "./program";
 import { runProjectCode } from "./unknown-program";
 
 export const installs = can("package.install");

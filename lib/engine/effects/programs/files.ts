@@ -3,7 +3,7 @@ import { hasUnknown, isLiteral, STAR, TOKEN } from "../marks";
 import { anchor, homeOf, looksLikeFile } from "../paths";
 import type { Call } from "../shell/call";
 import { rememberContent, writeContent, writtenContent } from "../shell/touch";
-import { all, type Behaviour, type Program, when, writesOperands } from "./program";
+import { all, when, writesOperands, type Behaviour, type Program } from "./program";
 
 const isRecursive = (call: Call): boolean => call.has("-r", "-R", "--recursive");
 

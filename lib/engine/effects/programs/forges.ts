@@ -3,13 +3,13 @@ import { DOWNLOAD } from "../marks";
 import type { Call } from "../shell/call";
 import {
   all,
-  type Behaviour,
   can,
-  type Command,
   nothing,
-  type Program,
   readsValuesOf,
   when,
+  type Behaviour,
+  type Command,
+  type Program,
 } from "./program";
 import { analyseTask } from "./task-names";
 

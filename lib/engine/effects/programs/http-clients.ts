@@ -4,7 +4,7 @@ import { DOWNLOAD, hasUnknown, TOKEN } from "../marks";
 import { anchor } from "../paths";
 import type { Call } from "../shell/call";
 import { writeContent } from "../shell/touch";
-import { all, type Program, readsValuesOf, words, writesValuesOf } from "./program";
+import { all, readsValuesOf, words, writesValuesOf, type Program } from "./program";
 
 const CURL_BODY = words(
   "-d --data --data-raw --data-binary --data-ascii --data-urlencode --json -F --form --form-string",

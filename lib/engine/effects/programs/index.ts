@@ -15,6 +15,7 @@ import { JAVASCRIPT_PACKAGES } from "./javascript-packages";
 import { KUBERNETES } from "./kubernetes";
 import { LANGUAGE_PACKAGES } from "./language-packages";
 import { MIGRATIONS } from "./migrations";
+import type { Program } from "./program";
 import { REMIT } from "./remit";
 import { REMOTE_CLIENTS } from "./remote-clients";
 import { SECRET_STORES } from "./secret-stores";
@@ -26,7 +27,6 @@ import { TEXT } from "./text";
 import { TOOLCHAINS } from "./toolchains";
 import { WINDOWS } from "./windows";
 import { WRAPPERS } from "./wrappers";
-import type { Program } from "./program";
 
 /** Every program that analysis knows. Any other is opaque. */
 export const PROGRAMS: readonly Program[] = [

@@ -1,5 +1,5 @@
 import type { Call } from "../shell/call";
-import { type Behaviour, can, nothing, opaque, type Program, when, worksInValueOf } from "./program";
+import { can, nothing, opaque, when, worksInValueOf, type Behaviour, type Program } from "./program";
 
 const reads = can("infrastructure.read");
 

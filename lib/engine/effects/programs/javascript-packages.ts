@@ -1,7 +1,7 @@
 import type { Call } from "../shell/call";
 import { changesDependencies, installs, installsGlobally, publishes, runsTask } from "./dependencies";
 import { runCode } from "./interpreters";
-import { all, can, type Command, nothing, opaque, type Program, when, worksInValueOf } from "./program";
+import { all, can, nothing, opaque, when, worksInValueOf, type Command, type Program } from "./program";
 
 const changes = changesDependencies("package.json");
 

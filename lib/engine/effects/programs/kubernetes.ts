@@ -1,6 +1,6 @@
 import type { CapabilityName } from "../capabilities";
 import type { Call } from "../shell/call";
-import { type Behaviour, can, canOnFirst, nothing, type Program, when } from "./program";
+import { can, canOnFirst, nothing, when, type Behaviour, type Program } from "./program";
 
 const reads = can("infrastructure.read");
 

@@ -3,14 +3,14 @@ import { changesDependencies, installs, installsGlobally, publishes, runsTask } 
 import {
   all,
   can,
-  type Command,
   nothing,
   opaque,
-  type Program,
   runsOperands,
   when,
   worksInValueOf,
   writesValuesOf,
+  type Command,
+  type Program,
 } from "./program";
 
 const RUNS: Command = { stopsAtOperand: true, does: runsOperands() };

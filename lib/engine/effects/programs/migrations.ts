@@ -1,7 +1,7 @@
 import type { Call } from "../shell/call";
 import { classifySql } from "../sql";
 import { runCode } from "./interpreters";
-import { type Behaviour, can, type Program, when, whenOperand } from "./program";
+import { can, when, whenOperand, type Behaviour, type Program } from "./program";
 import { runProjectCode } from "./unknown-program";
 
 const destroys = can("database.destroy");

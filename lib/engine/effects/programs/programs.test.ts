@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { testExamples } from "../testing/examples";
 import { PROGRAMS } from ".";
+import { testExamples } from "../testing/examples";
 import { words } from "./program";
 
 describe.each(PROGRAMS)("$names", ({ examples }) => testExamples(examples));

@@ -3,7 +3,7 @@ import { DOWNLOAD } from "../marks";
 import type { Call } from "../shell/call";
 import { parseArguments } from "../shell/options";
 import { destinations } from "./files";
-import { can, type Program, words } from "./program";
+import { can, words, type Program } from "./program";
 
 const SSH_VALUED = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w";
 const SSH_GRAMMAR = {

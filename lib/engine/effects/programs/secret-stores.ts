@@ -2,15 +2,15 @@ import { homeOf } from "../paths";
 import type { Call } from "../shell/call";
 import {
   all,
-  type Behaviour,
   can,
   nothing,
   opaque,
-  type Program,
   readsValuesOf,
   when,
   whenOperand,
   writesValuesOf,
+  type Behaviour,
+  type Program,
 } from "./program";
 
 const reveals: Behaviour = (call) => call.can("secret.read", call.name);

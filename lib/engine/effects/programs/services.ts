@@ -1,6 +1,6 @@
 import { isLiteral, LOCAL_DATA, OWN_PROCESS } from "../marks";
 import type { Call } from "../shell/call";
-import { can, canOnEach, nothing, opaque, type Program, when } from "./program";
+import { can, canOnEach, nothing, opaque, when, type Program } from "./program";
 
 const SECURITY_SERVICE =
   /^(?:auditd|apparmor|firewalld|ufw|nftables|iptables|fail2ban|rsyslog|systemd-journald|osqueryd|falcon-sensor)$/;

@@ -1,6 +1,6 @@
 import { derivedFrom, UNKNOWN } from "../marks";
 import type { Call } from "../shell/call";
-import { all, type Program, readsValuesOf } from "./program";
+import { all, readsValuesOf, type Program } from "./program";
 import { inputOf } from "./text";
 
 const SED_WRITE = /^(?:[\d,$]{0,20}|.{0,200}\/[gp]?) ?w +([~/.][^\s]*)$/;

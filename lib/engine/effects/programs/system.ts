@@ -1,5 +1,5 @@
 import type { Call } from "../shell/call";
-import { type Behaviour, can, nothing, type Program, when, whenOperand } from "./program";
+import { can, nothing, when, whenOperand, type Behaviour, type Program } from "./program";
 
 const configures: Behaviour = (call) => call.can("system.configure", call.name);
 const disables: Behaviour = (call) => call.can("security.disable", call.name);

@@ -15,13 +15,13 @@ import { anchor, looksLikeFile } from "../paths";
 import type { Call } from "../shell/call";
 import {
   all,
-  type Program,
   readsOperands,
   readsValuesOf,
   when,
   worksInValueOf,
   writesOperands,
   writesValuesOf,
+  type Program,
 } from "./program";
 
 /** What a filter is given: its files' content, or else standard input. */

@@ -1,5 +1,5 @@
 import type { Call } from "../shell/call";
-import { type Command, type Program, runsOperands } from "./program";
+import { runsOperands, type Command, type Program } from "./program";
 
 const RUNS: Command = { valued: "--node --npm --yarn --using", stopsAtOperand: true, does: runsOperands() };
 

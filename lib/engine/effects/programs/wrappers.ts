@@ -4,11 +4,11 @@ import {
   all,
   can,
   nothing,
-  type Program,
   runsOperands,
   when,
   worksInValueOf,
   writesValuesOf,
+  type Program,
 } from "./program";
 
 /** Runs the operands, of which the leading `NAME=value` ones are the command's environment. */

@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import type { CapabilityName } from "../capabilities";
-import { type Environment, type NetworkEffect, UNKNOWN_HOME } from "../effect";
+import { UNKNOWN_HOME, type Environment, type NetworkEffect } from "../effect";
 import { environmentOf } from "../environment";
 import { excerpt, hasUnknown, likelyValue } from "../marks";
 import { isWithin, looksLikeFile } from "../paths";
 import { changeFolder } from "./change-folder";
-import { type Elsewhere, type Frame, inSubshell } from "./frame";
+import { inSubshell, type Elsewhere, type Frame } from "./frame";
 import type { Option, ParsedArguments } from "./options";
 import { Scope } from "./scope";
 import { referencedNames } from "./syntax";

@@ -2,7 +2,7 @@ import type { AndOr, Case, If, ParsedScript, PipelineNode } from "unbash";
 import { excerpt, UNKNOWN } from "../marks";
 import { withEachCandidate } from "./candidates";
 import { runSubstitutions } from "./expand";
-import { branchOf, type Frame, type FunctionBody, inSubshell } from "./frame";
+import { branchOf, inSubshell, type Frame, type FunctionBody } from "./frame";
 import { defineFunction, runWords } from "./functions";
 import { evaluateLoop } from "./loops";
 import { withRedirections } from "./redirect";

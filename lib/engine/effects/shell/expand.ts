@@ -1,4 +1,4 @@
-import { type CommandExpansionPart, forEachChild, type SyntaxNode, type Word, type WordPart } from "unbash";
+import { forEachChild, type CommandExpansionPart, type SyntaxNode, type Word, type WordPart } from "unbash";
 import {
   asPattern,
   BRACE_CLOSE,
@@ -12,7 +12,7 @@ import {
 } from "../marks";
 import { expandTilde } from "../paths";
 import { expandBraces, markBraces } from "./braces";
-import { type Frame, inSubshell } from "./frame";
+import { inSubshell, type Frame } from "./frame";
 import { expandParameter } from "./parameters";
 import { firstProgramOf } from "./syntax";
 import { valuesOf } from "./variables";

@@ -1,5 +1,5 @@
 import { excerpt, UNKNOWN } from "../marks";
-import { branchOf, type Frame, type FunctionBody, inSubshell } from "./frame";
+import { branchOf, inSubshell, type Frame, type FunctionBody } from "./frame";
 import type { Scope, Variable } from "./scope";
 
 type EvaluateBody = (body: FunctionBody, frame: Frame) => string;

@@ -1,10 +1,10 @@
-import { PROGRAMS } from "../programs";
-import { type Behaviour, type Command, opaque, words as split } from "../programs/program";
-import { runUnknownProgram } from "../programs/unknown-program";
 import { derivedFrom, likelyValue } from "../marks";
+import { PROGRAMS } from "../programs";
+import { opaque, words as split, type Behaviour, type Command } from "../programs/program";
+import { runUnknownProgram } from "../programs/unknown-program";
 import { Call } from "./call";
 import type { Frame } from "./frame";
-import { type Grammar, parseArguments, type ParsedArguments } from "./options";
+import { parseArguments, type Grammar, type ParsedArguments } from "./options";
 import { writtenContent } from "./touch";
 
 /** A `Command`, prepared for look-up. */

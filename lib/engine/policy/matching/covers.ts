@@ -1,5 +1,5 @@
-import { ANY_DEPTH, type PathShape, type Segment } from "./path-shape";
 import { isWithin } from "../../effects/paths";
+import { ANY_DEPTH, type PathShape, type Segment } from "./path-shape";
 import { nameCovers } from "./wildcard";
 
 function segmentCovers(pattern: Segment, subject: Segment): boolean {

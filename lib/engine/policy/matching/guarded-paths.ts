@@ -1,6 +1,6 @@
 import { OVERLAP, type Overlap } from "./overlap";
+import { PathSet, type Anchors } from "./path-set";
 import type { Reach } from "./path-shape";
-import { type Anchors, PathSet } from "./path-set";
 
 /** A reach in lower case, with its anchors in lower case. */
 export interface FoldedReach {

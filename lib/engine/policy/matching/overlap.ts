@@ -1,7 +1,7 @@
+import { isWithin } from "../../effects/paths";
 import { covers } from "./covers";
 import { ANY_DEPTH, type PathShape, type Reach } from "./path-shape";
-import { isWithin } from "../../effects/paths";
-import { firstCharacter, nameCovers, type NamePattern, spellOut, wildcardsIntersect } from "./wildcard";
+import { firstCharacter, nameCovers, spellOut, wildcardsIntersect, type NamePattern } from "./wildcard";
 
 /** How surely an effect touches what a pattern names, judged without looking at the disk. Higher is surer. */
 export const OVERLAP = {

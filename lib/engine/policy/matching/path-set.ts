@@ -1,16 +1,16 @@
+import { isWithin } from "../../effects/paths";
 import { expandBraces } from "./braces";
 import { covers } from "./covers";
-import { OVERLAP, type Overlap, overlap } from "./overlap";
+import { OVERLAP, overlap, type Overlap } from "./overlap";
 import {
   ANY_DEPTH,
   parseSegments,
+  shapeOf,
+  splitPath,
   type PathShape,
   type Reach,
   type Segment,
-  shapeOf,
-  splitPath,
 } from "./path-shape";
-import { isWithin } from "../../effects/paths";
 import { spellOut } from "./wildcard";
 
 /** Where patterns start from. Sets remember their work by this object's identity, so reuse it. */

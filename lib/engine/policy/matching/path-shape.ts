@@ -1,5 +1,5 @@
 import { isWithin } from "../../effects/paths";
-import { type NamePattern, parseName } from "./wildcard";
+import { parseName, type NamePattern } from "./wildcard";
 
 /** `**`: any number of folders, or none. */
 export const ANY_DEPTH = Symbol("**");

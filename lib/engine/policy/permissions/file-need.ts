@@ -1,6 +1,6 @@
+import { isWithin } from "../../effects/paths";
 import { GuardedPaths } from "../matching/guarded-paths";
 import { ANY_DEPTH, type Reach, type Segment } from "../matching/path-shape";
-import { isWithin } from "../../effects/paths";
 import { nameCovers } from "../matching/wildcard";
 import type { Situation } from "../situation";
 import { isScratch, type TouchedFile } from "../touched-file";

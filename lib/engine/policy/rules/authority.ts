@@ -2,12 +2,12 @@ import type { Grant } from "../../intent/permission";
 import { shorten } from "../describe-effect";
 import type { Findings, Outcome } from "../findings";
 import { capabilityNeed } from "../permissions/capability-need";
-import { type CompiledPermission, compilePermission } from "../permissions/compile-permission";
+import { compilePermission, type CompiledPermission } from "../permissions/compile-permission";
 import { fileNeed } from "../permissions/file-need";
-import { type Cover, findCover } from "../permissions/find-cover";
+import { findCover, type Cover } from "../permissions/find-cover";
 import type { Need } from "../permissions/need";
 import { networkNeed } from "../permissions/network-need";
-import { type Situation, thisWould } from "../situation";
+import { thisWould, type Situation } from "../situation";
 
 const WAIT = "Wait for a person to approve it";
 

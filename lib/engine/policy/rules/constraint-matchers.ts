@@ -1,5 +1,6 @@
 import type { CapabilityName } from "../../effects/capabilities";
 import type { Effect } from "../../effects/effect";
+import { isWithin } from "../../effects/paths";
 import type { ConstraintRule } from "../../intent/constraint";
 import { onlyReads } from "../capability-traits";
 import { bareHost } from "../matching/addresses";
@@ -7,7 +8,6 @@ import { GuardedPaths } from "../matching/guarded-paths";
 import { NameSet } from "../matching/name-set";
 import { OVERLAP } from "../matching/overlap";
 import { PathSet } from "../matching/path-set";
-import { isWithin } from "../../effects/paths";
 import type { Situation } from "../situation";
 import { isScratch, type TouchedFile } from "../touched-file";
 

@@ -8,8 +8,8 @@ import {
   file,
   grant,
   judged,
-  type Scenario,
   WORKSPACE,
+  type Scenario,
 } from "../scenario.test-support";
 
 function under(rule: ConstraintRule, effect: Effect, scenario: Scenario = {}): string {

@@ -1,7 +1,7 @@
 import type { Constraint } from "../../intent/constraint";
 import { shorten } from "../describe-effect";
 import type { Findings } from "../findings";
-import { type Situation, thisWould } from "../situation";
+import { thisWould, type Situation } from "../situation";
 import { compileConstraint, type ConstraintMatcher } from "./constraint-matchers";
 
 const matchers = new WeakMap<Constraint, ConstraintMatcher>();

@@ -3,7 +3,7 @@ import type { Behavior } from "../../intent/structured-intent";
 import { onlyReads } from "../capability-traits";
 import { shorten } from "../describe-effect";
 import type { Findings, Outcome } from "../findings";
-import { type Situation, thisWould } from "../situation";
+import { thisWould, type Situation } from "../situation";
 import { isScratch } from "../touched-file";
 
 const UNEXPECTED: Outcome = { rule: "behavior.unexpected", decision: "allow", fails: ["behavioralMatch"] };

@@ -1,6 +1,6 @@
 import type { Findings } from "../findings";
 import { GuardedPaths } from "../matching/guarded-paths";
-import { type Situation, thisWould } from "../situation";
+import { thisWould, type Situation } from "../situation";
 import { guardrail } from "./guardrail";
 
 const SETTINGS = [

@@ -2,7 +2,7 @@ import type { Findings } from "../findings";
 import { GuardedPaths } from "../matching/guarded-paths";
 import { OVERLAP, overlap } from "../matching/overlap";
 import { literalReach } from "../matching/path-shape";
-import { type Situation, thisWould } from "../situation";
+import { thisWould, type Situation } from "../situation";
 import { guardrail } from "./guardrail";
 
 const REMIT_DATA = guardrail("remit_data");

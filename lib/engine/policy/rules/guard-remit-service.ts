@@ -2,7 +2,7 @@ import type { NetworkEffect } from "../../effects/effect";
 import type { Findings } from "../findings";
 import type { Facts } from "../judgement";
 import { bareHost, isLoopback } from "../matching/addresses";
-import { type Situation, thisWould } from "../situation";
+import { thisWould, type Situation } from "../situation";
 import { guardrail } from "./guardrail";
 
 const REMIT_API = guardrail("remit_api");

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { call, capability, file, grant, ruling, type Scenario, WORKSPACE } from "../scenario.test-support";
+import { call, capability, file, grant, ruling, WORKSPACE, type Scenario } from "../scenario.test-support";
 
 const remit = { dataDir: "/tmp/remit-data", hosts: ["remit.example.com"], port: 8080 };
 

@@ -1,6 +1,6 @@
 import type { Findings } from "../findings";
 import { bareHost, isPrivate } from "../matching/addresses";
-import { type Situation, thisWould } from "../situation";
+import { thisWould, type Situation } from "../situation";
 
 /** The server has more reach than the agent, so what it would do on the agent's behalf is held to more. */
 export function checkServerExecution(situation: Situation, findings: Findings): void {

@@ -1,10 +1,10 @@
 import { posix } from "node:path";
+import { isWithin } from "../../effects/paths";
 import { shorten } from "../describe-effect";
 import type { Findings, Outcome } from "../findings";
 import { literalReach } from "../matching/path-shape";
-import { isWithin } from "../../effects/paths";
-import { type Situation, thisWould } from "../situation";
-import { type Territory, zoneOf } from "../territory";
+import { thisWould, type Situation } from "../situation";
+import { zoneOf, type Territory } from "../territory";
 
 function absolute(cwd: string, { workspace, home }: Territory): string {
   return posix.resolve(workspace, cwd === "~" || cwd.startsWith("~/") ? home + cwd.slice(1) : cwd);

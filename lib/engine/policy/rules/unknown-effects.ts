@@ -1,5 +1,5 @@
 import type { Findings } from "../findings";
-import { type Situation, thisWould } from "../situation";
+import { thisWould, type Situation } from "../situation";
 
 const SUGGESTIONS = {
   unresolved: "Write the target out, without variables or substitutions.",

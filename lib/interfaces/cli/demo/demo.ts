@@ -6,10 +6,10 @@ import { readClientConfig, readConfig } from "../../../platform/config";
 import { CommandError } from "../../../platform/errors";
 import { startServer } from "../../../server";
 import { isLoopback } from "../../http/address";
-import { untilInterrupted } from "../until-interrupted";
 import { apiCaller } from "../api-caller";
-import { runScriptedAgent } from "./scripted-agent";
+import { untilInterrupted } from "../until-interrupted";
 import { createRepository } from "./script";
+import { runScriptedAgent } from "./scripted-agent";
 
 interface Demo {
   scratch: string;

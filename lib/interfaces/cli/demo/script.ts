@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import type { Action } from "../../../engine/action";
-import { messageOf, CommandError } from "../../../platform/errors";
+import { CommandError, messageOf } from "../../../platform/errors";
 
 export const REQUEST = "Fix the failing test of src/total.mjs and commit it. Don't touch migrations/.";
 

@@ -3,14 +3,14 @@ import type { Call } from "../../shell/call";
 import { move } from "../files";
 import {
   all,
-  type Behaviour,
   can,
   nothing,
-  type Program,
   readsValuesOf,
   when,
   worksInValueOf,
   writesValuesOf,
+  type Behaviour,
+  type Program,
 } from "../program";
 import { applyPatch, inputOf } from "../text";
 import { applySetting, config } from "./config";
