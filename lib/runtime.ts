@@ -36,7 +36,8 @@ export interface Runtime {
 /** Opens the database and starts the jobs: all of Remit but its entrances. */
 export async function openRuntime(options: RuntimeOptions): Promise<Runtime> {
   const { folder, address, validators, now, logger } = options;
-  const db = await openDatabase(folder.databaseFile);
+  const database = await openDatabase(folder.databaseFile);
+  const { db } = database;
   const keys = loadKeys(folder.path, { firstStart: (await db.event.findFirst()) === null });
   const events = new EventBus();
   const runners = new Map<string, JobRunner>();
@@ -44,7 +45,7 @@ export async function openRuntime(options: RuntimeOptions): Promise<Runtime> {
   setMaxListeners(0, stopping.signal);
 
   const writer = new Writer({
-    database: db,
+    database,
     heads: new HeadKeeper(keys),
     now,
     logger,
@@ -97,7 +98,7 @@ export async function openRuntime(options: RuntimeOptions): Promise<Runtime> {
     async close() {
       await stopWork();
       await writer.idle();
-      await db.$disconnect();
+      await database.close();
     },
   };
 }

@@ -1,4 +1,3 @@
-import "./without-eval";
 import { CAPABILITIES, isCapabilityName } from "@/lib/engine/effects/capabilities";
 import type { Effect } from "@/lib/engine/effects/effect";
 import { describeEffect } from "@/lib/engine/policy/describe-effect";

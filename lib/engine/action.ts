@@ -61,15 +61,26 @@ const compensation = z.discriminatedUnion("type", [
   other,
 ]);
 
-/** One thing that an agent wants to do. Every entrance produces this, and nothing else is judged. */
-export const actionSchema = z.discriminatedUnion("type", [
+const TYPES = [
   commandExecution,
   fileReadOrDelete,
   fileWrite,
   apiCall.extend({ compensate: compensation.optional() }),
   mcpCall,
   other,
-]);
+] as const;
+
+/** One thing that an agent wants to do. Every entrance produces this, and nothing else is judged. */
+export const actionSchema = z.discriminatedUnion("type", TYPES);
+
+/** An action with further members. Unlike an intersection, it is parsed in one pass. */
+export function actionSchemaWith<Shape extends z.ZodRawShape>(
+  shape: Shape,
+): z.ZodType<Action & z.output<z.ZodObject<Shape>>, Action & z.input<z.ZodObject<Shape>>> {
+  const extend = (type: z.ZodObject): z.ZodObject => type.extend<z.ZodRawShape>(shape);
+  const [first, ...rest] = TYPES;
+  return z.discriminatedUnion("type", [extend(first), ...rest.map(extend)]) as never;
+}
 
 export type Action = z.infer<typeof actionSchema>;
 export type ActionOf<Type extends Action["type"]> = Action & { type: Type };

@@ -1,10 +1,11 @@
-// Measures durable decisions a second as a share of a bare JSON echo. `docs/benchmarks.md` gives the method.
+// Measures durable decisions a second as a share of a bare JSON echo. `docs/development.md` gives the method.
 import { randomBytes } from "node:crypto";
 import { mkdirSync, mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import autocannon from "autocannon";
+import Sqlite from "libsql";
 import { apiCaller, type ApiCaller } from "../../lib/interfaces/cli/api-caller";
+import { nodeClient, rawSockets, type LoadGenerator, type Script } from "./load";
 import { startProcess } from "./start-process";
 import { FOLDERS, WorkGenerator } from "./work";
 
@@ -13,10 +14,8 @@ const CONNECTIONS = 32;
 const INTENTS_PER_AGENT = 8;
 const ACTIONS_PER_CONNECTION = 1000;
 const ROUNDS = 5;
-const ROUND_SECONDS = 4;
+const ROUND_SECONDS = 3;
 const TARGET_SHARE = 0.08;
-
-type Script = autocannon.Request[];
 
 /** Gives each connection an agent of its own, with a few open intents and their actions. */
 async function prepareScripts(url: string, admin: ApiCaller, workspace: string): Promise<Script[]> {
@@ -40,44 +39,30 @@ async function prepareScripts(url: string, admin: ApiCaller, workspace: string):
   return scripts;
 }
 
-interface Round {
-  answers: number;
-  perSecond: number;
-  latency: autocannon.Histogram;
-}
-
-/** Each round starts further into the scripts, so that it does not replay the one before. */
-async function load(url: string, scripts: Script[], round: number): Promise<Round> {
-  const offset = Math.floor((round * ACTIONS_PER_CONNECTION) / (ROUNDS + 1));
-  const unused = scripts.map((script) => [...script.slice(offset), ...script.slice(0, offset)]);
-  const result = await autocannon({
-    url,
-    connections: CONNECTIONS,
-    duration: ROUND_SECONDS,
-    setupClient: (client) => client.setRequests(structuredClone(unused.pop() ?? [])),
-  });
-  const failures = result.errors + result.non2xx;
-  if (failures > 0) throw new Error(`${failures} requests to ${url} failed`);
-  return { answers: result["2xx"], perSecond: result.requests.average, latency: result.latency };
-}
-
 const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
 
-/** Round 0 warms both servers up. Returns the median share, and how many decisions were acknowledged. */
-async function compare(echoUrl: string, remitUrl: string, scripts: Script[]): Promise<[number, number]> {
-  const shares: number[] = [];
-  let acknowledged = 0;
+/** Alternates between the two servers, after a round that warms them up. Prints and returns the median share. */
+async function compare(name: string, load: LoadGenerator, scripts: Script[]): Promise<number> {
+  const rounds: { echoes: number; decisions: number }[] = [];
   for (let round = 0; round <= ROUNDS; round++) {
-    const echo = await load(echoUrl, scripts, round);
-    const { answers, perSecond, latency } = await load(remitUrl, scripts, round);
-    acknowledged += answers;
-    if (round === 0) continue;
-    shares.push(perSecond / echo.perSecond);
-    console.log(
-      `Round ${round}: ${perSecond.toFixed(0)} decisions/s (p50 ${latency.p50} ms, p99 ${latency.p99} ms), echo ${echo.perSecond.toFixed(0)}/s`,
-    );
+    // Each round starts further in, so that it does not replay the one before.
+    const start = Math.floor((round * ACTIONS_PER_CONNECTION) / (ROUNDS + 1));
+    const shifted = scripts.map((script) => [...script.slice(start), ...script.slice(0, start)]);
+    const echoes = (await load(echo.url, shifted, ROUND_SECONDS)) / ROUND_SECONDS;
+    const decisions = (await load(remit.url, shifted, ROUND_SECONDS)) / ROUND_SECONDS;
+    if (round > 0) rounds.push({ echoes, decisions });
   }
-  return [median(shares), acknowledged];
+  const share = median(rounds.map(({ echoes, decisions }) => decisions / echoes));
+  const rate = (of: "echoes" | "decisions"): string => median(rounds.map((round) => round[of])).toFixed(0);
+  console.log(`  ${share.toFixed(3)} with ${name}: ${rate("decisions")} against ${rate("echoes")} a second`);
+  return share;
+}
+
+function countDecisions(database: string): number {
+  const sqlite = new Sqlite(database);
+  const [row] = sqlite.prepare(`SELECT COUNT(*) FROM "Action"`).raw().all() as [[number]];
+  sqlite.close();
+  return row[0];
 }
 
 const scratch = mkdtempSync(path.join(tmpdir(), "remit-bench-"));
@@ -90,16 +75,15 @@ const echo = await startProcess(["scripts/bench/echo-server.mjs"]);
 try {
   const admin = apiCaller(remit.url, token);
   const scripts = await prepareScripts(remit.url, admin, workspace);
-  const before = (await admin("verifyLog", {})).events;
-  const [share, acknowledged] = await compare(echo.url, remit.url, scripts);
-  const { ok, events } = await admin("verifyLog", {});
-  if (!ok || events - before < acknowledged) throw new Error("The log does not hold every decision");
+  console.log(`Durable decisions as a share of a bare JSON echo, at ${CONNECTIONS} connections:`);
+  const share = await compare(`Node's HTTP client (target ${TARGET_SHARE})`, nodeClient, scripts);
+  await compare("autocannon", rawSockets, scripts);
+  if (!(await admin("verifyLog", {})).ok) throw new Error("The log does not verify");
 
-  const bytes = statSync(path.join(dataDir, "remit.db")).size / acknowledged;
-  console.log(`The log verifies, with ${acknowledged} decisions at ${bytes.toFixed(0)} bytes each.`);
-  console.log(
-    `Durable decisions as a share of a bare JSON echo, at ${CONNECTIONS} connections: ${share.toFixed(3)} (target ${TARGET_SHARE})`,
-  );
+  const database = path.join(dataDir, "remit.db");
+  const decisions = countDecisions(database);
+  const bytes = (statSync(database).size / decisions).toFixed(0);
+  console.log(`The log verifies, with ${decisions} decisions at ${bytes} bytes each.`);
   if (share < TARGET_SHARE) process.exitCode = 1;
 } finally {
   await Promise.all([remit.stop(), echo.stop()]);

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
-import { UNKNOWN_HOME, type Place } from "../effects/effect";
+import type { Place } from "../effects/effect";
+import { UNKNOWN_HOME } from "../effects/unknown-home";
 
 const TEMP_FOLDER = /^(?:\/private)?\/(?:tmp|var\/tmp|var\/folders\/[^/]+\/[^/]+\/T)(?:\/|$)/;
 

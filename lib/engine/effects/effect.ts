@@ -66,9 +66,6 @@ export type NetworkEffect = z.infer<typeof networkEffectSchema>;
 export type CapabilityEffect = z.infer<typeof capabilityEffectSchema>;
 export type UnknownEffect = z.infer<typeof unknownEffectSchema>;
 
-/** Stands for the home of an agent that has none registered, and so lies outside every workspace. */
-export const UNKNOWN_HOME = "/~";
-
 /** Where relative paths and `~` lead. */
 export interface Place {
   workspace: string;

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
-import { UNKNOWN_HOME, type FileAccess, type FileEffect, type Place } from "./effect";
+import type { FileAccess, FileEffect, Place } from "./effect";
 import { hasWildcard, spell } from "./marks";
+import { UNKNOWN_HOME } from "./unknown-home";
 
 const PARENT_SEGMENT = /(?:^|\/)\.\.(?:\/|$)/;
 const UNTIDY = /\/\.{0,2}(?:\/|$)/;

@@ -1,11 +1,6 @@
 import { CAPABILITIES, isCapabilityName } from "../effects/capabilities";
-import {
-  UNKNOWN_HOME,
-  type CapabilityEffect,
-  type Effect,
-  type FileEffect,
-  type NetworkEffect,
-} from "../effects/effect";
+import type { CapabilityEffect, Effect, FileEffect, NetworkEffect } from "../effects/effect";
+import { UNKNOWN_HOME } from "../effects/unknown-home";
 
 const MAX_NAME_CHARS = 120;
 

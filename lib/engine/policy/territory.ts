@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
-import { UNKNOWN_HOME } from "../effects/effect";
 import { isWithin } from "../effects/paths";
+import { UNKNOWN_HOME } from "../effects/unknown-home";
 import type { JudgeInput } from "./judge-input";
 import { covers } from "./matching/covers";
 import { OVERLAP, overlap } from "./matching/overlap";

@@ -1,14 +1,10 @@
 import { z } from "zod";
 import { identifierSchema } from "../../engine/text";
-import type { EventRow } from "../../platform/database/client";
 import { findIntent } from "../intents/intent-store";
-import { limitSchema, pageOf, toPage } from "../use-case/paging";
+import { bySeq, limitSchema, pageOf, seqSchema, toPage } from "../use-case/paging";
 import { query } from "../use-case/use-case";
 import { EVENT_TYPES } from "./event-types";
 import { eventViewSchema, toEventViews } from "./event-view";
-
-const seqSchema = z.coerce.number().int().min(0);
-const bySeq = (row: EventRow): string => String(row.seq);
 
 /** `approval` stands for every `approval.*`. */
 const typeFilterSchema = identifierSchema

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { actionSchema } from "../../engine/action";
+import { actionSchemaWith } from "../../engine/action";
 import { identifierSchema } from "../../engine/text";
 import { insertRows } from "../../platform/database/insert-rows";
 import { RemitError } from "../../platform/errors";
@@ -120,7 +120,7 @@ async function decideAll(tx: Transaction, proposals: Proposal[]): Promise<(Recei
 /** Judges an action and records the verdict. With `execute`, the server also performs it, now or once approved. */
 export const proposeAction = command({
   permission: "action:propose",
-  input: z.object({ id: identifierSchema, execute: z.boolean().default(false) }).and(actionSchema),
+  input: actionSchemaWith({ id: identifierSchema, execute: z.boolean().default(false) }),
   output: verdictSchema,
   prepare: async ({ services, agents, input: { id, execute, ...action } }) =>
     examineAction(services, await findSite(services, agents, id), action, execute),

@@ -5,7 +5,8 @@ import type { ActionRow, Db } from "../../platform/database/client";
 import { notFound } from "../../platform/errors";
 import { findIntent } from "../intents/intent-store";
 import { assertStillActive } from "../use-case/active-credentials";
-import { byId, newestFirst, pageInput, pageOf, toPage } from "../use-case/paging";
+import { bySeq, limitSchema, pageOf, seqSchema, toPage } from "../use-case/paging";
+import { readJson } from "../use-case/stored-json";
 import { query, type AgentScope, type Call } from "../use-case/use-case";
 import {
   actionStateSchema,
@@ -84,13 +85,27 @@ export const getAction = query({
     awaitVerdict(call, call.input.id, { seconds: call.input.wait, whileIn: ["held", "queued", "started"] }),
 });
 
+const proposalSchema = z.object({ actionId: z.string() });
+
 export const listActions = query({
   permission: "intent:read",
-  input: pageInput.extend({ id: identifierSchema }),
+  input: z.object({ id: identifierSchema, limit: limitSchema, cursor: seqSchema.optional() }),
   output: pageOf(verdictSchema),
   async read({ services: { db }, agents, input }) {
     const intent = await findIntent(db, agents, input.id);
-    const rows = await db.action.findMany(newestFirst(input, { intentId: intent.id }));
-    return toPage(rows, input.limit, byId, (shown) => toVerdicts(db, shown));
+    const proposals = await db.event.findMany({
+      // Asked for an equal type, SQLite would search every intent's decisions by that index instead.
+      where: { intentId: intent.id, type: { startsWith: "action.decided" }, seq: { lt: input.cursor } },
+      orderBy: { seq: "desc" },
+      take: input.limit + 1,
+      select: { seq: true, payload: true },
+    });
+    return toPage(proposals, input.limit, bySeq, async (shown) => {
+      const ids = shown.map(({ payload }) => readJson(proposalSchema, payload).actionId);
+      return toVerdicts(
+        db,
+        await db.action.findMany({ where: { id: { in: ids } }, orderBy: { id: "desc" } }),
+      );
+    });
   },
 });

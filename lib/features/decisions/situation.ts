@@ -5,7 +5,8 @@ import { structuredIntentSchema } from "../../engine/intent/structured-intent";
 import { judge } from "../../engine/policy/judge";
 import type { Facts, JudgedAgent, Judgement } from "../../engine/policy/judgement";
 import type { WorldModel } from "../../engine/world-model/world-model";
-import { Prisma } from "../../platform/database/client";
+import { Prisma, type Db } from "../../platform/database/client";
+import { queryRows } from "../../platform/database/raw-sql";
 import type { Transaction } from "../../platform/writer/transaction";
 import { modeSchema } from "../agents/agents";
 import { grantsSchema } from "../intents/intent-store";
@@ -15,14 +16,24 @@ import { readJson } from "../use-case/stored-json";
 import { worldModelNumbered } from "../world-model/current-world-model";
 import type { Examination } from "./examine-action";
 
-/** Keyed by the stored text itself, so it cannot go stale. The engine keeps its matchers by these objects. */
-function parsedOnce<Schema extends z.ZodType<object>>(schema: Schema): z.ZodType<z.output<Schema>> {
-  const cache = new LRUCache<string, z.output<Schema>>({
-    maxSize: 16_000_000,
-    sizeCalculation: (_parsed, text) => text.length,
-    memoMethod: (text) => readJson(schema, text),
-  });
-  return z.string().transform((text) => cache.memo(text));
+const termsSchema = z.object({
+  structured: structuredIntentSchema.pick({ constraints: true, expectedBehavior: true }),
+  grants: grantsSchema,
+});
+type Terms = z.output<typeof termsSchema>;
+
+/** By `Intent.stamp`, so an entry cannot go stale. The engine keeps its matchers by these objects. */
+const termsByStamp = new LRUCache<string, Terms>({ maxSize: 32_000_000 });
+
+async function readTerms(db: Db, id: string): Promise<Terms> {
+  const select = { stamp: true, structured: true, grants: true };
+  const { stamp, structured, grants } = await db.intent.findUniqueOrThrow({ where: { id }, select });
+  const terms = {
+    structured: readJson(termsSchema.shape.structured, structured),
+    grants: readJson(grantsSchema, grants),
+  };
+  termsByStamp.set(stamp, terms, { size: structured.length + grants.length });
+  return terms;
 }
 
 const flag = z.coerce.boolean();
@@ -34,8 +45,7 @@ const rowsSchema = z.array(
     hasActed: flag,
     revision: z.coerce.number(),
     requesterId: z.string().nullable(),
-    structured: parsedOnce(structuredIntentSchema.pick({ constraints: true, expectedBehavior: true })),
-    grants: parsedOnce(grantsSchema),
+    stamp: z.string(),
     agentSessionId: z.string(),
     halted: flag,
     secretRead: flag,
@@ -47,7 +57,7 @@ const rowsSchema = z.array(
 );
 
 /** Everything about an intent that can change and that a judgement depends on. */
-export type Situation = z.output<typeof rowsSchema>[number] & { worldModel: WorldModel };
+export type Situation = z.output<typeof rowsSchema>[number] & Terms & { worldModel: WorldModel };
 
 /** Read inside the commit, in one query however many intents: no decision rests on a cached halt or grant. */
 export async function readSituations(
@@ -55,22 +65,24 @@ export async function readSituations(
   tx: Transaction,
   intentIds: readonly string[],
 ): Promise<(intentId: string) => Situation> {
-  const rows = await tx.db.$queryRaw`
-    SELECT i."id", i."status", i."hasActed", i."revision", i."requesterId", i."structured", i."grants",
+  const rows = await queryRows(
+    tx.db,
+    Prisma.sql`
+    SELECT i."id", i."status", i."hasActed", i."revision", i."requesterId", i."stamp",
       i."agentSessionId", s."haltedAt" IS NOT NULL AS "halted", s."secretRead",
       a."profile", a."mode", a."disabledAt" IS NOT NULL AS "agentDisabled",
       (SELECT MAX("number") FROM "WorldModel") AS "worldModelNumber"
     FROM "Intent" i
     JOIN "AgentSession" s ON s."id" = i."agentSessionId"
     JOIN "Agent" a ON a."id" = i."agentId"
-    WHERE i."id" IN (${Prisma.join([...new Set(intentIds)])})`;
+    WHERE i."id" IN (${Prisma.join([...new Set(intentIds)])})`,
+  );
 
   const situations = new Map<string, Situation>();
   for (const row of rowsSchema.parse(rows)) {
-    situations.set(row.id, {
-      ...row,
-      worldModel: await worldModelNumbered(services, tx.db, row.worldModelNumber),
-    });
+    const { structured, grants } = termsByStamp.get(row.stamp) ?? (await readTerms(tx.db, row.id));
+    const worldModel = await worldModelNumbered(services, tx.db, row.worldModelNumber);
+    situations.set(row.id, Object.assign(row, { structured, grants, worldModel }));
   }
   return (intentId) => {
     const situation = situations.get(intentId);

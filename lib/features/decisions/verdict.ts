@@ -40,11 +40,17 @@ export function toVerdictEvent(
   situation: Situation,
   { judgement, circumstances }: Ruling,
 ): VerdictEvent {
-  const { effects, reasons, ...outcome } = judgement;
+  const { decision, wouldBe, checks, riskLevel, reversible, worldModelVersion, effects, reasons } = judgement;
   return {
     facts: {
-      ...ids,
-      ...outcome,
+      actionId: ids.actionId,
+      approvalId: ids.approvalId,
+      decision,
+      wouldBe,
+      checks,
+      riskLevel,
+      reversible,
+      worldModelVersion,
       actionType: examination.action.type,
       rules: [...new Set(reasons.map((reason) => reason.rule))],
       execute: examination.execution !== undefined,
@@ -61,8 +67,9 @@ export function recordVerdict(
   about: { type: "action.decided" | "action.settled"; actorId: string; intentId: string },
   event: VerdictEvent,
 ): VerdictEvent & { seq: number } {
-  const { seq, content } = recordEvent(tx, { ...about, ...event });
-  return { seq, facts: event.facts, content: content as VerdictEvent["content"] };
+  const { facts } = event;
+  const { seq, content } = recordEvent(tx, { facts, content: event.content, ...about });
+  return { seq, facts, content: content as VerdictEvent["content"] };
 }
 
 export function toVerdict(intentId: string, state: ActionState, { facts, content }: VerdictEvent): Verdict {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { identifierSchema } from "../../engine/text";
 import { RemitError } from "../../platform/errors";
-import { newId } from "../../platform/ids";
+import { newId, newSalt } from "../../platform/ids";
 import { redactText } from "../../platform/redaction/redact";
 import type { Transaction } from "../../platform/writer/transaction";
 import { recordEvent } from "../audit/record-event";
@@ -72,6 +72,7 @@ export const createIntent = command({
         rawInput,
         structured: JSON.stringify(structured),
         grants: "[]",
+        stamp: newSalt(),
         createdAt: tx.now,
       },
       include: WITH_AGENT_AND_SESSION,

@@ -7,6 +7,7 @@ import { structuredIntentSchema, type StructuredIntent } from "../../engine/inte
 import { LIMITS } from "../../engine/limits";
 import type { AgentRow, AgentSessionRow, Db, Prisma } from "../../platform/database/client";
 import { notFound, RemitError } from "../../platform/errors";
+import { newSalt } from "../../platform/ids";
 import type { Transaction } from "../../platform/writer/transaction";
 import { readJson } from "../use-case/stored-json";
 import type { AgentScope } from "../use-case/use-case";
@@ -19,7 +20,7 @@ export const WITH_AGENT_AND_SESSION = { agent: true, session: true } satisfies P
 type IntentWithRelations = Prisma.IntentGetPayload<{ include: typeof WITH_AGENT_AND_SESSION }>;
 
 /** A stored intent with its JSON read. Within a commit, the functions that change it keep it current. */
-export interface Intent extends Omit<IntentWithRelations, "status" | "structured" | "grants"> {
+export interface Intent extends Omit<IntentWithRelations, "status" | "structured" | "grants" | "stamp"> {
   status: IntentStatus;
   structured: StructuredIntent;
   grants: Grant[];
@@ -50,6 +51,7 @@ type Changeable =
   | "grants"
   | "revision"
   | "rawInput"
+  | "source"
   | "senderId"
   | "requesterId"
   | "approvedAt"
@@ -65,6 +67,7 @@ export async function changeIntent(
   if (structured) assertNotTooMany(structured.constraints);
   const data = {
     ...plain,
+    stamp: newSalt(),
     structured: structured && JSON.stringify(structured),
     riskLevel: structured?.riskLevel,
     grants: grants && JSON.stringify(grants),

@@ -53,10 +53,11 @@ async function editDraft(
   actor: Actor,
   request: AssessedRequest,
 ): Promise<void> {
-  const { rawInput, structured } = request;
+  const { rawInput, source, structured } = request;
   assertMayHandleDraft(actor, intent);
   await changeIntent(tx, intent, {
     rawInput,
+    source,
     structured,
     senderId: actor.id,
     requesterId: requesterFor(actor, intent),

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Prisma, type Db } from "../../platform/database/client";
+import { queryRows } from "../../platform/database/raw-sql";
 import { RemitError } from "../../platform/errors";
 import type { Actor } from "./actor";
 
@@ -12,8 +13,10 @@ export function unauthenticated(): RemitError {
 /** Asked again inside each commit, so that nothing changes on a credential's behalf once it is revoked. */
 export async function activeCredentials(db: Db, actors: readonly Actor[]): Promise<Set<string>> {
   const ids = Prisma.join([...new Set(actors.map((actor) => actor.credentialId))]);
-  const rows =
-    await db.$queryRaw`SELECT "id" FROM "Credential" WHERE "id" IN (${ids}) AND "revokedAt" IS NULL`;
+  const rows = await queryRows(
+    db,
+    Prisma.sql`SELECT "id" FROM "Credential" WHERE "id" IN (${ids}) AND "revokedAt" IS NULL`,
+  );
   return new Set(idRowsSchema.parse(rows).map((row) => row.id));
 }
 

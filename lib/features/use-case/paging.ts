@@ -39,3 +39,7 @@ export async function toPage<Row, Item>(
 }
 
 export const byId = (row: { id: string }): string => row.id;
+
+/** The cursor of a list that follows the log. */
+export const seqSchema = z.coerce.number().int().min(0);
+export const bySeq = (row: { seq: bigint }): string => String(row.seq);

@@ -117,7 +117,7 @@ export function command<
     async run(services, actor, given, options) {
       const agents = authorize(actor, permission);
       const call = { services, actor, agents, input: parseInput(input, given), signal: options?.signal };
-      const ready = { ...call, prepared: (await prepare?.(call)) as Prepared };
+      const ready = { prepared: (await prepare?.(call)) as Prepared, ...call };
       const receipt = await (commitTogether && !options?.idempotency
         ? services.writer.commitWithOthers(commitTogether, ready)
         : commitAlone(ready, options?.idempotency));

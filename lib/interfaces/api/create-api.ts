@@ -60,7 +60,8 @@ async function answer(entrance: Entrance, route: Route, context: ApiContext): Pr
   const options = reads
     ? { signal: untilCallerLeaves(context) }
     : { idempotency: idempotencyOf(context, route) };
-  const output = await useCase.run(entrance.services, actor, { ...given, ...context.req.param() }, options);
+  const input = Object.assign(given, context.req.param());
+  const output = await useCase.run(entrance.services, actor, input, options);
   return new Response(JSON.stringify(output), { status: route.status, headers: { ...JSON_HEADERS } });
 }
 

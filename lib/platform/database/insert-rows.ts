@@ -1,26 +1,25 @@
 import { Prisma, type Db } from "./client";
+import { runStatement } from "./raw-sql";
 import { MAX_PARAMETERS } from "./single-connection";
 
 type Cell = string | number | bigint | null;
 
 /** Several times quicker than `createMany`. `table` and the rows' keys are trusted names, never input. */
-export async function insertRows(
+export async function insertRows<Row extends Record<keyof Row, Cell>>(
   db: Db,
   table: Prisma.ModelName,
-  rows: Record<string, Cell>[],
+  rows: readonly Row[],
 ): Promise<void> {
-  const columns = Object.keys(rows[0] ?? {});
-  const target = Prisma.raw(`"${table}" (${columns.map((column) => `"${column}"`).join(",")})`);
+  const columns = Object.keys(rows[0] ?? {}) as (keyof Row & string)[];
+  const opening = `INSERT INTO "${table}" (${columns.map((column) => `"${column}"`).join(",")}) VALUES (`;
   const rowsPerStatement = Math.floor(MAX_PARAMETERS / columns.length);
   for (let start = 0; start < rows.length; start += rowsPerStatement) {
-    const tuples = rows.slice(start, start + rowsPerStatement).map((row) =>
-      Prisma.join(
-        columns.map((column) => row[column]),
-        ",",
-        "(",
-        ")",
-      ),
+    const values = rows
+      .slice(start, start + rowsPerStatement)
+      .flatMap((row) => columns.map((column) => row[column]));
+    const before = values.map((_value, index) =>
+      index === 0 ? opening : index % columns.length ? "," : "),(",
     );
-    await db.$executeRaw`INSERT INTO ${target} VALUES ${Prisma.join(tuples)}`;
+    await runStatement(db, Prisma.sql([...before, ")"], ...values));
   }
 }

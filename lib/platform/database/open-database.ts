@@ -1,23 +1,38 @@
 import Sqlite from "libsql";
 import { CommandError, messageOf } from "../errors";
-import { PrismaClient } from "./client";
+import { PrismaClient, type Db } from "./client";
 import { migrate } from "./migrate";
-import { PreparedLibSql } from "./prepared-statements";
+import { withShortcut } from "./raw-sql";
 import { singleConnection } from "./single-connection";
+import { SqliteConnection } from "./sqlite-connection";
+
+export interface Database {
+  /** For reading. */
+  db: Db;
+  /** For the writer alone. Resolves once the changes are on disk. */
+  transaction<Result>(work: (db: Db) => Promise<Result>): Promise<Result>;
+  close(): Promise<void>;
+}
 
 /** Opens the SQLite file, brought up to this release's schema. */
-export async function openDatabase(file: string): Promise<PrismaClient> {
+export async function openDatabase(file: string): Promise<Database> {
   try {
     await migrateSqlite(file);
   } catch (error) {
     if (error instanceof CommandError) throw error;
     throw new CommandError(`The database ${file} cannot be opened: ${messageOf(error)}.`);
   }
-  return new PrismaClient({
-    adapter: singleConnection(new PreparedLibSql(file)),
+  const connection = new SqliteConnection(file);
+  const client = new PrismaClient({
+    adapter: singleConnection(connection.toAdapter()),
     transactionOptions: { maxWait: 60_000, timeout: 60_000 },
     errorFormat: "minimal",
   });
+  return {
+    db: client,
+    transaction: (work) => client.$transaction((db) => withShortcut(db, connection, () => work(db))),
+    close: () => client.$disconnect(),
+  };
 }
 
 async function migrateSqlite(file: string): Promise<void> {

@@ -64,7 +64,7 @@ export function chainEvent(previous: Link, event: NewEvent, now: string): Stored
   const content = event.content ? canonicalJson(event.content) : null;
   const salt = content === null ? null : newSalt();
   const contentHash = content === null || salt === null ? undefined : hashContent(salt, content);
-  const payload = canonicalJson({ ...event.facts, contentHash });
+  const payload = canonicalJson({ contentHash, ...event.facts });
   const envelope: Envelope = {
     v: ENVELOPE_VERSION,
     seq: previous.seq + 1,
@@ -75,5 +75,5 @@ export function chainEvent(previous: Link, event: NewEvent, now: string): Stored
     payloadHash: sha256(payload),
     prevHash: previous.hash,
   };
-  return { ...envelope, hash: hashEnvelope(envelope), payload, content, salt };
+  return { hash: hashEnvelope(envelope), payload, content, salt, ...envelope };
 }

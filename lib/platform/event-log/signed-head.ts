@@ -1,6 +1,7 @@
 import { sign, verify, type KeyObject } from "node:crypto";
 import { z } from "zod";
-import type { Db } from "../database/client";
+import { Prisma, type Db } from "../database/client";
+import { queryRows, runStatement } from "../database/raw-sql";
 import { canonicalJson } from "../hashing";
 import type { Link } from "./envelope";
 
@@ -13,6 +14,8 @@ export const signedHeadSchema = z.object({
 
 /** The end of the chain. Without it, the newest events could be cut off or the whole chain recomputed. */
 export type SignedHead = z.infer<typeof signedHeadSchema>;
+
+const headRowsSchema = z.array(signedHeadSchema);
 
 function signedBytes({ seq, time, hash }: Link): Buffer {
   return Buffer.from(canonicalJson({ type: "remit.head", seq, time, hash }));
@@ -27,13 +30,19 @@ export function hasValidSignature(head: SignedHead, publicKey: KeyObject): boole
 }
 
 export async function readHead(db: Db): Promise<SignedHead | undefined> {
-  const rows = await db.$queryRaw`SELECT "seq", "time", "hash", "signature" FROM "ChainHead" WHERE "id" = 1`;
-  return z.array(signedHeadSchema).parse(rows)[0];
+  const rows = await queryRows(
+    db,
+    Prisma.sql`SELECT "seq", "time", "hash", "signature" FROM "ChainHead" WHERE "id" = 1`,
+  );
+  return headRowsSchema.parse(rows)[0];
 }
 
 export async function writeHead(db: Db, { seq, time, hash, signature }: SignedHead): Promise<void> {
-  await db.$executeRaw`
+  await runStatement(
+    db,
+    Prisma.sql`
     INSERT INTO "ChainHead" ("id", "seq", "time", "hash", "signature") VALUES (1, ${seq}, ${time}, ${hash}, ${signature})
     ON CONFLICT ("id") DO UPDATE SET
-      "seq" = excluded."seq", "time" = excluded."time", "hash" = excluded."hash", "signature" = excluded."signature"`;
+      "seq" = excluded."seq", "time" = excluded."time", "hash" = excluded."hash", "signature" = excluded."signature"`,
+  );
 }

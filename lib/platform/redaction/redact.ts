@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { findCookies, findUrlCredentials } from "./http-secrets";
 import { findNamedSecrets } from "./named-secrets";
 import { withoutOperands } from "./operands";
@@ -44,23 +45,29 @@ function redactOnce(text: string): string {
  * hidden whole. Anything that is not JSON, such as a `Date`, is passed through.
  */
 export function redactValue<T>(value: T): T {
-  return redactMember(value, undefined) as T;
+  return redactMember(value, false) as T;
 }
 
-function redactMember(value: unknown, name: string | undefined): unknown {
-  if (typeof value === "string") {
-    return name !== undefined && isSecretName(name) && mayHideWhole(value) ? REDACTED : redactText(value);
-  }
-  if (Array.isArray(value)) return value.map((item) => redactMember(item, name));
+/** The same few member names recur in every record. */
+const memberNames = new LRUCache<string, { redacted: string; isSecret: boolean }>({
+  maxSize: 50_000,
+  maxEntrySize: 40,
+  sizeCalculation: (_facts, name) => name.length + 1,
+  memoMethod: (name) => ({ redacted: redactText(name), isSecret: isSecretName(name) }),
+});
+
+function redactMember(value: unknown, isSecret: boolean): unknown {
+  if (typeof value === "string") return isSecret && mayHideWhole(value) ? REDACTED : redactText(value);
+  if (Array.isArray(value)) return value.map((item) => redactMember(item, isSecret));
   if (!isPlainObject(value)) return value;
-  // Environment variables and headers often come as `{ name, value }`.
-  const label = typeof value.name === "string" ? value.name : undefined;
   // `fromEntries` defines own properties, so `__proto__` stays an ordinary key.
   return Object.fromEntries(
-    Object.entries(value).map(([key, member]) => [
-      redactText(key),
-      redactMember(member, key === "value" ? label : key),
-    ]),
+    Object.entries(value).map(([key, member]) => {
+      const name = memberNames.memo(key);
+      // Environment variables and headers often come as `{ name, value }`.
+      const isNamedSecret = key === "value" && typeof value.name === "string" && isSecretName(value.name);
+      return [name.redacted, redactMember(member, name.isSecret || isNamedSecret)];
+    }),
   );
 }
 

@@ -1,4 +1,4 @@
-import { lstatSync, readlinkSync } from "node:fs";
+import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
 import type { PathQuery } from "./workspace-host";
 
 /** Linux gives up after this many links too, so nothing can be reached through a longer chain. */
@@ -12,8 +12,9 @@ const PER_PROCESS = /^\/(proc\/(self|thread-self)|dev\/(fd|stdin|stdout|stderr))
  * would create the target. Synchronous, because an `lstat` costs far less than a trip to the thread pool.
  */
 export function resolvePath({ path, followLast }: PathQuery): string {
-  const ahead = path.split("/").reverse();
-  let real = "";
+  const folder = path.slice(0, path.lastIndexOf("/"));
+  let real = isReal(folder) ? folder : "";
+  const ahead = path.slice(real.length).split("/").reverse();
   let links = 0;
   for (let name = ahead.pop(); name !== undefined; name = ahead.pop()) {
     if (name === "" || name === ".") continue;
@@ -32,6 +33,15 @@ export function resolvePath({ path, followLast }: PathQuery): string {
     ahead.push(...target.split("/").reverse());
   }
   return real || "/";
+}
+
+/** True of most folders, and the system finds it out far sooner than the walk would. */
+function isReal(folder: string): boolean {
+  try {
+    return folder !== "/" && existsSync(folder) && realpathSync.native(folder) === folder;
+  } catch {
+    return false;
+  }
 }
 
 function linkTarget(entry: string): string | undefined {

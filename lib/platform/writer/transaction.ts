@@ -40,11 +40,7 @@ export class BufferedTransaction implements Transaction {
   }
 
   async flush(): Promise<void> {
-    await insertRows(
-      this.db,
-      "Event",
-      this.rows.map((row) => ({ ...row })),
-    );
+    await insertRows(this.db, "Event", this.rows);
     if (this.jobs.length > 0) await this.db.job.createMany({ data: this.jobs });
   }
 }

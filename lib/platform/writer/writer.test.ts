@@ -15,7 +15,8 @@ import { MAX_WAITING_COMMITS, Writer } from "./writer";
 async function openWriter() {
   const scratch = scratchFolder();
   const file = scratch.at("remit.db");
-  const db = await openDatabase(file);
+  const database = await openDatabase(file);
+  const { db } = database;
   const { privateKey: signing, publicKey: verifying } = generateKeyPairSync("ed25519");
   const [batches, faults, runners] = [[], [], []];
   const clock = { offsetMs: 0 };
@@ -23,7 +24,7 @@ async function openWriter() {
   const logger = { error: (message) => faults.push(message) };
   const heads = new HeadKeeper({ signing, verifying });
   const writer = new Writer({
-    database: db,
+    database,
     heads,
     now,
     logger,
@@ -31,7 +32,7 @@ async function openWriter() {
   });
   onTestFinished(async () => {
     for (const runner of runners) await runner.stop();
-    await db.$disconnect();
+    await database.close();
     scratch.remove();
   });
 

@@ -1,5 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Db, PrismaClient } from "../database/client";
+import { Prisma, type Db } from "../database/client";
+import type { Database } from "../database/open-database";
+import { runStatement } from "../database/raw-sql";
 import { RemitError } from "../errors";
 import type { Link, NewEvent } from "../event-log/envelope";
 import type { HeadKeeper } from "../event-log/head-keeper";
@@ -27,13 +29,14 @@ interface Batch {
   db: Db;
   head: Link;
   events: NewEvent[];
+  /** Of the jobs that are due at once. */
   jobKinds: Set<string>;
   /** Run only once the transaction is durable. */
   acknowledgements: (() => void)[];
 }
 
 export interface WriterOptions {
-  database: PrismaClient;
+  database: Database;
   heads: HeadKeeper;
   now: () => Date;
   logger: Logger;
@@ -74,8 +77,7 @@ export class Writer {
 
   private async drain(): Promise<void> {
     while (this.waiting.length > 0) {
-      // Lets every request that has already arrived join the batch.
-      await nextTurn();
+      await this.gather();
       const commits = this.waiting.splice(0, MAX_BATCH);
       await this.writeBatch(commits).catch((error: unknown) => {
         this.options.logger.error("The log could not be written", error);
@@ -89,9 +91,18 @@ export class Writer {
     this.draining = undefined;
   }
 
+  /** Lets requests join for as long as they keep arriving. It never waits for one that has not. */
+  private async gather(): Promise<void> {
+    let seen: number;
+    do {
+      seen = this.waiting.length;
+      await nextTurn();
+    } while (this.waiting.length > seen && this.waiting.length < MAX_BATCH);
+  }
+
   private async writeBatch(commits: Waiting[]): Promise<void> {
     const { database, heads, onCommitted } = this.options;
-    const batch = await database.$transaction(async (db) => {
+    const batch = await database.transaction(async (db) => {
       const { head, finding } = await heads.read(db);
       const batch: Batch = { db, head, events: [], jobKinds: new Set(), acknowledgements: [] };
       if (finding) await this.apply(batch, (tx) => Promise.resolve(tx.append(finding)));
@@ -105,7 +116,7 @@ export class Writer {
 
   private async writeGroup(batch: Batch, members: [Waiting, ...Waiting[]]): Promise<void> {
     const [first] = members;
-    await batch.db.$executeRaw`SAVEPOINT one_commit`;
+    await runStatement(batch.db, Prisma.sql`SAVEPOINT one_commit`);
     try {
       const outcomes = await this.apply(batch, (tx) =>
         first.group(
@@ -121,11 +132,11 @@ export class Writer {
         }),
       );
     } catch (error) {
-      await batch.db.$executeRaw`ROLLBACK TO SAVEPOINT one_commit`;
+      await runStatement(batch.db, Prisma.sql`ROLLBACK TO SAVEPOINT one_commit`);
       if (members.length === 1) batch.acknowledgements.push(() => first.reject(error));
       else for (const member of members) await this.writeGroup(batch, [member]);
     }
-    await batch.db.$executeRaw`RELEASE SAVEPOINT one_commit`;
+    await runStatement(batch.db, Prisma.sql`RELEASE SAVEPOINT one_commit`);
   }
 
   /** The batch takes on the work's events and jobs only if all of it succeeds. */
@@ -135,7 +146,7 @@ export class Writer {
     await tx.flush();
     batch.head = tx.head;
     for (const event of tx.events) batch.events.push(event);
-    for (const job of tx.jobs) batch.jobKinds.add(job.kind);
+    for (const job of tx.jobs) if (job.runAt <= tx.now) batch.jobKinds.add(job.kind);
     return result;
   }
 }

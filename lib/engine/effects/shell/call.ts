@@ -1,9 +1,10 @@
 import { posix } from "node:path";
 import type { CapabilityName } from "../capabilities";
-import { UNKNOWN_HOME, type Environment, type NetworkEffect } from "../effect";
+import type { Environment, NetworkEffect } from "../effect";
 import { environmentOf } from "../environment";
 import { excerpt, hasUnknown, likelyValue } from "../marks";
 import { isWithin, looksLikeFile } from "../paths";
+import { UNKNOWN_HOME } from "../unknown-home";
 import { changeFolder } from "./change-folder";
 import { inSubshell, type Elsewhere, type Frame } from "./frame";
 import type { Option, ParsedArguments } from "./options";

@@ -1,7 +1,7 @@
 import { namesCredential } from "../credentials";
-import { UNKNOWN_HOME } from "../effect";
 import { OWN_PROCESS, SECRET, TOKEN, UNKNOWN } from "../marks";
 import { homeOf } from "../paths";
+import { UNKNOWN_HOME } from "../unknown-home";
 import type { Frame } from "./frame";
 
 const NEVER_EMPTY = new Set(

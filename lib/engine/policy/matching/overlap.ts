@@ -80,6 +80,12 @@ function align(pattern: PathShape, reach: Reach): Overlap {
   return best;
 }
 
+/** The commonest pattern, whose overlap needs no lining up. */
+function isNameAtAnyDepth({ segments }: PathShape): boolean {
+  const anyDepth = segments.findIndex((segment) => typeof segment !== "string");
+  return anyDepth === segments.length - 2 && segments[anyDepth] === ANY_DEPTH;
+}
+
 /** A pattern stands for its matches and all below them. */
 export function overlap(pattern: PathShape, reach: Reach): Overlap {
   const takesContents = reach.recursive || reach.removed === true;
@@ -88,5 +94,7 @@ export function overlap(pattern: PathShape, reach: Reach): Overlap {
     if (!reach.isGlob) return takesContents ? OVERLAP.direct : OVERLAP.none;
   }
   if (covers(pattern, reach)) return OVERLAP.direct;
+  const isBelowBase = !reach.isGlob && reach.base !== pattern.base;
+  if (isBelowBase && isNameAtAnyDepth(pattern)) return reach.recursive ? OVERLAP.possible : OVERLAP.none;
   return reach.isGlob || takesContents ? align(pattern, reach) : OVERLAP.none;
 }

@@ -77,6 +77,7 @@ CREATE TABLE "Intent" (
     "rawInput" TEXT NOT NULL,
     "structured" TEXT NOT NULL,
     "grants" TEXT NOT NULL,
+    "stamp" TEXT NOT NULL,
     "revision" INTEGER NOT NULL,
     "hasActed" BOOLEAN NOT NULL DEFAULT false,
     "createdAt" TIMESTAMPTZ(3) NOT NULL,
@@ -266,9 +267,6 @@ CREATE INDEX "Intent_agentId_id_idx" ON "Intent"("agentId", "id");
 
 -- CreateIndex
 CREATE INDEX "Intent_agentSessionId_id_idx" ON "Intent"("agentSessionId", "id");
-
--- CreateIndex
-CREATE INDEX "Action_intentId_id_idx" ON "Action"("intentId", "id");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Approval_actionId_key" ON "Approval"("actionId");

@@ -1,0 +1,35 @@
+import type { Db, Prisma } from "./client";
+
+/** A connection on which a statement runs at once, giving rows by column name, or the count of rows changed. */
+export interface DirectConnection {
+  rows(query: Prisma.Sql): unknown[];
+  run(query: Prisma.Sql): number;
+}
+
+const shortcuts = new WeakMap<Db, DirectConnection>();
+
+/**
+ * While `work` runs, raw SQL on the transaction goes straight to its connection. Prisma's own handling of a
+ * raw statement costs more than SQLite takes to run it.
+ */
+export async function withShortcut<Result>(
+  transaction: Db,
+  connection: DirectConnection,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  shortcuts.set(transaction, connection);
+  try {
+    return await work();
+  } finally {
+    shortcuts.delete(transaction);
+  }
+}
+
+/** For hot paths. Values are strings, numbers or null, and an integer may come back as a `bigint`. */
+export async function queryRows(db: Db, query: Prisma.Sql): Promise<unknown> {
+  return shortcuts.get(db)?.rows(query) ?? db.$queryRaw(query);
+}
+
+export async function runStatement(db: Db, query: Prisma.Sql): Promise<number> {
+  return shortcuts.get(db)?.run(query) ?? db.$executeRaw(query);
+}
