@@ -1,4 +1,5 @@
-import { command, file, visit } from "./support/remit";
+import { command, fileAction } from "../tests/support/actions";
+import { visit } from "./support/remit";
 import { block, button, card, confirm, expect, field, heading, steps, test } from "./support/test";
 
 test("an approver narrows a request before approving it", async ({ remit, open }) => {
@@ -16,7 +17,7 @@ test("an approver narrows a request before approving it", async ({ remit, open }
   await expect(card(page, "Structure")).toContainText("Set by an approver");
   const { grants } = await agent.ok.get(`/intents/${intent.id}`);
   expect(grants.flatMap(({ scope }) => scope)).toEqual(["git.push"]);
-  expect((await agent.act(intent, file("write", "migrations/1.sql", ""))).decision).toBe("deny");
+  expect((await agent.act(intent, fileAction("write", "migrations/1.sql", ""))).decision).toBe("deny");
 });
 
 test("of two people who decide at once, the loser is told who won", async ({ remit, open }) => {

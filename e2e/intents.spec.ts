@@ -1,4 +1,5 @@
-import { file, visit } from "./support/remit";
+import { fileAction } from "../tests/support/actions";
+import { visit } from "./support/remit";
 import { button, card, confirm, currentState, expect, field, fill, heading, test } from "./support/test";
 
 test("a corrected draft is saved, edited and submitted", async ({ remit, open }) => {
@@ -39,7 +40,7 @@ test("an operator halts, resumes, follows up, lifts a constraint and completes",
   const agent = await remit.addAgent();
   const intent = await agent.open("Fix the tests");
   const page = await open(await remit.addPerson("operator"), `/intents/${intent.id}`);
-  const decision = async () => (await agent.act(intent, file("write", "docs/a.md", ""))).decision;
+  const decision = async () => (await agent.act(intent, fileAction("write", "docs/a.md", ""))).decision;
 
   await confirm(page, "Halt", "Halt the agent", { Reason: "Wrong branch" });
   await expect(page.getByText("Operator halted this agent session")).toBeVisible();

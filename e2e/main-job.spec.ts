@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
-import { command, file, ready, visit } from "./support/remit";
+import { command, fileAction } from "../tests/support/actions";
+import { ready, visit } from "./support/remit";
 import {
   block,
   button,
@@ -96,7 +97,7 @@ test("from first start to a verified log, with separate people signed in", async
 
   await test.step("the agent's actions appear live", async () => {
     await agent.act(intent, { ...file("write", "total.js", "// fixed\n"), execute: true });
-    await agent.act(intent, file("write", "migrations/001.sql", "DROP TABLE orders;"));
+    await agent.act(intent, fileAction("write", "migrations/001.sql", "DROP TABLE orders;"));
     await expect(steps(requester).filter({ hasText: "Write total.js" })).toContainText("Allowed");
     await expect(steps(requester).filter({ hasText: "Write migrations/001.sql" })).toContainText("Denied");
     await expect(currentState(requester)).toHaveText("Running");

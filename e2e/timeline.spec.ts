@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
-import { file } from "./support/remit";
+import { fileAction } from "../tests/support/actions";
 import { block, button, expect, steps, test } from "./support/test";
 
 /** Stands between the browser and the server, and can drop every event stream. */
@@ -36,7 +36,8 @@ async function startRelay(url) {
 }
 
 async function readFiles(agent, intent, from, to) {
-  for (let number = from; number <= to; number++) await agent.act(intent, file("read", `part-${number}.txt`));
+  for (let number = from; number <= to; number++)
+    await agent.act(intent, fileAction("read", `part-${number}.txt`));
 }
 
 test("the timeline resumes after a dropped connection, with nothing lost or repeated", async ({

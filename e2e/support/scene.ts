@@ -1,4 +1,4 @@
-import { command, file } from "./remit";
+import { command, fileAction } from "../../tests/support/actions";
 
 /** A small team part-way through some work, made through the public API alone. `pause` spaces the actions out. */
 export async function setScene(remit, pause = async () => {}) {
@@ -12,10 +12,10 @@ export async function setScene(remit, pause = async () => {}) {
   );
   await operator.ok.post(`/intents/${running.id}/approve`);
   for (const action of [
-    file("read", "src/checkout/total.ts"),
+    fileAction("read", "src/checkout/total.ts"),
     command("grep -rn roundPrice src"),
-    file("write", "src/checkout/total.ts", "export const total = (cents) => Math.round(cents);\n"),
-    file("write", "migrations/0042_round_totals.sql", "UPDATE orders SET total = round(total);\n"),
+    fileAction("write", "src/checkout/total.ts", "export const total = (cents) => Math.round(cents);\n"),
+    fileAction("write", "migrations/0042_round_totals.sql", "UPDATE orders SET total = round(total);\n"),
     command("npm test -- checkout"),
     command("git commit -am 'Round the total once'"),
   ]) {

@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { USE_CASES } from "@/lib/features/use-cases";
 import { ROUTES, STREAM_PATH } from "@/lib/interfaces/api/routes";
-import { command, problem, startInstallation } from "../support/installation";
+import { command } from "../support/actions";
+import { problem, startInstallation } from "../support/installation";
 
 const PEOPLE = ["admin", "operator", "manager", "auditor", "engineer"];
 const EVERYONE = [...PEOPLE, "agent"];

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { command, fileAction, problem, rulesOf, startInstallation } from "../support/installation";
+import { command, fileAction } from "../support/actions";
+import { problem, rulesOf, startInstallation } from "../support/installation";
 
 const MEDIUM = "Fix the login bug and push the branch";
 const HIGH = "Deploy the application to production";

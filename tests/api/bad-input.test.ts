@@ -4,7 +4,8 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { LIMITS } from "@/lib/engine/limits";
 import { ROUTES } from "@/lib/interfaces/api/routes";
-import { command, fileAction, problem, startInstallation } from "../support/installation";
+import { command, fileAction } from "../support/actions";
+import { problem, startInstallation } from "../support/installation";
 
 const nested = (depth) => `${'{"a":'.repeat(depth)}1${"}".repeat(depth)}`;
 

@@ -1,7 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { command, fileAction, problem, rulesOf, startInstallation } from "../support/installation";
+import { command, fileAction } from "../support/actions";
+import { problem, rulesOf, startInstallation } from "../support/installation";
 
 const TASK = "Fix the failing unit tests, but don't touch migrations/";
 

@@ -3,7 +3,8 @@ import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { command, fileAction, problem, rulesOf, startInstallation } from "../support/installation";
+import { command, fileAction } from "../support/actions";
+import { problem, rulesOf, startInstallation } from "../support/installation";
 
 async function withIntent(limits?) {
   const remit = await startInstallation();

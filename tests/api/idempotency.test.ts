@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { command, problem, startInstallation } from "../support/installation";
+import { command } from "../support/actions";
+import { problem, startInstallation } from "../support/installation";
 
 const key = (value) => ({ "idempotency-key": value });
 

@@ -3,7 +3,8 @@ import { ATTEMPT_LIMITS } from "@/lib/features/identity/attempts";
 import { findUsableCredential } from "@/lib/features/identity/credentials";
 import { acceptInvitation } from "@/lib/features/identity/one-time-links";
 import { signInWithPassword, signInWithToken, signOut } from "@/lib/features/identity/sign-in";
-import { command, problem, startInstallation } from "../support/installation";
+import { command } from "../support/actions";
+import { problem, startInstallation } from "../support/installation";
 
 const PASSWORD = "crème brûlée for all";
 const tokenOf = (link) => new URL(link).searchParams.get("token");

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { z } from "zod";
 import { ROUTES } from "@/lib/interfaces/api/routes";
-import { command, startInstallation } from "../support/installation";
+import { command } from "../support/actions";
+import { startInstallation } from "../support/installation";
 
 test("the OpenAPI document has every route, and its schemas fit real requests and answers", async () => {
   const { as, agent, workspace } = await startInstallation();

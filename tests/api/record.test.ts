@@ -2,7 +2,8 @@ import { createHash, verify } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import canonicalize from "canonicalize";
 import { describe, expect, test } from "vitest";
-import { command, fileAction, startInstallation } from "../support/installation";
+import { command, fileAction } from "../support/actions";
+import { startInstallation } from "../support/installation";
 
 const sha256 = (text) => createHash("sha256").update(text).digest("hex");
 

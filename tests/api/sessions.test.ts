@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { command, fileAction, problem, rulesOf, startInstallation } from "../support/installation";
+import { command, fileAction } from "../support/actions";
+import { problem, rulesOf, startInstallation } from "../support/installation";
 
 const MIGRATION = fileAction("write", "migrations/002.sql");
 const CAREFUL = "Fix the failing unit tests, but don't touch migrations/";

@@ -1,7 +1,8 @@
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import { expect, test } from "vitest";
-import { command, startInstallation } from "../support/installation";
+import { command } from "../support/actions";
+import { startInstallation } from "../support/installation";
 
 async function follow(url, caller, intent, headers = {}) {
   const leaving = new AbortController();

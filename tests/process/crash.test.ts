@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
+import { command } from "../support/actions";
 import { ADMIN_TOKEN, apiClient } from "../support/api-client";
-import { command } from "../support/installation";
 import { serveRemit } from "../support/remit-process";
 import { scratchFolder } from "../support/scratch";
 

@@ -1,22 +1,12 @@
 import { mkdirSync } from "node:fs";
-import Sqlite from "libsql";
 import { expect, onTestFinished } from "vitest";
 import { publishWorldModel } from "@/lib/features/world-model/publish-world-model";
 import { readConfig } from "@/lib/platform/config";
 import { startServer } from "@/lib/server";
-import { ADMIN_TOKEN, apiClient } from "./api-client";
+import { ADMIN_TOKEN } from "./api-client";
+import { callersOf, sqlOn } from "./callers";
 import { scratchFolder } from "./scratch";
 
-export const command = (text, extra = {}) => ({
-  type: "command_execution",
-  parameters: { command: text },
-  ...extra,
-});
-export const fileAction = (access, path, content?, extra = {}) => ({
-  type: `file_${access}`,
-  parameters: { path, content },
-  ...extra,
-});
 export const rulesOf = (verdict) => verdict.reasons.map((reason) => reason.rule);
 export const problem = (status, code) => ({ status, body: { status, code } });
 
@@ -42,9 +32,7 @@ export async function startInstallation({ validators = [], env = {}, tampered = 
     });
   let server = await start("0");
   const { url } = server;
-  // A kept connection would be dead after a restart.
-  const as = (secret) => apiClient(url, secret, { connection: "close" });
-  const admin = as(ADMIN_TOKEN);
+  const { admin, as, ...callers } = callersOf(url);
 
   onTestFinished(async () => {
     try {
@@ -59,39 +47,10 @@ export async function startInstallation({ validators = [], env = {}, tampered = 
     }
   });
 
-  async function addPerson(role, name = `${role} ${++people}`) {
-    const email = `${name.replaceAll(" ", "-")}@example.com`;
-    const { token, ...person } = await admin.ok.post("/users", { name, email, role });
-    return { ...person, ...as(token) };
-  }
-
-  async function addAgent(settings = {}) {
-    const { key, ...registered } = await admin.ok.post("/agents", {
-      name: "coder",
-      workspaces: [scratch.at("roots")],
-      ...settings,
-    });
-    const client = as(key);
-    return {
-      ...registered,
-      ...client,
-      open: (rawInput, extra = {}) => client.ok.post("/intents", { rawInput, workspace, ...extra }),
-      act: (intent, action) => client.ok.post(`/intents/${intent.id}/actions`, action),
-    };
-  }
-
-  /** Runs SQL on a connection of its own, as someone with access to the file could. */
-  function sql(statement, ...values) {
-    const sqlite = new Sqlite(`${dataDir}/remit.db`);
-    try {
-      sqlite.exec("PRAGMA busy_timeout=5000");
-      const prepared = sqlite.prepare(statement);
-      return /^select/i.test(statement) ? prepared.all(values) : prepared.run(values);
-    } finally {
-      sqlite.close();
-    }
-  }
-
+  const addPerson = (role, name = `${role} ${++people}`) => callers.addPerson(role, name);
+  const addAgent = (settings = {}) =>
+    callers.addAgent({ name: "coder", workspaces: [scratch.at("roots")], ...settings }, workspace);
+  const sql = sqlOn(dataDir);
   const owner = await addPerson("engineer", "owner");
   return {
     url,

@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
-import { command, fileAction, problem, startInstallation } from "@/tests/support/installation";
+import { command, fileAction } from "@/tests/support/actions";
+import { problem, startInstallation } from "@/tests/support/installation";
 
 async function withHeld(action) {
   const remit = await startInstallation();
