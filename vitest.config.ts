@@ -13,6 +13,7 @@ export default defineConfig(({ mode }) => ({
           include: ["{app,components,lib,scripts,tests}/**/*.test.{ts,tsx}"],
           exclude: [...defaultExclude, PACKAGE_TESTS],
         }),
+    maxWorkers: "100%",
     testTimeout: 60_000,
     hookTimeout: 60_000,
     coverage: { include: ["lib/**"], exclude: ["**/generated/**"] },

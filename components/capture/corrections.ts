@@ -41,6 +41,7 @@ export function toClaim(read: StructuredIntent, corrections: Corrections): Struc
   const dropped = new Set(corrections.dropped);
   const permissions = read.permissions.filter((permission) => !dropped.has(describePermission(permission)));
   const kept = read.constraints.filter((constraint) => !dropped.has(constraintKey(constraint)));
+  const dropsAny = kept.length < read.constraints.length;
   const added = linesOf(corrections.addedConstraints ?? "");
   const listed = (text: string | undefined): string[] | undefined =>
     text === undefined ? undefined : linesOf(text);
@@ -55,7 +56,8 @@ export function toClaim(read: StructuredIntent, corrections: Corrections): Struc
     ),
     estimatedDuration: Number(minutes) > 0 ? Number(minutes) * 60 : undefined,
     permissions: permissions.length < read.permissions.length ? permissions : undefined,
-    constraints: kept.length < read.constraints.length || added.length > 0 ? [...kept, ...added] : undefined,
+    constraints: dropsAny || added.length > 0 ? [...(dropsAny ? kept : []), ...added] : undefined,
+    replaceConstraints: dropsAny || undefined,
     riskLevel,
   } satisfies StructureClaim).filter(([, value]) => value !== undefined);
   return fields.length > 0 ? Object.fromEntries(fields) : undefined;

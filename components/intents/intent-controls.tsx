@@ -50,7 +50,7 @@ export function IntentControls({ id, may }: { id: string; may: Abilities }): Rea
             </Button>
           }
           title="Halt the agent"
-          description="Every action of this agent session is denied, in this intent and in later ones, until a person resumes it."
+          description="Every action of this agent session is denied, in this intent and in later ones, until a person resumes it. To stop its other sessions too, an admin disables the agent."
           confirm="Halt the agent"
           danger
           submit={({ optional }) => actions.haltIntent({ id, reason: optional("reason") })}

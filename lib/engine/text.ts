@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { z } from "zod";
 import { LIMITS } from "./limits";
 
@@ -15,10 +16,14 @@ export function requiredText(maxChars: number): z.ZodString {
 }
 
 export const pathSchema = requiredText(LIMITS.pathChars);
-export const absolutePathSchema = pathSchema.refine(
-  (path) => path.startsWith("/"),
-  "must be an absolute path, starting with /",
-);
+
+/** Absolute, and without stray space, `..`, doubled or trailing slashes. */
+export const folderSchema = z
+  .string()
+  .trim()
+  .pipe(pathSchema.refine((path) => path.startsWith("/"), "must be an absolute path, starting with /"))
+  .transform((folder) => posix.resolve(folder));
+
 export const sentenceSchema = requiredText(LIMITS.sentenceChars).trim();
 export const nameSchema = requiredText(LIMITS.nameChars).trim();
 export const identifierSchema = requiredText(LIMITS.identifierChars);

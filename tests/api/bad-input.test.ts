@@ -48,6 +48,13 @@ describe("a bad body", () => {
         "invalid_input",
         "structured.riskLevel",
       ],
+      [
+        "/intents",
+        intent({ structured: { constraints: [{ description: "Frozen", pattern: "db/**" }] } }),
+        400,
+        "invalid_input",
+        "structured.constraints.0",
+      ],
       [actions, { type: "teleport", parameters: {} }, 400, "invalid_input", "type"],
       [actions, { type: "command_execution", parameters: {} }, 400, "invalid_input", "parameters.command"],
       [actions, command("ls", { execute: "yes" }), 400, "invalid_input", "execute"],
@@ -103,7 +110,11 @@ describe("a bad body", () => {
 test("a body as people really send it reads as a clean one", async () => {
   const { agent, workspace } = await startInstallation();
   const clean = await agent.open("Fix the tests.\nDon't touch migrations/");
-  const typed = { rawInput: "Fix the tests.\r\nDon't touch migrations/", workspace: ` ${workspace}// ` };
+  const typed = {
+    rawInput: "Fix the tests.\r\nDon't touch migrations/",
+    workspace: ` ${workspace}// `,
+    sessionId: null,
+  };
   const { body } = await agent.post("/intents/", `\uFEFF${JSON.stringify(typed, null, 2)}\r\n`, {
     "content-type": "application/x-www-form-urlencoded",
   });

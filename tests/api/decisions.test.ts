@@ -83,6 +83,21 @@ describe("a verdict", () => {
     expect(items.reverse()).toMatchObject(verdicts.sort((a, b) => (a.id < b.id ? -1 : 1)));
   });
 
+  test("keeps no reported output of an action that read credentials, and only so much of any other", async () => {
+    const { act, agent, admin } = await withIntent();
+    const report = async ({ id }, output) =>
+      (await agent.ok.post(`/actions/${id}/result`, { ok: true, output })).result;
+    const held = await act(command("cat .env"));
+    await admin.ok.post(`/approvals/${held.approvalId}/approve`);
+    expect(await report(held, "LOGIN=a/b")).toMatchObject({
+      redacted: true,
+      output: expect.stringContaining("not kept"),
+    });
+    expect((await report(await act(command("ls")), "x".repeat(3e6))).output).toBe(
+      `${"x".repeat(2 ** 20)}\n[remit] Output was cut at 1048576 characters.`,
+    );
+  });
+
   test("takes one result, and only for an action that was allowed", async () => {
     const { act, agent } = await withIntent();
     const report = ({ id }) => agent.post(`/actions/${id}/result`, { ok: false, output: "1 failed" });

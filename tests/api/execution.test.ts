@@ -36,6 +36,22 @@ describe("files", () => {
     expect(existsSync(at("new/a.txt"))).toBe(false);
   });
 
+  test.each([
+    ["config.js", 'const password = "hunter2hunter2";'],
+    [".env", "SMTP_LOGIN=mailer/hunter2hunter2"],
+  ])("such as %s are read exactly for the agent, for a day, and for nobody else", async (name, content) => {
+    const { execute, approve, outcomeOf, at, admin, sql, restart, passSeconds } = await withIntent();
+    writeFileSync(at(name), content);
+    const read = await execute(fileAction("read", name));
+    if (read.approvalId) await approve(read);
+    expect((await outcomeOf(read)).result).toEqual({ ok: true, output: content });
+    const { result } = await admin.ok.get(`/actions/${read.id}`);
+    expect(result.redacted).toBe(true);
+    expect(JSON.stringify([result, sql(`SELECT * FROM "ActionOutput"`)])).not.toContain("hunter2");
+    await restart(() => passSeconds(86_401));
+    expect((await outcomeOf(read)).result).toEqual(result);
+  });
+
   test("that are missing give a failed result, not an error", async () => {
     const { execute } = await withIntent();
     expect(await execute(fileAction("read", "none.txt"))).toMatchObject({
@@ -100,6 +116,23 @@ describe("commands", () => {
     await restart();
     expect((await admin.ok.get(`/actions/${held.id}`)).result).toEqual(result);
     expect(readFileSync(at("count.txt"), "utf8")).toBe("ran\n");
+  });
+
+  test("run as the server's user, so the agent's owner cannot approve one", async () => {
+    const { execute, owner } = await withIntent();
+    const { approvalId } = await execute(command("sh script.sh"));
+    expect(await owner.post(`/approvals/${approvalId}/approve`)).toMatchObject(problem(403, "forbidden"));
+  });
+
+  test.each(["agent", "owner"])("are stopped or withdrawn when the %s is disabled", async (whom) => {
+    const { execute, approve, admin, appears, agent, owner } = await withIntent();
+    const [running, held] = [await execute(command("touch first; sleep 100")), await execute(command("ls"))];
+    await approve(running);
+    await appears("first");
+    await admin.ok.patch(whom === "agent" ? `/agents/${agent.id}` : `/users/${owner.id}`, { disabled: true });
+    expect((await admin.ok.get(`/actions/${running.id}?wait=50`)).result.output).toContain("halted or ended");
+    expect((await admin.ok.get(`/actions/${held.id}`)).decision).toBe("deny");
+    expect((await admin.ok.get("/inbox")).total).toBe(0);
   });
 
   test("are shown redacted, and run as they were sent", async () => {
@@ -216,6 +249,7 @@ test("what the server could never perform is refused before anyone is asked", as
     { type: "other", parameters: {} },
     { type: "mcp_call", parameters: { server: "a", tool: "b", arguments: {} } },
     fileAction("write", "a.txt"),
+    fileAction("write", "folder/", ""),
     command(`echo ${"x".repeat(140_000)}`),
     call({ url: "ftp://example.invalid/a" }),
     call({ url: "https://example.invalid", headers: { Host: "other.invalid" } }),

@@ -100,6 +100,12 @@ describe("signing in", () => {
     expect(passwordHash).toMatch(/^scrypt\$65536\$8\$/);
   });
 
+  test("is over for a person who was disabled, until they are invited again", async () => {
+    const { signIn, admin, operator } = await withOperator();
+    for (const disabled of [true, false]) await admin.ok.patch(`/users/${operator.id}`, { disabled });
+    await expect(signIn()).rejects.toMatchObject({ code: "unauthenticated" });
+  });
+
   test("says the same of a wrong password and an unknown address", async () => {
     const { signIn } = await withOperator();
     const refusal = "The email address or the password is wrong.";

@@ -243,6 +243,7 @@ describe("capture", () => {
     const { id } = await draft();
     expect((await agent.post(`/intents/${id}/revisions`, { rawInput: "Push" })).status).toBe(403);
     expect((await agent.post(`/intents/${id}/submit`)).status).toBe(403);
+    expect((await agent.post(`/intents/${id}/fail`)).status).toBe(403);
     const edited = await requester.ok.post(`/intents/${id}/revisions`, { rawInput: "Fix a typo" });
     expect(edited).toMatchObject({ status: "draft", revision: 2, structured: { riskLevel: "low" } });
   });

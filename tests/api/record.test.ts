@@ -108,7 +108,7 @@ test("no secret reaches the data folder or an answer, by any way in", async () =
   const text = `${secret} and postgres://app:${password}@db.example/shop`;
   const intent = await agent.open(`Fix the build with ${text}. Don't print ${secret}`, {
     channelId: secret,
-    sessionId: secret,
+    sessionId: `chat-${secret}`,
     structured: { why: text, constraints: [`Never use ${secret}`] },
   });
   const answers = [intent, await agent.ok.post(`/intents/${intent.id}/revisions`, { rawInput: text })];

@@ -104,6 +104,16 @@ describe("an agent session", () => {
     expect((await agent.act(next, command("ls"))).decision).toBe("allow");
   });
 
+  test("that is halted is not left by naming no session, or by completing", async () => {
+    const { agent, owner } = await startInstallation();
+    const { id } = await agent.open("Fix the build");
+    await owner.ok.post(`/intents/${id}/halt`);
+    expect((await agent.post(`/intents/${id}/complete`)).status).toBe(409);
+    expect(rulesOf(await agent.act(await agent.open("Fix it again"), command("ls")))).toEqual([
+      "intent.halted",
+    ]);
+  });
+
   test("that an operator halted is not resumed by the agent's owner", async () => {
     const { agent, owner, admin } = await startInstallation();
     const { id } = await agent.open("Fix the build");

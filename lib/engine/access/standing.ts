@@ -30,7 +30,7 @@ function mayDecide(voter: Voter, terms: ApprovalTerms): boolean {
 /** What `voter` may do about one approval. `everyone` is every person who can sign in. */
 export function standingOf(voter: Voter, terms: ApprovalTerms, everyone: readonly Voter[]): Standing {
   if (!mayDecide(voter, terms)) {
-    const whyNot = `A ${terms.riskLevel} risk is decided by an operator or an admin${terms.ownerMayApprove ? ", or by the agent's owner" : ""}.`;
+    const whyNot = `This is decided by an operator or an admin${terms.ownerMayApprove ? ", or by the agent's owner" : ""}.`;
     return { mayApprove: false, mayReject: false, whyNot };
   }
   // A requester never counts towards a quorum, whatever the world model says of duties.

@@ -12,6 +12,11 @@ const claimed = (request: string, from: "person" | "agent", claim: StructureClai
   applyClaim(capture(request), claim, { from, place: PLACE });
 
 describe("an agent's claim", () => {
+  it("names only a request that no person has to approve", () => {
+    expect(claimed(DEPLOY, "agent", { what: "Fix a typo" }).what).toMatch(/^Deploy to production/);
+    expect(claimed("fix teh readme", "agent", { what: "Fix a typo" }).what).toBe("Fix a typo");
+  });
+
   it("never lowers the risk, or drops a permission or a constraint", () => {
     const claims = fc.record(
       {
@@ -55,8 +60,19 @@ describe("a person's correction", () => {
     expect(claimed(DEPLOY, "person", { permissions: [] }).riskLevel).toBe("low");
   });
 
+  it("keeps the request's own constraints unless it says to replace them", () => {
+    expect(claimed(DEPLOY, "person", { constraints: [] }).constraints).toHaveLength(1);
+    expect(claimed(DEPLOY, "agent", { constraints: [], replaceConstraints: true }).constraints).toHaveLength(
+      1,
+    );
+  });
+
   it("replaces constraints and behaviours with plain sentences", () => {
-    const claim = { constraints: ["Don't change anything"], expectedBehavior: ["Runs the tests"] };
+    const claim = {
+      constraints: ["Don't change anything"],
+      replaceConstraints: true,
+      expectedBehavior: ["Runs the tests"],
+    };
     expect(claimed(DEPLOY, "person", claim)).toMatchObject({
       constraints: [{ rule: { type: "read_only" } }],
       expectedBehavior: [{ activity: "run" }],
@@ -67,6 +83,8 @@ describe("a person's correction", () => {
     const constraints = [
       { description: "Hands off", rule: { type: "read_only" }, origin: "approver" } as const,
     ];
-    expect(claimed(DEPLOY, "person", { constraints }).constraints).toMatchObject([{ origin: "request" }]);
+    expect(claimed(DEPLOY, "person", { constraints, replaceConstraints: true }).constraints).toMatchObject([
+      { origin: "request" },
+    ]);
   });
 });

@@ -12,17 +12,16 @@ type Claimed<Field extends "constraints" | "expectedBehavior"> = NonNullable<Str
 
 /**
  * Lays what a caller says about its request over what was captured. A person's fields replace the captured
- * ones. An agent's are unverified: it can add constraints and ask for more, but drop neither and lower no risk.
+ * ones, but constraints only on request. An agent's are unverified: it can add constraints and ask for more, but drop neither and lower no risk.
  */
 export function applyClaim(
   captured: StructuredIntent,
   claim: StructureClaim,
   { from, place }: { from: "person" | "agent"; place: Place },
 ): StructuredIntent {
-  const isReplaced = (field: keyof StructureClaim): boolean =>
-    from === "person" && claim[field] !== undefined;
+  const byPerson = from === "person";
   const constraints = mergeConstraints(
-    isReplaced("constraints") ? [] : captured.constraints,
+    byPerson && claim.replaceConstraints ? [] : captured.constraints,
     (claim.constraints ?? []).flatMap((constraint) => toConstraints(constraint, place)),
   );
   // A quote is shown as the requester's own words, so an agent cannot supply one.
@@ -30,7 +29,7 @@ export function applyClaim(
     from === "person" && quote !== undefined ? { ...permission, quote } : permission,
   );
   const permissions = uniqueBy(
-    [...(isReplaced("permissions") ? [] : captured.permissions), ...claimed],
+    [...(byPerson && claim.permissions ? [] : captured.permissions), ...claimed],
     ({ resource, actions, scope, conditions }) => JSON.stringify([resource, actions, scope, conditions]),
   );
 
@@ -42,7 +41,8 @@ export function applyClaim(
 
   const estimatedDuration = claim.estimatedDuration ?? captured.estimatedDuration;
   return {
-    what: claim.what ?? captured.what,
+    // An approver decides under this headline, so an agent cannot swap it for a milder one.
+    what: ((byPerson || riskLevel === "low") && claim.what) || captured.what,
     why: claim.why ?? captured.why,
     scope: claim.scope ?? captured.scope,
     constraints,

@@ -76,12 +76,12 @@ function ratePermission({ resource, actions, scope, conditions }: Permission, pl
 function rateCapabilities(pattern: string, inProduction: boolean): Finding[] {
   const matched = capabilitiesMatching(pattern);
   if (matched.length === 0) return [{ level: "high", because: "is no capability that Remit knows" }];
-  return matched.map(({ risk, riskInProduction, reversible }) => {
+  return matched.map(({ risk, riskInProduction }) => {
     const level = inProduction ? riskInProduction : risk;
     if (risk === "critical") return { level, because: "removes a safeguard" };
     if (level === "critical") return { level, because: "would lose live data for good" };
     if (inProduction) return IN_PRODUCTION;
-    return { level, because: reversible ? "goes beyond everyday development" : "cannot be undone" };
+    return { level, because: level === "high" ? "cannot be undone" : "goes beyond everyday development" };
   });
 }
 

@@ -42,9 +42,25 @@ export type StructuredIntent = z.infer<typeof structuredIntentSchema>;
 export const structureClaimSchema = structuredIntentSchema
   .omit({ riskReasons: true })
   .extend({
-    constraints: listOf(z.union([sentenceSchema, constraintSchema.partial({ rule: true })])),
+    constraints: listOf(
+      z.union(
+        // Strict, or a rule in some other shape would quietly become a note.
+        [
+          sentenceSchema,
+          constraintSchema.partial({ rule: true }).extend({ id: z.string().optional() }).strict(),
+        ],
+        "must be a sentence, or {description, rule?}",
+      ),
+    ),
+    /** For a person: `constraints` stands in for those in the request's text, and does not add to them. */
+    replaceConstraints: z.boolean(),
     permissions: listOf(permissionSchema),
-    expectedBehavior: listOf(z.union([sentenceSchema, behaviorSchema.partial({ activity: true })])),
+    expectedBehavior: listOf(
+      z.union(
+        [sentenceSchema, behaviorSchema.partial({ activity: true })],
+        "must be a sentence, or {description, activity?}",
+      ),
+    ),
   })
   .partial();
 

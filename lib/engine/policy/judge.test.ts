@@ -45,7 +45,7 @@ describe("the five checks", () => {
     const eachUse = [grant("process", ["execute"], "git.push", { requiresApproval: true })];
     const expectedBehavior = [{ description: "Reads the code", activity: "read" as const }];
     expect(failed(edit)).toEqual([]);
-    expect(failed(push, { approved: true })).toEqual(["goalAlignment"]);
+    expect(failed(push, { approved: true })).toEqual(["goalAlignment", "sideEffectsAcceptable"]);
     expect(failed(edit, { constraints: readOnly })).toEqual(["constraintCompliance"]);
     expect(failed(edit, { expectedBehavior })).toEqual(["behavioralMatch"]);
     expect(failed({ kind: "unknown", cause: "unresolved", detail: "delete $X" })).toEqual([

@@ -49,6 +49,10 @@ export const judgementSchema = z.object({
 });
 export type Judgement = z.infer<typeof judgementSchema>;
 
+export function readsSecret({ effects }: Pick<Judgement, "effects">): boolean {
+  return effects.some((effect) => effect.kind === "capability" && effect.name === "secret.read");
+}
+
 export interface JudgedIntent {
   status: IntentStatus;
   halted: boolean;

@@ -1,7 +1,6 @@
-import path from "node:path";
 import { z } from "zod";
 import { isWithin } from "../../engine/effects/paths";
-import { absolutePathSchema, listOf } from "../../engine/text";
+import { folderSchema, listOf } from "../../engine/text";
 import type { AgentRow, Db, Prisma } from "../../platform/database/client";
 import { notFound } from "../../platform/errors";
 import type { WorkspaceHost } from "../../platform/workspace/workspace-host";
@@ -10,13 +9,6 @@ import type { Services } from "../services";
 import { invalidField } from "../use-case/parse-input";
 import { readJson } from "../use-case/stored-json";
 import type { AgentScope } from "../use-case/use-case";
-
-/** Without stray space, `..`, doubled or trailing slashes. */
-export const folderSchema = z
-  .string()
-  .trim()
-  .pipe(absolutePathSchema)
-  .transform((folder) => path.posix.resolve(folder));
 
 export const rootsSchema = listOf(folderSchema).min(1, "must name at least one folder");
 export const locationSchema = z.enum(["local", "remote"]);

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { identifierSchema, nameSchema } from "../../engine/text";
+import { folderSchema, identifierSchema, nameSchema } from "../../engine/text";
 import { hasProfile } from "../../engine/world-model/world-model";
 import { newId } from "../../platform/ids";
 import { recordEvent } from "../audit/record-event";
@@ -12,7 +12,6 @@ import {
   assertCanOwn,
   budgetSchema,
   describeForLog,
-  folderSchema,
   locationSchema,
   modeSchema,
   rootsSchema,

@@ -1,11 +1,8 @@
 import { z } from "zod";
-import { OPEN_STATUSES } from "../../engine/intent/lifecycle";
 import { identifierSchema, nameSchema } from "../../engine/text";
-import type { Transaction } from "../../platform/writer/transaction";
 import { recordEvent } from "../audit/record-event";
 import { revokeCredentials } from "../identity/credentials";
-import { endIntent } from "../intents/end-intent";
-import { findIntent } from "../intents/intent-store";
+import { interruptIntents } from "../intents/end-intent";
 import { command } from "../use-case/use-case";
 import {
   agentViewSchema,
@@ -20,24 +17,9 @@ import {
   viewAgent,
 } from "./agents";
 
-async function endIntentsOutside(
-  tx: Transaction,
-  { agentId, roots, actorId }: { agentId: string; roots: string[]; actorId: string },
-): Promise<void> {
-  const open = await tx.db.intent.findMany({
-    where: { agentId, status: { in: [...OPEN_STATUSES] } },
-    select: { id: true, realWorkspace: true },
-  });
-  const reason = "Its workspace is no longer within the agent's roots.";
-  for (const { id } of open.filter(({ realWorkspace }) => !isUnderRoots(realWorkspace, roots))) {
-    const intent = await findIntent(tx.db, {}, id);
-    await endIntent(tx, intent, { to: "rejected", endReason: "interrupted", actorId, reason });
-  }
-}
-
 /**
  * `home` and `location` are fixed, because its open intents were read in their light. Disabling revokes its
- * keys, and taking a root away ends the intents that work under it.
+ * keys and ends its intents, and taking a root away ends those that work under it.
  */
 export const updateAgent = command({
   permission: "agent:manage",
@@ -67,8 +49,17 @@ export const updateAgent = command({
       facts: { ...facts, disabled: agent.disabledAt !== null },
       content,
     });
-    if (roots) await endIntentsOutside(tx, { agentId: id, roots, actorId: actor.id });
-    if (disabled) await revokeCredentials(tx, actor.id, { agentId: id });
+    if (disabled) {
+      await revokeCredentials(tx, actor.id, { agentId: id });
+      await interruptIntents(tx, { agent: { id }, actorId: actor.id, reason: "Its agent was disabled." });
+    } else if (roots) {
+      await interruptIntents(tx, {
+        agent: { id },
+        spares: (workspace) => isUnderRoots(workspace, roots),
+        actorId: actor.id,
+        reason: "Its workspace is no longer within the agent's roots.",
+      });
+    }
     return { id };
   },
   respond: ({ services, agents }, { id }) => viewAgent(services.db, agents, id),

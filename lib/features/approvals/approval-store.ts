@@ -87,6 +87,11 @@ function termsFor(
   return terms;
 }
 
+/** Such a command could reach the data folder through a script, which would put an agent's owner above an admin. */
+function runsAsServer(subject: Subject): boolean {
+  return subject.kind === "action" && subject.reasons.some(({ rule }) => rule === "execution.unsandboxed");
+}
+
 /** The terms are copied from the world model, so a later version does not change a vote that is under way. */
 export async function openApproval(tx: Transaction, approval: NewApproval): Promise<void> {
   const { id = newId(), subject, worldModel, ...about } = approval;
@@ -105,7 +110,7 @@ export async function openApproval(tx: Transaction, approval: NewApproval): Prom
       id,
       status: "pending",
       separateDuties,
-      ownerMayApprove,
+      ownerMayApprove: ownerMayApprove && !runsAsServer(subject),
       createdAt: tx.now,
       expiresAt,
     },

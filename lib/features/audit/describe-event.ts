@@ -1,4 +1,5 @@
-import type { KnownEvent, RecordedAction } from "./event-types";
+import { describeAction } from "../../engine/describe-action";
+import type { KnownEvent } from "./event-types";
 
 const MAX_QUOTED_CHARS = 160;
 
@@ -21,15 +22,6 @@ function quote(text: string): string {
 }
 
 const because = (reason: string | undefined): string => (reason ? `: ${quote(reason)}` : ".");
-
-function describeAction({ type, parameters }: RecordedAction): string {
-  const given = (name: string): string => (typeof parameters[name] === "string" ? parameters[name] : "");
-  if (type === "command_execution") return `run ${quote(given("command"))}`;
-  if (type.startsWith("file_")) return `${type.slice("file_".length)} ${quote(given("path"))}`;
-  if (type === "api_call") return `call ${quote(`${given("method")} ${given("url")}`)}`;
-  if (type === "mcp_call") return `use the tool ${quote(`${given("server")}/${given("tool")}`)}`;
-  return "use another tool";
-}
 
 function describeMove({ facts, content }: KnownEvent & { type: "intent.moved" }, actor: string): string {
   const why = because(content.reason);
@@ -130,10 +122,10 @@ export function describeEvent(event: KnownEvent, actor: string, nameOf: (id: str
       const shadow = event.facts.wouldBe
         ? `; outside shadow mode it would be ${OUTCOMES[event.facts.wouldBe]}`
         : "";
-      return `${actor} asked to ${describeAction(event.content.action)}: ${OUTCOMES[event.facts.decision]}${shadow}.`;
+      return `${actor} asked to ${describeAction(event.content.action, quote)}: ${OUTCOMES[event.facts.decision]}${shadow}.`;
     }
     case "action.settled":
-      return `The request to ${describeAction(event.content.action)} was ${OUTCOMES[event.facts.decision]} in the end.`;
+      return `The request to ${describeAction(event.content.action, quote)} was ${OUTCOMES[event.facts.decision]} in the end.`;
     case "action.started":
       return "Remit began to perform the action.";
     case "action.finished":

@@ -8,6 +8,7 @@ import { assertStillActive } from "../use-case/active-credentials";
 import { bySeq, limitSchema, pageOf, seqSchema, toPage } from "../use-case/paging";
 import { readJson } from "../use-case/stored-json";
 import { query, type AgentScope, type Call } from "../use-case/use-case";
+import { unsealOutput } from "./sealed-action";
 import {
   actionStateSchema,
   readVerdictEvents,
@@ -39,11 +40,17 @@ async function toVerdicts(db: Db, actions: ActionRow[]): Promise<Verdict[]> {
   });
 }
 
-export async function viewAction(db: Db, action: ActionRow): Promise<Verdict> {
-  const [verdict] = (await toVerdicts(db, [action])) as [Verdict];
-  if (!verdict.result) return verdict;
-  const output = await db.actionOutput.findUnique({ where: { actionId: action.id } });
-  return { ...verdict, result: { ...verdict.result, output: output?.text } };
+/** Only the agent itself is given an output with its secrets. */
+export async function viewAction({ services, actor }: Call<unknown>, action: ActionRow): Promise<Verdict> {
+  const [verdict] = (await toVerdicts(services.db, [action])) as [Verdict];
+  const kept =
+    verdict.result && (await services.db.actionOutput.findUnique({ where: { actionId: action.id } }));
+  if (!verdict.result || !kept) return verdict;
+  const output =
+    kept.sealed && actor.role === "agent"
+      ? { output: unsealOutput(services, action.id, kept.sealed) }
+      : { output: kept.text, redacted: kept.redacted || undefined };
+  return { ...verdict, result: { ...verdict.result, ...output } };
 }
 
 /** The verdict once the action has left the given states, or as it stands when the time is up. */
@@ -64,7 +71,7 @@ export async function awaitVerdict(
       const action = await findAction(services.db, agents, actionId);
       const timeLeft = deadline - performance.now();
       const unsettled = wait.whileIn.some((state) => state === action.state);
-      if (!unsettled || timeLeft <= 0 || signal?.aborted) return await viewAction(services.db, action);
+      if (!unsettled || timeLeft <= 0 || signal?.aborted) return await viewAction(call, action);
       await watch.nextChange(timeLeft, signal);
       await assertStillActive(services.db, actor);
     }

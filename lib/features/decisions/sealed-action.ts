@@ -40,3 +40,11 @@ export function hasSameEffects(services: Services, action: ActionRow, examinatio
   const sealed = unsealAction(services, action);
   return sealed !== undefined && canonicalJson(sealed.effects) === canonicalJson(examination.effects);
 }
+
+export function sealOutput({ keys }: Services, actionId: string, output: string): string {
+  return seal(keys.sealing, `${actionId} output`, output);
+}
+
+export function unsealOutput({ keys }: Services, actionId: string, sealed: string): string {
+  return unseal(keys.sealing, `${actionId} output`, sealed);
+}

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { intentStatusSchema } from "../../engine/intent/lifecycle";
 import { structuredIntentSchema } from "../../engine/intent/structured-intent";
 import { judge } from "../../engine/policy/judge";
-import type { Facts, JudgedAgent, Judgement } from "../../engine/policy/judgement";
+import { readsSecret, type Facts, type JudgedAgent, type Judgement } from "../../engine/policy/judgement";
 import type { WorldModel } from "../../engine/world-model/world-model";
 import { Prisma, type Db } from "../../platform/database/client";
 import { queryRows } from "../../platform/database/raw-sql";
@@ -51,7 +51,6 @@ const rowsSchema = z.array(
     secretRead: flag,
     profile: z.string(),
     mode: modeSchema,
-    agentDisabled: flag,
     worldModelNumber: z.coerce.number(),
   }),
 );
@@ -70,7 +69,7 @@ export async function readSituations(
     Prisma.sql`
     SELECT i."id", i."status", i."hasActed", i."revision", i."requesterId", i."stamp",
       i."agentSessionId", s."haltedAt" IS NOT NULL AS "halted", s."secretRead",
-      a."profile", a."mode", a."disabledAt" IS NOT NULL AS "agentDisabled",
+      a."profile", a."mode",
       (SELECT MAX("number") FROM "WorldModel") AS "worldModelNumber"
     FROM "Intent" i
     JOIN "AgentSession" s ON s."id" = i."agentSessionId"
@@ -105,11 +104,9 @@ export function rule(
   approved?: true,
 ): Ruling {
   const { site, action, effects, neighbours, execution, validatorReasons } = examination;
-  const { status, grants, structured, profile, mode, worldModel, secretRead } = situation;
+  const { status, halted, grants, structured, profile, mode, worldModel, secretRead } = situation;
   const { constraints, expectedBehavior } = structured;
   const { roots, worktrees } = neighbours ?? {};
-  // Disabling an agent also stops what it had already asked the server to do.
-  const halted = situation.halted || situation.agentDisabled;
   const now = tx.now.toISOString();
   const judgement = judge({
     action,
@@ -138,10 +135,7 @@ export async function noteAllowed(
   }
   if (situation.status === "approved") await moveIntent(tx, situation, { to: "executing", actorId });
 
-  const readsSecret = judgement.effects.some(
-    (effect) => effect.kind === "capability" && effect.name === "secret.read",
-  );
-  if (readsSecret && !situation.secretRead) {
+  if (readsSecret(judgement) && !situation.secretRead) {
     await tx.db.agentSession.updateMany({
       where: { id: situation.agentSessionId },
       data: { secretRead: true },

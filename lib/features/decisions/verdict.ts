@@ -24,7 +24,13 @@ export const verdictSchema = judgementSchema.extend({
   /** As recorded. Left out of the answer to the proposal itself. */
   action: recordedActionSchema.optional(),
   result: z
-    .object({ ok: z.boolean(), exitCode: z.number().optional(), output: z.string().optional() })
+    .object({
+      ok: z.boolean(),
+      exitCode: z.number().optional(),
+      output: z.string().optional(),
+      /** Secrets were taken out of `output`, so it is not to be written back. */
+      redacted: z.boolean().optional(),
+    })
     .optional(),
 });
 export type Verdict = z.infer<typeof verdictSchema>;

@@ -28,6 +28,9 @@ export function assertPerformable(action: Action): void {
   if (action.type === "file_write" && action.parameters.content === undefined) {
     throw invalidField("parameters.content", "is required when the server is to write the file");
   }
+  if (action.type === "file_write" && /(^|\/)\.{0,2}$/.test(action.parameters.path)) {
+    throw invalidField("parameters.path", "must name a file, not a folder");
+  }
   if (
     action.type === "command_execution" &&
     Buffer.byteLength(action.parameters.command) > MAX_PERFORMED_COMMAND_BYTES

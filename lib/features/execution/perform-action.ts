@@ -1,3 +1,4 @@
+import { readsSecret } from "../../engine/policy/judgement";
 import type { WorldModel } from "../../engine/world-model/world-model";
 import type { ActionRow } from "../../platform/database/client";
 import { messageOf } from "../../platform/errors";
@@ -9,15 +10,16 @@ import { recordEvent } from "../audit/record-event";
 import type { Examination } from "../decisions/examine-action";
 import { settleAction } from "../decisions/refuse-action";
 import { judgeAgain } from "../decisions/release-action";
-import { examineAgain } from "../decisions/sealed-action";
+import { examineAgain, sealOutput } from "../decisions/sealed-action";
 import type { Services } from "../services";
 import { SYSTEM } from "../use-case/actor";
 import { handle } from "../use-case/job";
 import { PERFORM_ACTION, toOperation } from "./operation";
-import { cleanOutcome, recordResult } from "./record-result";
+import { cleanOutcome, recordResult, type CleanOutcome } from "./record-result";
 
-const INTERRUPTED: Outcome = {
+const INTERRUPTED: CleanOutcome = {
   ok: false,
+  redacted: false,
   output:
     "[remit] The server stopped during this action. It may or may not have taken effect, and was not run again.",
 };
@@ -25,6 +27,7 @@ const INTERRUPTED: Outcome = {
 interface Start {
   worldModel: WorldModel;
   approved: boolean;
+  readSecret: boolean;
 }
 
 /** `started` is durable before any side effect, and only a queued action can start, so none runs twice. */
@@ -44,7 +47,11 @@ async function start(
   await tx.db.action.updateMany({ where: { id: actionId }, data: { state: "started", sealed: null } });
   const facts = { actionId, sandboxed: services.localHost.sandboxed };
   recordEvent(tx, { type: "action.started", actorId: SYSTEM, intentId: action.intentId, facts });
-  return { worldModel: situation.worldModel, approved: ruling.circumstances.approved === true };
+  return {
+    worldModel: situation.worldModel,
+    approved: ruling.circumstances.approved === true,
+    readSecret: readsSecret(ruling.judgement),
+  };
 }
 
 async function perform(
@@ -94,7 +101,7 @@ async function untilStopped<Result>(
   }
 }
 
-async function outcomeOf(services: Services, action: ActionRow): Promise<Outcome | undefined> {
+async function outcomeOf(services: Services, action: ActionRow): Promise<CleanOutcome | undefined> {
   if (action.state === "started") return INTERRUPTED;
   return untilStopped(services, action, async (signal) => {
     const examination = await examineAgain(services, action.id);
@@ -104,7 +111,10 @@ async function outcomeOf(services: Services, action: ActionRow): Promise<Outcome
     const outcome = await perform(services, examination, started, signal).catch(
       (error: unknown): Outcome => ({ ok: false, output: messageOf(error) }),
     );
-    return cleanOutcome(outcome, started.worldModel);
+    const clean = cleanOutcome(outcome, started.worldModel, started.readSecret);
+    // An agent that wrote back a redacted file would damage it, and one that was given a secret needs it.
+    const needsExact = clean.redacted && (started.readSecret || examination.action.type === "file_read");
+    return needsExact ? { ...clean, sealed: sealOutput(services, action.id, outcome.output ?? "") } : clean;
   });
 }
 

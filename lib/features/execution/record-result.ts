@@ -6,29 +6,42 @@ import type { Outcome } from "../../platform/workspace/workspace-host";
 import type { Transaction } from "../../platform/writer/transaction";
 import { recordEvent } from "../audit/record-event";
 
-/** Leaves room for the host's own closing remarks on output that it has already cut. */
-const REMARK_CHARS = 1000;
+/** Leaves room for the host's own closing remarks, and for a secret that straddles the limit. */
+const MARGIN_CHARS = 20_000;
+export const EXACT_OUTPUT_HOURS = 24;
 
-/** Output as it may be kept: redacted, within the limit, and free of what a database would refuse or cut at. */
-export function cleanOutcome(outcome: Outcome, worldModel: WorldModel): Outcome {
-  if (outcome.output === undefined) return outcome;
-  const { outputBytes } = worldModel.limits;
-  const text = redactText(outcome.output).replaceAll("\0", "\uFFFD");
-  const kept =
-    text.length > outputBytes + REMARK_CHARS
-      ? `${text.slice(0, outputBytes)}\n[remit] Output was cut at ${outputBytes} characters.`
-      : text;
-  return { ...outcome, output: kept.toWellFormed() };
+const WITHHELD = "[remit] The output is not kept, because the action read credentials.";
+
+export interface CleanOutcome extends Outcome {
+  redacted: boolean;
+  sealed?: string | undefined;
 }
 
-/** `outcome` has been through `cleanOutcome`. Returns false, changing nothing, if the action is not in `from`. */
+/**
+ * Output as it may be kept: redacted, within the limit, and free of what a database would refuse or cut at.
+ * Of an action that read credentials nothing is kept, since most of those have no shape to be known by.
+ */
+export function cleanOutcome(outcome: Outcome, worldModel: WorldModel, readSecret: boolean): CleanOutcome {
+  if (!outcome.output) return { redacted: false, ...outcome };
+  if (readSecret) return { redacted: true, ...outcome, output: WITHHELD };
+  const { outputBytes } = worldModel.limits;
+  const start = outcome.output.slice(0, outputBytes + MARGIN_CHARS);
+  const text = redactText(start);
+  const kept =
+    start.length < outcome.output.length
+      ? `${text.slice(0, -MARGIN_CHARS)}\n[remit] Output was cut at ${outputBytes} characters.`
+      : text;
+  return { redacted: text !== start, ...outcome, output: kept.replaceAll("\0", "\uFFFD").toWellFormed() };
+}
+
+/** Returns false, changing nothing, if the action is not in `from`. */
 export async function recordResult(
   tx: Transaction,
   action: Pick<ActionRow, "id" | "intentId">,
-  result: { outcome: Outcome; from: "allowed" | "started"; actorId: string },
+  result: { outcome: CleanOutcome; from: "allowed" | "started"; actorId: string },
 ): Promise<boolean> {
   const {
-    outcome: { ok, exitCode, output },
+    outcome: { ok, exitCode, output, redacted, sealed },
     from,
     actorId,
   } = result;
@@ -37,8 +50,11 @@ export async function recordResult(
     data: { state: "finished", resultOk: ok, exitCode },
   });
   if (count === 0) return false;
-  if (output !== undefined)
-    await tx.db.actionOutput.createMany({ data: { actionId: action.id, text: output } });
+  if (output !== undefined) {
+    const sealedUntil = sealed && new Date(tx.now.getTime() + EXACT_OUTPUT_HOURS * 3_600_000);
+    const data = { actionId: action.id, text: output, redacted, sealed, sealedUntil };
+    await tx.db.actionOutput.createMany({ data });
+  }
   recordEvent(tx, {
     type: "action.finished",
     actorId,

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { LIMITS } from "../../engine/limits";
+import { readsSecret } from "../../engine/policy/judgement";
 import { identifierSchema } from "../../engine/text";
 import { RemitError } from "../../platform/errors";
 import { findAction, viewAction } from "../decisions/read-actions";
-import { actionStateSchema, verdictSchema, type ActionState } from "../decisions/verdict";
+import { actionStateSchema, readVerdictEvents, verdictSchema, type ActionState } from "../decisions/verdict";
 import { command } from "../use-case/use-case";
 import { currentWorldModel } from "../world-model/current-world-model";
 import { cleanOutcome, recordResult } from "./record-result";
@@ -27,8 +28,16 @@ export const reportResult = command({
     output: z.string().max(LIMITS.reportedOutputChars).optional(),
   }),
   output: verdictSchema,
-  prepare: async ({ services, input: { ok, exitCode, output } }) =>
-    cleanOutcome({ ok, exitCode, output }, await currentWorldModel(services, services.db)),
+  async prepare({ services, agents, input: { id, ok, exitCode, output } }) {
+    const { db } = services;
+    const action = await findAction(db, agents, id);
+    const { content } = (await readVerdictEvents(db, [action]))(action);
+    return cleanOutcome(
+      { ok, exitCode, output },
+      await currentWorldModel(services, db),
+      readsSecret(content),
+    );
+  },
   async commit({ tx, actor, agents, input, prepared }) {
     const action = await findAction(tx.db, agents, input.id);
     if (!(await recordResult(tx, action, { outcome: prepared, from: "allowed", actorId: actor.id }))) {
@@ -36,5 +45,5 @@ export const reportResult = command({
     }
     return { id: action.id };
   },
-  respond: async ({ services: { db }, agents }, { id }) => viewAction(db, await findAction(db, agents, id)),
+  respond: async (call, { id }) => viewAction(call, await findAction(call.services.db, call.agents, id)),
 });

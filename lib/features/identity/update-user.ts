@@ -2,11 +2,15 @@ import { z } from "zod";
 import { roleSchema } from "../../engine/access/permissions";
 import { identifierSchema, nameSchema } from "../../engine/text";
 import { RemitError } from "../../platform/errors";
+import { interruptIntents } from "../intents/end-intent";
 import { command } from "../use-case/use-case";
 import { revokeCredentials } from "./credentials";
 import { changeUser, findUser, userViewSchema, viewUser } from "./users";
 
-/** Disabling a person revokes their tokens, their sessions and their agents' keys. Enabling restores none. */
+/**
+ * Disabling a person ends every way in that they, or a thief, could have made: password, tokens, sessions,
+ * and their agents' keys and open intents. Enabling restores none.
+ */
 export const updateUser = command({
   permission: "user:manage",
   input: z.object({
@@ -26,7 +30,12 @@ export const updateUser = command({
         `${user.name} is the only admin. Make someone else an admin first.`,
       );
     }
-    if (disabled) await revokeCredentials(tx, actor.id, { OR: [{ userId: id }, { agent: { ownerId: id } }] });
+    if (disabled) {
+      await tx.db.user.updateMany({ where: { id }, data: { passwordHash: null } });
+      await revokeCredentials(tx, actor.id, { OR: [{ userId: id }, { agent: { ownerId: id } }] });
+      const reason = "Its agent's owner was disabled.";
+      await interruptIntents(tx, { agent: { ownerId: id }, actorId: actor.id, reason });
+    }
     return { id };
   },
   respond: ({ services }, { id }) => viewUser(services.db, id),

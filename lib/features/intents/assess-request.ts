@@ -11,12 +11,12 @@ import {
   type StructuredIntent,
 } from "../../engine/intent/structured-intent";
 import { LIMITS } from "../../engine/limits";
-import { identifierSchema, requiredText } from "../../engine/text";
+import { folderSchema, identifierSchema, requiredText } from "../../engine/text";
 import type { AgentRow } from "../../platform/database/client";
 import { RemitError } from "../../platform/errors";
 import { sha256 } from "../../platform/hashing";
 import { redactText, redactValue } from "../../platform/redaction/redact";
-import { findAgent, folderSchema, hostOf, isUnderRoots, realFolders, rootsOf } from "../agents/agents";
+import { findAgent, hostOf, isUnderRoots, realFolders, rootsOf } from "../agents/agents";
 import type { Actor } from "../use-case/actor";
 import { invalidField, parseInput } from "../use-case/parse-input";
 import type { Call } from "../use-case/use-case";

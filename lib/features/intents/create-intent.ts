@@ -5,6 +5,7 @@ import { newId, newSalt } from "../../platform/ids";
 import { redactText } from "../../platform/redaction/redact";
 import type { Transaction } from "../../platform/writer/transaction";
 import { recordEvent } from "../audit/record-event";
+import type { Actor } from "../use-case/actor";
 import { countUp } from "../use-case/counters";
 import { command } from "../use-case/use-case";
 import { assessOpeningRequest, openingRequestInput } from "./assess-request";
@@ -22,11 +23,16 @@ async function nextRef(tx: Transaction): Promise<string> {
   return `${prefix}-${String(value).padStart(3, "0")}`;
 }
 
-async function joinSession(tx: Transaction, agentId: string, name: string | undefined): Promise<string> {
-  const known =
-    name === undefined
-      ? null
-      : await tx.db.agentSession.findUnique({ where: { name_agentId: { name, agentId } } });
+/** An intent that names no session gets one to itself, but an agent does not leave a halt behind that way. */
+async function joinSession(
+  tx: Transaction,
+  sender: Actor,
+  agentId: string,
+  name: string | undefined,
+): Promise<string> {
+  const halted = sender.role === "agent" && { agentId, haltedAt: { not: null } };
+  const where = name === undefined ? halted : { agentId, name };
+  const known = where && (await tx.db.agentSession.findFirst({ where }));
   if (known) return known.id;
   const id = newId();
   await tx.db.agentSession.createMany({ data: { id, agentId, name, constraints: "[]", createdAt: tx.now } });
@@ -64,7 +70,7 @@ export const createIntent = command({
         ...facts,
         id: newId(),
         status: "draft",
-        agentSessionId: await joinSession(tx, agent.id, sessionId),
+        agentSessionId: await joinSession(tx, actor, agent.id, sessionId),
         workspace,
         realWorkspace,
         channelId,

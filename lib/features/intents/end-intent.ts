@@ -1,7 +1,9 @@
+import { OPEN_STATUSES } from "../../engine/intent/lifecycle";
 import type { Transaction } from "../../platform/writer/transaction";
 import { closeApproval, findPendingApprovals } from "../approvals/approval-store";
 import { refuseAction } from "../decisions/refuse-action";
-import type { Intent } from "./intent-store";
+import type { AgentScope } from "../use-case/use-case";
+import { findIntent, type Intent } from "./intent-store";
 import { moveIntent, type Move } from "./move-intent";
 
 /** Moves to an end state and withdraws the open approvals, which denies the actions that they held. */
@@ -14,5 +16,25 @@ export async function endIntent(tx: Transaction, intent: Intent, move: Move): Pr
       const message = `The intent ended as ${move.to} before anyone approved this action.`;
       await refuseAction(tx, approval.actionId, actorId, { rule: "approval.withdrawn", message });
     }
+  }
+}
+
+interface Interruption {
+  agent: AgentScope;
+  spares?: (realWorkspace: string) => boolean;
+  actorId: string;
+  reason: string;
+}
+
+/** Ends these agents' open intents, which also stops whatever the server is running for them. */
+export async function interruptIntents(tx: Transaction, interruption: Interruption): Promise<void> {
+  const { agent, spares, actorId, reason } = interruption;
+  const open = await tx.db.intent.findMany({
+    where: { agent, status: { in: [...OPEN_STATUSES] } },
+    select: { id: true, realWorkspace: true },
+  });
+  for (const { id } of open.filter(({ realWorkspace }) => !spares?.(realWorkspace))) {
+    const intent = await findIntent(tx.db, {}, id);
+    await endIntent(tx, intent, { to: "rejected", endReason: "interrupted", actorId, reason });
   }
 }

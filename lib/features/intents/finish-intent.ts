@@ -1,13 +1,14 @@
 import { canMove } from "../../engine/intent/lifecycle";
 import { LIMITS } from "../../engine/limits";
 import { requiredText } from "../../engine/text";
+import { RemitError } from "../../platform/errors";
 import { SYSTEM } from "../use-case/actor";
 import { command } from "../use-case/use-case";
 import { endIntent } from "./end-intent";
 import { findIntent } from "./intent-store";
 import { intentViewSchema, respondWithIntent } from "./intent-view";
 import { illegalMove, moveIntent } from "./move-intent";
-import { intentWithReasonInput } from "./submit-intent";
+import { assertMayHandleDraft, intentWithReasonInput } from "./submit-intent";
 
 export const completeIntent = command({
   permission: "intent:finish",
@@ -15,6 +16,12 @@ export const completeIntent = command({
   output: intentViewSchema,
   async commit({ tx, actor, agents, input }) {
     const intent = await findIntent(tx.db, agents, input.id);
+    if (intent.session.haltedAt && actor.role === "agent") {
+      throw new RemitError(
+        "wrong_state",
+        "This agent session is halted, so only a person can complete its work.",
+      );
+    }
     if (!canMove(intent, "verifying")) throw illegalMove(intent.status, "completed");
     await moveIntent(tx, intent, { to: "verifying", actorId: actor.id, reason: input.reason });
     // Deliverables are prose, with no checks to run, so nothing keeps an intent in `verifying`.
@@ -31,6 +38,7 @@ export const failIntent = command({
   output: intentViewSchema,
   async commit({ tx, actor, agents, input: { id, reason } }) {
     const intent = await findIntent(tx.db, agents, id);
+    if (intent.status === "draft") assertMayHandleDraft(actor, intent);
     await endIntent(tx, intent, { to: "rejected", endReason: "failed", actorId: actor.id, reason });
     return { id: intent.id };
   },

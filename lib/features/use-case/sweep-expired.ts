@@ -8,6 +8,8 @@ export async function sweepExpired(services: Services): Promise<void> {
   await services.writer.commit(async ({ db, now }) => {
     const oldestKept = new Date(now.getTime() - IDEMPOTENCY_DAYS * DAY_MS);
     await db.idempotencyRecord.deleteMany({ where: { createdAt: { lt: oldestKept } } });
+    const data = { sealed: null, sealedUntil: null };
+    await db.actionOutput.updateMany({ where: { sealedUntil: { lt: now } }, data });
     await db.counter.deleteMany({ where: { expiresAt: { lt: now } } });
   });
 }

@@ -30,9 +30,12 @@ function problemResponse(refusal: RemitError, extra: object = {}): Response {
   return new Response(body, { status: refusal.status, headers: problemHeaders(refusal) });
 }
 
-/** `?status=` is how a form says "any". */
-function filledIn(query: Record<string, string>): object {
-  return Object.fromEntries(Object.entries(query).filter(([, value]) => value !== ""));
+/** `?status=` is how a form says "any", and `null` is how many languages leave a member out. In a PATCH it clears. */
+async function readInput(context: ApiContext, { method }: Route): Promise<object> {
+  const given = method === "GET" ? context.req.query() : await readJsonBody(context.env.incoming);
+  const blank = { GET: "", POST: null, PATCH: undefined }[method];
+  const members = Object.entries(given).filter(([, value]) => value !== blank);
+  return Object.assign(Object.fromEntries(members), context.req.param());
 }
 
 function idempotencyOf(context: ApiContext, route: Route): IdempotencyKey | undefined {
@@ -55,12 +58,11 @@ async function answer(entrance: Entrance, route: Route, context: ApiContext): Pr
   const actor = await identifyCaller(entrance, context.env.incoming);
   // The use case checks this too. Here it spares reading a body that will be refused.
   authorize(actor, useCase.permission);
-  const reads = route.method === "GET";
-  const given = reads ? filledIn(context.req.query()) : await readJsonBody(context.env.incoming);
-  const options = reads
-    ? { signal: untilCallerLeaves(context) }
-    : { idempotency: idempotencyOf(context, route) };
-  const input = Object.assign(given, context.req.param());
+  const input = await readInput(context, route);
+  const options =
+    route.method === "GET"
+      ? { signal: untilCallerLeaves(context) }
+      : { idempotency: idempotencyOf(context, route) };
   const output = await useCase.run(entrance.services, actor, input, options);
   return new Response(JSON.stringify(output), { status: route.status, headers: { ...JSON_HEADERS } });
 }

@@ -48,9 +48,11 @@ const prefixes = formats.map(([prefix]) => prefix.source).join("|");
 const tokens = formats.map(([prefix, body]) => `(?:${prefix.source})${body.source}`).join("|");
 
 const ANY_PREFIX = new RegExp(`rmt_|slack\\.com|/webhooks/|telegram\\.org|${prefixes}`);
-/** A token starts a word, or follows an escape such as `\n` or `%3D`. */
+/** No ordinary word ends in one of these, so they count in the middle of a name too. */
+const UNMISTAKABLE = /gh[pousr]_|github_pat_|glpat-|xox[abeoprs]-|sk-ant-|[sr]k_live_/;
+/** Any other token starts a word, or follows an escape such as `\n` or `%3D`, or the `:-` of a default. */
 const ANY_TOKEN = new RegExp(
-  `${SECRET_ADDRESS.source}|${REMIT_CREDENTIAL.source}|(?<=^|[^\\w-]|\\\\[nrt]|%[0-9A-F]{2})(?:${tokens})`,
+  `${SECRET_ADDRESS.source}|${REMIT_CREDENTIAL.source}|(?:(?<=^|[^\\w-]|:-|\\\\[nrt]|%[0-9A-F]{2})|(?<=[_-])(?=${UNMISTAKABLE.source}))(?:${tokens})`,
   "g",
 );
 

@@ -113,7 +113,10 @@ CREATE TABLE "Action" (
 -- CreateTable
 CREATE TABLE "ActionOutput" (
     "actionId" TEXT NOT NULL PRIMARY KEY,
-    "text" TEXT NOT NULL
+    "text" TEXT NOT NULL,
+    "redacted" BOOLEAN NOT NULL,
+    "sealed" TEXT,
+    "sealedUntil" DATETIME
 );
 
 -- CreateTable
@@ -234,6 +237,9 @@ CREATE INDEX "Credential_userId_idx" ON "Credential"("userId");
 CREATE INDEX "Credential_agentId_idx" ON "Credential"("agentId");
 
 -- CreateIndex
+CREATE INDEX "AgentSession_agentId_haltedAt_idx" ON "AgentSession"("agentId", "haltedAt");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "AgentSession_name_agentId_key" ON "AgentSession"("name", "agentId");
 
 -- CreateIndex
@@ -253,6 +259,9 @@ CREATE INDEX "Intent_agentId_id_idx" ON "Intent"("agentId", "id");
 
 -- CreateIndex
 CREATE INDEX "Intent_agentSessionId_id_idx" ON "Intent"("agentSessionId", "id");
+
+-- CreateIndex
+CREATE INDEX "ActionOutput_sealedUntil_idx" ON "ActionOutput"("sealedUntil");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Approval_actionId_key" ON "Approval"("actionId");

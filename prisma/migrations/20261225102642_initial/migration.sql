@@ -118,6 +118,9 @@ CREATE TABLE "Action" (
 CREATE TABLE "ActionOutput" (
     "actionId" TEXT NOT NULL,
     "text" TEXT NOT NULL,
+    "redacted" BOOLEAN NOT NULL,
+    "sealed" TEXT,
+    "sealedUntil" TIMESTAMPTZ(3),
 
     CONSTRAINT "ActionOutput_pkey" PRIMARY KEY ("actionId")
 );
@@ -248,6 +251,9 @@ CREATE INDEX "Credential_userId_idx" ON "Credential"("userId");
 CREATE INDEX "Credential_agentId_idx" ON "Credential"("agentId");
 
 -- CreateIndex
+CREATE INDEX "AgentSession_agentId_haltedAt_idx" ON "AgentSession"("agentId", "haltedAt");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "AgentSession_name_agentId_key" ON "AgentSession"("name", "agentId");
 
 -- CreateIndex
@@ -267,6 +273,9 @@ CREATE INDEX "Intent_agentId_id_idx" ON "Intent"("agentId", "id");
 
 -- CreateIndex
 CREATE INDEX "Intent_agentSessionId_id_idx" ON "Intent"("agentSessionId", "id");
+
+-- CreateIndex
+CREATE INDEX "ActionOutput_sealedUntil_idx" ON "ActionOutput"("sealedUntil");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Approval_actionId_key" ON "Approval"("actionId");
