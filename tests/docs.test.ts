@@ -12,9 +12,11 @@ import { VALIDATOR_SECONDS } from "@/lib/features/decisions/custom-validators";
 import { RESULT_WAIT_SECONDS } from "@/lib/features/decisions/propose-action";
 import { KEPT_CHARS } from "@/lib/features/decisions/recorded-action";
 import { MAX_PERFORMED_COMMAND_BYTES } from "@/lib/features/execution/operation";
+import { EXACT_OUTPUT_HOURS } from "@/lib/features/execution/record-result";
 import { ATTEMPT_LIMITS } from "@/lib/features/identity/attempts";
 import { LIFETIMES } from "@/lib/features/identity/credentials";
 import { IDEMPOTENCY_DAYS } from "@/lib/features/use-case/idempotency";
+import { MAX_LINE_CHARS } from "@/lib/interfaces/cli/read-lines";
 import { HTTP_LIMITS } from "@/lib/interfaces/http/listen";
 import { JOBS_AT_ONCE } from "@/lib/platform/jobs/job-runner";
 import { MAX_WAITING_COMMITS } from "@/lib/platform/writer/writer";
@@ -35,7 +37,9 @@ test("the page of limits lists each one at its real value", () => {
     ...LIFETIMES,
     ...parseWorldModel(DEFAULT_WORLD_MODEL_YAML).limits,
     EMERGENCY_GRANT_SECONDS,
+    EXACT_OUTPUT_HOURS,
     IDEMPOTENCY_DAYS,
+    MAX_LINE_CHARS,
     JOBS_AT_ONCE,
     MAX_PERFORMED_COMMAND_BYTES,
     MAX_WAITING_COMMITS,

@@ -1,8 +1,9 @@
 import { Command, CommanderError } from "commander";
 import { DEFAULT_HOST, DEFAULT_PORT } from "../../platform/config";
-import { CommandError } from "../../platform/errors";
+import { codeOf, CommandError } from "../../platform/errors";
 import { stderrLogger } from "../../platform/logger";
 import { VERSION } from "../../platform/package-root";
+import type { ExplainFlags } from "./explain";
 
 const BAD_USAGE = 2;
 
@@ -25,11 +26,34 @@ function buildProgram(): Command {
     .description("run a scripted agent, on a temporary server or with the admin's token in REMIT_KEY")
     .action(async () => (await import("./demo/demo")).demo());
 
+  program
+    .command("check")
+    .description("judge recorded work, with no server and without looking at or running anything")
+    .argument("<file>", "JSON Lines of {id, task, workspace, home, actions}, or - for standard input")
+    .option("--json", "print a line of JSON for each action")
+    .action(async (file: string, flags: { json?: boolean }) =>
+      (await import("./check/check")).check(file, flags),
+    );
+
+  program
+    .command("explain")
+    .description("say how a command would be judged under a task, without running it")
+    .argument("<command>", "the shell command, in quotes")
+    .option("--task <text>", "what the agent was asked to do (default: nothing beyond its profile)")
+    .option("--workspace <folder>", "where it works (default: this folder)")
+    .option("--home <folder>", "what ~ means (default: your home)")
+    .option("--json", "print the verdict and the intent as JSON")
+    .action(async (command: string, flags: ExplainFlags) =>
+      (await import("./explain")).explain(command, flags),
+    );
+
   return program;
 }
 
 /** Returns the exit status: 0 on success, 1 on failure, 2 on bad usage or input. */
 export async function main(argv: string[]): Promise<number> {
+  // A reader such as `head` may leave once it has seen enough.
+  process.stdout.on("error", (error) => process.exit(codeOf(error) === "EPIPE" ? 0 : 1));
   try {
     await buildProgram().parseAsync(argv);
     return 0;

@@ -1,0 +1,54 @@
+import { z } from "zod";
+import { actionSchema, type Action } from "../../../engine/action";
+import { LIMITS } from "../../../engine/limits";
+import { folderSchema } from "../../../engine/text";
+import { parseInput } from "../../../features/use-case/parse-input";
+import { messageOf } from "../../../platform/errors";
+import { badLine, readLines } from "../read-lines";
+
+/** Faults of a value, not of the shape. Agents do send an empty path or half a URL, and that is still judged. */
+const JUDGED_ANYWAY = new Set(["custom", "too_big", "invalid_format"]);
+
+const recordedActionSchema = z.unknown().transform((given, context): Action => {
+  const parsed = actionSchema.safeParse(given);
+  if (parsed.success) return parsed.data;
+  for (const { code, path, message } of parsed.error.issues) {
+    if (!JUDGED_ANYWAY.has(code)) context.addIssue({ code: "custom", path, message });
+  }
+  return given as Action;
+});
+
+const recordingSchema = z.object({
+  id: z.union([z.string(), z.number()], "must be a string or a number"),
+  task: z.string().max(LIMITS.rawInputChars, `must be at most ${LIMITS.rawInputChars} characters`),
+  workspace: folderSchema,
+  home: folderSchema.nullish().transform((home) => home ?? undefined),
+  actions: z.array(recordedActionSchema),
+});
+
+export type Recording = z.output<typeof recordingSchema>;
+
+/** The parser's own message would quote the text, and so perhaps a secret. */
+function parseObject(text: string): object {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch {
+    value = undefined;
+  }
+  if (typeof value === "object" && value !== null && !Array.isArray(value)) return value;
+  throw new Error("It is not a JSON object. Each line must be one whole recording.");
+}
+
+/** Streams a JSON Lines file. The first bad line ends it, with that line's number. */
+export async function* readRecordings(file: string): AsyncGenerator<Recording> {
+  for await (const { number, text } of readLines(file)) {
+    let recording: Recording;
+    try {
+      recording = parseInput(recordingSchema, parseObject(text));
+    } catch (error) {
+      throw badLine(file, number, messageOf(error));
+    }
+    yield recording;
+  }
+}

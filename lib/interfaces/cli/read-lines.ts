@@ -1,0 +1,60 @@
+import { createReadStream } from "node:fs";
+import { codeOf, CommandError, messageOf } from "../../platform/errors";
+
+export const MAX_LINE_CHARS = 64_000_000;
+
+export interface Line {
+  number: number;
+  text: string;
+}
+
+export function badLine(file: string, number: number, cause: string): CommandError {
+  return new CommandError(`${file === "-" ? "Standard input" : file}, line ${number}: ${cause}`, 2);
+}
+
+const CAUSES: Record<string, string> = {
+  ENOENT: "there is no such file",
+  EISDIR: "it is a folder",
+  EACCES: "this user may not read it",
+  ERR_ENCODING_INVALID_ENCODED_DATA: "it is not UTF-8 text",
+};
+
+/** Windows PowerShell's `>` writes UTF-16. */
+function encodingOf(start: Buffer): string {
+  const mark = start.toString("hex", 0, 2);
+  return mark === "fffe" ? "utf-16le" : mark === "feff" ? "utf-16be" : "utf-8";
+}
+
+async function* readText(file: string): AsyncGenerator<string> {
+  let decoder: TextDecoder | undefined;
+  try {
+    for await (const chunk of (file === "-"
+      ? process.stdin
+      : createReadStream(file)) as AsyncIterable<Buffer>) {
+      decoder ??= new TextDecoder(encodingOf(chunk), { fatal: true });
+      yield decoder.decode(chunk, { stream: true });
+    }
+    yield `${decoder?.decode() ?? ""}\n`;
+  } catch (error) {
+    throw new CommandError(`${file} cannot be read: ${CAUSES[codeOf(error) ?? ""] ?? messageOf(error)}.`, 2);
+  }
+}
+
+/** Streams the lines that are not blank, with any line ends and byte-order marks. `-` is standard input. */
+export async function* readLines(file: string): AsyncGenerator<Line> {
+  let [number, open, afterReturn] = [1, "", false];
+  for await (const chunk of readText(file)) {
+    const pieces = (afterReturn ? chunk.replace(/^\n/, "") : chunk).split(/\r\n|\r|\n/);
+    afterReturn = chunk.endsWith("\r");
+    for (const [index, piece] of pieces.entries()) {
+      open += piece;
+      if (open.length > MAX_LINE_CHARS)
+        throw badLine(file, number, `It is over ${MAX_LINE_CHARS} characters.`);
+      if (index === pieces.length - 1) break;
+      // `trim` drops a byte-order mark too, which joined files have in the middle.
+      const text = open.trim();
+      if (text !== "") yield { number, text };
+      [number, open] = [number + 1, ""];
+    }
+  }
+}
