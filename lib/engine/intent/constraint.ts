@@ -30,8 +30,10 @@ export const constraintSchema = z.object({
   /** A sentence for people; for a request's constraint, its own words. */
   description: sentenceSchema,
   rule: constraintRuleSchema,
-  /** One set by an approver is lifted only by an approver. */
-  origin: z.enum(["request", "approver"]).default("request"),
+  /** A later request lifts only a request's. An approver lifts any. */
+  origin: z.enum(["request", "approver", "rule_file"]).default("request"),
+  /** The rule file that states it, such as `AGENTS.md`. */
+  file: pathSchema.optional(),
   /** The id of the approver who set it. */
   setBy: sentenceSchema.optional(),
   /** The `ref` of the earlier intent in the agent session that set it. */

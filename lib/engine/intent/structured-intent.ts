@@ -34,13 +34,23 @@ export const structuredIntentSchema = z.object({
     .optional(),
   riskLevel: riskLevelSchema,
   riskReasons: z.array(z.string()),
+  reading: z
+    .object({
+      /** The language model whose answer was used. Without it, the offline rules answered. */
+      model: z.string().optional(),
+      /** Nothing could read the words, so they neither grant nor constrain. */
+      unread: z.literal(true).optional(),
+      /** A sentence for each configured model that was tried and failed. */
+      failures: z.array(z.string()).optional(),
+    })
+    .optional(),
 });
 
 export type StructuredIntent = z.infer<typeof structuredIntentSchema>;
 
 /** What a caller may say about its own request. Constraints and behaviours may be plain sentences. */
 export const structureClaimSchema = structuredIntentSchema
-  .omit({ riskReasons: true })
+  .omit({ riskReasons: true, reading: true })
   .extend({
     constraints: listOf(
       z.union(
