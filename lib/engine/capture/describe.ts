@@ -51,7 +51,8 @@ export function describeConstraintRule(rule: ConstraintRule): string {
   switch (rule.type) {
     case "protect_paths": {
       const accesses = rule.access.map((access) => `${access}s`);
-      return `No ${listInWords(accesses, "or")} ${listInWords(rule.paths.map(locate), "or")}`;
+      const exception = rule.except ? `, except ${listInWords(rule.except.map(locate), "or")}` : "";
+      return `No ${listInWords(accesses, "or")} ${listInWords(rule.paths.map(locate), "or")}${exception}`;
     }
     case "only_paths":
       return `Changes only ${listInWords(rule.paths.map(locate), "or")}`;
@@ -59,7 +60,11 @@ export function describeConstraintRule(rule: ConstraintRule): string {
       return "No changes of any kind";
     case "forbid_capabilities": {
       const where = rule.environment ? `In ${rule.environment}, may` : "May";
-      return `${where} not ${rule.capabilities.map(nameCapability).join(", nor ")}`;
+      const addsPackages = rule.capabilities[0] === "package.install" && rule.targets?.includes("*");
+      const what = addsPackages ? "add a dependency" : rule.capabilities.map(nameCapability).join(", nor ");
+      const only = rule.targets && !addsPackages ? ` (${listInWords(rule.targets, "or")})` : "";
+      const exception = rule.exceptTargets ? `, except ${listInWords(rule.exceptTargets, "and")}` : "";
+      return `${where} not ${what}${only}${exception}`;
     }
     case "forbid_hosts":
       return `No contact with ${listInWords(rule.hosts.map(nameHost), "or")}`;

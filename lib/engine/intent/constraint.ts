@@ -6,8 +6,13 @@ import { listOf, pathSchema, sentenceSchema } from "../text";
 const paths = listOf(pathSchema).min(1);
 
 export const constraintRuleSchema = z.discriminatedUnion("type", [
-  /** These paths may not be accessed in these ways. */
-  z.object({ type: z.literal("protect_paths"), paths, access: z.array(fileAccessSchema).min(1).max(3) }),
+  /** These paths may not be accessed in these ways, but for those in `except`. */
+  z.object({
+    type: z.literal("protect_paths"),
+    paths,
+    access: z.array(fileAccessSchema).min(1).max(3),
+    except: paths.optional(),
+  }),
   /** Nothing but these paths and the temp folders may be written or deleted. */
   z.object({ type: z.literal("only_paths"), paths }),
   /** Nothing may change, here or elsewhere, but the temp folders. */
@@ -17,6 +22,10 @@ export const constraintRuleSchema = z.discriminatedUnion("type", [
     type: z.literal("forbid_capabilities"),
     capabilities: listOf(sentenceSchema).min(1),
     environment: environmentSchema.optional(),
+    /** Forbidden only on these branches, services or packages. `*` is any that an action names. */
+    targets: listOf(sentenceSchema).min(1).optional(),
+    /** Not forbidden on these. */
+    exceptTargets: listOf(sentenceSchema).min(1).optional(),
   }),
   /** Host names or globs that may not be contacted. */
   z.object({ type: z.literal("forbid_hosts"), hosts: listOf(sentenceSchema).min(1) }),

@@ -1,5 +1,5 @@
 import type { CapabilityName } from "../../effects/capabilities";
-import type { Effect } from "../../effects/effect";
+import type { CapabilityEffect, Effect } from "../../effects/effect";
 import { isWithin } from "../../effects/paths";
 import type { ConstraintRule } from "../../intent/constraint";
 import { onlyReads } from "../capability-traits";
@@ -11,10 +11,12 @@ import { PathSet } from "../matching/path-set";
 import type { Situation } from "../situation";
 import { isScratch, type TouchedFile } from "../touched-file";
 
+type Certainty = "certain" | "possible";
+
 /** Calls `breach` for each effect that breaks the constraint, or that may, depending on what is on the disk. */
 export type ConstraintMatcher = (
   situation: Situation,
-  breach: (effect: Effect, certainty: "certain" | "possible") => void,
+  breach: (effect: Effect, certainty: Certainty) => void,
 ) => void;
 
 type RuleOf<Type extends ConstraintRule["type"]> = Extract<ConstraintRule, { type: Type }>;
@@ -36,11 +38,13 @@ function changesWork(file: TouchedFile): boolean {
   return file.effect.access !== "read" && !isScratch(file);
 }
 
-function protectPaths({ paths, access }: RuleOf<"protect_paths">): ConstraintMatcher {
+function protectPaths({ paths, access, except = [] }: RuleOf<"protect_paths">): ConstraintMatcher {
   const guarded = new GuardedPaths(paths);
+  const open = new PathSet(except);
   return ({ files, territory, input }, breach) => {
-    for (const { effect, names, reach } of files) {
+    for (const { effect, names, reach, link } of files) {
       if (!access.includes(effect.access)) continue;
+      if (open.covers(reach, territory) && (!link || open.covers(link, territory))) continue;
       const found = guarded.overlap(names);
       if (found > OVERLAP.possible) breach(effect, "certain");
       else if (found === OVERLAP.possible && !input.worldModel.paths.generated.covers(reach, territory)) {
@@ -76,12 +80,32 @@ const readOnly: ConstraintMatcher = ({ files, calls, capabilities }, breach) => 
 
 function forbidCapabilities(rule: RuleOf<"forbid_capabilities">): ConstraintMatcher {
   const forbidden = new NameSet(rule.capabilities);
+  const certaintyFor = compileTargets(rule);
   return ({ capabilities }, breach) => {
     for (const effect of capabilities) {
       if (rule.environment !== undefined && rule.environment !== effect.environment) continue;
       const milder = MILDER.get(effect.name);
-      if (forbidden.matches(effect.name) || (milder && forbidden.matches(milder))) breach(effect, "certain");
+      if (!forbidden.matches(effect.name) && !(milder && forbidden.matches(milder))) continue;
+      const certainty = certaintyFor(effect);
+      if (certainty) breach(effect, certainty);
     }
+  };
+}
+
+/** Whether a forbidden capability is used on a forbidden target. A bare `git push` may go to any branch. */
+function compileTargets({
+  targets,
+  exceptTargets,
+}: RuleOf<"forbid_capabilities">): (effect: CapabilityEffect) => Certainty | undefined {
+  if (!targets && !exceptTargets) return () => "certain";
+  const closed = targets && new NameSet(targets);
+  const open = new NameSet(exceptTargets ?? []);
+  return ({ name, target }) => {
+    // An install that names no package adds none.
+    if (target === undefined) return name.startsWith("package.install") ? undefined : "possible";
+    if (target === "HEAD") return "possible";
+    if (open.matches(target)) return undefined;
+    return !closed || targets.includes("*") || closed.matches(target) ? "certain" : undefined;
   };
 }
 

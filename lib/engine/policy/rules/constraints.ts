@@ -12,14 +12,21 @@ function matcherOf(constraint: Constraint): ConstraintMatcher {
   return matcher;
 }
 
-function quote({ description, origin, inheritedFrom }: Constraint): string {
+function quote({ description, origin, file, inheritedFrom }: Constraint): string {
   const whose = origin === "approver" ? "the approver's constraint" : "the constraint";
   const words = shorten(description.replace(/\.$/, ""), 200);
+  if (origin === "rule_file") return `the rule “${words}” in ${shorten(file ?? "a rule file")}`;
   return `${whose} “${words}”${inheritedFrom ? ` from ${shorten(inheritedFrom)}` : ""}`;
 }
 
+const WHO_LIFTS: Record<Constraint["origin"], string> = {
+  request: "the user",
+  approver: "an approver",
+  rule_file: "an operator",
+};
+
 function wayForward({ rule, origin }: Constraint): string {
-  const lift = `ask ${origin === "approver" ? "an approver" : "the user"} to lift the constraint`;
+  const lift = `ask ${WHO_LIFTS[origin]} to lift the constraint`;
   if (rule.type === "only_paths") return `Keep changes within ${shorten(rule.paths.join(", "))}, or ${lift}.`;
   if (rule.type === "read_only") return `Describe the change instead of making it, or ${lift}.`;
   return `Do the task without this, or ${lift}.`;
@@ -34,6 +41,11 @@ export function checkConstraints(situation: Situation, findings: Findings): void
         findings.add({ rule, decision: "deny", fails: ["constraintCompliance"] }, () => ({
           message: `${thisWould(effect, situation)}, against ${quote(constraint)}.`,
           suggestion: wayForward(constraint),
+        }));
+      } else if (effect.kind === "capability") {
+        findings.add({ rule, decision: "ask", fails: ["constraintCompliance"] }, () => ({
+          message: `${thisWould(effect, situation)}, which may go against ${quote(constraint)}.`,
+          suggestion: "Name the branch or service in the command.",
         }));
       } else {
         findings.add({ rule, decision: "ask", fails: ["constraintCompliance"] }, () => ({
