@@ -21,6 +21,7 @@ export interface RuntimeOptions {
   folder: DataFolder;
   address: { hosts: string[]; port: number; publicUrl: string };
   validators: readonly CustomValidator[];
+  extraction: Services["extraction"];
   now: () => Date;
   logger: Logger;
 }
@@ -35,7 +36,7 @@ export interface Runtime {
 
 /** Opens the database and starts the jobs: all of Remit but its entrances. */
 export async function openRuntime(options: RuntimeOptions): Promise<Runtime> {
-  const { folder, address, validators, now, logger } = options;
+  const { folder, address, validators, extraction, now, logger } = options;
   const database = await openDatabase(folder.databaseFile);
   const { db } = database;
   const keys = loadKeys(folder.path, { firstStart: (await db.event.findFirst()) === null });
@@ -63,6 +64,7 @@ export async function openRuntime(options: RuntimeOptions): Promise<Runtime> {
     now,
     localHost,
     validators,
+    extraction,
     remit: { dataDir: folder.path, hosts: address.hosts, port: address.port },
     publicUrl: address.publicUrl,
     worldModels: new Map(),

@@ -59,7 +59,14 @@ export async function startServer(config: Config, options: ServerOptions = {}): 
     closers.push(() => listener.close());
 
     const address = describeAddress(config, listener.port);
-    const runtime = await openRuntime({ folder, address, validators, now, logger });
+    const runtime = await openRuntime({
+      folder,
+      address,
+      validators,
+      extraction: config.extraction,
+      now,
+      logger,
+    });
     // Work stops first, so that callers who wait on it get their answers; the database closes last.
     closers.push(
       () => runtime.close(),

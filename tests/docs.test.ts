@@ -15,10 +15,13 @@ import { MAX_PERFORMED_COMMAND_BYTES } from "@/lib/features/execution/operation"
 import { EXACT_OUTPUT_HOURS } from "@/lib/features/execution/record-result";
 import { ATTEMPT_LIMITS } from "@/lib/features/identity/attempts";
 import { LIFETIMES } from "@/lib/features/identity/credentials";
+import { MAX_MODEL_INPUT_CHARS } from "@/lib/features/intents/consult-models";
 import { IDEMPOTENCY_DAYS } from "@/lib/features/use-case/idempotency";
 import { MAX_LINE_CHARS } from "@/lib/interfaces/cli/read-lines";
 import { HTTP_LIMITS } from "@/lib/interfaces/http/listen";
 import { JOBS_AT_ONCE } from "@/lib/platform/jobs/job-runner";
+import { MAX_ANSWER_BYTES } from "@/lib/platform/models/ask-model";
+import { MAX_MODELS } from "@/lib/platform/models/model-settings";
 import { MAX_WAITING_COMMITS } from "@/lib/platform/writer/writer";
 import { startInstallation } from "./support/installation";
 import { PROJECT_ROOT } from "./support/remit-process";
@@ -39,7 +42,10 @@ test("the page of limits lists each one at its real value", () => {
     EMERGENCY_GRANT_SECONDS,
     EXACT_OUTPUT_HOURS,
     IDEMPOTENCY_DAYS,
+    MAX_ANSWER_BYTES,
     MAX_LINE_CHARS,
+    MAX_MODEL_INPUT_CHARS,
+    MAX_MODELS,
     JOBS_AT_ONCE,
     MAX_PERFORMED_COMMAND_BYTES,
     MAX_WAITING_COMMITS,

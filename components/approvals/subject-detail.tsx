@@ -2,7 +2,7 @@ import { TriangleAlert, Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { ActionBlocks, EffectsFact, ReasonsFact } from "@/components/actions/action-detail";
 import { RawRequest } from "@/components/intents/raw-request";
-import { ConstraintsFact, PermissionsFact } from "@/components/intents/structure-facts";
+import { ConstraintsFact, PermissionsFact, ReadingFact } from "@/components/intents/structure-facts";
 import { Disclosure } from "@/components/ui/code";
 import { Fact, Facts, ListFact } from "@/components/ui/facts";
 import type { ActionSubject, RequestSubject } from "@/lib/features/approvals/subjects";
@@ -62,6 +62,7 @@ export function HeldRequest({
             : "Probably. Nothing that it asks for is known to be permanent."}
         </UndoFact>
         <ConstraintsFact constraints={structured.constraints} />
+        <ReadingFact structured={structured} />
       </Facts>
       <Disclosure summary="Purpose and deliverables">
         <Facts>

@@ -7,7 +7,7 @@ import {
   PurposeFacts,
 } from "@/components/intents/structure-facts";
 import { Button } from "@/components/ui/button";
-import { Facts } from "@/components/ui/facts";
+import { Fact, Facts } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";
 import { Card, EmptyState } from "@/components/ui/page";
 import { RiskBadge } from "@/components/ui/risk-badge";
@@ -42,7 +42,7 @@ function Rating({ preview: { structured, approval } }: Reading): ReactNode {
   );
 }
 
-function Structure({ preview: { structured, inherited, lifts } }: Reading): ReactNode {
+function Structure({ preview: { structured, inherited, lifts, models } }: Reading): ReactNode {
   return (
     <Facts>
       <PurposeFacts structured={structured} />
@@ -50,6 +50,7 @@ function Structure({ preview: { structured, inherited, lifts } }: Reading): Reac
       <ConstraintsFact constraints={[...structured.constraints, ...inherited]} />
       <ConstraintsFact label="Would lift" constraints={lifts} />
       <OutlineFacts structured={structured} />
+      <Fact label="Once sent">{models[0] && `${models[0]} reads it too, and may add to this.`}</Fact>
     </Facts>
   );
 }

@@ -19,12 +19,32 @@ export function PermissionsFact({
   const items = permissions.map((permission, index) => (
     <span key={index} className="font-medium">
       {describePermission(permission)}
+      {permission.proposedBy && (
+        <span className="text-muted font-normal"> · proposed by {permission.proposedBy}</span>
+      )}
     </span>
   ));
   return <ListFact label={label} items={items.length > 0 ? items : [PROFILE_ONLY]} />;
 }
 
-function originOf({ origin, inheritedFrom }: Constraint): string {
+/** Says nothing when the rules read it and no model was tried. */
+export function ReadingFact({ structured: { reading = {} } }: { structured: StructuredIntent }): ReactNode {
+  const { model, unread, failures } = reading;
+  if (!model && !unread && !failures) return null;
+  const byRules = unread
+    ? "Nothing. Remit’s rules read only English, so these words neither grant nor constrain."
+    : "Remit’s rules alone";
+  return (
+    <Fact label="Read by">
+      <Annotated note={failures?.join(" ")}>
+        {model ? `Remit’s rules, and the model ${model}` : byRules}
+      </Annotated>
+    </Fact>
+  );
+}
+
+function originOf({ origin, inheritedFrom, file }: Constraint): string {
+  if (origin === "rule_file") return `From the project’s ${file}`;
   const source = origin === "approver" ? "Set by an approver" : "From the request";
   return inheritedFrom
     ? `${source} ${origin === "approver" ? "on" : "of"} ${inheritedFrom}, earlier in this session`
@@ -65,6 +85,7 @@ export function PurposeFacts({ structured }: { structured: StructuredIntent }): 
       <Fact label="Why">
         <bdi>{structured.why}</bdi>
       </Fact>
+      <ReadingFact structured={structured} />
     </>
   );
 }

@@ -6,9 +6,11 @@ export const LIMITS = {
   requestBodyBytes: 8 * MIB,
   jsonDepth: 64,
   rawInputChars: 200_000,
-  commandChars: 1_000_000,
+
   fileContentChars: 6_000_000,
   reportedOutputChars: 6_000_000,
+  ruleFiles: 20,
+  ruleFileChars: 200_000,
   pathChars: 4096,
   urlChars: 16_384,
   headerChars: 16_384,

@@ -1,5 +1,6 @@
 import type { Facts } from "../engine/policy/judgement";
 import type { WorldModel } from "../engine/world-model/world-model";
+import type { Config } from "../platform/config";
 import type { Db } from "../platform/database/client";
 import type { EventBus } from "../platform/event-log/event-bus";
 import type { Keys } from "../platform/keys";
@@ -24,6 +25,7 @@ export interface Services {
   /** The origin under which people reach the panel. */
   publicUrl: string;
   validators: readonly CustomValidator[];
+  extraction: Config["extraction"];
   /** Parsed versions by number. A stored version never changes. */
   worldModels: Map<number, WorldModel>;
   /** Aborts when the server begins to shut down. */

@@ -28,6 +28,12 @@ test("settings are read as people write them in an env file", () => {
 test.each([
   [{ REMIT_ADMIN_TOKEN: "short" }, {}, "REMIT_ADMIN_TOKEN must be at least 32 characters long."],
   [{ REMIT_PUBLIC_URL: "remit.example" }, {}, "REMIT_PUBLIC_URL must be an http or https URL."],
+  [{ REMIT_EXTRACTOR_MODELS: "llama3" }, {}, expect.stringContaining("must list entries such as")],
+  [
+    { REMIT_UPSTREAM_OPENAI: "https://me:secret@example.com" },
+    {},
+    expect.stringContaining("must not hold a password"),
+  ],
   [{}, { port: "80a" }, "--port must be a number from 0 to 65535."],
   [{}, { port: "65536" }, "--port must be a number from 0 to 65535."],
 ])("%j %j is bad usage", (env, flags, message) => {

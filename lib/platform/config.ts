@@ -3,6 +3,7 @@ import path from "node:path";
 import envPaths from "env-paths";
 import { z } from "zod";
 import { CommandError } from "./errors";
+import { baseUrlSchema, locateModels, modelListSchema, type Model } from "./models/model-settings";
 
 export const DEFAULT_HOST = "127.0.0.1";
 export const DEFAULT_PORT = 7340;
@@ -17,6 +18,8 @@ export interface Config {
   allowedHosts: string[];
   /** A module whose default export lists custom validators. */
   validatorsModule?: string | undefined;
+  /** The language models that read requests, in the order to try them, and how long each may take. */
+  extraction: { models: Model[]; seconds: number };
 }
 
 /** Env files and service units do not expand `~`, but people write it there. */
@@ -37,6 +40,8 @@ const clientSettingsSchema = z
     message: "must be set when REMIT_URL is",
   });
 
+const SECONDS_RANGE = "must be a number from 0.1 to 300";
+
 const settingsSchema = z.object({
   "--host": z.string().default(DEFAULT_HOST),
   "--port": z
@@ -49,6 +54,16 @@ const settingsSchema = z.object({
   REMIT_PUBLIC_URL: origin.optional(),
   REMIT_ALLOWED_HOSTS: z.string().default(""),
   REMIT_VALIDATORS: localPath.optional(),
+  REMIT_UPSTREAM_ANTHROPIC: baseUrlSchema.optional(),
+  REMIT_UPSTREAM_ANTHROPIC_KEY: secret.optional(),
+  REMIT_UPSTREAM_OPENAI: baseUrlSchema.optional(),
+  REMIT_UPSTREAM_OPENAI_KEY: secret.optional(),
+  REMIT_EXTRACTOR_MODELS: modelListSchema.default([]),
+  REMIT_EXTRACTOR_SECONDS: z.coerce
+    .number(SECONDS_RANGE)
+    .min(0.1, SECONDS_RANGE)
+    .max(300, SECONDS_RANGE)
+    .default(15),
   REMIT_DATABASE_URL: z.never("is set, but this release runs on SQLite only; unset it").optional(),
 });
 
@@ -82,5 +97,12 @@ export function readConfig(env: Variables, flags: { host?: string; port?: string
       .split(/[\s,]+/)
       .filter(Boolean),
     validatorsModule: settings.REMIT_VALIDATORS,
+    extraction: {
+      models: locateModels(settings.REMIT_EXTRACTOR_MODELS, {
+        anthropic: { url: settings.REMIT_UPSTREAM_ANTHROPIC, key: settings.REMIT_UPSTREAM_ANTHROPIC_KEY },
+        openai: { url: settings.REMIT_UPSTREAM_OPENAI, key: settings.REMIT_UPSTREAM_OPENAI_KEY },
+      }),
+      seconds: settings.REMIT_EXTRACTOR_SECONDS,
+    },
   };
 }

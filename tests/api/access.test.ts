@@ -18,6 +18,7 @@ const aRequest = async ({ agent, workspace }) => ({ body: { rawInput: FIX, works
 const anIntent =
   (body = {}, rawInput = FIX, extra = {}) =>
   async ({ agent }) => ({ id: (await agent.open(rawInput, extra)).id, body });
+const inOwnSession = ({ agent }) => agent.open(FIX, { sessionId: crypto.randomUUID() });
 const anApproval = async ({ agent }) => ({ id: (await agent.open(PUSH)).approvalId });
 const anAction = async ({ agent }) => {
   const { id, intentId } = await agent.act(await agent.open(FIX), command("ls"));
@@ -64,10 +65,10 @@ const EXPECTED = {
     ["admin", "operator"],
     async (remit) => ({ id: (await anAction(remit)).intentId, body: { reason: "It overstepped" } }),
   ],
-  "POST /intents/:id/halt": [SUPERVISORS, anIntent()],
+  "POST /intents/:id/halt": [SUPERVISORS, inOwnSession],
   "POST /intents/:id/resume": [
     SUPERVISORS,
-    async ({ agent, owner }) => owner.ok.post(`/intents/${(await agent.open(FIX)).id}/halt`),
+    async (remit) => remit.owner.ok.post(`/intents/${(await inOwnSession(remit)).id}/halt`),
   ],
   "POST /intents/:id/constraints/:constraintId/lift": [
     ["admin", "operator"],

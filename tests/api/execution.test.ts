@@ -1,10 +1,8 @@
-import { once } from "node:events";
 import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
-import { text } from "node:stream/consumers";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { command, fileAction } from "../support/actions";
 import { problem, rulesOf, startInstallation } from "../support/installation";
+import { startService } from "../support/loopback-service";
 
 async function withIntent(limits?) {
   const remit = await startInstallation();
@@ -196,15 +194,9 @@ describe("commands", () => {
 });
 
 describe("HTTP calls", () => {
-  async function startService(answer) {
-    const seen = [];
-    const server = createServer(async (request, response) => {
-      seen.push({ method: request.method, headers: request.headers, body: await text(request) });
-      answer(response);
-    });
-    await once(server.listen(0, "127.0.0.1"), "listening");
-    onTestFinished(() => void server.close().closeAllConnections());
-    const url = `http://127.0.0.1:${server.address().port}/orders`;
+  async function startOrders(answer) {
+    const { seen, url: origin } = await startService(answer);
+    const url = `${origin}/orders`;
     return {
       seen,
       call: (method, more = {}) => ({ type: "api_call", parameters: { method, url, ...more } }),
@@ -213,7 +205,7 @@ describe("HTTP calls", () => {
 
   test("to a loopback address ask, and are then made once", async () => {
     const { execute, approve, outcomeOf } = await withIntent();
-    const { seen, call } = await startService((response) => response.end("created"));
+    const { seen, call } = await startOrders((response) => response.end("created"));
     expect(rulesOf(await execute(call("GET")))).toContain("execution.private_address");
     const held = await execute(call("post", { headers: { "x-shop": "1" }, body: { item: 7 } }));
     expect(seen).toEqual([]);
@@ -224,9 +216,7 @@ describe("HTTP calls", () => {
 
   test("follow no redirect", async () => {
     const { executeApproved } = await withIntent();
-    const { seen, call } = await startService((response) =>
-      response.writeHead(302, { location: "/b" }).end(),
-    );
+    const { seen, call } = await startOrders((response) => response.writeHead(302, { location: "/b" }).end());
     expect((await executeApproved(call("GET"))).result).toEqual({
       ok: false,
       output: expect.stringContaining("The redirect to /b was not followed"),
@@ -236,7 +226,7 @@ describe("HTTP calls", () => {
 
   test("are stopped at the time limit, even while the body trickles in", async () => {
     const { executeApproved } = await withIntent({ http_seconds: 0.5 });
-    const { call } = await startService((response) => response.write("start"));
+    const { call } = await startOrders((response) => response.write("start"));
     expect((await executeApproved(call("GET"))).result.output).toContain("time limit of 0.5 s");
   });
 });

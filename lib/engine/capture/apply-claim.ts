@@ -12,12 +12,12 @@ type Claimed<Field extends "constraints" | "expectedBehavior"> = NonNullable<Str
 
 /**
  * Lays what a caller says about its request over what was captured. A person's fields replace the captured
- * ones, but constraints only on request. An agent's are unverified: it can add constraints and ask for more, but drop neither and lower no risk.
+ * ones, but constraints only on request. An agent's or a model's are unverified: it can add constraints and ask for more, but drop neither and lower no risk.
  */
 export function applyClaim(
   captured: StructuredIntent,
   claim: StructureClaim,
-  { from, place }: { from: "person" | "agent"; place: Place },
+  { from, place }: { from: "person" | "agent" | "model"; place: Place },
 ): StructuredIntent {
   const byPerson = from === "person";
   const constraints = mergeConstraints(
@@ -26,7 +26,7 @@ export function applyClaim(
   );
   // A quote is shown as the requester's own words, so an agent cannot supply one.
   const claimed = (claim.permissions ?? []).map(({ quote, ...permission }) =>
-    from === "person" && quote !== undefined ? { ...permission, quote } : permission,
+    from !== "agent" && quote !== undefined ? { ...permission, quote } : permission,
   );
   const permissions = uniqueBy(
     [...(byPerson && claim.permissions ? [] : captured.permissions), ...claimed],
@@ -34,7 +34,7 @@ export function applyClaim(
   );
 
   const rating = ratePermissions(permissions, place);
-  const floor = from === "agent" ? highestRisk([rating.level, captured.riskLevel]) : rating.level;
+  const floor = byPerson ? rating.level : highestRisk([rating.level, captured.riskLevel]);
   const riskLevel = highestRisk([floor, claim.riskLevel ?? "low"]);
   const reasons = riskExceeds(floor, rating.level) ? captured.riskReasons : rating.reasons;
   const raisedBy = from === "agent" ? "The agent" : "The requester";
@@ -52,6 +52,7 @@ export function applyClaim(
     ...(estimatedDuration !== undefined && { estimatedDuration }),
     riskLevel,
     riskReasons: riskLevel === floor ? reasons : [`${raisedBy} rated it ${riskLevel}.`, ...reasons],
+    ...(captured.reading && { reading: captured.reading }),
   };
 }
 

@@ -35,6 +35,8 @@ export const permissionSchema = z.object({
     .optional(),
   /** The words of the request that asked for it. */
   quote: sentenceSchema.optional(),
+  /** The language model that found it. Such a permission always waits for a person. */
+  proposedBy: sentenceSchema.optional(),
 });
 
 export type Permission = z.infer<typeof permissionSchema>;

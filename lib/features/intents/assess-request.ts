@@ -1,13 +1,12 @@
 import { z } from "zod";
 import { applyClaim } from "../../engine/capture/apply-claim";
 import { captureRequest } from "../../engine/capture/capture-request";
-import type { Place } from "../../engine/effects/effect";
+import type { Constraint } from "../../engine/intent/constraint";
 import {
   intentSourceSchema,
   structureClaimSchema,
   structuredIntentSchema,
   type IntentSource,
-  type StructureClaim,
   type StructuredIntent,
 } from "../../engine/intent/structured-intent";
 import { LIMITS } from "../../engine/limits";
@@ -20,7 +19,10 @@ import { findAgent, hostOf, isUnderRoots, realFolders, rootsOf } from "../agents
 import type { Actor } from "../use-case/actor";
 import { invalidField, parseInput } from "../use-case/parse-input";
 import type { Call } from "../use-case/use-case";
+import { consultModels } from "./consult-models";
 import { placeOf } from "./intent-store";
+import { constraintsOfRuleFiles, findRuleFiles, ruleFilesSchema } from "./rule-files";
+import { weighRequest } from "./weigh-request";
 
 /** One that looks like a secret is kept redacted, with a digest so that two such sessions stay apart. */
 export const sessionIdSchema = identifierSchema.transform((name) => {
@@ -38,6 +40,7 @@ export const openingRequestInput = requestInput.extend({
   workspace: folderSchema,
   agentId: identifierSchema.optional(),
   sessionId: sessionIdSchema.optional(),
+  ruleFiles: ruleFilesSchema.default([]),
 });
 
 /** A request as it may be stored: read, rated and without its secrets. */
@@ -47,35 +50,47 @@ export interface AssessedRequest {
   structured: StructuredIntent;
 }
 
-export function assessRequest(
-  request: { rawInput: string; source: IntentSource; structured?: StructureClaim | undefined },
-  sender: Actor,
-  place: Place,
-): AssessedRequest {
-  const { source, structured: claim } = request;
-  const rawInput = redactText(request.rawInput);
-  const captured = captureRequest({ rawInput, source, place });
-  const from = sender.role === "agent" ? "agent" : "person";
-  const structured = claim ? applyClaim(captured, redactValue(claim), { from, place }) : captured;
+export function requesterFor(actor: Actor, agent: Pick<AgentRow, "ownerId">): string | null {
+  return actor.role === "agent" ? agent.ownerId : actor.id;
+}
+
+/** The rules read it first, then a model if one is configured, and the caller's own claim goes on top. */
+export async function assessRequest(
+  { services, actor, input }: Call<z.output<typeof requestInput>>,
+  { agent, workspace }: { agent: AgentRow; workspace: string },
+): Promise<AssessedRequest> {
+  const { source, structured: claim } = input;
+  const place = placeOf(workspace, agent);
+  const request = { rawInput: redactText(input.rawInput), source, place };
+  const read = await consultModels(services.extraction, request, captureRequest(request));
+  const from = actor.role === "agent" ? "agent" : "person";
+  const structured = await weighRequest(
+    { db: services.db, now: services.now() },
+    claim ? applyClaim(read, redactValue(claim), { from, place }) : read,
+    { agentId: agent.id, requesterId: requesterFor(actor, agent), place },
+  );
   // What is stored must read back, and redaction can lengthen a claimed sentence past its limit.
-  return { rawInput, source, structured: parseInput(structuredIntentSchema, structured) };
+  return { rawInput: request.rawInput, source, structured: parseInput(structuredIntentSchema, structured) };
 }
 
 export interface OpeningRequest extends AssessedRequest {
   agent: AgentRow;
   realWorkspace: string;
+  /** From the project's rule files. */
+  projectRules: Constraint[];
 }
 
 export async function assessOpeningRequest(
   call: Call<z.output<typeof openingRequestInput>>,
 ): Promise<OpeningRequest> {
-  const { services, actor, agents, input } = call;
+  const { services, agents, input } = call;
   const agentId = input.agentId ?? agents.id;
   if (agentId === undefined) throw invalidField("agentId", "is required when a person makes the request");
   const agent = await findAgent(services.db, agents, agentId);
 
   const roots = rootsOf(agent);
-  const [realWorkspace = input.workspace, ...realRoots] = await realFolders(hostOf(services, agent), [
+  const host = hostOf(services, agent);
+  const [realWorkspace = input.workspace, ...realRoots] = await realFolders(host, [
     input.workspace,
     ...roots,
   ]);
@@ -83,5 +98,11 @@ export async function assessOpeningRequest(
     const message = `${realWorkspace} is outside ${agent.name}'s roots: ${roots.join(", ")}.`;
     throw new RemitError("workspace_outside_roots", message);
   }
-  return { ...assessRequest(input, actor, placeOf(input.workspace, agent)), agent, realWorkspace };
+  const found = host ? await findRuleFiles(host, { workspace: realWorkspace, roots: realRoots }) : [];
+  const projectRules = constraintsOfRuleFiles(
+    [...found, ...input.ruleFiles],
+    placeOf(input.workspace, agent),
+  );
+  const request = await assessRequest(call, { agent, workspace: input.workspace });
+  return { ...request, agent, realWorkspace, projectRules };
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { mergeConstraints } from "../../engine/capture/constraints";
 import { identifierSchema } from "../../engine/text";
 import { RemitError } from "../../platform/errors";
 import { newId, newSalt } from "../../platform/ids";
@@ -8,8 +9,13 @@ import { recordEvent } from "../audit/record-event";
 import type { Actor } from "../use-case/actor";
 import { countUp } from "../use-case/counters";
 import { command } from "../use-case/use-case";
-import { assessOpeningRequest, openingRequestInput } from "./assess-request";
-import { toIntent, WITH_AGENT_AND_SESSION } from "./intent-store";
+import { assessOpeningRequest, openingRequestInput, requesterFor } from "./assess-request";
+import {
+  constraintsOfSession,
+  setSessionConstraints,
+  toIntent,
+  WITH_AGENT_AND_SESSION,
+} from "./intent-store";
 import { intentViewSchema, respondWithIntent } from "./intent-view";
 import { storeRevision } from "./revisions";
 import { submitDraft } from "./submit-intent";
@@ -61,7 +67,7 @@ export const createIntent = command({
       ref: await nextRef(tx),
       agentId: agent.id,
       source,
-      requesterId: actor.role === "agent" ? agent.ownerId : actor.id,
+      requesterId: requesterFor(actor, agent),
       revision: 1,
       riskLevel: structured.riskLevel,
     };
@@ -84,6 +90,9 @@ export const createIntent = command({
       include: WITH_AGENT_AND_SESSION,
     });
     const intent = toIntent(row);
+    // Kept with the session, the project's rules outlive an agent's edit of their file.
+    const inForce = mergeConstraints(constraintsOfSession(intent.session), prepared.projectRules);
+    await setSessionConstraints(tx, intent.session, inForce);
     await storeRevision(tx, intent, { kind: "request", authorId: actor.id, rawInput, structured });
     const content = { rawInput, structured, workspace, sessionId, channelId };
     recordEvent(tx, { type: "intent.created", actorId: actor.id, intentId: intent.id, facts, content });

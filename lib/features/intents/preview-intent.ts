@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { mergeConstraints } from "../../engine/capture/constraints";
 import { constraintSchema } from "../../engine/intent/constraint";
 import { structuredIntentSchema } from "../../engine/intent/structured-intent";
 import { approvalRule } from "../../engine/world-model/approval-rule";
@@ -9,7 +10,7 @@ import { constraintsOfSession, placeOf } from "./intent-store";
 import { withLifts } from "./route-request";
 import { without } from "./session-constraints";
 
-/** What creating this intent would give. It stores nothing. */
+/** What creating this intent would give, by the offline rules. It stores nothing. */
 export const previewIntent = query({
   permission: "intent:create",
   input: openingRequestInput,
@@ -17,10 +18,12 @@ export const previewIntent = query({
     /** With secrets redacted, as it would be kept. */
     rawInput: z.string(),
     structured: structuredIntentSchema,
-    /** The agent session's constraints that would apply as well. */
+    /** The constraints of the agent session and of the project's rule files that would apply as well. */
     inherited: z.array(constraintSchema),
     /** Those of them that this request would lift, once approved. */
     lifts: z.array(constraintSchema),
+    /** The models that would read it as well, once it is sent. */
+    models: z.array(z.string()),
     approval: z.discriminatedUnion("mode", [
       z.object({ mode: z.enum(["automatic", "rejected"]) }),
       z.object({
@@ -33,13 +36,15 @@ export const previewIntent = query({
   }),
   async read(call) {
     const { services, actor, input } = call;
-    const { agent, ...request } = await assessOpeningRequest(call);
+    // The panel previews as one types, which is no time to wait, or pay, for a model.
+    const offline = { ...services, extraction: { ...services.extraction, models: [] } };
+    const { agent, projectRules, ...request } = await assessOpeningRequest({ ...call, services: offline });
     const name = input.sessionId;
     const session =
       name === undefined
         ? null
         : await services.db.agentSession.findUnique({ where: { name_agentId: { name, agentId: agent.id } } });
-    const inForce = session ? constraintsOfSession(session) : [];
+    const inForce = mergeConstraints(session ? constraintsOfSession(session) : [], projectRules);
     const place = placeOf(input.workspace, agent);
     const { structured, lifts } = withLifts(request, { inForce, place, fromAgent: actor.role === "agent" });
     return {
@@ -47,6 +52,7 @@ export const previewIntent = query({
       structured,
       inherited: without(inForce, structured.constraints),
       lifts,
+      models: services.extraction.models.map((model) => model.name),
       approval: approvalRule(await currentWorldModel(services, services.db), structured.riskLevel),
     };
   },

@@ -11,7 +11,7 @@ import type { Services } from "../services";
 import type { Actor } from "../use-case/actor";
 import { command } from "../use-case/use-case";
 import { currentWorldModel } from "../world-model/current-world-model";
-import { assessRequest, requestInput, type AssessedRequest } from "./assess-request";
+import { assessRequest, requesterFor, requestInput, type AssessedRequest } from "./assess-request";
 import { permissionKey } from "./grant-request";
 import { changeIntent, findIntent, placeOf, type Intent } from "./intent-store";
 import { intentViewSchema, respondWithIntent } from "./intent-view";
@@ -44,9 +44,6 @@ function extend(current: StructuredIntent, next: StructuredIntent): StructuredIn
   };
 }
 
-const requesterFor = (actor: Actor, intent: Intent): string | null =>
-  actor.role === "agent" ? intent.agent.ownerId : actor.id;
-
 async function editDraft(
   tx: Transaction,
   intent: Intent,
@@ -60,7 +57,7 @@ async function editDraft(
     source,
     structured,
     senderId: actor.id,
-    requesterId: requesterFor(actor, intent),
+    requesterId: requesterFor(actor, intent.agent),
   });
   await addRevision(tx, intent, { kind: "edit", authorId: actor.id, rawInput, structured });
 }
@@ -95,7 +92,7 @@ async function followUp(
     tx,
     intent,
     { kind: "intent", opening: false, revision, rawInput, workspace, structured, lifts },
-    { worldModel, requesterId: requesterFor(actor, intent) },
+    { worldModel, requesterId: requesterFor(actor, intent.agent) },
   );
 }
 
@@ -104,10 +101,8 @@ export const reviseIntent = command({
   permission: "intent:create",
   input: requestInput.extend({ id: identifierSchema }),
   output: intentViewSchema,
-  async prepare({ services, actor, agents, input }) {
-    const { workspace, agent } = await findIntent(services.db, agents, input.id);
-    return assessRequest(input, actor, placeOf(workspace, agent));
-  },
+  prepare: async (call) =>
+    assessRequest(call, await findIntent(call.services.db, call.agents, call.input.id)),
   async commit({ services, tx, actor, agents, input, prepared }) {
     const intent = await findIntent(tx.db, agents, input.id);
     if (hasEnded(intent.status)) {

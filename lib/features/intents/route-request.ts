@@ -50,8 +50,10 @@ export async function routeRequest(
 ): Promise<void> {
   const { riskLevel } = request.structured;
   const rule = approvalRule(worldModel, riskLevel);
-  if (rule.mode === "automatic") return grantRequest(tx, intent, request, { actorId: SYSTEM, worldModel });
-  if (rule.mode === "people") {
+  const needsPerson = request.structured.permissions.some(({ proposedBy }) => proposedBy !== undefined);
+  if (rule.mode === "automatic" && !needsPerson)
+    return grantRequest(tx, intent, request, { actorId: SYSTEM, worldModel });
+  if (rule.mode !== "rejected") {
     const about = { agentId: intent.agentId, intentId: intent.id, subject: request };
     await openApproval(tx, { ...about, riskLevel, requesterId, worldModel });
     return;

@@ -14,6 +14,7 @@ import { intentViewSchema, respondWithIntent } from "./intent-view";
 import { moveIntent } from "./move-intent";
 import { routeRequest, withLifts } from "./route-request";
 import { passOn, without } from "./session-constraints";
+import { weighRequest } from "./weigh-request";
 
 export const intentWithReasonInput = z.object({ id: identifierSchema, reason: reasonSchema.optional() });
 
@@ -34,14 +35,17 @@ export async function submitDraft(
   await moveIntent(tx, intent, { to: "approval_pending", ...by });
   const { rawInput, workspace, revision, requesterId } = intent;
   const inForce = constraintsOfSession(intent.session);
+  const place = placeOf(workspace, intent.agent);
+  // A draft may have been written before the agent's latest violation.
+  const weighed = await weighRequest(tx, intent.structured, { agentId: intent.agentId, requesterId, place });
   const { structured: own, lifts } = withLifts(
-    { rawInput, source: intentSourceSchema.parse(intent.source), structured: intent.structured },
-    { inForce, place: placeOf(workspace, intent.agent), fromAgent: intent.senderId === intent.agentId },
+    { rawInput, source: intentSourceSchema.parse(intent.source), structured: weighed },
+    { inForce, place, fromAgent: intent.senderId === intent.agentId },
   );
   const inherited = without(inForce, own.constraints);
   const structured = { ...own, constraints: mergeConstraints(own.constraints, inherited) };
+  if (inherited.length > 0 || own !== intent.structured) await changeIntent(tx, intent, { structured });
   if (inherited.length > 0) {
-    await changeIntent(tx, intent, { structured });
     const content = { constraints: inherited };
     recordEvent(tx, {
       type: "intent.constraints_inherited",

@@ -1,5 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import { LIMITS } from "../../engine/limits";
+import { encodingOf } from "../../platform/encoding";
 import { RemitError } from "../../platform/errors";
 
 /** It drops a byte-order mark too. */
@@ -35,7 +36,7 @@ function decode(bytes: Buffer): string {
   try {
     return utf8.decode(bytes);
   } catch {
-    const utf16 = ["fffe", "feff"].includes(bytes.toString("hex", 0, 2));
+    const utf16 = encodingOf(bytes) !== "utf-8";
     throw malformed(utf16 ? "is UTF-16; send it as UTF-8" : "is not UTF-8");
   }
 }

@@ -1,4 +1,5 @@
 import { createReadStream } from "node:fs";
+import { encodingOf } from "../../platform/encoding";
 import { codeOf, CommandError, messageOf } from "../../platform/errors";
 
 export const MAX_LINE_CHARS = 64_000_000;
@@ -18,12 +19,6 @@ const CAUSES: Record<string, string> = {
   EACCES: "this user may not read it",
   ERR_ENCODING_INVALID_ENCODED_DATA: "it is not UTF-8 text",
 };
-
-/** Windows PowerShell's `>` writes UTF-16. */
-function encodingOf(start: Buffer): string {
-  const mark = start.toString("hex", 0, 2);
-  return mark === "fffe" ? "utf-16le" : mark === "feff" ? "utf-16be" : "utf-8";
-}
 
 async function* readText(file: string): AsyncGenerator<string> {
   let decoder: TextDecoder | undefined;

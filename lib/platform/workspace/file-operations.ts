@@ -1,8 +1,11 @@
 import { constants } from "node:fs";
 import { lstat, mkdir, open, rmdir, unlink, type FileHandle } from "node:fs/promises";
 import path from "node:path";
+import { buffer } from "node:stream/consumers";
+import { encodingOf } from "../encoding";
+import { codeOf } from "../errors";
 import { BoundedOutput } from "./bounded-output";
-import type { OperationOf, Outcome, RunLimits } from "./workspace-host";
+import type { FoundText, OperationOf, Outcome, RunLimits } from "./workspace-host";
 
 /** A link swapped in since the path was judged is not followed, and a pipe does not block the open. */
 const GUARDED = constants.O_NOFOLLOW | constants.O_NONBLOCK;
@@ -21,10 +24,7 @@ async function withRegularFile(
   }
 }
 
-export function readFile(
-  operation: OperationOf<"read">,
-  limits: Pick<RunLimits, "outputBytes">,
-): Promise<Outcome> {
+export function readFile(operation: OperationOf<"read">, limits: RunLimits): Promise<Outcome> {
   return withRegularFile(operation.path, constants.O_RDONLY, async (handle) => {
     const output = new BoundedOutput(limits.outputBytes);
     for await (const chunk of handle.createReadStream({ end: limits.outputBytes, autoClose: false })) {
@@ -32,6 +32,26 @@ export function readFile(
     }
     return { ok: true, output: output.text() };
   });
+}
+
+const MAX_BYTES_PER_CHAR = 3;
+
+export async function readText(file: string, maxChars: number): Promise<FoundText | undefined> {
+  try {
+    const { ok, output = "" } = await withRegularFile(file, constants.O_RDONLY, async (handle) => {
+      const bytes = await buffer(
+        handle.createReadStream({ end: (maxChars + 1) * MAX_BYTES_PER_CHAR, autoClose: false }),
+      );
+      return { ok: true, output: new TextDecoder(encodingOf(bytes)).decode(bytes) };
+    });
+    if (!ok || output.includes("\0")) return { fault: "it is not a text file" };
+    return output.length > maxChars ? { fault: `it is over ${maxChars} characters long` } : { text: output };
+  } catch (error) {
+    const code = codeOf(error) ?? "unknown";
+    return ["ENOENT", "ENOTDIR"].includes(code)
+      ? undefined
+      : { fault: `the server cannot open it (${code})` };
+  }
 }
 
 export async function writeFile(operation: OperationOf<"write">): Promise<Outcome> {

@@ -1,15 +1,15 @@
 import { readdir } from "node:fs/promises";
 import path from "node:path";
-import { readFile } from "./file-operations";
+import { readText } from "./file-operations";
 import { resolvePath } from "./resolve-path";
 
-const POINTER_LIMITS = { outputBytes: 8192 };
+const MAX_POINTER_CHARS = 8192;
 const MAX_WORKTREES = 200;
 
 /** The real path that one of git's one-line files names. It is read with care, as an agent could have made it. */
 async function readPointer(file: string): Promise<string | undefined> {
-  const outcome = await readFile({ type: "read", path: file }, POINTER_LIMITS).catch(() => undefined);
-  const target = outcome?.ok ? outcome.output?.replace(/^gitdir: /, "").trim() : undefined;
+  const found = await readText(file, MAX_POINTER_CHARS);
+  const target = found && "text" in found ? found.text.replace(/^gitdir: /, "").trim() : undefined;
   return target && resolvePath({ path: path.resolve(path.dirname(file), target), followLast: true });
 }
 

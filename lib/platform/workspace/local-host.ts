@@ -1,5 +1,5 @@
 import { messageOf } from "../errors";
-import { deleteFile, readFile, writeFile } from "./file-operations";
+import { deleteFile, readFile, readText, writeFile } from "./file-operations";
 import { findWorktrees } from "./find-worktrees";
 import { callHttp, resolvesToPrivate } from "./http-call";
 import { resolvePath } from "./resolve-path";
@@ -26,6 +26,8 @@ export const localHost: WorkspaceHost = {
   sandboxed: false,
 
   resolve: (queries) => Promise.resolve(queries.map(resolvePath)),
+
+  readText,
 
   findWorktrees,
 

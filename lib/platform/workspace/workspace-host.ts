@@ -24,6 +24,9 @@ export type Operation =
 
 export type OperationOf<Type extends Operation["type"]> = Extract<Operation, { type: Type }>;
 
+/** `fault` completes "… because". */
+export type FoundText = { text: string } | { fault: string };
+
 export interface RunLimits {
   seconds: number;
   outputBytes: number;
@@ -46,6 +49,8 @@ export interface WorkspaceHost {
   readonly sandboxed: boolean;
   /** The real path for each query, in order. Parts that do not exist are kept as written. */
   resolve(queries: readonly PathQuery[]): Promise<string[]>;
+  /** A text file, or why it cannot be read. Nothing when there is no such file. */
+  readText(path: string, maxChars: number): Promise<FoundText | undefined>;
   /** The real paths of the other worktrees of the repository at `workspace`. */
   findWorktrees(workspace: string): Promise<string[]>;
   /** Those of `hosts` that resolve to a private or loopback address. */

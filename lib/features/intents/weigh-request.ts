@@ -1,0 +1,22 @@
+import { roleSchema } from "../../engine/access/permissions";
+import type { Place } from "../../engine/effects/effect";
+import type { StructuredIntent } from "../../engine/intent/structured-intent";
+import { VIOLATION_DAYS, weighRisk } from "../../engine/weigh-risk";
+import type { Db } from "../../platform/database/client";
+
+const DAY_MS = 86_400_000;
+
+/** Adds the requester's standing and the agent's recent violations to a request's risk. */
+export async function weighRequest(
+  { db, now }: { db: Db; now: Date },
+  structured: StructuredIntent,
+  { agentId, requesterId, place }: { agentId: string; requesterId: string | null; place: Place },
+): Promise<StructuredIntent> {
+  const requester = requesterId === null ? null : await db.user.findUnique({ where: { id: requesterId } });
+  const since = new Date(now.getTime() - VIOLATION_DAYS * DAY_MS);
+  const violations = await db.intent.count({
+    where: { agentId, status: "violated", endedAt: { gt: since } },
+  });
+  const requesterRole = requester ? roleSchema.parse(requester.role) : undefined;
+  return weighRisk(structured, { requesterRole, violations }, place);
+}
