@@ -1,91 +1,30 @@
-// Measures durable decisions a second as a share of a bare JSON echo. `docs/development.md` gives the method.
-import { randomBytes } from "node:crypto";
-import { mkdirSync, mkdtempSync, rmSync, statSync } from "node:fs";
+// Runs the benchmarks that `docs/development.md` describes, or those named as arguments. It fails on a missed target.
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import Sqlite from "libsql";
-import { apiCaller, type ApiCaller } from "../../lib/interfaces/cli/api-caller";
-import { nodeClient, rawSockets, type LoadGenerator, type Script } from "./load";
-import { startProcess } from "./start-process";
-import { FOLDERS, WorkGenerator } from "./work";
+import { benchEngine } from "./engine";
+import { benchThroughput } from "./throughput";
+import { FOLDERS } from "./work";
 
-const SEED = 1;
-const CONNECTIONS = 32;
-const INTENTS_PER_AGENT = 8;
-const ACTIONS_PER_CONNECTION = 1000;
-const ROUNDS = 5;
-const ROUND_SECONDS = 3;
-const TARGET_SHARE = 0.08;
+const BENCHMARKS = new Map([
+  ["throughput", benchThroughput],
+  ["engine", benchEngine],
+]);
 
-/** Gives each connection an agent of its own, with a few open intents and their actions. */
-async function prepareScripts(url: string, admin: ApiCaller, workspace: string): Promise<Script[]> {
-  const work = new WorkGenerator(SEED);
-  const scripts: Script[] = [];
-  for (let connection = 0; connection < CONNECTIONS; connection++) {
-    const { key = "" } = await admin("createAgent", { name: `agent ${connection}`, workspaces: [workspace] });
-    const intents: string[] = [];
-    while (intents.length < INTENTS_PER_AGENT) {
-      intents.push((await apiCaller(url, key)("createIntent", { rawInput: work.request(), workspace })).id);
-    }
-    scripts.push(
-      Array.from({ length: ACTIONS_PER_CONNECTION }, (_none, turn) => ({
-        method: "POST",
-        path: `/api/v1/intents/${intents[turn % intents.length]}/actions`,
-        headers: { authorization: `Bearer ${key}`, "content-type": "application/json" },
-        body: JSON.stringify(work.action()),
-      })),
-    );
-  }
-  return scripts;
-}
-
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
-
-/** Alternates between the two servers, after a round that warms them up. Prints and returns the median share. */
-async function compare(name: string, load: LoadGenerator, scripts: Script[]): Promise<number> {
-  const rounds: { echoes: number; decisions: number }[] = [];
-  for (let round = 0; round <= ROUNDS; round++) {
-    // Each round starts further in, so that it does not replay the one before.
-    const start = Math.floor((round * ACTIONS_PER_CONNECTION) / (ROUNDS + 1));
-    const shifted = scripts.map((script) => [...script.slice(start), ...script.slice(0, start)]);
-    const echoes = (await load(echo.url, shifted, ROUND_SECONDS)) / ROUND_SECONDS;
-    const decisions = (await load(remit.url, shifted, ROUND_SECONDS)) / ROUND_SECONDS;
-    if (round > 0) rounds.push({ echoes, decisions });
-  }
-  const share = median(rounds.map(({ echoes, decisions }) => decisions / echoes));
-  const rate = (of: "echoes" | "decisions"): string => median(rounds.map((round) => round[of])).toFixed(0);
-  console.log(`  ${share.toFixed(3)} with ${name}: ${rate("decisions")} against ${rate("echoes")} a second`);
-  return share;
-}
-
-function countDecisions(database: string): number {
-  const sqlite = new Sqlite(database);
-  const [row] = sqlite.prepare(`SELECT COUNT(*) FROM "Action"`).raw().all() as [[number]];
-  sqlite.close();
-  return row[0];
+const named = process.argv.slice(2);
+if (!named.every((name) => BENCHMARKS.has(name))) {
+  console.error(`Usage: npm run bench -- [${[...BENCHMARKS.keys()].join(" | ")}]`);
+  process.exit(2);
 }
 
 const scratch = mkdtempSync(path.join(tmpdir(), "remit-bench-"));
-const [dataDir, workspace] = [path.join(scratch, "data"), path.join(scratch, "shop")];
+const workspace = path.join(scratch, "shop");
 for (const folder of FOLDERS) mkdirSync(path.join(workspace, folder), { recursive: true });
-const token = randomBytes(32).toString("hex");
-const settings = { REMIT_DATA_DIR: dataDir, REMIT_ADMIN_TOKEN: token };
-const remit = await startProcess(["bin/remit.cjs", "serve", "--port", "0"], settings);
-const echo = await startProcess(["scripts/bench/echo-server.mjs"]);
 try {
-  const admin = apiCaller(remit.url, token);
-  const scripts = await prepareScripts(remit.url, admin, workspace);
-  console.log(`Durable decisions as a share of a bare JSON echo, at ${CONNECTIONS} connections:`);
-  const share = await compare(`Node's HTTP client (target ${TARGET_SHARE})`, nodeClient, scripts);
-  await compare("autocannon", rawSockets, scripts);
-  if (!(await admin("verifyLog", {})).ok) throw new Error("The log does not verify");
-
-  const database = path.join(dataDir, "remit.db");
-  const decisions = countDecisions(database);
-  const bytes = (statSync(database).size / decisions).toFixed(0);
-  console.log(`The log verifies, with ${decisions} decisions at ${bytes} bytes each.`);
-  if (share < TARGET_SHARE) process.exitCode = 1;
+  for (const [name, bench] of BENCHMARKS) {
+    if ((named.length === 0 || named.includes(name)) && !(await bench(scratch, workspace)))
+      process.exitCode = 1;
+  }
 } finally {
-  await Promise.all([remit.stop(), echo.stop()]);
   rmSync(scratch, { recursive: true });
 }

@@ -46,8 +46,11 @@ export class WorkGenerator {
       const parameters = { server: "files", tool: "read_text_file", arguments: { path: this.file() } };
       return { type: "mcp_call", parameters };
     }
-    const command = roll < 98 ? this.ordinaryCommand() : this.riskyCommand();
-    return { type: "command_execution", parameters: { command } };
+    return { type: "command_execution", parameters: { command: this.command() } };
+  }
+
+  command(): string {
+    return this.random() < 1 / 23 ? this.riskyCommand() : this.ordinaryCommand();
   }
 
   private ordinaryCommand(): string {
