@@ -8,10 +8,11 @@ const content = z
   .max(LIMITS.fileContentChars, `must be at most ${LIMITS.fileContentChars} characters`);
 const jsonObject = z.record(z.string(), z.unknown());
 
+/** Any command that fits in a request is taken. One that is too long to analyse asks, and says so. */
 const commandExecution = z.object({
   type: z.literal("command_execution"),
   description,
-  parameters: z.object({ command: requiredText(LIMITS.commandChars), cwd: pathSchema.optional() }),
+  parameters: z.object({ command: requiredText(LIMITS.requestBodyBytes), cwd: pathSchema.optional() }),
 });
 
 const fileReadOrDelete = z.object({

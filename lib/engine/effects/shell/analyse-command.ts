@@ -4,7 +4,7 @@ import { SECRET, withoutForgedMarks } from "../marks";
 import { normalise, placedPath } from "../paths";
 import { evaluateScript } from "./evaluate";
 import type { Analysis, Frame } from "./frame";
-import { Budget } from "./limits";
+import { assertWithin, Budget } from "./limits";
 import { parseWithinLimits } from "./parse";
 import { knowsProgram, runProgram } from "./run-program";
 import { Scope } from "./scope";
@@ -15,6 +15,7 @@ export function analyseCommand(
   place: Place,
   effects: EffectList,
 ): void {
+  assertWithin("commandChars", command.length);
   const analysis: Analysis = {
     place,
     effects,

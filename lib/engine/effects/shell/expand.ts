@@ -28,6 +28,8 @@ interface Context {
   buildsPath: boolean;
 }
 
+/** What handling one word, or one part of a word, counts for in the budget. */
+const CHARS_PER_PART = 100;
 const QUOTED_PARTS = new Set(["SingleQuoted", "DoubleQuoted", "AnsiCQuoted", "LocaleString"]);
 const TILDE_AFTER_NAME = /^\w+=~/;
 const SEARCHES = new Set(["find", "fd", "ls", "grep", "rg"]);
@@ -36,7 +38,7 @@ const ARITHMETIC_ASSIGNMENT = /^(?:\+\+|--|(?:[-+*/%&|^]|<<|>>)?=)$/;
 /** The arguments that a word becomes. Substitutions in it are evaluated for their effects. */
 export function expandWord(word: Word, frame: Frame): string[] {
   const { parts, text } = word;
-  frame.analysis.budget.countChars(text.length);
+  frame.analysis.budget.countChars(text.length + CHARS_PER_PART);
   if (!parts) return [withTilde(word.value, text, frame)];
   const extendsSearch = parts.some((part, at) => isSearch(part) && parts[at + 1]?.text.startsWith("/"));
   const joined =
@@ -102,7 +104,7 @@ function expandParts(parts: readonly WordPart[], context: Context): string {
   let text = "";
   for (const part of parts) {
     const piece = expandPart(part, context);
-    context.frame.analysis.budget.countChars(piece.length);
+    context.frame.analysis.budget.countChars(piece.length + CHARS_PER_PART);
     text += piece;
   }
   return text;

@@ -8,6 +8,8 @@ const long = (unit) => unit.repeat(50_000 / unit.length);
 
 /** For each limit, a command that needs about `size` of it. */
 const COMMANDS = {
+  commandChars: (size) => "#".repeat(size),
+  rescannedChars: (size) => `${': $(: ")");'.repeat(10)}${"#".repeat(size / 10)}`,
   nestingDepth: (size) => `${"{ ".repeat(size)}true${"; }".repeat(size)}`,
   commands: (size) => "x=1;".repeat(size),
   braceWords: (size) => `: {${times(size, (at) => `${at},`)}}`,
@@ -36,7 +38,7 @@ test("the effects found before a limit are kept", () => {
 
 test.each([
   ["substitutions", `${"echo $(".repeat(5000)}true${")".repeat(5000)}`],
-  ["unclosed substitutions", "$(".repeat(400_000)],
+  ["unclosed substitutions", "$(".repeat(200_000)],
   ["defaults", `echo ${"${a:-".repeat(200)}${"}".repeat(200)}`],
   ["wrappers", `${"nohup ".repeat(200)}true`],
   ["a script that runs itself", "echo 'sh s' > s; sh s"],
@@ -64,6 +66,14 @@ test("a trap that sets itself again comes to an end", () => {
 });
 
 test("a large file written through a here-document is within the limits", () => {
-  const script = 'echo "$(date)" ${x} << 1\n'.repeat(10_000);
+  const script = 'echo "$(dirname "$(pwd)")" ${x} << 1\n'.repeat(10_000);
   expect(summaries(effectsOf(`cat > big.sh <<'E'\n${script}E`))).toEqual(["write big.sh"]);
+});
+
+test.each([
+  ["quoted brackets", long('$(: ")" ')],
+  ["case patterns", long("$(case a in a) ")],
+  ["text that only looks like a here-document", `: # <<'E'\n${long('$(: ")" ')}\nE`],
+])("a nest behind %s is refused before it is parsed", (_, command) => {
+  expect(limitPassedBy(command)).toContain("nested substitutions");
 });
