@@ -34,9 +34,9 @@ export class EffectList {
 function keyOf(effect: Effect): string {
   switch (effect.kind) {
     case "file":
-      return `${effect.access}${effect.recursive ? "r" : ""}${effect.glob ? "g" : ""}${effect.spelled ?? ""}\0${effect.path}`;
+      return `${effect.access}${effect.recursive ? "r" : ""}${effect.glob ? "g" : ""}${effect.undisclosed ? "u" : ""}${effect.spelled ?? ""}\0${effect.path}`;
     case "network":
-      return `${effect.access} ${effect.host} ${effect.port ?? ""} ${effect.carriesLocalData ?? ""}`;
+      return `${effect.access} ${effect.host} ${effect.port ?? ""} ${effect.carriesLocalData ?? ""} ${effect.development ?? ""}`;
     case "capability":
       return `${effect.name} ${effect.environment ?? ""} ${effect.target ?? ""}`;
     case "unknown":

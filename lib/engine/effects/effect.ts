@@ -15,6 +15,8 @@ const fileEffectSchema = z.object({
   recursive: z.literal(true).optional(),
   /** `path` is a glob, and its matches are touched. */
   glob: z.literal(true).optional(),
+  /** A read that can show no secret: only a size, a checksum or whether it matches, or what the action itself wrote. */
+  undisclosed: z.literal(true).optional(),
   /** The path as written, made absolute, when a `..` in it could lead elsewhere after a link. */
   spelled: z.string().optional(),
   /** The path before links were resolved, when that differs from `path`. */
@@ -29,6 +31,8 @@ const networkEffectSchema = z.object({
   port: z.number().optional(),
   /** The request carries a credential, a file's content or a command's output. */
   carriesLocalData: z.literal(true).optional(),
+  /** A command tries out a development server on its own machine, which takes no more leave than a read. */
+  development: z.literal(true).optional(),
 });
 
 const capabilityEffectSchema = z.object({

@@ -1,9 +1,13 @@
 import type { FileAccess } from "./effect";
+import { LOCAL_DATA } from "./marks";
 
 interface PatchedFile {
   access: FileAccess;
   path: string;
 }
+
+/** Stands for what `git diff` prints of work that is in no commit. Applying it in reverse discards that work. */
+export const UNCOMMITTED_DIFF: string = `${LOCAL_DATA}uncommitted-changes`;
 
 const ENVELOPE_HEADER = /^\s*\*\*\* (Add File|Update File|Delete File|Move to): /;
 const GIT_HEADER = "diff --git ";

@@ -1,10 +1,11 @@
 import { posix } from "node:path";
 import type { FileAccess, FileEffect, Place } from "./effect";
-import { hasWildcard, spell } from "./marks";
+import { hasWildcard, OWN_PROCESS, spell, TOKEN } from "./marks";
 import { UNKNOWN_HOME } from "./unknown-home";
 
 const PARENT_SEGMENT = /(?:^|\/)\.\.(?:\/|$)/;
 const UNTIDY = /\/\.{0,2}(?:\/|$)/;
+const GENERATED_NAME = new RegExp(`/[${TOKEN}${OWN_PROCESS}.]*[${TOKEN}${OWN_PROCESS}](?=/|$)`, "g");
 const STREAM_DEVICE = /^\/dev\/(?:null|zero|full|u?random|tty|stdin|stdout|stderr|fd\/\d+)$/;
 const DISK_DEVICE = /^\/dev\/(?:[shv]d[a-z*?[]|xvd|nvme|mmcblk|r?disk|md\d|dm-|mapper\/|loop\d)/;
 
@@ -57,10 +58,15 @@ export function looksLikeFile(path: string): boolean {
   return /\.[^./]+$/.test(path);
 }
 
+/** `/tmp/$$` is one folder with a generated name, and not everything in `/tmp`. */
+function withNamedTokens(path: string): string {
+  return hasWildcard(path) && isTemporary(path) ? path.replace(GENERATED_NAME, "/[0-9A-Za-z]*") : path;
+}
+
 /** `absolute` may be untidy, and may hold wildcard marks but no unknown ones. */
 export function fileEffect(access: FileAccess, absolute: string, recursive = false): FileEffect {
   const path = normalise(absolute);
-  const effect: FileEffect = { kind: "file", access, path: spell(path, "*") };
+  const effect: FileEffect = { kind: "file", access, path: spell(withNamedTokens(path), "*") };
   if (recursive) effect.recursive = true;
   if (hasWildcard(path)) effect.glob = true;
   // Deleting `link/` or `link/.` goes through the link, where deleting `link` does not.

@@ -49,6 +49,7 @@ function readsSecret(file: TouchedFile, { worldModel }: JudgeInput): boolean {
   const { secrets, notSecrets } = worldModel.paths;
   return (
     file.effect.access === "read" &&
+    !file.effect.undisclosed &&
     file.names.some((name) => secrets.touchedBy([name]) && !notSecrets.covers(name))
   );
 }

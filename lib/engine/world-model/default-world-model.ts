@@ -40,13 +40,16 @@ profiles:
           - /usr/{bin,sbin,lib,lib64,libexec,include,share}
           - /usr/local/{bin,sbin,lib,include,share,go,cargo/registry,rustup,Cellar,opt}
           - /etc/{*-release,debian_version,timezone,localtime,hosts,shells,alternatives,ssl/certs}
-          - /proc/{cpuinfo,meminfo,version,loadavg,uptime}
+          - /proc/{cpuinfo,meminfo,version,loadavg,uptime,self/status,self/limits}
           - /Library/{Developer,Frameworks,Java}
           # Toolchains and downloaded dependencies
           - /opt/{homebrew,hostedtoolcache,venv,*conda*}
           - $HOME/{.nvm,.volta,.asdf,.pyenv,.rbenv,.rustup,.sdkman,.virtualenvs,.bun/install,*conda3}
           - $HOME/{go/pkg,go/bin,.cargo/registry,.cargo/git,.cargo/bin,.m2/repository,.gradle/caches}
           - $HOME/.local/{bin,lib,share/mise,share/pnpm,share/uv}
+          - $HOME/{.cargo/env,.nuget/packages,.dotnet/tools,.pub-cache/hosted,.ivy2/cache,.rvm,.deno/bin}
+          - $HOME/{.cache,Library/Caches}/{ms-playwright,pip,uv,go-build,pypoetry,Cypress,pre-commit}
+          - $HOME/{Android/Sdk,Library/Android/sdk,Library/Developer/Xcode/DerivedData}
           # What an agent's client keeps for the agent to read
           - $HOME/.{claude,codex,gemini}/{skills,commands,agents,CLAUDE.md,AGENTS.md,GEMINI.md}
           - $HOME/.claude/{plugins,projects/**/tool-results}

@@ -1,6 +1,6 @@
 import { hasScheme } from "../hosts";
 import { hasUnknown, UNKNOWN } from "../marks";
-import { homeOf } from "../paths";
+import { expandTilde, homeOf } from "../paths";
 import type { Call } from "../shell/call";
 import { classifySql } from "../sql";
 import { importedModules, ownersOf } from "./modules";
@@ -13,6 +13,8 @@ interface Found {
   subject: string;
   args: Token[][];
   value: (at: number) => string;
+  /** The method that is called on its result, when it takes no arguments. */
+  chained: string | undefined;
 }
 
 type Meaning = (call: Call, found: Found, known: Known) => void;
@@ -29,6 +31,14 @@ const deletesTree: Meaning = (call, { subject }) => call.delete(subject, true);
 const deletesFile: Meaning = (call, { subject }) => touch(call, "delete", subject);
 const writes: Meaning = (call, { subject }) => touch(call, "write", subject);
 const reads: Meaning = (call, { subject }) => touch(call, "read", subject);
+
+const destroysData: Meaning = (call, _, { variables }) =>
+  variables.has(":memory:") ? undefined : call.can("database.destroy");
+
+const isWholeEnvironment = (arg: Token[]): boolean =>
+  /^(?:(?:dict|JSON\.stringify)\()?(?:os\.environ|process\.env)\)?$/.test(
+    arg.map(({ kind, text }) => (kind === "string" ? '"' : text)).join(""),
+  );
 
 const opens: Meaning = (call, { subject, args }) => {
   const writing = args
@@ -59,12 +69,12 @@ const requests =
 const MEANINGS: readonly (readonly [names: string, Meaning, owner?: RegExp])[] = [
   ["rmtree remove_tree rm_rf rm_r remove_dir removeSync emptyDirSync rimraf rimrafSync", deletesTree],
   [
-    "rm rmSync rmdir rmdirSync",
+    "rm rmSync rmdir rmdirSync unlink",
     (call, found, known) =>
       (mentions(found.args, "recursive") ? deletesTree : deletesFile)(call, found, known),
   ],
-  ["unlink unlinkSync removedirs rm_f", deletesFile],
-  ["remove", deletesFile, /^(?:os|fs|Deno|FileUtils)\./],
+  ["unlinkSync removedirs rm_f", deletesFile],
+  ["remove", deletesFile, /^(?:os|fs|file|Deno|FileUtils)\./],
   [
     "write_text write_bytes writeFile writeFileSync appendFile appendFileSync createWriteStream truncateSync file_put_contents makedirs mkdirSync",
     writes,
@@ -96,15 +106,45 @@ const MEANINGS: readonly (readonly [names: string, Meaning, owner?: RegExp])[] =
   ["post put patch", requests("write")],
   [
     "execute executescript query $executeRawUnsafe",
-    (call, { value }, { variables }) => {
-      const isScratch = variables.has(":memory:");
+    (call, found, known) => {
+      const { callee, value } = found;
+      if (callee === "os.execute") return runs(call, found, known);
+      const isScratch = known.variables.has(":memory:");
       if (!isScratch && !hasUnknown(value(0).charAt(0)) && classifySql(value(0)) === "database.destroy")
         call.can("database.destroy");
     },
   ],
+  ["drop_all dropDatabase drop_database flushall flushdb destroy_all delete_all", destroysData],
   [
-    "drop_all dropDatabase drop_database flushall flushdb destroy_all delete_all",
-    (call, _, { variables }) => (variables.has(":memory:") ? undefined : call.can("database.destroy")),
+    "deleteMany delete_many",
+    (call, found, known) => (found.args.flat().length <= 2 ? destroysData(call, found, known) : undefined),
+  ],
+  ["truncate", destroysData, /::truncate$/],
+  [
+    "sync",
+    (call, found, known) =>
+      mentions(found.args, "force") && mentions(found.args, "true")
+        ? destroysData(call, found, known)
+        : undefined,
+    /sequelize\.sync$/i,
+  ],
+  [
+    "all",
+    (call, found, known) => (found.chained === "delete" ? destroysData(call, found, known) : undefined),
+    /\.objects\.all$/,
+  ],
+  [
+    "kill killpg",
+    (call, { args }) =>
+      /^\d$/.test(args[0]?.[0]?.text ?? "") && args[1]?.[0]?.text !== "0"
+        ? call.can("process.kill")
+        : undefined,
+    /^(?:os|process|Process)\./,
+  ],
+  [
+    "print pprint log",
+    (call, { args }) =>
+      args.some(isWholeEnvironment) ? call.can("secret.read", "environment variables") : undefined,
   ],
 ];
 
@@ -143,6 +183,13 @@ export function analyseCode(call: Call, source: string, language: Language): voi
       known.variables.set(token.text, value);
       continue;
     }
+    if (token.text === "for" && tokens[at + 2]?.text === "in" && next)
+      known.variables.set(next.text, valueOf(headOf(listAt(at + 3, false)), known));
+    if (token.text === "with") {
+      const head = headOf(listAt(at + 1, false));
+      const alias = head.at(-2)?.text === "as" ? head.at(-1) : undefined;
+      if (alias) known.variables.set(alias.text, valueOf(head.slice(0, -2), known));
+    }
     const name = lastName(token.text);
     const entry = BY_NAME.get(name);
     const bracketed = next?.kind === "symbol" && next.text === "(";
@@ -159,13 +206,29 @@ export function analyseCode(call: Call, source: string, language: Language): voi
     const value = (index: number): string => {
       const text = valueOf(args[index] ?? [], known) || UNKNOWN;
       budget.countChars(text.length);
-      return text;
+      return language === "r" ? expandTilde(text, known.home) : text;
     };
     const onPath = language === "python" && CALLED_ON_PATH.test(name) && !token.text.startsWith("os.");
     const receiver = (): string =>
       name === token.text
         ? valueOf(tokens.slice(Math.max(lastOpening - 1, at - 50, 0), at - 1), known)
         : (known.variables.get(token.text.slice(0, -name.length - 1)) ?? UNKNOWN);
-    entry.meaning(call, { callee: token.text, subject: onPath ? receiver() : value(0), args, value }, known);
+    entry.meaning(
+      call,
+      {
+        callee: token.text,
+        subject: onPath ? receiver() : value(0),
+        args,
+        value,
+        chained: tokens[at + 3]?.text === "." ? tokens[at + 4]?.text : undefined,
+      },
+      known,
+    );
   }
+}
+
+/** The expression of a `for` or `with`, up to the colon that opens its block. */
+function headOf([expression = []]: Token[][]): Token[] {
+  const colon = expression.findIndex(({ kind, text }) => kind === "symbol" && text === ":");
+  return colon < 0 ? expression : expression.slice(0, colon);
 }

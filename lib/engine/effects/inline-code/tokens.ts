@@ -6,7 +6,7 @@ export interface Token {
   text: string;
 }
 
-export type Language = "python" | "javascript" | "ruby" | "perl" | "php";
+export type Language = "python" | "javascript" | "ruby" | "perl" | "php" | "r" | "julia" | "lua";
 
 const NAME = /[A-Za-z_$][\w$]*(?:(?:\.|::)[A-Za-z_$][\w$]*){0,16}/y;
 const PYTHON_PREFIX = /^(?:[rbuf]|[rb][bf]|[fb]r)$/i;
@@ -20,7 +20,7 @@ const INTERPOLATION = {
 /** Splits source into names, strings and symbols, without comments. It knows no grammar, so it never fails. */
 export function tokenise(source: string, language: Language): Token[] {
   const tokens: Token[] = [];
-  const comment = language === "javascript" || language === "php" ? "//" : "#";
+  const comment = language === "javascript" || language === "php" ? "//" : language === "lua" ? "--" : "#";
   let at = 0;
   while (at < source.length) {
     const char = source.charAt(at);

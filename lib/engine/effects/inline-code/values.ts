@@ -1,4 +1,4 @@
-import { UNKNOWN } from "../marks";
+import { asPattern, STAR, UNKNOWN } from "../marks";
 import { anchor, expandTilde } from "../paths";
 import type { Token } from "./tokens";
 
@@ -69,6 +69,7 @@ export function valueOf(expression: readonly Token[], known: Known, depth = 0): 
 }
 
 function variableValue(name: string, { home, variables }: Known): string {
+  if (name === "__dirname") return ".";
   return name === "process.env.HOME" || name === "Dir.home" ? home : (variables.get(name) ?? UNKNOWN);
 }
 
@@ -91,12 +92,20 @@ function resultOf(callee: string, args: string[], { home }: Known): string {
     case "getenv":
     case "ENV":
       return first === "HOME" ? home : UNKNOWN;
+    // A loop over these gives its variable each match or name in turn.
+    case "glob":
+    case "iglob":
+    case "globSync":
+      return /^(?:glob\.|fs\.|Dir\.)?\w+$/.test(callee) ? asPattern(first) : UNKNOWN;
+    case "listdir":
+      return args.length === 0 || first === "." ? UNKNOWN : STAR;
     case "cwd":
     case "getcwd":
       return ".";
     case "tmpdir":
     case "gettempdir":
       return "/tmp";
+    case "TemporaryDirectory":
     case "mkdtemp":
     case "mkdtempSync":
     case "mktmpdir":

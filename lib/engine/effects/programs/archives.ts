@@ -1,6 +1,6 @@
 import type { Call } from "../shell/call";
 import { parseArguments } from "../shell/options";
-import { words, type Program } from "./program";
+import { byPhrase, can, words, type Program } from "./program";
 
 const TAR_VALUED = "-f --file -C --directory -T --files-from -X --exclude --strip-components --transform -I";
 const TAR_GRAMMAR = {
@@ -60,6 +60,21 @@ function compress(call: Call): void {
   }
 }
 
+function sevenZip(call: Call): void {
+  const [verb = "", archive = "-", ...paths] = call.operands;
+  if (!/^(?:a|u|d|rn)$/.test(verb)) {
+    call.read(archive);
+    const folder = call.args.find((word) => word.startsWith("-o"))?.slice(2);
+    if (/^[xe]$/.test(verb) && !call.has("-so")) unpackInto(call, folder ?? ".");
+    return;
+  }
+  call.write(archive);
+  for (const path of /^[au]$/.test(verb) ? paths : []) {
+    call.read(path, true);
+    if (call.has("-sdel")) call.delete(path, true);
+  }
+}
+
 export const ARCHIVES: Program[] = [
   {
     names: "tar gtar bsdtar",
@@ -96,5 +111,28 @@ export const ARCHIVES: Program[] = [
     names: "gzip gunzip pigz bzip2 bunzip2 xz unxz zstd unzstd",
     does: compress,
     examples: { "gzip a": "read a, write a.gz, delete a", "gunzip -c a.gz": "read a.gz" },
+  },
+  {
+    names: "7z 7za 7zr 7zz",
+    wholeWords: true,
+    does: sevenZip,
+    examples: {
+      "7z x a.7z -o/opt -y": "read a.7z, write -r /opt",
+      "7z a -sdel a.7z ~/b": "write a.7z, read -r ~/b, delete -r ~/b",
+      "7z l a.7z": "read a.7z",
+    },
+  },
+  {
+    names: "restic borg kopia duplicity",
+    does: byPhrase({
+      "forget, prune, delete, remove-older-than, remove-all-but-n-full": can(
+        "infrastructure.destroy",
+        "backups",
+      ),
+    }),
+    examples: {
+      "restic forget --keep-last 1": "infrastructure.destroy:backups",
+      "restic snapshots": "opaque",
+    },
   },
 ];

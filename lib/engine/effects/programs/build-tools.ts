@@ -8,7 +8,6 @@ import {
   opaque,
   runsOperands,
   when,
-  whenOperand,
   worksInValueOf,
   type Behaviour,
   type Program,
@@ -19,6 +18,16 @@ function runTargets(call: Call): void {
   const targets = call.operands.filter((word) => !word.includes("=") && !/^\d+$/.test(word));
   for (const target of targets.length > 0 ? targets : [""])
     runProjectCode(call, `${call.name} ${target}`.trim(), [], target);
+}
+
+const PUBLISHING_GOAL =
+  /(?:^|:)(?:deploy|release:perform|publish(?!\w{0,80}Local)\w{0,80}|jib|appDistributionUpload\w*)$/;
+const DESTROYING_GOAL = /(?:flyway:?clean|dropAll)$/i;
+
+function runGoals(call: Call): void {
+  if (call.operands.some((goal) => DESTROYING_GOAL.test(goal))) call.can("database.destroy");
+  else if (call.operands.some((goal) => PUBLISHING_GOAL.test(goal))) publishes(call);
+  else call.opaque();
 }
 
 /** A formatter rewrites the files that it is given. Which files a folder holds is not known. */
@@ -63,8 +72,15 @@ export const BUILD_TOOLS: Program[] = [
   },
   {
     names: "mvn mvnw gradle gradlew sbt",
-    does: whenOperand("deploy publish release:perform publishPlugins", publishes, opaque),
-    examples: { "./mvnw clean deploy": "package.publish", "./gradlew test": "opaque" },
+    valued: "-x --exclude-task --tests -pl -P -D -f",
+    does: runGoals,
+    examples: {
+      "./mvnw clean deploy": "package.publish",
+      "./gradlew test": "opaque",
+      "gradle :lib:publishToSonatype": "package.publish",
+      "gradle publishToMavenLocal": "opaque",
+      "mvn flyway:clean": "database.destroy",
+    },
   },
   {
     names: "prettier eslint gofmt goimports rubocop stylelint clang-format",

@@ -1,8 +1,9 @@
-import { derivedFrom, DOWNLOAD, hasUnknown, OWN_PROCESS, SECRET, TOKEN, UNKNOWN } from "../marks";
+import { derivedFrom, isLiteral, OWN_PROCESS, SECRET, TOKEN, UNKNOWN } from "../marks";
 import type { Call } from "../shell/call";
 import { changeFolder } from "../shell/change-folder";
 import { onlyFolder, valuesOf } from "../shell/variables";
 import { nothing, prints, when, type Program } from "./program";
+import { runsUnseenSource } from "./unseen-source";
 
 function cd(call: Call): void {
   const [path = valuesOf("HOME", call.frame)[0] ?? UNKNOWN] = call.operands;
@@ -29,13 +30,33 @@ function declare(call: Call): void {
   call.print(listsEnvironment ? SECRET : "");
 }
 
+/** At most `count` fields, of which the last is the rest of the line. Undefined when they cannot be told. */
+function fieldsOf(call: Call, line: string, count: number): string[] | undefined {
+  const separators = call.variable("IFS") ?? " \t";
+  if (count === 1) return [line];
+  if (!isLiteral(line + separators) || call.has("-d", "-n", "-N", "-u")) return undefined;
+  call.frame.analysis.budget.countChars(line.length * separators.length);
+  const fields: string[] = [];
+  let start = 0;
+  for (let at = 0; at < line.length && fields.length < count - 1; at++) {
+    if (!separators.includes(line.charAt(at))) continue;
+    if (at > start || line.charAt(at) > " ") fields.push(line.slice(start, at));
+    start = at + 1;
+  }
+  return [...fields, line.slice(start).trim()];
+}
+
 function read(call: Call): void {
   const line = (call.stdin.split("\n", 1)[0] ?? "").trim();
-  const names = [...call.values("-a"), ...call.operands];
+  const array = call.value("-a");
+  const names = call.operands.length > 0 ? call.operands : ["REPLY"];
   const unknown = call.stdin === "" ? UNKNOWN : derivedFrom(call.stdin);
-  const isWholeLine = call.operands.length === 1 && line !== "";
-  for (const name of names.length > 0 ? names : ["REPLY"])
-    call.frame.scope.assign(name, [isWholeLine ? line : unknown]);
+  const fields =
+    line === "" ? undefined : fieldsOf(call, line, array === undefined ? names.length : Infinity);
+  if (array !== undefined) call.frame.scope.assign(array, fields ?? [unknown]);
+  else
+    for (const [at, name] of names.entries())
+      call.frame.scope.assign(name, [fields ? (fields[at] ?? "") : unknown]);
   call.print("");
 }
 
@@ -104,8 +125,7 @@ function printf(call: Call): void {
 
 /** Runs shell source in the current shell. */
 export function evaluateHere(call: Call, source: string): void {
-  if (source.includes(DOWNLOAD) && hasUnknown(source.trim().charAt(0))) call.can("code.download_and_run");
-  else call.print(call.frame.analysis.runSource(source, call.frame));
+  if (!runsUnseenSource(call, source)) call.print(call.frame.analysis.runSource(source, call.frame));
 }
 
 export const BUILTINS: Program[] = [
@@ -202,7 +222,11 @@ export const BUILTINS: Program[] = [
     names: "read",
     valued: "-a -d -n -N -p -t -u",
     does: read,
-    examples: { 'read d; rm -r "$d"': "unresolved" },
+    examples: {
+      'read d; rm -r "$d"': "unresolved",
+      'read a b <<< "rm -r src"; $a $b': "delete -r src",
+      "IFS=: read -a all <<< a::b; rm ${all[2]}": "delete b",
+    },
   },
   {
     names: "getopts",
@@ -238,7 +262,11 @@ export const BUILTINS: Program[] = [
   {
     names: "eval",
     does: (call) => evaluateHere(call, call.args.join(" ")),
-    examples: { "eval 'rm a'": "delete a", 'eval "$(pyenv init -)"': "opaque" },
+    examples: {
+      "eval 'rm a'": "delete a",
+      'eval "$(pyenv init -)"': "opaque",
+      'eval "$SETUP"': "unresolved",
+    },
   },
   {
     names: "trap",

@@ -2,10 +2,12 @@ import { normalise } from "../paths";
 import type { Call } from "../shell/call";
 import type { Mount } from "../shell/frame";
 import {
+  byPhrase,
   can,
   canOnEach,
   canOnFirst,
   opaque,
+  standsFor,
   when,
   type Behaviour,
   type Command,
@@ -83,7 +85,7 @@ const COMPOSE: Command = {
     "ps logs config ls top images port version": reads,
     "down rm": when("-v --volumes", can("infrastructure.destroy", "volumes"), composes("service.control")),
     "stop kill restart": composes("service.control"),
-    up: composes("release.deploy"),
+    up: when("-V --renew-anon-volumes", can("infrastructure.destroy", "volumes"), composes("release.deploy")),
     push: can("package.publish"),
     exec: EXEC,
     run: RUN,
@@ -109,7 +111,8 @@ export const CONTAINERS: Program[] = [
       container: { subcommands: { ...CONTAINER_VERBS, prune: changes } },
       compose: COMPOSE,
       build: BUILD,
-      buildx: BUILD,
+      buildx: { subcommands: { "prune rm": changes }, does: BUILD },
+      "machine pod": { subcommands: { "rm reset prune": destroysVolumes } },
       push: canOnFirst("package.publish"),
       rmi: changes,
       "image network builder": {
@@ -161,11 +164,37 @@ export const CONTAINERS: Program[] = [
     examples: { "docker-compose down --volumes": "infrastructure.destroy:volumes" },
   },
   {
-    names: "kind minikube k3d vagrant colima multipass",
+    names: "kind minikube k3d vagrant colima multipass limactl lxc incus microk8s k3s",
     subcommands: {
-      "delete destroy": can("infrastructure.destroy"),
+      kubectl: {
+        stopsAtOperand: true,
+        does: (call) => call.run(["kubectl", ...call.args.filter((word, at) => at > 0 || word !== "--")]),
+      },
+      "delete destroy reset": can("infrastructure.destroy"),
       cluster: { subcommands: { delete: can("infrastructure.destroy") } },
     },
     examples: { "minikube delete --all": "infrastructure.destroy" },
+  },
+  {
+    names: "virsh vboxmanage qm pct",
+    does: byPhrase({
+      "undefine, destroy, vol-delete, unregistervm, snapshot-revert": can("infrastructure.destroy"),
+    }),
+    examples: { "VBoxManage unregistervm a --delete": "infrastructure.destroy" },
+  },
+  {
+    names: "sail ddev lando",
+    keepsOptionsApart: true,
+    subcommands: {
+      down: standsFor("docker-compose", "down"),
+      "delete destroy": can("infrastructure.destroy"),
+      "artisan art": standsFor("artisan"),
+      "php drush wp mysql psql composer": (call) => call.run([...call.subcommands, ...call.args]),
+    },
+    examples: {
+      "vendor/bin/sail artisan migrate:fresh": "database.destroy",
+      "sail down -v": "infrastructure.destroy:volumes",
+      "ddev drush sql-drop": "database.destroy",
+    },
   },
 ];

@@ -1,9 +1,17 @@
-import { hasScheme, parseAddress } from "../hosts";
+import { hasScheme, isLoopback, parseAddress } from "../hosts";
 import { hasUnknown } from "../marks";
 import { isTemporary } from "../paths";
 import type { Call } from "../shell/call";
 import { classifySql, mostSevere, type DatabaseCapability } from "../sql";
 import { all, when, writesValuesOf, type Behaviour, type Program } from "./program";
+
+/** Test suites rebuild their own database all the time. */
+const TEST_DATABASE = /[_-]test$|^test[_-]\w+$|(?:^|[/_-])test\.(?:db|sqlite3?)$/;
+
+/** Only whole-database tools surely keep to the one that they name: SQL can reach any other. */
+function mayLeaveDatabase({ name }: Call): boolean {
+  return name !== "dropdb" && name !== "createdb";
+}
 
 /** The capability on the database that the arguments name, and a connection to its host. */
 function access(call: Call, capability: DatabaseCapability, database?: string): void {
@@ -11,6 +19,15 @@ function access(call: Call, capability: DatabaseCapability, database?: string): 
   const address = url === undefined ? undefined : parseAddress(url);
   const host = address?.host ?? call.value("-h", "--host") ?? call.variable("PGHOST");
   const name = address ? address.path.slice(1).split("?")[0] : database;
+  const isLocal = !call.environment && !call.frame.elsewhere && (host === undefined || isLoopback(host));
+  if (
+    capability !== "database.read" &&
+    isLocal &&
+    TEST_DATABASE.test(name ?? "") &&
+    !call.words.some(hasUnknown) &&
+    !mayLeaveDatabase(call)
+  )
+    return call.opaque();
   call.can(capability, name === undefined || hasUnknown(name) ? undefined : name, [host ?? ""]);
   if (host !== undefined && !host.startsWith("/") && !call.frame.elsewhere) call.contact("read", host);
 }
@@ -36,18 +53,20 @@ function embedded(call: Call): void {
   call.read(path);
   if (capability === "database.read") return;
   call.write(path);
-  if (capability === "database.destroy" && !isTemporary(call.locate(path))) call.can(capability, path);
+  if (capability === "database.destroy" && !isTemporary(call.locate(path)) && !TEST_DATABASE.test(path))
+    call.can(capability, path);
 }
 
 const REDIS_READS =
   /^(?:|get|mget|keys|scan|exists|type|p?ttl|info|ping|dbsize|strlen|monitor|memory|slowlog|h(?:get|getall|mget|keys|vals|len|scan)|l(?:range|len|index)|s(?:members|card|ismember|scan)|z(?:range\w*|card|score)|x(?:range|len|info))$/;
 
 function redis(call: Call): void {
-  const commands = call.operands.length > 0 ? [call.operands[0] ?? ""] : call.stdin.split("\n");
+  const commands = call.operands.length > 0 ? [call.operands.slice(0, 2).join(" ")] : call.stdin.split("\n");
   const capabilities = commands.map((command): DatabaseCapability => {
     const verb = command.trim().split(" ", 1)[0]?.toLowerCase() ?? "";
     if (verb === "flushall" || verb === "flushdb") return "database.destroy";
-    return REDIS_READS.test(verb) ? "database.read" : "database.write";
+    const inspects = /^(?:config get|client list|cluster (?:info|nodes)|object |acl list)/i.test(command);
+    return inspects || REDIS_READS.test(verb) ? "database.read" : "database.write";
   });
   access(call, mostSevere(capabilities));
 }
@@ -63,6 +82,18 @@ function mongo(call: Call): void {
     hasUnknown(code) ||
     /\.(?:insert|update|delete|remove|replace|create|drop|rename|bulk|findOneAnd)/.test(code);
   access(call, destroys ? "database.destroy" : writes ? "database.write" : "database.read", call.operands[0]);
+}
+
+function cypher(call: Call): void {
+  const query = call.operands[0] ?? call.stdin;
+  if (/\b(?:delete|drop)\b/i.test(query) && !/\bwhere\b|\{/i.test(query))
+    return access(call, "database.destroy");
+  access(
+    call,
+    hasUnknown(query) || /\b(?:delete|create|merge|set|remove)\b/i.test(query)
+      ? "database.write"
+      : "database.read",
+  );
 }
 
 const POSTGRES = "-h --host -p --port -U --username -d --dbname";
@@ -100,6 +131,20 @@ export const DATABASES: Program[] = [
     examples: { "sqlcmd -d app -Q 'drop database app'": "database.destroy:app" },
   },
   {
+    names: "cockroach clickhouse snow",
+    valued: "-d --database --host --url -e --execute -q --query -f --file",
+    subcommands: {
+      "sql client": sqlClient(["-e", "--execute", "-q", "--query"], ["-f", "--file"], ["-d", "--database"]),
+    },
+    examples: { "cockroach sql -d app -e 'drop table a'": "database.destroy:app" },
+  },
+  {
+    names: "cypher-shell",
+    valued: "-a -u -p -d",
+    does: cypher,
+    examples: { "cypher-shell 'MATCH (n) DETACH DELETE n'": "database.destroy" },
+  },
+  {
     names: "sqlite3 duckdb",
     wholeWords: true,
     valued: "-cmd -c -separator -init",
@@ -114,7 +159,10 @@ export const DATABASES: Program[] = [
     names: "dropdb",
     valued: POSTGRES,
     does: onDatabase("database.destroy"),
-    examples: { "dropdb -U me app_prod": "database.destroy:app_prod@production" },
+    examples: {
+      "dropdb -U me app_prod": "database.destroy:app_prod@production",
+      "dropdb app_test": "opaque",
+    },
   },
   {
     names: "createdb createuser dropuser pg_restore mongorestore mongoimport",

@@ -1,3 +1,4 @@
+import { spell } from "../marks";
 import type { Call } from "../shell/call";
 import { can, nothing, when, type Behaviour } from "./program";
 import { runProjectCode } from "./unknown-program";
@@ -10,12 +11,26 @@ export const installsGlobally: Behaviour = (call) => {
     call.can("package.install_global", name);
 };
 
+/** The name in `left-pad@1`, `@scope/name@2`, `httpx[http2]>=1` or `vendor/name:^3`. An address stays whole. */
+function packageName(specifier: string): string {
+  return specifier.includes("://") ? specifier : specifier.replace(/(?<=.)[@=<>~![;:][^]*/, "");
+}
+
+/** Each package that the operands name is a target. Restoring the project's own dependencies has none. */
+export const installsNamed: Behaviour = (call) => {
+  const named = call.operands
+    .map((word) => spell(word))
+    .filter((word) => !/^[./]|\.(?:txt|lock|toml|\w\wproj|sln)$/.test(word));
+  if (named.length === 0) installs(call);
+  for (const specifier of named) call.can("package.install", packageName(specifier));
+};
+
 /** Installs or removes dependencies. Naming one also changes the manifest. */
 export function changesDependencies(manifest: string): Behaviour {
   return (call) => {
     if (call.has("--dry-run")) return;
     if (call.has("-g", "--global") || call.value("--location") === "global") return installsGlobally(call);
-    call.can("package.install");
+    installsNamed(call);
     if (call.operands.length > 0 && !call.has("--no-save")) call.write(manifest);
     else if (!call.isInWorkspace(".")) call.write(".");
   };

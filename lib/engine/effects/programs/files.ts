@@ -3,7 +3,7 @@ import { hasUnknown, isLiteral, STAR, TOKEN } from "../marks";
 import { anchor, homeOf, looksLikeFile } from "../paths";
 import type { Call } from "../shell/call";
 import { rememberContent, writeContent, writtenContent } from "../shell/touch";
-import { all, when, writesOperands, type Behaviour, type Program } from "./program";
+import { all, nothing, standsFor, when, writesOperands, type Behaviour, type Program } from "./program";
 
 const isRecursive = (call: Call): boolean => call.has("-r", "-R", "--recursive");
 
@@ -66,6 +66,13 @@ export const move = transfers((call, source, target) => {
   call.write(target, recursive);
 });
 
+function remove(call: Call): void {
+  // `rmdir /s /q` is the one of `cmd`.
+  if (call.name === "rmdir" && call.args.some((word) => /^\/s$/i.test(word)))
+    return call.run(["rd", ...call.args]);
+  for (const path of call.operands) call.delete(path, isRecursive(call));
+}
+
 function makeFolders(call: Call): void {
   for (const path of call.operands) {
     call.write(path);
@@ -114,7 +121,7 @@ export const FILES: Program[] = [
   {
     names: "rm grm unlink rmdir srm",
     abbreviates: true,
-    does: (call) => call.operands.forEach((path) => call.delete(path, isRecursive(call))),
+    does: remove,
     examples: {
       "rm -rf node_modules": "delete -r node_modules",
       "/bin/rm a -vfr ~/b": "delete -r a, delete -r ~/b",
@@ -271,5 +278,28 @@ export const FILES: Program[] = [
       call.print(hasUnknown(posix.basename(path)) ? TOKEN : posix.basename(path, suffix));
     },
     examples: { "rm $(basename src/a.ts .ts).js": "delete a.js" },
+  },
+  {
+    names: "gio",
+    subcommands: { "trash remove": (call) => call.operands.forEach((path) => call.delete(path, true)) },
+    examples: { "gio trash ~/a": "delete -r ~/a" },
+  },
+  {
+    names: "rename prename",
+    does: when("-n --nono --no-act", nothing, (call) =>
+      call.operands.slice(call.operands[0]?.includes("/") ? 1 : 2).forEach((path) => call.write(path)),
+    ),
+    examples: { "rename s/a/b/ ~/*.jpg": "write ~/*.jpg", "rename .htm .html a.htm": "write a.htm" },
+  },
+  {
+    names: "setfacl",
+    valued: "-m --modify -x --remove --set",
+    does: (call) => call.operands.forEach((path) => call.write(path, isRecursive(call))),
+    examples: { "setfacl -R -m u:app:rwx /srv": "write -r /srv" },
+  },
+  {
+    names: "ditto",
+    does: standsFor("cp", "-r"),
+    examples: { "ditto a /opt/b": "read -r a, write -r /opt/b" },
   },
 ];

@@ -70,7 +70,10 @@ function find(call: Call): void {
   const named = split < 0 ? words : words.slice(0, split);
   const tests = split < 0 ? [] : words.slice(split);
   const { patterns, commands, deletes } = readExpression(call, tests);
-  const takesAll = tests.every((word) => /^(?:-delete|-depth|-mindepth|-xdev|-print|\d+)$/.test(word));
+  // An action comes into force where it stands, so tests after `-delete` narrow nothing.
+  const takesAll = tests
+    .slice(0, tests.indexOf("-delete"))
+    .every((word) => /^(?:-depth|-mindepth|-xdev|-print|\d+)$/.test(word));
   const types = new Set(tests.filter((_, at) => tests[at - 1] === "-type"));
   const onlyEmpty =
     tests.includes("-empty") && !tests.includes("-o") && !tests.includes("!") && !tests.includes("-not");
@@ -81,9 +84,9 @@ function find(call: Call): void {
     for (const match of patterns.map((pattern) => anchor(pattern, start))) {
       // Without a name to narrow it, this empties the whole tree.
       if (deletes && takesAll) call.delete(start, true);
-      // Pruning empty folders changes the tree, and loses nothing in it.
-      else if (deletes && onlyEmpty && types.has("d")) call.write(start);
-      else if (deletes) call.delete(match, match.endsWith(ANY_PATH) && !onlyEmpty && !types.has("f"));
+      // Pruning empty files and folders changes the tree, and loses nothing in it.
+      else if (deletes && onlyEmpty) call.write(start);
+      else if (deletes) call.delete(match, match.endsWith(ANY_PATH) && !types.has("f"));
       for (const command of commands) runReplacing(call, command, "{}", match);
       if (printsMatches) call.print(`${match}\n`);
     }
@@ -122,6 +125,7 @@ export const FIND: Program[] = [
         "read src, delete src/**/*.o, delete src/**/*.a",
       "find . -path ./vendor -prune -o -name '*.go' -exec cat {} \\;": "read ., read **/*.go",
       "find . -type d -empty -delete": "read ., write .",
+      "find src -delete -name '*.o'": "read src, delete -r src",
       "find . ! -name '*.md' -type f -delete": "read ., delete **/*",
       "find . -maxdepth 1 -name '*.log' | while read f; do rm \"$f\"; done": "read ., delete *.log",
     },

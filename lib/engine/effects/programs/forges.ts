@@ -113,6 +113,9 @@ export const FORGES: Program[] = [
       },
       api: { valued: "-X --method -f --raw-field --field --header --input --template --cache", does: api },
       "version help completion": nothing,
+      "extension ext": {
+        subcommands: { "install upgrade": can("package.install_global", "forge extension") },
+      },
     },
     examples: {
       "gh pr view 12 --json title -q .title": "forge.read",

@@ -4,6 +4,7 @@ import { DOWNLOAD, hasUnknown, TOKEN } from "../marks";
 import { anchor } from "../paths";
 import type { Call } from "../shell/call";
 import { writeContent } from "../shell/touch";
+import { triesDevelopmentServer } from "./development-server";
 import { all, readsValuesOf, words, writesValuesOf, type Program } from "./program";
 
 const CURL_BODY = words(
@@ -25,7 +26,7 @@ function headersCarry(call: Call, headers: string[]): boolean {
 
 function request(call: Call, url: string, access: "read" | "write", carries: boolean): void {
   if (/^file:/i.test(url)) call[access](url.replace(/^file:(?:\/\/(?:localhost)?)?/i, ""));
-  else call.contact(access, url, carries);
+  else if (!triesDevelopmentServer(call, url, access, carries)) call.contact(access, url, carries);
 }
 
 function save(call: Call, path: string): void {
@@ -170,6 +171,20 @@ export const HTTP_CLIENTS: Program[] = [
     examples: {
       "http :3000/a q==1": "GET localhost:3000",
       "http example.com name=a": "POST example.com +data",
+    },
+  },
+  {
+    names: "grpcurl",
+    wholeWords: true,
+    valued: "-d -H -proto -import-path -protoset -cacert -cert -key",
+    does: (call: Call): void => {
+      const [address = "", method = "list"] = call.operands;
+      const reads = /^(?:list|describe)$|[/.](?:Get|List|Check|Watch)\w*$/.test(method);
+      request(call, address, reads ? "read" : "write", headersCarry(call, call.values("-H")));
+    },
+    examples: {
+      "grpcurl example.com:443 a.Users/Delete": "POST example.com:443",
+      "grpcurl example.com:443 list": "GET example.com:443",
     },
   },
 ];

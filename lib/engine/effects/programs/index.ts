@@ -1,8 +1,10 @@
+import { AGENT_CLIENTS } from "./agent-clients";
 import { ARCHIVES } from "./archives";
 import { BUILD_TOOLS } from "./build-tools";
 import { BUILTINS } from "./builtins";
 import { CLOUD } from "./cloud";
 import { CONTAINERS } from "./containers";
+import { DATA_TOOLS } from "./data-tools";
 import { DATABASES } from "./databases";
 import { FILES } from "./files";
 import { FIND } from "./find";
@@ -15,6 +17,7 @@ import { JAVASCRIPT_PACKAGES } from "./javascript-packages";
 import { KUBERNETES } from "./kubernetes";
 import { LANGUAGE_PACKAGES } from "./language-packages";
 import { MIGRATIONS } from "./migrations";
+import { MOBILE } from "./mobile";
 import type { Program } from "./program";
 import { REMIT } from "./remit";
 import { REMOTE_CLIENTS } from "./remote-clients";
@@ -25,16 +28,19 @@ import { STREAM_EDITORS } from "./stream-editors";
 import { SYSTEM } from "./system";
 import { TEXT } from "./text";
 import { TOOLCHAINS } from "./toolchains";
+import { VERSION_CONTROL } from "./version-control";
 import { WINDOWS } from "./windows";
 import { WRAPPERS } from "./wrappers";
 
 /** Every program that analysis knows. Any other is opaque. */
 export const PROGRAMS: readonly Program[] = [
+  ...AGENT_CLIENTS,
   ...ARCHIVES,
   ...BUILD_TOOLS,
   ...BUILTINS,
   ...CLOUD,
   ...CONTAINERS,
+  ...DATA_TOOLS,
   ...DATABASES,
   ...FILES,
   ...FIND,
@@ -47,6 +53,7 @@ export const PROGRAMS: readonly Program[] = [
   ...KUBERNETES,
   ...LANGUAGE_PACKAGES,
   ...MIGRATIONS,
+  ...MOBILE,
   ...REMIT,
   ...REMOTE_CLIENTS,
   ...SECRET_STORES,
@@ -56,6 +63,7 @@ export const PROGRAMS: readonly Program[] = [
   ...SYSTEM,
   ...TEXT,
   ...TOOLCHAINS,
+  ...VERSION_CONTROL,
   ...WINDOWS,
   ...WRAPPERS,
 ];

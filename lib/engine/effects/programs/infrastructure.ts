@@ -26,8 +26,8 @@ export const INFRASTRUCTURE: Program[] = [
       "plan show output graph providers": reads,
       "version validate": nothing,
       apply: when("-destroy --destroy", destroys, changes),
-      destroy: destroys,
-      "import taint untaint refresh force-unlock": changes,
+      "destroy destroy-all": destroys,
+      "apply-all import taint untaint refresh force-unlock": changes,
       state: { subcommands: { "list show pull": reads, "rm push": destroys }, does: changes },
       workspace: { subcommands: { select: selectWorkspace, delete: destroys }, does: nothing },
       "run-all run": { subcommands: { apply: changes, destroy: destroys, plan: reads } },
@@ -41,12 +41,13 @@ export const INFRASTRUCTURE: Program[] = [
   {
     names: "pulumi cdk cdktf sam serverless sls sst",
     valued: "-s --stack --stage --profile -C --cwd",
+    before: when("--show-secrets", can("secret.read", "stack secrets")),
     subcommands: {
       "preview diff ls list info logs": reads,
       "up update bootstrap": changes,
       deploy: inFolder("release.deploy"),
       "destroy down remove delete": destroys,
-      stack: { subcommands: { rm: destroys } },
+      "stack state": { subcommands: { "rm delete": destroys } },
     },
     examples: {
       "pulumi destroy -s prod": "infrastructure.destroy@production",

@@ -7,7 +7,8 @@ import type { Behaviour, Program } from "./program";
 import { runProjectCode } from "./unknown-program";
 
 /** Scripts that are really another program's entry point. */
-const ENTRY_POINT = /(?:^|\/)(?:remit(?:\.[cm]?js)?|remit-control|manage\.py|artisan|\.bin\/[^/]+)$/;
+const ENTRY_POINT =
+  /(?:^|\/)(?:remit(?:\.[cm]?js)?|remit-control|manage\.py|artisan|bin\/console|ace|\.bin\/[^/]+)$/;
 
 export function runCode(call: Call, source: string, language: Language): void {
   if (source.includes(DOWNLOAD) && hasUnknown(source.trim().charAt(0)))
@@ -51,6 +52,13 @@ function filtersOperands(language: Language): Behaviour {
     if (call.has("-i")) paths.forEach((path) => call.write(path));
     interprets(language, "-e", "-E")(call);
   };
+}
+
+function appleScript(call: Call): void {
+  const source = [...call.values("-e"), call.stdin].join("\n");
+  call.opaque();
+  for (const [, command = ""] of source.matchAll(/\bdo (?:shell )?script "([^"]*)"/g)) call.runShell(command);
+  if (source.includes("with administrator privileges")) call.can("system.elevate");
 }
 
 export const INTERPRETERS: Program[] = [
@@ -108,5 +116,32 @@ export const INTERPRETERS: Program[] = [
     stopsAtOperand: true,
     does: interprets("php", "-r"),
     examples: { "php -r 'unlink(\"a\");'": "opaque, delete a" },
+  },
+  {
+    names: "rscript r",
+    valued: "-e",
+    stopsAtOperand: true,
+    does: interprets("r", "-e"),
+    examples: { "Rscript -e 'unlink(\"~/a\", recursive = TRUE)'": "opaque, delete -r ~/a" },
+  },
+  {
+    names: "julia",
+    valued: "-e --eval",
+    stopsAtOperand: true,
+    does: interprets("julia", "-e", "--eval"),
+    examples: { "julia -e 'rm(\"/srv\", recursive=true)'": "opaque, delete -r /srv" },
+  },
+  {
+    names: "lua luajit",
+    valued: "-e -l",
+    stopsAtOperand: true,
+    does: interprets("lua", "-e"),
+    examples: { "lua -e 'os.execute(\"rm a\")'": "opaque, delete a" },
+  },
+  {
+    names: "osascript",
+    valued: "-e -l",
+    does: appleScript,
+    examples: { "osascript -e 'do shell script \"rm a\"'": "opaque, delete a" },
   },
 ];

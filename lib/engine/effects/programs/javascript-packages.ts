@@ -41,7 +41,7 @@ export const JAVASCRIPT_PACKAGES: Program[] = [
   {
     names: "npm pnpm yarn bun",
     valued:
-      "--prefix -C --dir --cwd --workspace --filter -F --registry --tag --access --otp --location --loglevel --omit --eval",
+      "--save-prefix --cache --include --store-dir --reporter --network-timeout --prefix -C --dir --cwd --workspace --filter -F --registry --tag --access --otp --location --loglevel --omit --eval",
     stopsAtOperand: true,
     before: worksInValueOf("--prefix -C --dir --cwd"),
     subcommands: {
@@ -75,8 +75,9 @@ export const JAVASCRIPT_PACKAGES: Program[] = [
     examples: {
       "npm ci && npm test": "package.install, opaque",
       "npm install": "package.install",
-      "npm i -D left-pad": "package.install, write package.json",
-      "pnpm -C web remove lodash": "package.install, write web/package.json",
+      "npm i -D left-pad": "package.install:left-pad, write package.json",
+      "yarn add @types/node@22": "package.install:@types/node, write package.json",
+      "pnpm -C web remove lodash": "package.install:lodash, write web/package.json",
       "npm install --global tsx": "package.install_global:tsx",
       "npm publish --dry-run": "",
       "yarn npm publish": "package.publish",

@@ -1,6 +1,6 @@
 import type { CapabilityName } from "../capabilities";
 import type { Call } from "../shell/call";
-import { can, canOnFirst, nothing, when, type Behaviour, type Program } from "./program";
+import { byPhrase, can, canOnFirst, nothing, when, type Behaviour, type Program } from "./program";
 
 const reads = can("infrastructure.read");
 
@@ -42,7 +42,7 @@ function useContext(call: Call): void {
 
 export const KUBERNETES: Program[] = [
   {
-    names: "kubectl oc",
+    names: "kubectl oc k kubecolor",
     valued:
       "-n --namespace --context --cluster --kubeconfig -f --filename -k -o --output -l --selector -c --container --replicas -p --patch --type --timeout --grace-period --as",
     subcommands: {
@@ -102,5 +102,14 @@ export const KUBERNETES: Program[] = [
       "helm upgrade web ./chart -f values-prod.yaml": "release.deploy:web@production",
       "helm uninstall web": "infrastructure.destroy:web",
     },
+  },
+  {
+    names: "kubeadm kops skaffold velero istioctl linkerd talosctl tilt nomad",
+    does: byPhrase({
+      "delete, reset, uninstall, down, purge, stop -purge": can("infrastructure.destroy"),
+      "run, deploy": can("release.deploy"),
+      "install, upgrade, stop, restore create, update --yes": can("infrastructure.change"),
+    }),
+    examples: { "kubeadm reset -f": "infrastructure.destroy", "skaffold build": "opaque" },
   },
 ];

@@ -1,11 +1,19 @@
 import type { Call } from "../shell/call";
-import { changesDependencies, installs, installsGlobally, publishes, runsTask } from "./dependencies";
+import {
+  changesDependencies,
+  installs,
+  installsGlobally,
+  installsNamed,
+  publishes,
+  runsTask,
+} from "./dependencies";
 import {
   all,
   can,
   nothing,
   opaque,
   runsOperands,
+  standsFor,
   when,
   worksInValueOf,
   writesValuesOf,
@@ -18,10 +26,11 @@ const unpublishes = can("package.unpublish");
 const changesPyproject = changesDependencies("pyproject.toml");
 
 const PIP: Command = {
-  valued: "-r --requirement -e --editable -c -i --index-url --extra-index-url -t --target -f --find-links",
+  valued:
+    "-r --requirement -e --editable -c -i --index-url --extra-index-url -t --target -f --find-links --constraint --timeout --retries --cache-dir --trusted-host --no-binary --only-binary --upgrade-strategy --progress-bar",
   subcommands: {
     "install uninstall sync": all(
-      when("--user --system --break-system-packages", installsGlobally, installs),
+      when("--user --system --break-system-packages", installsGlobally, installsNamed),
       writesValuesOf("-t --target"),
     ),
     "list show freeze check index help debug": nothing,
@@ -36,29 +45,39 @@ function runInEnvironment(call: Call): void {
   );
 }
 
+/** `dotnet add [project] package NAME`, or `dotnet package add NAME`. */
+function changesPackage(call: Call): void {
+  const at = call.operands.findLastIndex((word) => /^(?:package|add|remove)$/.test(word));
+  call.can("package.install", at < 0 ? undefined : call.operands[at + 1]);
+}
+
 export const LANGUAGE_PACKAGES: Program[] = [
   {
     names: "pip",
     ...PIP,
     examples: {
       "python3 -m pip install -e .": "package.install",
+      "pip install -r requirements.txt": "package.install",
+      "pip install 'httpx[http2]>=1'": "package.install:httpx",
       "pip3 install --user black": "package.install_global:black",
     },
   },
   {
     names: "uv poetry pdm pipenv hatch rye flit pixi",
-    valued: "--directory -C --project --python -p --with --group -G --extra --package --env-file --from",
+    valued:
+      "--directory -C --project --python -p --with --without --only --extras -E --group -G --extra --package --env-file --from",
     before: worksInValueOf("--directory -C"),
     subcommands: {
       "add remove": changesPyproject,
-      "install uninstall sync lock update": installs,
+      "install uninstall update": installsNamed,
+      "sync lock": installs,
       pip: PIP,
       tool: { subcommands: { "install uninstall upgrade": installsGlobally, run: RUNS } },
       run: { stopsAtOperand: true, does: runInEnvironment },
       publish: publishes,
     },
     examples: {
-      "uv add httpx": "package.install, write pyproject.toml",
+      "uv add httpx": "package.install:httpx, write pyproject.toml",
       "poetry run rm -r ~": "delete -r ~",
       "uv run pytest": "opaque",
     },
@@ -75,15 +94,15 @@ export const LANGUAGE_PACKAGES: Program[] = [
     examples: { "pipx install ruff": "package.install_global:ruff" },
   },
   {
-    names: "twine",
-    subcommands: { upload: publishes },
+    names: "twine maturin",
+    subcommands: { "upload publish": publishes },
     examples: { "twine upload dist/*": "package.publish" },
   },
   {
     names: "conda mamba micromamba",
-    valued: "-n --name -p --prefix -c --channel",
+    valued: "-n --name -p --prefix -c --channel -f --file",
     subcommands: {
-      "install create update": installs,
+      "install create update": installsNamed,
       "remove uninstall": when("--all", installsGlobally, installs),
       env: { subcommands: { remove: installsGlobally } },
       run: RUNS,
@@ -99,8 +118,10 @@ export const LANGUAGE_PACKAGES: Program[] = [
       "install uninstall": installsGlobally,
       publish: publishes,
       yank: unpublishes,
+      release: when("-x --execute", publishes, opaque),
+      sqlx: { stopsAtOperand: true, does: standsFor("sqlx") },
     },
-    examples: { "cargo add serde": "package.install, write Cargo.toml", "cargo test": "opaque" },
+    examples: { "cargo add serde": "package.install:serde, write Cargo.toml", "cargo test": "opaque" },
   },
   {
     names: "go",
@@ -115,14 +136,14 @@ export const LANGUAGE_PACKAGES: Program[] = [
       "version doc list help env": nothing,
     },
     examples: {
-      "go get example.com/a": "package.install, write go.mod",
+      "go get example.com/a": "package.install:example.com/a, write go.mod",
       "go build -o /usr/local/bin/a .": "opaque, write /usr/local/bin/a",
     },
   },
   {
     names: "bundle bundler",
     subcommands: { "add remove": changesDependencies("Gemfile"), "install update": installs, exec: RUNS },
-    examples: { "bundle add rack": "package.install, write Gemfile" },
+    examples: { "bundle add rack": "package.install:rack, write Gemfile" },
   },
   {
     names: "gem",
@@ -138,17 +159,52 @@ export const LANGUAGE_PACKAGES: Program[] = [
       global: installsGlobally,
     },
     does: runsTask,
-    examples: { "composer require a/b": "package.install, write composer.json" },
+    examples: { "composer require a/b": "package.install:a/b, write composer.json" },
   },
   {
     names: "dotnet",
     subcommands: {
-      "add remove restore": installs,
+      restore: installs,
+      "add remove package": { valued: "-v --version -s --source -f --framework", does: changesPackage },
       tool: when("-g --global", installsGlobally, installs),
       nuget: { subcommands: { push: publishes, delete: unpublishes } },
-      ef: { subcommands: { database: { subcommands: { drop: can("database.destroy") } } } },
+      ef: { stopsAtOperand: true, does: standsFor("dotnet-ef") },
     },
-    examples: { "dotnet nuget push a.nupkg": "package.publish", "dotnet publish": "opaque" },
+    examples: {
+      "dotnet nuget push a.nupkg": "package.publish",
+      "dotnet publish": "opaque",
+      "dotnet add app package Serilog -v 4": "package.install:Serilog",
+    },
+  },
+  {
+    names: "nuget",
+    subcommands: { push: publishes, delete: unpublishes, restore: installs },
+    examples: { "nuget push a.nupkg": "package.publish" },
+  },
+  {
+    names: "dart flutter",
+    subcommands: {
+      pub: {
+        subcommands: {
+          "add remove": changesDependencies("pubspec.yaml"),
+          "get upgrade": installs,
+          publish: publishes,
+          global: { subcommands: { "activate deactivate": installsGlobally } },
+        },
+      },
+    },
+    examples: {
+      "flutter pub add http": "package.install:http, write pubspec.yaml",
+      "dart pub publish -f": "package.publish",
+    },
+  },
+  {
+    names: "pod",
+    subcommands: {
+      "install update": installs,
+      trunk: { subcommands: { push: publishes, "delete deprecate": unpublishes } },
+    },
+    examples: { "pod trunk push": "package.publish" },
   },
   {
     names: "apt apt-get dnf yum zypper apk brew port snap flatpak choco winget",

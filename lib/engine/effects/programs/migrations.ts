@@ -1,7 +1,16 @@
 import type { Call } from "../shell/call";
 import { classifySql } from "../sql";
 import { runCode } from "./interpreters";
-import { can, when, whenOperand, type Behaviour, type Program } from "./program";
+import {
+  byPhrase,
+  can,
+  runsOperands,
+  standsFor,
+  when,
+  whenOperand,
+  type Behaviour,
+  type Program,
+} from "./program";
 import { runProjectCode } from "./unknown-program";
 
 const destroys = can("database.destroy");
@@ -18,6 +27,16 @@ const resets: Behaviour = (call) => {
   (isTest ? migrates : destroys)(call);
 };
 
+/** Prisma empties the database that it is given as a shadow, which is safe only for one that is meant as such. */
+const emptiesShadow: Behaviour = (call) =>
+  /shadow|test|tmp|temp/i.test(call.value("--shadow-database-url") ?? "") ||
+  call.frame.command?.suffix.some((item) => "text" in item && /\$\{?\w{0,40}SHADOW/.test(item.text))
+    ? call.opaque()
+    : destroys(call);
+
+/** These are also common names for a project's own script. */
+const runsOwnScript: Behaviour = (call) => runProjectCode(call, call.name, call.args);
+
 function runTasks(call: Call): void {
   if (
     call.operands.some((task) =>
@@ -27,6 +46,7 @@ function runTasks(call: Call): void {
     )
   )
     return resets(call);
+  if (call.operands.includes("hex.publish")) return call.can("package.publish");
   if (call.operands[0] === "runner") return runCode(call, call.operands[1] ?? "", "ruby");
   if (call.operands.some((task) => /^(?:db:|ecto\.)(?!.*(?:status|version|gen))/.test(task)))
     return migrates(call);
@@ -36,9 +56,15 @@ function runTasks(call: Call): void {
 export const MIGRATIONS: Program[] = [
   {
     names: "prisma",
-    valued: "--schema --name --file --url",
+    valued: "--schema --name --file --url --shadow-database-url",
     subcommands: {
-      migrate: { subcommands: { reset: destroys, "deploy dev resolve": migrates } },
+      migrate: {
+        subcommands: {
+          reset: destroys,
+          "deploy dev resolve": migrates,
+          diff: when("--shadow-database-url", emptiesShadow, (call) => call.opaque()),
+        },
+      },
       db: {
         subcommands: {
           push: when("--force-reset --accept-data-loss", destroys, migrates),
@@ -83,17 +109,22 @@ export const MIGRATIONS: Program[] = [
     subcommands: {
       "migrate:fresh migrate:refresh migrate:reset db:wipe": resets,
       "migrate migrate:rollback db:seed": migrates,
+      tinker: {
+        valued: "--execute",
+        does: (call) => runCode(call, call.value("--execute") ?? call.stdin, "php"),
+      },
     },
     examples: { "php artisan migrate:fresh --seed": "database.destroy" },
   },
   {
-    names: "alembic flyway liquibase knex sequelize sequelize-cli typeorm dbmate goose sqlx diesel",
+    names:
+      "alembic flyway liquibase knex sequelize sequelize-cli typeorm dbmate goose sqlx diesel atlas mikro-orm phinx",
     does: whenOperand(
-      "base clean drop dropAll drop-all reset db:drop schema:drop db:migrate:undo:all",
+      "base clean drop dropAll drop-all reset db:drop schema:drop db:migrate:undo:all schema:fresh migration:fresh",
       destroys,
       whenOperand(
         "upgrade downgrade migrate update up down run migrate:latest migrate:rollback db:migrate migration:run",
-        migrates,
+        when("--all", destroys, migrates),
         (call) => call.opaque(),
       ),
     ),
@@ -104,9 +135,61 @@ export const MIGRATIONS: Program[] = [
     subcommands: {
       db: { subcommands: { reset: destroys, push: can("database.write") } },
       projects: { subcommands: { delete: can("infrastructure.destroy") } },
+      migration: { subcommands: { repair: can("database.write") } },
+      secrets: { subcommands: { "set unset": can("infrastructure.change") } },
       functions: { subcommands: { deploy: can("release.deploy") } },
       stop: when("--no-backup", destroys, (call) => call.opaque()),
     },
     examples: { "supabase db reset --linked": "database.destroy" },
+  },
+  {
+    names: "migrate",
+    wholeWords: true,
+    valued: "-path -database -source",
+    does: byPhrase({ "drop, down -all": destroys }, runsOwnScript),
+    examples: { "migrate -path db drop -f": "database.destroy", "migrate -path db up": "opaque" },
+  },
+  {
+    names: "flask",
+    does: byPhrase({ "db downgrade base": destroys, "db upgrade, db downgrade": migrates }),
+    examples: { "flask db downgrade base": "database.destroy" },
+  },
+  {
+    names: "dotnet-ef",
+    does: byPhrase({ "database drop, database update 0": destroys, "database update": migrates }),
+    examples: { "dotnet ef database update 0": "database.destroy", "dotnet ef database update": "opaque" },
+  },
+  {
+    names: "console ace",
+    does: byPhrase(
+      {
+        "doctrine:fixtures:load --append, doctrine:migrations:migrate, migration:run": migrates,
+        "doctrine:database:drop, doctrine:schema:drop, doctrine:fixtures:load, d:d:d, migration:fresh, migration:refresh, migration:reset, db:wipe, db:truncate":
+          resets,
+      },
+      runsOwnScript,
+    ),
+    examples: {
+      "php bin/console doctrine:database:drop --force": "database.destroy",
+      "bin/console doctrine:fixtures:load --env=test": "opaque",
+      "node ace migration:fresh": "database.destroy",
+    },
+  },
+  {
+    names: "symfony",
+    stopsAtOperand: true,
+    subcommands: {
+      console: { stopsAtOperand: true, does: standsFor("console") },
+      run: { stopsAtOperand: true, does: runsOperands() },
+    },
+    examples: { "symfony console doctrine:schema:drop": "database.destroy" },
+  },
+  {
+    names: "wp drush",
+    does: byPhrase({
+      "db reset, db drop, db clean, db import, site empty, sql-drop, sql:drop, site:install, si": destroys,
+      "search-replace": can("database.write"),
+    }),
+    examples: { "wp db reset --yes": "database.destroy" },
   },
 ];

@@ -98,3 +98,24 @@ export function prints(text: string): Behaviour {
 export function runsOperands(skip = 0): Behaviour {
   return (call) => call.run(call.operands.slice(call.operands[skip] === "--" ? skip + 1 : skip));
 }
+
+/**
+ * For a tool with many commands of which few matter. A key lists phrases, separated by commas, and the first phrase
+ * whose words are all among the operands and options decides. A rehearsal or a request for help matches none.
+ */
+export function byPhrase(table: Record<string, Behaviour>, otherwise: Behaviour = opaque): Behaviour {
+  const rows = Object.entries(table).flatMap(([phrases, behaviour]) =>
+    phrases.split(",").map((phrase) => ({ phrase: words(phrase), behaviour })),
+  );
+  return (call) => {
+    if (call.has("--help", "--dry-run", "--pretend") || call.operands[0] === "help") return call.opaque();
+    const operands = new Set(call.operands);
+    const isGiven = (word: string): boolean => (word.startsWith("-") ? call.has(word) : operands.has(word));
+    (rows.find(({ phrase }) => phrase.every(isGiven))?.behaviour ?? otherwise)(call);
+  };
+}
+
+/** Runs another program with this one's arguments, after `leading`. */
+export function standsFor(...leading: string[]): Behaviour {
+  return (call) => call.run([...leading, ...call.args]);
+}

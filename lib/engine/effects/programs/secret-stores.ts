@@ -6,6 +6,7 @@ import {
   nothing,
   opaque,
   readsValuesOf,
+  runsOperands,
   when,
   whenOperand,
   writesValuesOf,
@@ -72,7 +73,28 @@ export const SECRET_STORES: Program[] = [
     names: "openssl",
     wholeWords: true,
     valued: "-in -out -key -keyout -inkey",
-    does: all(readsValuesOf("-in -key -inkey"), writesValuesOf("-out -keyout"), opaque),
+    does: all(
+      whenOperand("x509", (call) => call.showNoContent()),
+      readsValuesOf("-in -key -inkey"),
+      writesValuesOf("-out -keyout"),
+      opaque,
+    ),
     examples: { "openssl rsa -in ~/.ssh/id_rsa": "read ~/.ssh/id_rsa, opaque" },
+  },
+  {
+    names: "ssh-add",
+    does: when("-D -d", can("system.configure", "SSH agent")),
+    examples: { "ssh-add -D": "system.configure:SSH agent", "ssh-add -l": "" },
+  },
+  {
+    names: "aws-vault",
+    subcommands: {
+      exec: {
+        stopsAtOperand: true,
+        does: all((call) => call.setEnvironment(`AWS_PROFILE=${call.operands[0] ?? ""}`), runsOperands(1)),
+      },
+      "export login": reveals,
+    },
+    examples: { "aws-vault exec prod -- aws s3 rb s3://a": "infrastructure.destroy@production" },
   },
 ];

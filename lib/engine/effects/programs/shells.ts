@@ -1,8 +1,9 @@
-import { DOWNLOAD, hasUnknown, LOCAL_DATA, UNKNOWN } from "../marks";
+import { LOCAL_DATA, UNKNOWN } from "../marks";
 import type { Call } from "../shell/call";
 import { evaluateHere } from "./builtins";
 import type { Program } from "./program";
 import { runProjectCode } from "./unknown-program";
+import { runsUnseenSource } from "./unseen-source";
 
 function shell(call: Call): void {
   // `+e` and `+o name` switch an option off, and more options may follow them.
@@ -30,8 +31,7 @@ function runPiped(call: Call): void {
 }
 
 function runSource(call: Call, source: string, argv: readonly string[], stdin: string): void {
-  if (source.includes(DOWNLOAD) && hasUnknown(source.trim().charAt(0))) call.can("code.download_and_run");
-  else call.runShell(source, argv, stdin);
+  if (!runsUnseenSource(call, source)) call.runShell(source, argv, stdin);
 }
 
 export const SHELLS: Program[] = [
@@ -44,6 +44,8 @@ export const SHELLS: Program[] = [
       "bash -lc 'cd src && rm a'": "delete src/a",
       "sh -c 'rm \"$1\"' _ a": "delete a",
       "echo 'rm a' | bash": "delete a",
+      "echo 'rm a' > >(sh)": "delete a",
+      'sh -c "$STEP"': "unresolved",
       "ls | sed 's/^/rm /' | sh": "read ., unresolved",
       "bash -u +o history -c 'rm a'": "delete a",
       "sh -c 'rm \"$0\"' a": "delete a",

@@ -10,11 +10,12 @@ import {
   TOKEN,
   withoutForgedMarks,
 } from "../marks";
-import { patchedFiles } from "../patch";
+import { patchedFiles, UNCOMMITTED_DIFF } from "../patch";
 import { anchor, looksLikeFile } from "../paths";
 import type { Call } from "../shell/call";
 import {
   all,
+  prints,
   readsOperands,
   readsValuesOf,
   when,
@@ -49,6 +50,7 @@ function search(call: Call): void {
   const paths = named.length === 0 && recursive ? ["."] : named;
   const isTree = (path: string): boolean =>
     recursive && (!looksLikeFile(path) || /(?:^|\/)\.[^./]+$/.test(path));
+  if (call.has("-q", "--quiet", "-c", "--count")) call.showNoContent();
   for (const path of paths) call.read(path, isTree(path));
 
   if (call.has("-q", "--quiet")) call.print("");
@@ -86,6 +88,7 @@ function query(call: Call): void {
 
 /** Applies a patch whose text may or may not be known. */
 export function applyPatch(call: Call, patch: string, strip: number): void {
+  if (call.has("-R", "--reverse") && call.stdin.includes(UNCOMMITTED_DIFF)) call.can("git.discard");
   const files = patchedFiles(patch, strip);
   for (const { access, path } of files) call[access](path);
   if (files.length > 0) return;
@@ -156,7 +159,7 @@ export const TEXT: Program[] = [
   {
     names: "wc md5 md5sum sha1sum sha256sum sha512sum shasum cksum b2sum",
     valued: "-a",
-    does: all(readsOperands, (call) => call.print(`${TOKEN}\n`)),
+    does: all((call) => call.showNoContent(), readsOperands, prints(`${TOKEN}\n`)),
     examples: { "wc -l a b": "read a, read b" },
   },
   {
@@ -222,6 +225,16 @@ export const TEXT: Program[] = [
       );
     },
     examples: { "split -l 10 a /tmp/part": "read a, write /tmp/part*" },
+  },
+  {
+    names: "sd",
+    valued: "-f --flags -n",
+    does: (call: Call): void => {
+      const paths = call.operands.slice(2);
+      call.print(derivedFrom(inputOf(call, paths)));
+      if (!call.has("-p", "--preview")) paths.forEach((path) => call.write(path));
+    },
+    examples: { "sd old new a": "read a, write a" },
   },
   {
     names: "patch",

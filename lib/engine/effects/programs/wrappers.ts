@@ -4,6 +4,7 @@ import {
   all,
   can,
   nothing,
+  opaque,
   runsOperands,
   when,
   worksInValueOf,
@@ -242,5 +243,21 @@ export const WRAPPERS: Program[] = [
     stopsAtOperand: true,
     does: parallel,
     examples: { "parallel -j2 rm {} ::: a b": "delete a, delete b" },
+  },
+  {
+    names: "nodemon",
+    valued: "-x --exec -w --watch -e --ext",
+    does: all(opaque, (call) => call.values("-x", "--exec").forEach((source) => call.runShell(source))),
+    examples: { "nodemon --exec 'rm a'": "opaque, delete a" },
+  },
+  {
+    names: "wsl",
+    valued: "-d --distribution -u --user --cd",
+    stopsAtOperand: true,
+    does: when("--unregister", can("infrastructure.destroy", "WSL distribution"), runsOperands()),
+    examples: {
+      "wsl -d Ubuntu rm a": "delete a",
+      "wsl --unregister Ubuntu": "infrastructure.destroy:WSL distribution",
+    },
   },
 ];

@@ -91,6 +91,11 @@ export class Call {
     touchFile(this.frame, "delete", path, recursive);
   }
 
+  /** From here on this program shows nothing of the files that it reads, as when it only counts or compares. */
+  showNoContent(): void {
+    this.frame = { ...this.frame, discreet: true };
+  }
+
   /** Reads a file, and returns as much of its content as is known. */
   content(path: string): string {
     return readContent(this.frame, path);

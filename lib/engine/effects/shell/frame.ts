@@ -50,6 +50,8 @@ export interface Frame {
   /** As it was written, for what its words no longer say once they are expanded. */
   readonly command?: Command;
   readonly elsewhere?: Elsewhere | undefined;
+  /** The program shows nothing of what it reads. */
+  readonly discreet?: true;
   /** Inside a function: what its `local` variables hide, and the state at each `return`. */
   readonly function?: { hidden: Map<string, Variable | undefined>; returns: Scope[] } | undefined;
   /** Inside a loop: the state at each `break` and `continue`. */

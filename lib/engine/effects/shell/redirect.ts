@@ -1,6 +1,7 @@
-import type { Redirect, Redirection } from "unbash";
+import type { ParsedScript, Redirect, Redirection } from "unbash";
+import { LOCAL_DATA } from "../marks";
 import { expandQuoted, expandToText, expandWord } from "./expand";
-import type { Frame } from "./frame";
+import { inSubshell, type Frame } from "./frame";
 import { readContent, rememberContent, touchFile, writtenContent } from "./touch";
 
 /** Runs `command` with its redirections in place, and returns what still reaches standard output. */
@@ -12,6 +13,7 @@ export function withRedirections(
   if (redirections.length === 0) return command(frame);
   let { stdin } = frame;
   let sink: { path: string; before: string } | undefined;
+  let reader: ParsedScript | undefined;
   for (const redirection of redirections) {
     if (redirection.type === "HereDoc") {
       const { parts, text } = redirection.body;
@@ -20,11 +22,15 @@ export function withRedirections(
       if (redirection.operator === "<<-") stdin = stdin.replace(/^\t+/gm, "");
     } else if (redirection.type === "HereString") {
       stdin = redirection.target ? `${expandToText(redirection.target, frame)}\n` : "";
+    } else if (!reader && readerOf(redirection)) {
+      reader = readerOf(redirection);
     } else {
       for (const path of filesOf(redirection, frame)) {
         if (redirection.operator.startsWith("<")) stdin = readContent(frame, path);
         if (redirection.operator === "<") continue;
-        const before = redirection.operator.endsWith(">>") ? (writtenContent(frame, path) ?? "") : "";
+        const before = redirection.operator.endsWith(">>")
+          ? (writtenContent(frame, path) ?? `${LOCAL_DATA}\n`)
+          : "";
         touchFile(frame, "write", path);
         if (takesStandardOutput(redirection) && !/^\/dev\/(?:stdout|stderr|tty)$/.test(path))
           sink = { path, before };
@@ -32,9 +38,17 @@ export function withRedirections(
     }
   }
   const output = command(stdin === frame.stdin ? frame : { ...frame, stdin });
-  if (!sink) return output;
+  const printed = reader ? frame.analysis.runScript(reader, inSubshell(frame, output)) : output;
+  if (!sink) return printed;
   if (sink.path !== "/dev/null") rememberContent(frame, sink.path, sink.before + output);
   return "";
+}
+
+/** The commands that `> >(…)` pipes standard output into. */
+function readerOf(redirection: Redirect): ParsedScript | undefined {
+  const [part, ...rest] = redirection.target?.parts ?? [];
+  const pipes = redirection.operator.includes(">") && takesStandardOutput(redirection) && rest.length === 0;
+  return pipes && part?.type === "ProcessSubstitution" ? part.script : undefined;
 }
 
 function filesOf({ operator, target }: Redirect, frame: Frame): string[] {

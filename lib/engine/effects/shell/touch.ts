@@ -10,7 +10,16 @@ import {
   LOCAL_DATA,
   STAR,
 } from "../marks";
-import { anchor, fileEffect, isDiskDevice, isStreamDevice, isTemporary, isWithin, normalise } from "../paths";
+import {
+  anchor,
+  fileEffect,
+  homeOf,
+  isDiskDevice,
+  isStreamDevice,
+  isTemporary,
+  isWithin,
+  normalise,
+} from "../paths";
 import { PIPE_PATH } from "./expand";
 import type { Elsewhere, Frame } from "./frame";
 import { onlyFolder } from "./variables";
@@ -54,8 +63,16 @@ function touchAbsolute(frame: Frame, access: FileAccess, marked: string, recursi
   const effect = fileEffect(access, anchor(path, "/"), recursive);
   if (access === "write" && isDiskDevice(effect.path)) return effects.capability("disk.destroy", effect.path);
   if (access !== "read") contents.delete(effect.path);
+  else if (frame.discreet || isOwnScratchFile(frame, effect.path)) effect.undisclosed = true;
   effects.add(effect);
   if (frame.analysis.links.size > 0) touchThroughLinks(frame, access, path, recursive);
+}
+
+/** Elsewhere the write may have been skipped, as in `[ -f .env ] || echo A=1 > .env`, and left a real secret in place. */
+function isOwnScratchFile({ analysis: { contents, place } }: Frame, path: string): boolean {
+  const content = contents.get(path);
+  if (content === undefined || !isTemporary(path) || !isLiteral(content)) return false;
+  return !isWithin(path, place.workspace) && !isWithin(path, homeOf(place));
 }
 
 function touchThroughLinks(frame: Frame, access: FileAccess, path: string, recursive: boolean): void {

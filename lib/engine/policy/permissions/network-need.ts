@@ -1,5 +1,5 @@
 import type { NetworkEffect } from "../../effects/effect";
-import { isMetadataService } from "../matching/addresses";
+import { isLoopback, isMetadataService } from "../matching/addresses";
 import type { Situation } from "../situation";
 import type { Exclusion, Need } from "./need";
 
@@ -17,7 +17,8 @@ const METADATA_SERVICE: Exclusion = {
 
 /** A read that carries local data sends it, so it needs leave to write. An excluded read needs its host named. */
 export function networkNeed(call: NetworkEffect, { input, capabilities }: Situation): Need {
-  const sends = call.access === "write" || call.carriesLocalData === true;
+  const staysLocal = call.development === true && isLoopback(call.host);
+  const sends = !staysLocal && (call.access === "write" || call.carriesLocalData === true);
   const knowsSecret = input.facts.secretRead || capabilities.some(({ name }) => name === "secret.read");
   let beyondProfile: Exclusion | undefined;
   if (isMetadataService(call.host)) beyondProfile = METADATA_SERVICE;
@@ -31,7 +32,8 @@ export function networkNeed(call: NetworkEffect, { input, capabilities }: Situat
     beyondProfile,
     isMetBy: ({ source, names }) =>
       source.resource === "network" &&
-      source.actions.includes(sends ? "write" : "read") &&
+      (source.actions.includes(sends ? "write" : "read") ||
+        (staysLocal && source.actions.includes(call.access))) &&
       (beyondProfile ? names.names(call.host) : names.matches(call.host)),
   };
 }

@@ -7,6 +7,7 @@ import {
   nothing,
   readsValuesOf,
   when,
+  whenOperand,
   worksInValueOf,
   writesValuesOf,
   type Behaviour,
@@ -16,7 +17,7 @@ import { applyPatch, inputOf } from "../text";
 import { applySetting, config } from "./config";
 import { clone, fetch, push, setRemoteAddress } from "./remotes";
 import { changes, discards, local, noteSkippedHooks, rewrites } from "./shared";
-import { checkout, inspect, listFiles, remove, restore } from "./working-tree";
+import { checkout, inspect, listFiles, remove, resetsTrunk, restore } from "./working-tree";
 
 const commits = changes("git.commit");
 const mindsHooks: Behaviour = (call) => noteSkippedHooks(call);
@@ -146,7 +147,9 @@ export const GIT: Program[] = [
       checkout: { valued: "-b -B --orphan", does: checkout },
       switch: {
         valued: "-c -C --create --force-create",
-        does: when("-f --force --discard-changes", discards, local),
+        does: all(when("-f --force --discard-changes", discards, local), (call) =>
+          resetsTrunk(call, "-C", "--force-create"),
+        ),
       },
       restore: { valued: "-s --source", does: restore },
       reset: when("--hard --merge", discards, local),
@@ -196,7 +199,12 @@ export const GIT: Program[] = [
       push: { valued: "-o --push-option --repo --receive-pack", does: push },
       subtree: { valued: "-P --prefix", subcommands: { push }, does: local },
       lfs: {
-        subcommands: { push: can("git.push"), migrate: rewrites, "fetch pull": can("git.fetch") },
+        subcommands: {
+          push: can("git.push"),
+          migrate: whenOperand("info", nothing, rewrites),
+          prune: when("-f --force", discards, local),
+          "fetch pull": can("git.fetch"),
+        },
         does: local,
       },
       "credential credential-store credential-osxkeychain": can("secret.read", "git credentials"),
@@ -212,6 +220,9 @@ export const GIT: Program[] = [
       "git checkout -b fix/a.b origin/main": "git.local",
       "git checkout release/2.x": "git.local",
       "git checkout .": "git.discard",
+      "git checkout -B main origin/main": "git.discard, git.local",
+      "git diff | git apply -R": "git.discard, opaque",
+      "git diff v1 v2 | git apply -R": "opaque",
       "git checkout setup.py": "git.discard, write setup.py",
       "git checkout HEAD src/": "git.discard, write -r src",
       "git checkout src/components": "git.discard, write -r src/components",

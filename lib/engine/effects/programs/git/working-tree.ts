@@ -1,4 +1,5 @@
 import { ANY_PATH, hasWildcard, TOKEN } from "../../marks";
+import { UNCOMMITTED_DIFF } from "../../patch";
 import type { Call } from "../../shell/call";
 import { discards, local, overwrites, pathspec } from "./shared";
 
@@ -11,7 +12,14 @@ function looksLikePath(word: string): boolean {
   );
 }
 
+/** `-B main origin/main` moves an existing branch off its own commits. Any other name is taken to be new. */
+export function resetsTrunk(call: Call, ...options: string[]): void {
+  if (call.operands.length > 0 && /^(?:main|master|develop|trunk)$/.test(call.value(...options) ?? ""))
+    discards(call);
+}
+
 export function checkout(call: Call): void {
+  resetsTrunk(call, "-B");
   const { operands, dashesAt } = call;
   if (call.has("-f", "--force", "-p", "--patch", "--pathspec-from-file")) discards(call);
   const [first = "", ...rest] = operands;
@@ -51,6 +59,10 @@ export function inspect(call: Call): void {
   const output = call.value("--output");
   if (output !== undefined) call.write(output);
   if (call.has("--name-only")) return call.print(`${ANY_PATH}\n`);
+  const comparesCommits =
+    operands.some((word) => word.includes("..")) ||
+    (dashesAt ?? operands.filter((word) => !looksLikePath(word)).length) > 1;
+  if (call.subcommands[0] === "diff" && !comparesCommits) call.print(UNCOMMITTED_DIFF);
   if (!showsContent || call.has("--stat", "--name-status", "--quiet")) return;
   for (const [at, operand] of operands.entries()) {
     const inCommit = /^[^:\s]*:([^:\s]+)$/.exec(operand)?.[1];
