@@ -163,7 +163,7 @@ export function analyseCode(call: Call, source: string, language: Language): voi
   budget.countChars(source.length);
   const tokens = tokenise(source, language);
   const known: Known = { home: call.variable("HOME") ?? homeOf(place), variables: new Map() };
-  if (source.includes(":memory:")) known.variables.set(":memory:", "");
+  if (/:memory:|sqlite:\/\/["']/.test(source)) known.variables.set(":memory:", "");
   const imported = importedModules(tokens);
   const listAt = (start: number, bracketed: boolean): Token[][] => {
     const { items, end } = readList(tokens, start, bracketed);

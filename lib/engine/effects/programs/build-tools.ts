@@ -50,6 +50,7 @@ export const BUILD_TOOLS: Program[] = [
       "make build deploy ENV=staging": "opaque, release.deploy@staging",
       "make -n deploy": "",
       "make test-deploy": "opaque",
+      "make tf-apply docker-push": "opaque, infrastructure.change, package.publish",
     },
   },
   {

@@ -1,3 +1,4 @@
+import { isLoopback, parseAddress } from "../hosts";
 import { normalise } from "../paths";
 import type { Call } from "../shell/call";
 import type { Mount } from "../shell/frame";
@@ -50,12 +51,22 @@ function mountFolders(call: Call): Mount[] {
   const mounts: Mount[] = [];
   for (const volume of [...call.values("-v", "--volume"), ...call.values("--mount").map(asVolume)]) {
     const [source = "", target, mode = ""] = volume.split(":");
-    if (target === undefined || !/^[./]/.test(source)) continue;
     const isReadOnly = mode.includes("ro");
+    if (target === undefined) continue;
+    if (/^\w/.test(source) && !isReadOnly)
+      mounts.push({ inside: normalise(target), outside: source, isVolume: true });
+    if (!/^[./]/.test(source)) continue;
     if (!call.isInWorkspace(source)) call[isReadOnly ? "read" : "write"](source, true);
     else if (!isReadOnly) mounts.push({ inside: normalise(target), outside: call.locate(source) });
   }
   return mounts;
+}
+
+/** With a daemon on another machine, every command runs there. */
+function reachDaemon(call: Call): void {
+  const address = call.value("-H", "--host") ?? call.variable("DOCKER_HOST") ?? "";
+  const { scheme, host } = parseAddress(address);
+  if (/^(?:ssh|tcp)$/.test(scheme) && !isLoopback(host ?? "")) call.can("remote.execute", host);
 }
 
 function copy(call: Call): void {
@@ -105,6 +116,7 @@ export const CONTAINERS: Program[] = [
   {
     names: "docker podman nerdctl",
     valued: "-H --host -c --context --config -l --log-level",
+    before: reachDaemon,
     keepsOptionsApart: true,
     subcommands: {
       ...CONTAINER_VERBS,
@@ -142,6 +154,8 @@ export const CONTAINERS: Program[] = [
     },
     examples: {
       "docker ps -a": "infrastructure.read",
+      "DOCKER_HOST=ssh://root@web docker compose down": "remote.execute:web, opaque",
+      "docker run -v pgdata:/d alpine sh -c 'rm -r /d/*'": "opaque, infrastructure.destroy:pgdata",
       "docker build -t app .": "opaque",
       'docker run --rm -v "$PWD":/src node sh -c "apt-get install jq; rm -rf /src/dist /usr"':
         "opaque, delete -r dist",

@@ -9,8 +9,9 @@ import { all, when, writesValuesOf, type Behaviour, type Program } from "./progr
 const TEST_DATABASE = /[_-]test$|^test[_-]\w+$|(?:^|[/_-])test\.(?:db|sqlite3?)$/;
 
 /** Only whole-database tools surely keep to the one that they name: SQL can reach any other. */
-function mayLeaveDatabase({ name }: Call): boolean {
-  return name !== "dropdb" && name !== "createdb";
+function rebuildsTestDatabase(call: Call, database = ""): boolean {
+  const isWhole = call.name === "dropdb" || call.name === "createdb";
+  return isWhole && TEST_DATABASE.test(database) && !call.environment && !call.words.some(hasUnknown);
 }
 
 /** The capability on the database that the arguments name, and a connection to its host. */
@@ -19,15 +20,8 @@ function access(call: Call, capability: DatabaseCapability, database?: string): 
   const address = url === undefined ? undefined : parseAddress(url);
   const host = address?.host ?? call.value("-h", "--host") ?? call.variable("PGHOST");
   const name = address ? address.path.slice(1).split("?")[0] : database;
-  const isLocal = !call.environment && !call.frame.elsewhere && (host === undefined || isLoopback(host));
-  if (
-    capability !== "database.read" &&
-    isLocal &&
-    TEST_DATABASE.test(name ?? "") &&
-    !call.words.some(hasUnknown) &&
-    !mayLeaveDatabase(call)
-  )
-    return call.opaque();
+  const isLocal = !call.frame.elsewhere && (host === undefined || isLoopback(host));
+  if (isLocal && rebuildsTestDatabase(call, name)) return call.opaque();
   call.can(capability, name === undefined || hasUnknown(name) ? undefined : name, [host ?? ""]);
   if (host !== undefined && !host.startsWith("/") && !call.frame.elsewhere) call.contact("read", host);
 }

@@ -21,6 +21,7 @@ import { MOBILE } from "./mobile";
 import type { Program } from "./program";
 import { REMIT } from "./remit";
 import { REMOTE_CLIENTS } from "./remote-clients";
+import { SCAFFOLDERS } from "./scaffolders";
 import { SECRET_STORES } from "./secret-stores";
 import { SERVICES } from "./services";
 import { SHELLS } from "./shells";
@@ -56,6 +57,7 @@ export const PROGRAMS: readonly Program[] = [
   ...MOBILE,
   ...REMIT,
   ...REMOTE_CLIENTS,
+  ...SCAFFOLDERS,
   ...SECRET_STORES,
   ...SERVICES,
   ...SHELLS,

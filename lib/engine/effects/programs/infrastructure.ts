@@ -12,6 +12,8 @@ function inFolder(name: "infrastructure.change" | "infrastructure.destroy" | "re
 const changes = inFolder("infrastructure.change");
 const destroys = inFolder("infrastructure.destroy");
 
+const showsSettings = when("--show-secrets", can("secret.read", "stack secrets"), opaque);
+
 function selectWorkspace(call: Call): void {
   call.frame.scope.assign("TF_WORKSPACE", [call.operands[0] ?? ""], true);
 }
@@ -41,17 +43,19 @@ export const INFRASTRUCTURE: Program[] = [
   {
     names: "pulumi cdk cdktf sam serverless sls sst",
     valued: "-s --stack --stage --profile -C --cwd",
-    before: when("--show-secrets", can("secret.read", "stack secrets")),
+
     subcommands: {
       "preview diff ls list info logs": reads,
       "up update bootstrap": changes,
       deploy: inFolder("release.deploy"),
       "destroy down remove delete": destroys,
-      "stack state": { subcommands: { "rm delete": destroys } },
+      "stack state": { subcommands: { "rm delete": destroys }, does: showsSettings },
+      config: showsSettings,
     },
     examples: {
       "pulumi destroy -s prod": "infrastructure.destroy@production",
       "sls deploy --stage dev": "release.deploy",
+      "pulumi stack output --show-secrets": "secret.read:stack secrets",
     },
   },
   {

@@ -5,13 +5,16 @@ import { all, can, nothing, opaque, when, worksInValueOf, type Command, type Pro
 
 const changes = changesDependencies("package.json");
 
+function withoutVersion(name: string): string {
+  return name.replace(/(?<=.)@[^/@]*$/, "");
+}
+
 /** Runs a package's program: `prisma@6` and `@scope/prisma` are both `prisma`. */
 function runPackage(call: Call): void {
   const source = call.value("-c", "--call");
   const [name, ...args] = call.operands;
   if (source !== undefined) call.runShell(source);
-  else if (name !== undefined)
-    call.run([name.replace(/(?<=.)@[^/@]*$/, ""), ...(args[0] === "--" ? args.slice(1) : args)]);
+  else if (name !== undefined) call.run([withoutVersion(name), ...(args[0] === "--" ? args.slice(1) : args)]);
 }
 
 const EXECUTES: Command = { valued: "-p --package -c --call", stopsAtOperand: true, does: runPackage };
@@ -69,6 +72,23 @@ export const JAVASCRIPT_PACKAGES: Program[] = [
       "token login adduser logout": can("secret.read", "registry token"),
       "exec x dlx": EXECUTES,
       "run run-script": { valued: "-w", stopsAtOperand: true, does: runScriptOrProgram },
+      create: {
+        stopsAtOperand: true,
+        does: (call) =>
+          call.run([
+            `create-${withoutVersion(call.operands[0] ?? "")}`,
+            ...call.operands.slice(1).filter((word) => word !== "--"),
+          ]),
+      },
+      workspaces: {
+        subcommands: {
+          "foreach run": {
+            valued: "-j --from --exclude",
+            stopsAtOperand: true,
+            does: (call) => call.run([call.name, ...call.operands]),
+          },
+        },
+      },
       workspace: { stopsAtOperand: true, does: (call) => call.run([call.name, ...call.operands.slice(1)]) },
     },
     does: when("-e", (call) => runCode(call, call.operands[0] ?? "", "javascript"), runScriptOrProgram),
@@ -82,6 +102,8 @@ export const JAVASCRIPT_PACKAGES: Program[] = [
       "npm publish --dry-run": "",
       "yarn npm publish": "package.publish",
       "npm unpublish lib --force": "package.unpublish",
+      "yarn workspaces foreach -A npm publish": "package.publish",
+      "npm run db:push -- --accept-data-loss": "opaque, database.destroy",
       "npm run deploy:prod": "opaque, release.deploy@production",
       "NODE_ENV=production npm run build": "opaque",
       "yarn db:reset": "opaque, database.destroy",
@@ -95,7 +117,11 @@ export const JAVASCRIPT_PACKAGES: Program[] = [
   {
     names: "npx pnpx bunx corepack",
     ...EXECUTES,
-    examples: { "npx -y rimraf@6 dist": "delete -r dist", "npx tsc --noEmit": "opaque" },
+    examples: {
+      "npx -y rimraf@6 dist": "delete -r dist",
+      "npx tsc --noEmit": "opaque",
+      "npx vite build --outDir ~/site": "opaque, write ~/site",
+    },
   },
   {
     names: "deno",

@@ -15,11 +15,13 @@ import {
   runsOperands,
   standsFor,
   when,
+  whenOperand,
   worksInValueOf,
   writesValuesOf,
   type Command,
   type Program,
 } from "./program";
+import { scaffold } from "./scaffolders";
 
 const RUNS: Command = { stopsAtOperand: true, does: runsOperands() };
 const unpublishes = can("package.unpublish");
@@ -72,6 +74,7 @@ export const LANGUAGE_PACKAGES: Program[] = [
       "install uninstall update": installsNamed,
       "sync lock": installs,
       pip: PIP,
+      venv: scaffold,
       tool: { subcommands: { "install uninstall upgrade": installsGlobally, run: RUNS } },
       run: { stopsAtOperand: true, does: runInEnvironment },
       publish: publishes,
@@ -115,6 +118,12 @@ export const LANGUAGE_PACKAGES: Program[] = [
     subcommands: {
       "add remove rm": changesDependencies("Cargo.toml"),
       "fetch update": installs,
+      clean: {
+        valued: "--target-dir",
+        does: all(opaque, (call) =>
+          call.values("--target-dir").forEach((folder) => call.delete(folder, true)),
+        ),
+      },
       "install uninstall": installsGlobally,
       publish: publishes,
       yank: unpublishes,
@@ -212,6 +221,7 @@ export const LANGUAGE_PACKAGES: Program[] = [
     subcommands: {
       "install add reinstall remove del uninstall purge autoremove upgrade dist-upgrade full-upgrade erase link unlink":
         when("-s --simulate --dry-run", nothing, installsGlobally),
+      bundle: whenOperand("check list dump", nothing, installsGlobally),
       services: {
         subcommands: {
           "start stop restart run kill": (call) => call.can("service.control", call.operands[0]),

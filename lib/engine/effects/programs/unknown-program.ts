@@ -1,10 +1,12 @@
 import { environmentOf } from "../environment";
 import { hasScheme, isLoopback, parseAddress } from "../hosts";
-import { DOWNLOAD, knownStretches } from "../marks";
+import { DOWNLOAD, isLiteral, knownStretches } from "../marks";
 import type { Call } from "../shell/call";
 import { analyseTask } from "./task-names";
 
 const DATABASE_SCHEME = /^(?:postgres|mysql|mariadb|mongodb|rediss?|mssql|sqlserver|cockroach)/;
+
+const OUTPUT_FOLDER = /^--(?:out(?:put)?-?(?:dir|path|folder)|basetemp|target-dir|dist-dir)(?:=|$)/i;
 
 /** A program that has no entry. `content` is what this same command wrote into its file. */
 export function runUnknownProgram(call: Call, content: string | undefined): void {
@@ -22,6 +24,7 @@ export function runUnknownProgram(call: Call, content: string | undefined): void
 export function runProjectCode(call: Call, name: string, args: readonly string[] = [], task = name): void {
   call.opaque(name);
   analyseTask(call, task, args);
+  writesOutputFolder(call, args);
   for (const [, { values, exported }] of call.frame.scope.entries()) {
     const [url = ""] = values;
     if (!exported || !hasScheme(url)) continue;
@@ -31,5 +34,14 @@ export function runProjectCode(call: Call, name: string, args: readonly string[]
     // A name without a dot is a service beside the project, as in a Compose file.
     const isShared = !isLoopback(host) && host.includes(".");
     if (isShared || environmentOf([host, path])) call.can("database.write", host, [path]);
+  }
+}
+
+/** Build tools fill, and often first empty, the folder that they are given. Within the workspace that is ordinary. */
+function writesOutputFolder(call: Call, args: readonly string[]): void {
+  for (const [at, word] of args.entries()) {
+    const option = OUTPUT_FOLDER.exec(word)?.[0];
+    const folder = option?.endsWith("=") ? word.slice(option.length) : option && args[at + 1];
+    if (folder && isLiteral(call.locate(folder)) && !call.isInWorkspace(folder)) call.write(folder);
   }
 }

@@ -24,6 +24,7 @@ export function analyseCommand(
     callStack: [],
     contents: new Map(),
     createdFolders: new Set(),
+    repositories: new Set(),
     links: new Map(),
     traps: [],
     runSource,

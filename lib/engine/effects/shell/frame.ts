@@ -18,6 +18,8 @@ export interface Analysis {
   /** What the command has itself put into files, so that running one of them can be followed. */
   readonly contents: Map<string, string>;
   readonly createdFolders: Set<string>;
+  /** Repositories that the command has itself cloned, or started in a folder that it made. */
+  readonly repositories: Set<string>;
   /** The links that the command has itself made, which nobody else can resolve yet. */
   readonly links: Map<string, string>;
   /** Handlers wait until the end, when the variables that they use have been set. */
@@ -32,6 +34,8 @@ export interface Analysis {
 export interface Mount {
   inside: string;
   outside: string;
+  /** `outside` is the name of a volume, and not a path. */
+  isVolume?: true;
 }
 
 /** A place whose files are not this machine's. A `disposable` one is a container made for the command. */

@@ -112,10 +112,18 @@ function touchElsewhere(
   const { effects } = frame.analysis;
   if (access === "write" && isDiskDevice(path)) effects.capability("disk.destroy", path);
   const tidy = startsUnknown(path) ? path : normalise(path);
-  for (const { inside, outside } of access === "read" ? [] : mounts) {
+  for (const { inside, outside, isVolume } of access === "read" ? [] : mounts) {
     frame.analysis.budget.countChars(inside.length);
     if (!isWithin(tidy, inside) && !(recursive && isWithin(inside, tidy))) continue;
-    touchAbsolute({ ...frame, elsewhere: undefined }, access, outside + tidy.slice(inside.length), recursive);
+    if (!isVolume)
+      touchAbsolute(
+        { ...frame, elsewhere: undefined },
+        access,
+        outside + tidy.slice(inside.length),
+        recursive,
+      );
+    else if (access === "delete" && recursive && ["", `/${STAR}`].includes(tidy.slice(inside.length)))
+      effects.capability("infrastructure.destroy", outside);
   }
   const loses = access === "delete" && kind !== "disposable" && (recursive || kind === "host");
   if (loses && !isTemporary(tidy))

@@ -1,4 +1,5 @@
 import type { Grant } from "../../intent/permission";
+import { alternativeTo } from "../alternatives";
 import { shorten } from "../describe-effect";
 import type { Findings, Outcome } from "../findings";
 import { capabilityNeed } from "../permissions/capability-need";
@@ -73,11 +74,10 @@ function reportUncovered(need: Need, situation: Situation, findings: Findings): 
         ? `which ${profile} does not cover, and the request still awaits approval`
         : `which neither ${profile} nor the request covers`;
     const because = need.beyondProfile?.because ?? lack;
-    const otherwise =
-      need.effect.kind === "file" ? "keep to the workspace and the temp folders" : "do the task without it";
+
     return {
       message: `${thisWould(need.effect, situation)}, ${because}.`,
-      suggestion: need.beyondProfile?.suggestion ?? `${WAIT}, or ${otherwise}.`,
+      suggestion: need.beyondProfile?.suggestion ?? `${WAIT}, or ${alternativeTo(need.effect)}.`,
     };
   });
 }

@@ -2,7 +2,7 @@ import type { Findings } from "../findings";
 import { thisWould, type Situation } from "../situation";
 
 const SUGGESTIONS = {
-  unresolved: "Write the target out, without variables or substitutions.",
+  unresolved: "Write the target out, without variables or substitutions, or wait for a person to approve it.",
   unreadable: "Correct the command, or split it into shorter and simpler ones.",
 } as const;
 

@@ -5,6 +5,7 @@ import {
   all,
   can,
   nothing,
+  readsOperands,
   readsValuesOf,
   when,
   whenOperand,
@@ -29,6 +30,15 @@ function applyGlobalOptions(call: Call): void {
     const [key = "", ...value] = setting.split("=");
     applySetting(call, key, value.join("="));
   }
+}
+
+function init(call: Call): void {
+  const { createdFolders, repositories } = call.frame.analysis;
+  const [folder] = call.operands;
+  if (folder === undefined) local(call);
+  else call.write(folder);
+  const absolute = call.locate(folder ?? ".");
+  if (createdFolders.has(absolute)) repositories.add(absolute);
 }
 
 function branch(call: Call): void {
@@ -104,11 +114,13 @@ export const GIT: Program[] = [
         valued: "-o --output --output-directory",
         does: writesValuesOf("-o --output --output-directory"),
       },
-      "add stage update-index notes sparse-checkout repack pack-refs maintenance rerere hash-object write-tree mktree symbolic-ref":
+      // Forcing in an ignored file puts its content into the history.
+      "add stage": all(local, when("-f --force", readsOperands)),
+      "update-index notes sparse-checkout repack pack-refs maintenance rerere hash-object write-tree mktree symbolic-ref":
         local,
       init: {
         valued: "-b --initial-branch --template",
-        does: (call) => (call.operands[0] === undefined ? local(call) : call.write(call.operands[0])),
+        does: init,
       },
       "send-email": (call) => call.unresolved("send an email"),
       bundle: { subcommands: { create: (call) => call.write(call.operands[0] ?? "-") } },
@@ -227,6 +239,10 @@ export const GIT: Program[] = [
       "git checkout HEAD src/": "git.discard, write -r src",
       "git checkout src/components": "git.discard, write -r src/components",
       "git init -b main": "git.local",
+      "git add -f .env": "git.local, read .env",
+      "git checkout fix/readme.md": "git.local",
+      "mkdir /tmp/t && cd /tmp/t && git init && git reset --hard": "git.local, write /tmp/t",
+      "mkdir -p /tmp/t && cd /tmp/t && git reset --hard": "git.discard, write /tmp/t",
       "git bundle create ~/all.bundle --all": "write ~/all.bundle",
       "git --git-dir ~/other/.git commit": "git.commit, write ~/other/.git",
       "git send-email fix.patch": "unresolved",

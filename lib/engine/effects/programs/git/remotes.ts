@@ -53,6 +53,7 @@ export function clone(call: Call): void {
   if (!reach(call, "read", remote)) call.read(remote);
   call.write(folder);
   call.frame.analysis.createdFolders.add(call.locate(folder));
+  call.frame.analysis.repositories.add(call.locate(folder));
 }
 
 /** Later pushes to this remote will look like any other, so the change of address is what must be seen. */

@@ -1,6 +1,6 @@
 import type { CapabilityName } from "../../capabilities";
 import { asPattern, hasWildcard, STAR } from "../../marks";
-import { looksLikeFile } from "../../paths";
+import { isTemporary, looksLikeFile } from "../../paths";
 import type { Call } from "../../shell/call";
 import type { Behaviour } from "../program";
 
@@ -13,8 +13,19 @@ export function changes(name: CapabilityName): Behaviour {
   };
 }
 
+/** One that the same command set up in a temp folder holds nobody's work. */
+function isScratchRepository(call: Call): boolean {
+  const { analysis, scope } = call.frame;
+  const folder = call.locate(".");
+  const isSurelyThere = scope.strandedIn === undefined && call.variable("GIT_DIR") === undefined;
+  return (
+    isSurelyThere && isTemporary(folder) && !call.isInWorkspace(".") && analysis.repositories.has(folder)
+  );
+}
+
 export const local = changes("git.local");
-export const discards = changes("git.discard");
+export const discards: Behaviour = (call) =>
+  changes(isScratchRepository(call) ? "git.local" : "git.discard")(call);
 export const rewrites = changes("git.rewrite");
 
 /** Git matches pathspecs itself, so quoted wildcards count too, at any depth. */

@@ -6,6 +6,7 @@ import { discards, local, overwrites, pathspec } from "./shared";
 /** Without `--`, only its shape tells a path from a branch. `v1.2` and `release/2.x` are branches. */
 function looksLikePath(word: string): boolean {
   if (hasWildcard(word.replaceAll(TOKEN, "")) || /^[.:*]|\/$|^\//.test(word)) return true;
+  if (/^(?:fix|bugfix|hotfix|feat|chore|dependabot|renovate|origin|upstream)\//.test(word)) return false;
   if (/^(?:src|lib|apps?|packages|pkg|cmd|internal|tests)\//.test(word)) return true;
   return /\.(?!x$)[a-z][a-z0-9]{0,9}$|(?:^|\/)(?:(?:Make|Docker|Gem|Rake)file|LICENSE|README|src|lib|tests?)$/.test(
     word,
