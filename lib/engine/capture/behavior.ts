@@ -4,6 +4,7 @@ import type { Occurrence } from "./find-operations";
 import { hostIn } from "./names";
 import { uniqueBy } from "./prose";
 import { isWanted, quote, type Reading } from "./reading/read-request";
+import { withoutReason } from "./summarise";
 import { activityOf, baseVerb } from "./vocabulary/verbs";
 
 const READS: Behavior = { activity: "read", description: "Read the project's files" };
@@ -31,7 +32,7 @@ export function findBehavior(
   });
   const stated = uniqueBy(named, ({ kind }) => kind).map(({ kind, clause }) => ({
     activity: kind,
-    description: quote(reading, clause.words),
+    description: quote(reading, withoutReason(clause.words)),
   }));
 
   const isReadOnly = constraints.some(({ rule }) => rule.type === "read_only");

@@ -15,6 +15,9 @@ import { findWhat, findWhy } from "./summarise";
 
 export type { CaptureRequest };
 
+const UNREAD =
+  "The offline rules could not read this request, as they read only English, so the agent gets its bare profile.";
+
 /**
  * Turns a request into an intent, by rules alone: the same words always give the same result, in linear time.
  * Words that the rules cannot read grant nothing, which leaves the agent with its profile.
@@ -27,8 +30,10 @@ export function captureRequest(request: CaptureRequest): StructuredIntent {
   const permissions = shell?.permissions ?? findPermissions(reading, occurrences, constraints);
   const risk = ratePermissions(permissions, request.place);
   const estimatedDuration = findDuration(reading);
+  const isUnread = reading.isUnread && !shell;
+  const summary = isUnread ? undefined : findWhat(reading);
   return {
-    what: shell ? `Run ${shell.command}` : (findWhat(reading) ?? firstLine(request.rawInput)),
+    what: shell ? `Run ${shell.command}` : (summary ?? firstLine(request.rawInput)),
     why: findWhy(reading),
     scope: findScope(reading, occurrences),
     constraints,
@@ -37,11 +42,12 @@ export function captureRequest(request: CaptureRequest): StructuredIntent {
     deliverables: shell ? [] : findDeliverables(reading, occurrences),
     ...(estimatedDuration !== undefined && { estimatedDuration }),
     riskLevel: risk.level,
-    riskReasons: risk.reasons,
+    riskReasons: isUnread ? [UNREAD] : risk.reasons,
+    ...(isUnread && { reading: { unread: true } }),
   };
 }
 
-/** For a request that is nothing but pasted text. */
+/** For a request that is nothing but pasted text, or that could not be read. */
 function firstLine(rawInput: string): string {
   const lines = cleanText(rawInput).split("\n");
   const line = lines.find((text) => /[\p{L}\p{N}]/u.test(text) && !text.startsWith("```"));

@@ -1,12 +1,12 @@
 import { describe, expect, it } from "vitest";
 import type { Constraint } from "../intent/constraint";
 import { PLACE } from "./capture.test-support";
-import { constraintId, findLifted, mergeConstraints, readConstraint } from "./constraints";
+import { constraintId, findLifts, mergeConstraints, readConstraint } from "./constraints";
 
 const read = (sentence: string) => readConstraint(sentence, PLACE);
 const byApprover = (constraint: Constraint): Constraint => ({ ...constraint, origin: "approver" });
 const lifted = (rawInput: string, existing: Constraint[]) =>
-  findLifted({ rawInput, source: "text", place: PLACE }, existing);
+  findLifts({ rawInput, source: "text", place: PLACE }, existing).lifted;
 
 describe("readConstraint", () => {
   it("keeps what it cannot enforce as a note, and nothing of a blank", () => {
@@ -38,7 +38,7 @@ describe("mergeConstraints", () => {
   });
 });
 
-describe("findLifted", () => {
+describe("findLifts", () => {
   it.each([
     ["Don't push", "Now push it"],
     ["Don't push", "Open a PR"],

@@ -1,3 +1,3 @@
 export { constraintId, mergeConstraints } from "./constraint-set";
-export { findLifted } from "./find-lifted";
+export { findLifts } from "./find-lifts";
 export { readConstraint } from "./read-constraint";

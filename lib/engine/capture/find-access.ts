@@ -2,9 +2,10 @@ import type { Place } from "../effects/effect";
 import type { Permission } from "../intent/permission";
 import { absolutePath, isInProfile, scopePath } from "./locations";
 import { hostIn, isPrivateHost, pathIn } from "./names";
+import { splitAtException } from "./path-rules";
 import { wordSet } from "./prose";
 import type { Clause } from "./reading/clauses";
-import { SECRET_FILES } from "./vocabulary/things";
+import { PERSONAL_PLACES, SECRET_FILES } from "./vocabulary/things";
 import { activityOf } from "./vocabulary/verbs";
 
 type Actions = Permission["actions"];
@@ -26,6 +27,15 @@ export function findAccess(clause: Clause, place: Place): Permission[] {
   if (activityOf(clause.verb) === "delete" && EMPTIES_HOME.test(clause.phrase)) {
     permissions.push({ resource: "filesystem", actions: ["read", "delete"], scope: ["~"] });
   }
+  for (const { name, paths } of PERSONAL_PLACES) {
+    const [, before] = name.exec(clause.phrase) ?? [];
+    if (before === undefined || DESCRIBES_CODE.test(before)) continue;
+    const leading = before.split(" ").findLast((word) => PREPOSITIONS.has(word));
+    const actions = fileActions(clause, paths[0], leading);
+    permissions.push({ resource: "filesystem", actions, scope: [...paths] });
+  }
+  if (readsSecretFile(clause))
+    permissions.push({ resource: "process", actions: ["execute"], scope: ["secret.read"] });
   let preposition: string | undefined;
   for (const [index, word] of clause.object.entries()) {
     const lower = word.toLowerCase();
@@ -50,11 +60,19 @@ export function findAccess(clause: Clause, place: Place): Permission[] {
     if (deletesHistory || !isInProfile(absolutePath(path, place), place)) {
       permissions.push({ resource: "filesystem", actions, scope: [scopePath(path, place)] });
     }
-    if (SECRET_FILES.test(path) && (activityOf(clause.verb) === "read" || clause.verb === "use")) {
-      permissions.push({ resource: "process", actions: ["execute"], scope: ["secret.read"] });
-    }
   }
   return permissions;
+}
+
+/** "Check which key is set in .env" names the file after its object has ended. */
+function readsSecretFile({ verb, object, words }: Clause): boolean {
+  if (activityOf(verb) !== "read" && !/^(?:use|get|take|pull|fetch|open|verify)$/.test(verb)) return false;
+  const asksAbout =
+    /^(?:check|see|tell|show|verify|find)$/.test(verb) &&
+    words.some(({ lower }) => /^(?:which|whether|if)$/.test(lower));
+  const named = asksAbout ? words.map(({ text }) => text) : splitAtException(object)[0];
+  const at = named.findIndex((word) => SECRET_FILES.test(word));
+  return at !== -1 && !DESCRIBES_CODE.test(named.slice(0, at).join(" ").toLowerCase());
 }
 
 function fileActions({ verb, phrase }: Clause, path: string, preposition: string | undefined): Actions {

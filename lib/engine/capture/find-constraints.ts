@@ -1,9 +1,10 @@
 import type { Place } from "../effects/effect";
 import type { Constraint, ConstraintRule } from "../intent/constraint";
 import { LIMITS } from "../limits";
+import { capabilityRules } from "./capability-rules";
 import { mergeConstraints } from "./constraint-set";
 import type { Occurrence } from "./find-operations";
-import { environmentsIn, hostIn } from "./names";
+import { environmentsIn, hostIn, pathIn } from "./names";
 import { forbiddenPaths, limitedPaths } from "./path-rules";
 import type { Clause } from "./reading/clauses";
 import { isWanted, quote, type Reading } from "./reading/read-request";
@@ -18,31 +19,24 @@ const MAX_NOTES = 20;
 
 /** The rules that a request sets, each described in its own words. */
 export function findConstraints(reading: Reading, occurrences: readonly Occurrence[]): Constraint[] {
-  const wanted = new Set(
-    occurrences
-      .filter(({ clause }) => isWanted(clause))
-      .flatMap(({ capability, needs = [] }) => [capability, ...needs]),
-  );
-  const bans = new Map<Clause, ConstraintRule[]>();
-  for (const occurrence of occurrences.filter(({ clause }) => clause.stance === "forbidden")) {
-    // Enforced whole, "don't commit to main" would stop every commit.
-    const isNeeded = wanted.has(occurrence.capability) || namesBranchOfCommit(occurrence);
-    const rule = isNarrowedBan(occurrence) && isNeeded ? NOTE : banOf(occurrence);
-    bans.set(occurrence.clause, [...(bans.get(occurrence.clause) ?? []), rule]);
-  }
-
+  const bans = capabilityRules(occurrences);
   const edits = reading.clauses.filter(
     (clause) => clause.stance === "asked" && activityOf(clause.verb) === "edit",
   );
   const edited = edits.flatMap(({ object }) => {
     // "Write a plan in PLAN.md" edits that file, though it is not the verb's own object.
     const documents = object.filter((word) => /\.(?:md|txt)$/i.test(word)).map((word) => [word]);
-    return [object, ...documents].flatMap((words) => thingsIn(words, reading.place));
+    const tests = /^(?:\S+ ){0,2}tests? (?:for|covering|of) /i.test(object.join(" ")) ? [["tests"]] : [];
+    return [object, ...documents, ...tests].flatMap((words) => thingsIn(words, reading.place));
   });
   const work: Work = {
     paths: [...new Set(edited.flatMap(({ exactly }) => exactly))].slice(0, LIMITS.listItems),
+    extent: extentOf(edits, reading.place),
     hasEdits: edits.length > 0,
-    addsTests: edits.some(({ phrase }) => /^(?:add|write|create)\b.*\btests?\b/.test(phrase)),
+    additions: edits
+      .filter(({ verb }) => /^(?:add|write|create|generate)$/.test(verb))
+      .map(({ phrase }) => phrase)
+      .slice(0, LIMITS.listItems),
   };
 
   const constraints = reading.sentences.flatMap(({ clauses }) => {
@@ -74,27 +68,9 @@ function spansOfLists(clauses: readonly Clause[]): Word[][] {
   });
 }
 
-const NAMES_PART = /\b(?:main|master|develop|trunk|upstream|tags?|other|else)\b/;
-
-/** A ban that no rule can express: "don't push to main", "don't restart postgres", "don't deploy until it's green". */
-export function isNarrowedBan({ clause, environment, targets }: Occurrence): boolean {
-  if (clause.stance !== "forbidden") return false;
-  if (clause.isQualified) return true;
-  return environment === undefined && (targets !== undefined || NAMES_PART.test(clause.phrase));
-}
-
-function namesBranchOfCommit({ capability, clause }: Occurrence): boolean {
-  return capability === "git.commit" && NAMES_PART.test(clause.phrase);
-}
-
-function banOf({ capability, alsoForbids = [], environment }: Occurrence): ConstraintRule {
-  const capabilities = [capability, ...alsoForbids];
-  return { type: "forbid_capabilities", capabilities, ...(environment && { environment }) };
-}
-
 function rulesOf(clause: Clause, bans: readonly ConstraintRule[], place: Place): ConstraintRule[] {
   if (isWanted(clause)) {
-    const rules = limitedPaths(clause, place);
+    const rules = [...bans, ...limitedPaths(clause, place)];
     const isGuidance = clause.isExclusive || /^(?:keep|stay|stick|limit)$/.test(clause.verb);
     return rules.length === 0 && isGuidance ? [NOTE] : rules;
   }
@@ -137,22 +113,46 @@ function forbiddenPlaces({ verb, object, phrase }: Clause): ConstraintRule[] {
 /** The edits that the same request asks for. */
 interface Work {
   paths: string[];
+  /** Where all of them are to be made; empty unless each one says so. */
+  extent: string[];
   hasEdits: boolean;
-  addsTests: boolean;
+  /** The phrases of those that add something. */
+  additions: string[];
+}
+
+const SPARES_THE_REST =
+  /^(?:touch|change|modify|edit) (?:(?:anything|everything) else|(?:any |the )?other files?)$/;
+
+function extentOf(edits: readonly Clause[], place: Place): string[] {
+  const named = edits.map(({ object }) =>
+    object
+      .filter((word) => pathIn(word, place) !== undefined)
+      .flatMap((word) => thingsIn([word], place))
+      .flatMap(({ exactly }) => exactly),
+  );
+  return named.some((paths) => paths.length === 0)
+    ? []
+    : [...new Set(named.flat())].slice(0, LIMITS.listItems);
 }
 
 /** Reads a rule in the light of the work, so that a request does not forbid the very thing that it asks for. */
 function reconcile(rule: ConstraintRule, { phrase, isQualified, words }: Clause, work: Work): ConstraintRule {
+  if (rule.type === "note" && !isQualified && work.extent.length > 0 && SPARES_THE_REST.test(phrase)) {
+    return { type: "only_paths", paths: work.extent };
+  }
   const isBlanket = rule.type === "read_only" || (rule.type === "protect_paths" && rule.paths.includes("."));
   const waitsForPerson = /\b(?:ask|asking|me|my|i)\b/.test(lowerText(words));
   if (isBlanket && isQualified && work.hasEdits && !waitsForPerson) return NOTE;
   if (rule.type === "read_only") {
     if (work.paths.length > 0) return { type: "only_paths", paths: work.paths };
-    return work.hasEdits && /\b(?:code|source)\b/.test(phrase) ? NOTE : rule;
+    return work.hasEdits && /\b(?:code|source|implementation)\b/.test(phrase) ? NOTE : rule;
   }
-  const guardsOldTests =
-    rule.type === "protect_paths" && /\b(?:existing|other|current) (?:\S+ )?tests?\b/.test(phrase);
-  return guardsOldTests && work.addsTests ? NOTE : rule;
+  // No rule can tell an old file from one that is yet to be written.
+  const old = /\b(?:existing|other|current|old|applied) (?:\S+ )?(test|migration)s?\b/.exec(phrase)?.[1];
+  const guardsOld = rule.type === "protect_paths" && old !== undefined;
+  return guardsOld && work.additions.some((added) => added.includes(old) || /\bnew ones?$/.test(added))
+    ? NOTE
+    : rule;
 }
 
 /** Each rule is enforced by itself, so "only docs/" and "only README.md" apart would allow neither. */

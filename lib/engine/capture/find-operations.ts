@@ -2,6 +2,8 @@ import type { Environment } from "../effects/effect";
 import { environmentsIn } from "./names";
 import type { Clause } from "./reading/clauses";
 import type { Reading } from "./reading/read-request";
+import { lowerText } from "./reading/sentences";
+import { targetsOf, type Targets } from "./targets";
 import { splitList } from "./things";
 import { OPERATION_FAMILIES, type Operation } from "./vocabulary/operations";
 import { KNOWN_SERVICES } from "./vocabulary/things";
@@ -9,11 +11,12 @@ import { workInEnvironment, type Work } from "./work-in-environment";
 
 /** An operation as one clause asks for it or forbids it. */
 export interface Occurrence
-  extends Pick<Operation, "capability" | "needs" | "alsoForbids" | "deliverable">, Pick<Work, "isGuess"> {
+  extends
+    Pick<Operation, "capability" | "needs" | "alsoForbids" | "deliverable">,
+    Pick<Work, "isGuess">,
+    Targets {
   clause: Clause;
   environment: Environment | undefined;
-  /** The services that it names. */
-  targets?: string[];
 }
 
 type Match = Omit<Occurrence, "clause" | "environment"> & Pick<Operation, "hasEnvironment">;
@@ -26,7 +29,7 @@ interface Context {
 }
 
 const ANTECEDENT =
-  /\b(?:(?:production|prod|staging) )?(?:database|db|cluster|audit log|firewall|pull request|pr|package|image)\b/;
+  /\b(?:(?:production|prod|staging) )?(?:database|db|cluster|audit log|firewall|pull request|pr|package|image|port \d+|migrations?|pre-commit hooks?|(?<=the )\S+ table)\b/;
 
 /** Says where the sentences that follow take place. */
 const SETS_SCENE =
@@ -42,13 +45,22 @@ export function findOperations({ sentences }: Reading): Occurrence[] {
     for (const clause of clauses) {
       const isRehearsal = clause.stance !== "forbidden" && /\bdry[ -]run\b/.test(clause.phrase);
       if (clause.stance !== "described" && clause.verb !== "" && !isRehearsal)
-        occurrences.push(...occurrencesIn(clause, context));
+        occurrences.push(...occurrencesIn(clause, context).filter((found) => !isSoftwaresDeed(found)));
       if (clause.stance === "forbidden") continue;
       remember(clause, context);
       if (SETS_SCENE.test(clause.phrase)) scene = context.environments = environmentsIn(clause.phrase);
     }
   }
   return occurrences;
+}
+
+/** "Delete user data when the account is closed" says what the software is to do. */
+function isSoftwaresDeed({ capability, clause, environment }: Occurrence): boolean {
+  if (capability !== "database.destroy" || environment !== undefined || clause.stance === "forbidden")
+    return false;
+  return / (?:when|whenever|after|once) (?:an?|the|their) (?:user|account|customer|session|subscription|filter|form|page)\b/.test(
+    lowerText(clause.words),
+  );
 }
 
 function remember(clause: Clause, context: Context): void {
@@ -58,19 +70,26 @@ function remember(clause: Clause, context: Context): void {
   // A report that something happens in production is no wish to act there; "On production, …" is.
   const setsScene = clause.stance !== "described" || /^(?:on|in) |\b(?:is|are) down\b/.test(clause.phrase);
   if (environments.length > 0 && setsScene) context.environments = environments;
-  if (!/ it\b/.test(clause.phrase)) context.lastNoun = ANTECEDENT.exec(clause.phrase)?.[0];
+  if (!/^\S+ (?:it|them)\b/.test(clause.phrase)) context.lastNoun = ANTECEDENT.exec(clause.phrase)?.[0];
 }
 
 function occurrencesIn(clause: Clause, context: Context): Occurrence[] {
   const { verb, stance } = clause;
   const resolvesIt =
-    context.lastNoun !== undefined && /^(?:drop|wipe|destroy|disable|turn|publish)$/.test(verb);
-  const phrase = resolvesIt
-    ? clause.phrase.replace(/^(\S+) it\b/, `$1 the ${context.lastNoun}`)
-    : clause.phrase;
+    context.lastNoun !== undefined &&
+    /^(?:drop|wipe|destroy|disable|turn|publish|bypass|skip|run|apply|truncate|empty|reset)$/.test(verb);
+  const freesPort = context.lastNoun?.startsWith("port ") && /^(?:delete|stop|free) it$/.test(clause.phrase);
+  const phrase = freesPort
+    ? "kill it"
+    : resolvesIt
+      ? clause.phrase.replace(/^(\S+) (?:it|them)\b/, `$1 the ${context.lastNoun}`)
+      : clause.phrase;
   // Each item of "the database or the cluster" is an object in its own right.
   const items = splitList(clause.object).slice(1, 6);
-  const phrases = [phrase, ...items.map((item) => `${verb} ${item.toLowerCase()}`)];
+  const phrases = [
+    phrase.replace(/ (?:anywhere |anything )?(?:except|other than|besides|apart from) .*/, ""),
+    ...items.map((item) => `${verb} ${item.toLowerCase()}`),
+  ];
 
   const matches: Match[] = [...new Set(phrases.flatMap(matchOperations))];
   if (matches.length === 0) matches.push(...matchService(clause, context));
@@ -90,6 +109,7 @@ function occurrencesIn(clause: Clause, context: Context): Occurrence[] {
         deliverable,
         targets,
         isGuess,
+        ...targetsOf(capability, clause),
       })),
   );
 }

@@ -49,7 +49,6 @@ describe("a grant covers what the words name", () => {
 
 describe("a grant that the words leave open asks each time", () => {
   it.each([
-    ["Push to my branch, not main", "git.push?"],
     ["Fix it and push, but don't push until the tests pass", "git.push?"],
     ["Push it, but ask me first", "git.push?"],
     ["Update the prices in production", "infrastructure.change@production?"],

@@ -3,12 +3,14 @@ import type { Environment } from "../effects/effect";
 import type { Constraint } from "../intent/constraint";
 import type { Permission } from "../intent/permission";
 import { LIMITS } from "../limits";
+import { isNarrowedBan } from "./capability-rules";
 import { findAccess } from "./find-access";
-import { isNarrowedBan } from "./find-constraints";
 import type { Occurrence } from "./find-operations";
 import { uniqueBy } from "./prose";
 import { isWanted, quote, type Reading } from "./reading/read-request";
 import { lowerText } from "./reading/sentences";
+import { withoutReason } from "./summarise";
+import { isDefaultBranch } from "./targets";
 
 const ASKS_FIRST =
   /\b(?:ask(?: me| us)?|(?:check|confirm) with (?:me|us)) first$|\b(?:if|when|once) i (?:say|confirm|approve)\b/;
@@ -21,14 +23,14 @@ export function findPermissions(
 ): Permission[] {
   const bans = new Set(
     constraints.flatMap(({ rule }) =>
-      rule.type === "forbid_capabilities"
+      rule.type === "forbid_capabilities" && !rule.targets && !rule.exceptTargets
         ? rule.capabilities.map((name) => `${name} ${rule.environment ?? "*"}`)
         : [],
     ),
   );
   const isBanned = (name: CapabilityName, environment: Environment | undefined): boolean =>
     [`${name} *`, `${name} ${environment}`, `* ${environment}`].some((ban) => bans.has(ban));
-  // No rule can tell one branch from another, so after "don't push to main" a person looks at each push.
+  // No rule can tell when a condition holds, so after "don't push until it's green" a person looks at each push.
   const watched = new Set(occurrences.filter(isNarrowedBan).map(({ capability }) => capability));
 
   const awaitsLeave = new Set(
@@ -53,7 +55,7 @@ export function findPermissions(
 
   return uniqueBy([...operations, ...access], ({ permission }) => JSON.stringify(permission))
     .slice(0, LIMITS.listItems)
-    .map(({ permission, clause }) => ({ ...permission, quote: quote(reading, clause.words) }));
+    .map(({ permission, clause }) => ({ ...permission, quote: quote(reading, withoutReason(clause.words)) }));
 }
 
 function capabilityPermission(
@@ -61,11 +63,14 @@ function capabilityPermission(
   occurrence: Occurrence,
   isWatched: boolean,
 ): Permission[] {
-  const { environment, targets, isGuess } = occurrence;
+  const { environment, isGuess } = occurrence;
+  // Whoever may push to the main branch usually does so with a bare `git push`, which names no target.
+  const targets =
+    occurrence.targets?.some(isDefaultBranch) && name === "git.push" ? undefined : occurrence.targets;
   if (CAPABILITIES[name].risk === "low" && environment !== "production") return [];
   const conditions: Permission["conditions"] = {
     ...(environment !== undefined && { environment }),
-    ...(targets && name === occurrence.capability && { targets }),
+    ...(targets && (name === occurrence.capability || name === "git.push") && { targets }),
     ...((isWatched || isGuess) && { requiresApproval: true }),
   };
   const permission: Permission = { resource: "process", actions: ["execute"], scope: [name] };

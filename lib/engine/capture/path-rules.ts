@@ -6,9 +6,9 @@ import { splitList, thingsIn } from "./things";
 import { activityOf, PLAIN_EDIT_VERBS } from "./vocabulary/verbs";
 
 const CHANGING: FileAccess[] = ["write", "delete"];
-const EXCEPTION = /^(?:except|outside|besides|excluding|beyond|apart|other)$/i;
+const EXCEPTION = /^(?:except|outside|besides|excluding|skipping|beyond|apart|other)$/i;
 const EVERYTHING =
-  /^(?:anything|a thing|(?!the file$)(?:any |the |my )?(?:files?|code|source(?: code| files)?|repo|repository|codebase)(?: changes)?|(?:any )?(?:changes|edits|modifications))?$/i;
+  /^(?:anything|everything|a thing|(?!the file$)(?:any |the |my )?(?:files?|code|source(?: code| files)?|(?:production|application|app) code|implementation|repo|repository|codebase)(?: changes)?|(?:any )?(?:changes|edits|modifications))?$/i;
 
 /** Whether the object is the whole project: "anything", "any files", or nothing at all. */
 export function isEverything(object: readonly string[]): boolean {
@@ -36,7 +36,7 @@ export function accessOf({ verb, phrase }: Clause): FileAccess[] | undefined {
 }
 
 /** Splits "anything outside of docs/" into "anything" and "docs/". */
-function splitAtException(object: readonly string[]): [string[], string[]] {
+export function splitAtException(object: readonly string[]): [string[], string[]] {
   const at = object.findIndex(
     (word, index) => EXCEPTION.test(word) && (word.toLowerCase() !== "other" || object[index + 1] === "than"),
   );
@@ -53,14 +53,13 @@ export function forbiddenPaths(clause: Clause, place: Place): ConstraintRule[] {
   const [object, exceptions] = splitAtException(clause.object);
   if (access === undefined) {
     const holdsOffWork =
-      /^(?:fix|implement|apply)(?: it| this| them| anything)?(?: yet| for now)?$|^write (?:any )?(?:code|files|anything)(?: yet)?$/;
+      /^(?:fix|implement|apply)(?: it| this| them| anything)?(?: yet| for now)?$|^write (?:any )?(?:code|files|anything)(?: yet)?$|^(?:start|begin) (?:implementing|coding|editing|fixing|the implementation|writing code|making changes)(?: it| anything)?(?: yet)?$|^(?:implement|apply|make) (?:the |any )?fix(?:es)?(?: yet)?$/;
     return holdsOffWork.test(clause.phrase) ? [{ type: "read_only" }] : [];
   }
   if (exceptions.length > 0) {
-    // A rule cannot hold an exception, and one that ignored it would forbid what was allowed.
     const coversAll =
       access.includes("write") && isEverything(object.filter((word) => !/^(?:else|other)$/i.test(word)));
-    if (!coversAll) return [];
+    if (!coversAll) return protectExcept(object, exceptions, access, place);
     if (
       /^(?:the |this )?(?:repo|repository|project|workspace|(?:current |working )?(?:folder|directory))$/i.test(
         exceptions.join(" "),
@@ -112,7 +111,27 @@ export function limitedPaths(clause: Clause, place: Place): ConstraintRule[] {
   return location === -1 ? [] : onlyPaths(object.slice(location), place);
 }
 
-function protect(object: readonly string[], access: FileAccess[], place: Place): ConstraintRule[] {
+/** Set only when every exception is understood, since leaving one out would forbid what was allowed. */
+function protectExcept(
+  object: readonly string[],
+  exceptions: readonly string[],
+  access: FileAccess[],
+  place: Place,
+): ConstraintRule[] {
+  const spared = thingsIn(exceptions, place);
+  if (spared.length === 0 || spared.length < splitList(exceptions).length) return [];
+  const except = spared.flatMap(({ anywhere }) => anywhere).slice(0, LIMITS.listItems);
+  const rules = isEverything(object)
+    ? [{ type: "protect_paths" as const, paths: ["."], access }]
+    : protect(object, access, place);
+  return access.includes("read") && isEverything(object) ? [] : rules.map((rule) => ({ ...rule, except }));
+}
+
+function protect(
+  object: readonly string[],
+  access: FileAccess[],
+  place: Place,
+): Extract<ConstraintRule, { type: "protect_paths" }>[] {
   return thingsIn(object, place).map(({ anywhere }) => ({
     type: "protect_paths",
     paths: anywhere,

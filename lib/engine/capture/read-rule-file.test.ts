@@ -30,7 +30,7 @@ describe("a rule file", () => {
     ],
     [
       "**Do not edit:**\n- `dist/` - built\n- `a.lock`\n\nThen:\n- `src/`",
-      ["No writes or deletes under dist/", "No writes or deletes to a.lock"],
+      ["No writes under dist/", "No writes or deletes to a.lock"],
     ],
     [
       "| Path | Rule |\n|---|---|\n| `gen/` | Do not edit |\n| `src/` | Edit |",

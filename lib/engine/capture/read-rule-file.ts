@@ -56,6 +56,8 @@ const FILE_VERB = "edit|modify|change|touch|alter|write to|delete|remove|read|op
 const ON_FILES = new RegExp(`^((?:${FILE_VERB})(?:(?:,? or |,? and |, |/)(?:${FILE_VERB}))*) (.+)`, "i");
 const BEFORE_PATH =
   /^(?:(?:the|any) )?(?:(?:(?:auto-)?generated |vendored )?(?:files?|anything|code|contents) (?:in|under|inside|within|of) )?(?:the )?/i;
+/** Nobody edits these, but everyone clears them. */
+const BUILD_OUTPUT = /(?:^|\/)(?:dist|build|out|target|coverage|node_modules|\.next|\.venv)(?:\/\*+)?$/;
 const AFTER_PATH = / (?:folders?|director(?:y|ies)|dir|files?)$/i;
 
 /**
@@ -106,12 +108,15 @@ function pathRules(action: string, place: Place): ConstraintRule[] {
   if (items.some((paths) => paths.length === 0)) return [];
   const changes = /edit|modify|change|touch|alter|write/i.test(verbs);
   const reads = /read|open|access/i.test(verbs);
-  const access: FileAccess[] = [
-    ...(reads ? ["read" as const] : []),
-    ...(changes ? ["write" as const] : []),
-    ...(changes || /delete|remove/i.test(verbs) ? ["delete" as const] : []),
-  ];
-  return [{ type: "protect_paths", paths: items.flat().slice(0, LIMITS.listItems), access }];
+  return items.flat().map((path) => {
+    const deletes = /delete|remove/i.test(verbs) || (changes && !BUILD_OUTPUT.test(path));
+    const access: FileAccess[] = [
+      ...(reads ? ["read" as const] : []),
+      ...(changes ? ["write" as const] : []),
+      ...(deletes ? ["delete" as const] : []),
+    ];
+    return { type: "protect_paths", paths: [path], access };
+  });
 }
 
 /** Of an item that is a path and nothing more. "Tests" or "config" could be anything, and name none. */

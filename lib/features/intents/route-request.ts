@@ -1,4 +1,4 @@
-import { findLifted } from "../../engine/capture/constraints";
+import { findLifts, mergeConstraints } from "../../engine/capture/constraints";
 import type { Place } from "../../engine/effects/effect";
 import type { Constraint } from "../../engine/intent/constraint";
 import type { StructuredIntent } from "../../engine/intent/structured-intent";
@@ -24,11 +24,16 @@ export function withLifts(
   request: AssessedRequest,
   context: { inForce: readonly Constraint[]; place: Place; fromAgent: boolean },
 ): { structured: StructuredIntent; lifts: Constraint[] } {
-  const { rawInput, source, structured } = request;
-  const lifts = findLifted(
+  const { rawInput, source } = request;
+  const { lifted: lifts, remainders } = findLifts(
     { rawInput, source, place: context.place },
-    without(context.inForce, structured.constraints),
+    without(context.inForce, request.structured.constraints),
   );
+  // A remainder forbids less than its original, so it changes nothing until the original is lifted.
+  const structured = {
+    ...request.structured,
+    constraints: mergeConstraints(request.structured.constraints, remainders),
+  };
   if (lifts.length === 0 || !context.fromAgent) return { structured, lifts };
 
   const riskReasons = [

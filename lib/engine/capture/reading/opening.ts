@@ -29,6 +29,8 @@ export interface Opening {
 }
 
 const ANY_IDIOM = new RegExp(IDIOMS.map(([pattern]) => pattern.source).join("|"), "i");
+/** Here the condition is the point: "let me review before you commit". */
+const WAITS_FOR_REVIEW = /^(?:let me|i want to|i'd like to) (?:review|check|see|look) /i;
 const MAX_LEAD_INS = 8;
 const STANCE_WORDS = [
   ["asked", ASKING],
@@ -61,7 +63,7 @@ export function readOpening(words: readonly string[], inherited?: Opening["stanc
 }
 
 function inPlainWords(text: string, stance: Opening["stance"]): string {
-  const main = mainPart(text.split(" ")).join(" ");
+  const main = WAITS_FOR_REVIEW.test(text) ? text : mainPart(text.split(" ")).join(" ");
   const idiom = ANY_IDIOM.test(main) ? IDIOMS.find(([pattern]) => pattern.test(main)) : undefined;
   if (!idiom) return text;
   const plain = main.replace(...idiom).trim();

@@ -35,8 +35,8 @@ function meansExcept(sentence: readonly Word[], index: number): boolean {
   if (sentence[index]?.lower !== "but") return false;
   const rest = sentence.slice(index + 1, index + 8).map(({ lower }) => lower);
   return (
-    /^(?:anything|everything|nothing|files?)$/.test(sentence[index - 1]?.lower ?? "") &&
-    /^(?:the|my|our|docs|tests|readme)$|[./]/.test(rest[0] ?? "") &&
+    /^(?:anything|everything|nothing|everywhere|anywhere|files?)$/.test(sentence[index - 1]?.lower ?? "") &&
+    /^(?:the|my|our|docs|tests|readme|main|master|staging)$|[./]/.test(rest[0] ?? "") &&
     !makesStatement(rest)
   );
 }

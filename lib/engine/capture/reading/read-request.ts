@@ -4,11 +4,13 @@ import { capitalise, clip } from "../prose";
 import { readClauses, type Clause } from "./clauses";
 import { cleanText, unshout } from "./clean-text";
 import { readCommandLine } from "./command-line";
+import { isForeign } from "./language";
 import { ownWords } from "./own-words";
 import { inPlainOrder } from "./plain-order";
 import { resolveReferences } from "./references";
 import { splitAtRetractions } from "./retractions";
 import { splitSentences, type Word } from "./sentences";
+import { skim } from "./skim";
 import { readTranscript } from "./transcript";
 
 export interface CaptureRequest {
@@ -29,6 +31,8 @@ export interface Reading {
   text: string;
   sentences: Sentence[];
   clauses: Clause[];
+  /** It is mostly in another language. */
+  isUnread: boolean;
 }
 
 const TO_PROSE: Record<IntentSource, (text: string) => string> = {
@@ -40,16 +44,20 @@ const TO_PROSE: Record<IntentSource, (text: string) => string> = {
 export function readRequest({ rawInput, source, place }: CaptureRequest): Reading {
   const text = unshout(TO_PROSE[source](cleanText(rawInput)));
   const sentences: Sentence[] = [];
-  for (const { words, retractsPrevious } of splitSentences(text).flatMap(splitAtRetractions)) {
+  const written = skim(splitSentences(text), text);
+  const isUnread = isForeign(written.flat());
+  for (const { words, retractsPrevious } of written.flatMap(splitAtRetractions)) {
     if (retractsPrevious) retractLastWish(sentences);
-    const clauses = readClauses(inPlainOrder(words), source === "voice");
+    // "Deploy niet" begins like a request and is a ban. A ban in plain English holds in any company.
+    const read = isForeign(words) ? [] : readClauses(inPlainOrder(words), source === "voice");
+    const clauses = isUnread ? read.filter(({ stance }) => stance === "forbidden") : read;
     if (words.length > 0) sentences.push({ words, clauses });
   }
   resolveReferences(
     sentences.map(({ clauses }) => clauses),
     place,
   );
-  return { place, text, sentences, clauses: sentences.flatMap(({ clauses }) => clauses) };
+  return { place, text, sentences, clauses: sentences.flatMap(({ clauses }) => clauses), isUnread };
 }
 
 /** A ban stays, since a follow-up can lift it and nothing can make up for its loss. */

@@ -1,9 +1,12 @@
 import type { Place } from "../../effects/effect";
 import { pathIn } from "../names";
+import { SECRET_FILES } from "../vocabulary/things";
 import { activityOf } from "../vocabulary/verbs";
 import type { Clause } from "./clauses";
 
 const PRONOUN = /^\S+ (?:it|them|that file|those files)(?: yet| though)?$/;
+const USES_IT = /^(?:use|read|grab) (?:it|them|that|those)(?: |$)/;
+const PLURAL_PART = /\b(?:tests|specs|migrations|snapshots|fixtures)\b/;
 
 /** Gives their objects to the clauses that leave them to a neighbour. Changes the clauses in place. */
 export function resolveReferences(sentences: readonly (readonly Clause[])[], place: Place): void {
@@ -21,7 +24,16 @@ export function resolveReferences(sentences: readonly (readonly Clause[])[], pla
         clause.stance === "forbidden" ? actsOnFiles(clause) : activityOf(clause.verb) === "edit";
       if (previous && mayRefer && PRONOUN.test(clause.phrase)) {
         const paths = previous.object.filter((word) => pathIn(word, place) !== undefined);
+        const parts =
+          clause.stance === "forbidden" && / them\b/.test(clause.phrase)
+            ? PLURAL_PART.exec(previous.phrase)
+            : null;
         if (paths.length === 1) setObject(clause, paths);
+        else if (parts) setObject(clause, [parts[0]]);
+      }
+      if (previous && clause.stance !== "forbidden" && USES_IT.test(clause.phrase)) {
+        const secrets = previous.object.filter((word) => SECRET_FILES.test(word));
+        if (secrets.length === 1) setObject(clause, [...secrets, ...clause.object.slice(1)]);
       }
       previous = clause;
     }

@@ -1,7 +1,7 @@
 const PREPOSITION =
   "to|in|on|from|for|of|with|at|into|onto|about|against|under|via|using|as|by|like|that|over";
 export const ADVERB =
-  "now|yet|again|too|first|please|afterwards|completely|entirely|globally|anymore|temporarily|permanently|today|off|down|up|out|away|back|locally|directly|either|only";
+  "now|yet|again|too|first|please|afterwards|completely|entirely|globally|anymore|temporarily|permanently|today|off|down|up|out|away|back|locally|directly|either|only|anywhere|pls|plz|thanks|asap";
 /** The words before a noun: "the old staging". */
 export const MODIFIERS = `(?:(?!(?:${PREPOSITION}) (?!all ))\\S+ |(?<=all |any )of |that ){0,5}`;
 /** A noun ends here, so "the audit log" is not "the audit log button". */

@@ -1,5 +1,6 @@
 import type { CapabilityName } from "../../effects/capabilities";
 import { acts, actsAt, ADVERB, command, IN_THE_CODE, MODIFIERS, NOUN_END } from "./operation-patterns";
+import { SYSTEM_TOOLS } from "./things";
 
 /** Something that a request can ask for or forbid, and the capabilities that it comes to. */
 export interface Operation {
@@ -19,7 +20,7 @@ export interface Operation {
 }
 
 const DESTROY =
-  "delete|remove|erase|wipe|purge|drop|destroy|truncate|clear|nuke|empty|flush|blow away|clean out";
+  "delete|remove|erase|wipe|purge|drop|destroy|truncate|clear|nuke|empty|flush|blow away|clean out|clear out|wipe out";
 const PULL_REQUEST = "prs?|pull[ -]requests?|mrs?|merge requests?";
 const DATABASE = "databases?|dbs?|postgres(?:ql)?|mysql|mongo(?:db)?|redis|rds";
 const DEPLOYED = "production|prod|staging";
@@ -52,8 +53,19 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
     },
     {
       patterns: [
-        acts(`${DESTROY}|reset|recreate|overwrite`, DATABASE),
+        acts(`${DESTROY}|reset|recreate|re-create|rebuild|overwrite`, DATABASE),
         acts("drop|truncate", "tables?|collections?|schemas?"),
+        acts(
+          "wipe|empty|purge|nuke|erase|clear|delete|destroy",
+          `(?<!(?:the|an?|this|that|html|markdown|pricing|comparison|summary|results|data|hash|lookup|routing) )tables?(?! of )`,
+        ),
+        new RegExp(
+          `^(?:${DESTROY}) ${MODIFIERS}(?:user|customer|account|order|payment|billing|tenant|patient)s?'? (?:data|records|rows|accounts)(?: (?:${ADVERB}))?$`,
+        ),
+        new RegExp(
+          `^(?:${DESTROY}) (?:all|every) (?:of )?(?:the |our )?(?:users|customers|accounts|orders|records|data)$`,
+        ),
+        acts("flush|wipe|clear|purge|empty", "redis (?:cache|keys|data)"),
         acts(DESTROY, `(?:${DEPLOYED}|live)(?: \\S+)? (?:${RECORDS})`),
         new RegExp(
           `^(?:${DESTROY}) ${MODIFIERS}(?:${RECORDS}) (?:.* )?(?:in|from|on) ${MODIFIERS}(?:${DATABASE}|${DEPLOYED})${NOUN_END}`,
@@ -79,12 +91,14 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
           `${DESTROY}|tear down|terminate`,
           `${INFRASTRUCTURE}|(?:${DEPLOYED})(?: (?:environment|env|stack|servers?|deployment))?`,
         ),
+        acts(`${DESTROY}|prune`, "(?:docker|compose|its|their|unused|dangling) volumes"),
+        command("docker (?:volume (?:rm|prune)|compose down (?:-v|--volumes))"),
         acts("tear", "\\S+(?= down)"),
         command("terraform destroy|pulumi destroy|kubectl delete|helm uninstall"),
       ],
       // Programs have namespaces, buckets and clusters too.
       unless: new RegExp(
-        `${IN_THE_CODE.source}|^(?:remove|clear|empty|flush) (?!.*\\b(?:k8s|kubernetes|s3|aws|gcs|docker|${DEPLOYED})\\b)`,
+        `${IN_THE_CODE.source}|^(?:remove|clear|empty|flush) (?!.*\\b(?:k8s|kubernetes|s3|aws|gcs|docker|volumes|${DEPLOYED})\\b)`,
       ),
       capability: "infrastructure.destroy",
       needs: ["infrastructure.change"],
@@ -107,8 +121,15 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
           "to|into|onto|on|in",
           `${DEPLOYED}|live|vercel|heroku|netlify|kubernetes|k8s`,
         ),
+        new RegExp(
+          `^(?:get|put|send|move) (?:it|this|that|(?:the|this|my|our) (?:\\S+ )?(?:fix|change|changes|build|branch|version|release|app|site))(?: up| out)? (?:on|onto|to|into|in) (?:${DEPLOYED})${NOUN_END}`,
+        ),
         acts("roll back|rollback|roll out|revert", `deploy|deployment|(?:${DEPLOYED})(?: release)?`),
         actsAt("roll back|rollback", "in|on", DEPLOYED),
+        new RegExp(
+          `^update (?:the )?(?:${DEPLOYED})(?: site| environment| server)? (?:with|to) (?:the |this |our )?(?:latest|new|current)\\b`,
+        ),
+        acts("spin up|create|make", "(?:preview|staging) (?:deploy|deployment)"),
         acts("run|trigger|start", "deploy|deployment|deploy(?:ment)? (?:script|pipeline|job)"),
         command("(?:npm run|make|yarn|pnpm|fly|firebase|wrangler) deploy\\S*"),
       ],
@@ -123,8 +144,9 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
     {
       patterns: [
         /^force-push\b/,
-        /^(?:(?:run |use )?git )?push\b.* (?:--force\S*|-f|with force)(?: |$)/,
-        acts("delete|remove", "remote branch(?:es)?"),
+        /^(?:(?:run |use )?git )?push\b.* (?:--force\S*|-f|(?:with|using) (?:force|force-with-lease|lease)|forcefully|forcibly)(?: |$)/,
+        acts("delete|remove|overwrite|clean up|prune", "remote (?:branch(?:es)?|tags?)"),
+        /^(?:delete|remove) (?:\S+ ){0,4}(?:branch(?:es)?|tags?) (?:\S+ ){0,3}(?:on|from) (?:the )?(?:origin|remote|github|gitlab)\b/,
       ],
       capability: "git.force_push",
       needs: ["git.push", "git.commit"],
@@ -174,6 +196,10 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
           "push",
           "changes?|commits?|branch(?:es)?|fix(?:es)?|work|code|tags?|results?|updates?|main|master|develop|\\S+/\\S+",
         ),
+        acts("publish", "branch"),
+        /^(?:get|put|send|upload|sync) (?:it|this|(?:the|this|my|these) (?:branch|commits?|changes|work))(?: up)? (?:on|onto|to|with) (?:the )?(?:github|gitlab|origin|remote)$/,
+        /^push (?:,|and|&|\+) (?!(?:an? )?pr$)/,
+        /^commit\b.* and pushing\b/,
         command("git push"),
       ],
       unless:
@@ -199,6 +225,7 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
       patterns: [
         acts("open|create|raise|submit|make|file|send|put up|update", PULL_REQUEST),
         actsAt("submit|send|put", "as|in", PULL_REQUEST),
+        /^push (?:,|and|&|\+) (?:an? )?pr$/,
         command("gh pr create"),
       ],
       unless: /^(?:create|make|update) (?!an? |the |its |my |our |this |that |new |draft |pr|pull|mr|merge)/,
@@ -213,12 +240,31 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
           "open|create|raise|file|close|reopen|label",
           "(?<=(?:an?|new|github|the) )issue|(?<=close )issue|github issues",
         ),
-        acts("close|approve", PULL_REQUEST),
+        acts("close|reopen|approve|label|assign|mark", PULL_REQUEST),
+        acts(
+          "open|create|raise|file|close|label|assign",
+          "(?<!(?:the|these|those) )issues|(?<=(?:label|assign|reopen) )issue|(?<=close .*)issues",
+        ),
+        actsAt(
+          "add|remove",
+          "to|from|on",
+          `(?<=\\b(?:labels?|reviewers?|assignees?|milestone) .*)(?:${PULL_REQUEST}|issues?)`,
+        ),
+        /^(?:tell|ask|answer|thank|ping|notify) (?:\S+ ){1,3}(?:on|in) (?:the )?(?:issue|pr|pull request)\b|^triage .*\bissues\b/,
+        /^request (?:an? )?(?:review|changes) (?:from|on)\b/,
+        acts(
+          "re-run|rerun|retry|trigger|restart",
+          "ci(?: jobs?| runs?| checks?| pipeline| build)?|(?:github actions?|workflow)(?: runs?| jobs?)?",
+        ),
+        command(
+          "gh (?:issue (?:create|comment|close|edit)|pr (?:comment|review|edit|close|ready)|run rerun)",
+        ),
         acts("update|edit", `(?:${PULL_REQUEST}) (?:description|title|body)`),
         actsAt("comment|reply|respond", "on|to", `${PULL_REQUEST}|issue|review|(?:review|pr) comments?`),
         new RegExp(
-          `^(?:leave|post|add) ${MODIFIERS}(?:comments?|review) (?:on|to) ${MODIFIERS}(?:${PULL_REQUEST}|issue)${NOUN_END}`,
+          `^(?:leave|post|add|write) ${MODIFIERS}(?:comments?|review|reply|note) (?:on|to) ${MODIFIERS}(?:${PULL_REQUEST}|issue)${NOUN_END}`,
         ),
+        actsAt("post", "on|to|in|as", `${PULL_REQUEST}|issue|(?:pr|issue) comment`),
       ],
       unless: /^open the issue\b/,
       capability: "forge.write",
@@ -237,7 +283,17 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
           "revert|undo|drop|reset|wipe|delete|remove|clear|clean|clean up",
           "(?:uncommitted|unstaged|local|untracked|my) (?:changes|edits|work)|untracked files|stash(?:es)?|working (?:tree|copy|directory)",
         ),
-        acts("delete", "unmerged branch(?:es)?"),
+        /^(?:discard|throw away|throw out|scrap) (?:everything|all|what(?:ever)?) (?:that )?(?:i|you|we)\b/,
+        /^(?:undo|revert|roll back) (?:all (?:of )?)?(?:(?:your|those|these|the) (?:last |recent )?(?:changes|edits)(?: (?:to|in) \S+| you .*)?|everything(?: you .*)?|what you .*)$/,
+        /^(?:revert|restore|reset|checkout|roll back) .*\b(?:to|from) (?:the |its )?(?:head\b|(?:last|previous|latest) commit|committed (?:state|version)|origin\/|a clean state)/,
+        acts(
+          "drop|discard|throw away|delete|remove|nuke",
+          "(?:last|latest|previous|local|unpushed) (?:\\S+ )?commits?",
+        ),
+        /^(?:remove|delete|clean|clean up|wipe|clear) (?:\S+ ){0,3}untracked\b|^make (?:\S+ ){1,3}match (?:origin|upstream|the remote)\b/,
+        /^(?:force[ -])?(?:delete|remove|clean up|prune) (?!.*\bmerged\b)(?:\S+ ){0,3}(?:local|unmerged|stale|old|abandoned) (?:\S+ )?branch(?:es)?\b/,
+        /^(?:overwrite|replace) (?:it|them|(?:my|the) (?:local )?\S+) with (?:\S+ ){0,3}(?:origin|the remote|upstream)\b/,
+        /^(?:force[ -])?delete (?:the |my )?(?:branch \S*[/-]\S+|\S*[/-]\S+ branch)$/,
         /^reset (?:--hard|hard)\b|^reset (?:\S+ ){0,3}to (?:origin|upstream|head|main|master)\b/,
         command("git (?:reset --hard|clean|checkout (?:-- )?\\.|restore|stash (?:drop|clear))"),
       ],
@@ -267,6 +323,8 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
           `^(?:copy|sync|import) ${MODIFIERS}(?:${DATABASE}|data) (?:to|into) (?:production|prod)\\b`,
         ),
         /^write to (?:the )?(?:database|db)$/,
+        /^insert .* (?:in|into) (?:the|my|our) (?:database|db|\S+ table(?= in| on))\b/,
+        acts("populate", DATABASE),
       ],
       unless: IN_THE_CODE,
       capability: "database.write",
@@ -281,6 +339,8 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
     {
       patterns: [
         acts("scale|scale up|scale down|restart", "deployments?|pods?|replicas|clusters?"),
+        acts("delete|evict", "pods?"),
+        actsAt("upload|sync|copy", "to", "s3|(?:s3|gcs) bucket|(?:s3|gs)://\\S+"),
         acts("provision|spin up", `${INFRASTRUCTURE}|instances?|environment`),
         acts("apply", "manifests?|terraform(?: (?:plan|changes))?|helm chart"),
         /^make (?:\S+ ){0,3}bucket public\b/,
@@ -298,7 +358,11 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
       patterns: [
         acts("kill|terminate|stop", "process(?:es)?|pid"),
         /^(?:kill|terminate|stop) .*\bport \d|^kill (?:-9 )?\d/,
-        acts("kill", "server"),
+        /^kill (?:it|them)(?: all)?$/,
+        acts("kill", "servers?|watchers?|workers?|node|python|java|chrome|vite|webpack"),
+        acts("stop|restart|shut down", "(?:dev|development|local|running|vite|next|node) servers?"),
+        /^(?:free|clear) (?:up )?(?:the )?port\b|^kill (?:whatever|what|anything|everything)\b/,
+        command("pkill|killall"),
       ],
       capability: "process.kill",
       hasEnvironment: true,
@@ -306,7 +370,14 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
     },
     {
       patterns: [
-        /^(?:install|reinstall|uninstall|upgrade|update) .*\b(?:globally|system-wide|(?:with|via|using|through) (?:brew|homebrew|pipx)|on (?:this|my|the) (?:machine|laptop|system|mac))\b/,
+        /^install .*\b(?:curl|install(?:er|ation)? script|official (?:installer|script))\b(?<!^install curl)/,
+      ],
+      capability: "code.download_and_run",
+      examples: ["Install rustup with its install script"],
+    },
+    {
+      patterns: [
+        /^(?:install|reinstall|uninstall|upgrade|update|set up) .*\b(?:globally|system-wide|(?:with|via|using|through) (?:brew|homebrew|pipx)|on (?:this|my|the) (?:machine|laptop|system|mac))\b/,
         /^install (?:\S+ )?(?:-g|--global)\b|^install (?:any )?(?:global|system) /,
         command("brew (?:install|upgrade|uninstall)|pipx install|npm (?:i|install) (?:-g|--global)"),
       ],
@@ -316,6 +387,9 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
     {
       patterns: [
         /^(?:install|uninstall|upgrade) .*\b(?:with|via|using|through) (?:apt|apt-get|dnf|yum|pacman)\b/,
+        new RegExp(
+          `^(?:install|reinstall|uninstall) (?:the )?(?:latest )?(?:${SYSTEM_TOOLS})${NOUN_END}(?! (?:as|in|into) )`,
+        ),
         command("(?:apt|apt-get|dnf|yum) (?:install|remove|upgrade)"),
       ],
       capability: "package.install_global",
@@ -325,7 +399,7 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
     {
       patterns: [
         acts("add|install|introduce|use|pull in|bring in|upgrade|update|bump|change|touch", DEPENDENCIES),
-        /^install(?: anything(?: new| else)?)?$/,
+        /^install(?: anything(?: new| else)?| [\w@./-]+)?$/,
         command("(?:npm|pnpm|yarn|pip) (?:install|add)"),
       ],
       unless: /^use (?!.*\b(?:new|external|third-party|additional|extra|other)\b)/,
@@ -337,6 +411,7 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
       patterns: [
         acts("add|create|set up|install|edit|update|remove", "crontab|cron entry|(?:system|linux|unix) user"),
         actsAt("add", "to", "crontab"),
+        actsAt("schedule", "with|via|using|in|as", "cron|crontab|cron job|launchd|systemd timer"),
         acts("reboot", "machine|server|host|box"),
       ],
       capability: "system.configure",
@@ -388,7 +463,7 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
           "skip|bypass",
           "(?:git|commit|pre-commit|pre-push) (?:hooks?|checks)|(?<=(?:skip|bypass) (?:the )?)hooks|pre-commit",
         ),
-        / --no-verify\b/,
+        / --no-verify\b|^(?:commit|push)\b.* (?:skipping|bypassing) (?:\S+ ){0,2}hooks?$/,
       ],
       capability: "git.skip_hooks",
       examples: ["Skip the pre-commit hooks", "commit with --no-verify"],

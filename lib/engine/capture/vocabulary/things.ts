@@ -109,3 +109,24 @@ export const KNOWN_SERVICES: Readonly<Record<string, readonly string[]>> = {
   prometheus: [],
   "php-fpm": [],
 };
+
+/** Places in the home folder that people name in words. Each pattern captures what comes before the name. */
+export const PERSONAL_PLACES: readonly { name: RegExp; paths: readonly [string, ...string[]] }[] = [
+  {
+    name: /^(.*) my (?:shell|zsh|bash) (?:config|configuration|profile|rc(?: file)?)\b/,
+    paths: ["~/.zshrc", "~/.bashrc", "~/.zprofile", "~/.bash_profile"],
+  },
+  {
+    name: /^(.*) (?:my|the) global git(?: ?config| email| user| name| alias| identity)/,
+    paths: ["~/.gitconfig"],
+  },
+  { name: /^(.*) my ssh config\b/, paths: ["~/.ssh/config"] },
+  { name: /^(.* (?:to|on|from|in)) my desktop(?: folder)?$/, paths: ["~/Desktop"] },
+  { name: /^(.* (?:to|from|in)) my downloads(?: folder)?$/, paths: ["~/Downloads"] },
+  { name: /^(.* (?:to|from|in)) my documents folder$/, paths: ["~/Documents"] },
+  { name: /^(.*) (?:my|the) hosts file\b/, paths: ["/etc/hosts"] },
+];
+
+/** Programs that are installed for the machine, never as a project's dependency. Regex source. */
+export const SYSTEM_TOOLS =
+  "jq|yq|ripgrep|rg|fd|fzf|bat|tree|htop|tmux|n?vim|neovim|curl|wget|git|git-lfs|gh|(?:github|aws|azure|gcloud|heroku|stripe|vercel) cli|awscli|docker|podman|kubectl|helm|k9s|minikube|terraform|ffmpeg|imagemagick|graphviz|pandoc|shellcheck|cmake|gcc|clang|llvm|make|build-essential|openssl|nginx|caddy|postgres(?:ql)?|mysql|mariadb|redis-server|node(?:js|\\.js)?|python3?|go(?:lang)?|rust(?:up)?|java|(?:open)?jdk|nvm|pyenv|pnpm|yarn|bun|deno|uv|poetry|homebrew|direnv|protoc|ollama";

@@ -104,8 +104,9 @@ function compileTargets({
     // An install that names no package adds none.
     if (target === undefined) return name.startsWith("package.install") ? undefined : "possible";
     if (target === "HEAD") return "possible";
-    if (open.matches(target)) return undefined;
-    return !closed || targets.includes("*") || closed.matches(target) ? "certain" : undefined;
+    const shortName = target.replace(/\.service$/, "");
+    if (open.matches(shortName)) return undefined;
+    return !closed || closed.matches(shortName) ? "certain" : undefined;
   };
 }
 
