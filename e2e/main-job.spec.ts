@@ -96,7 +96,7 @@ test("from first start to a verified log, with separate people signed in", async
   });
 
   await test.step("the agent's actions appear live", async () => {
-    await agent.act(intent, { ...file("write", "total.js", "// fixed\n"), execute: true });
+    await agent.act(intent, { ...fileAction("write", "total.js", "// fixed\n"), execute: true });
     await agent.act(intent, fileAction("write", "migrations/001.sql", "DROP TABLE orders;"));
     await expect(steps(requester).filter({ hasText: "Write total.js" })).toContainText("Allowed");
     await expect(steps(requester).filter({ hasText: "Write migrations/001.sql" })).toContainText("Denied");
