@@ -8,6 +8,7 @@ const SOURCES = {
     "shutil.rmtree(f'/srv/{name}')": "unresolved",
     "os.chdir('/srv')\nshutil.rmtree('a')": "delete -r /srv/a",
     "os.remove(path)": "",
+    "[os.remove(f) for f in glob.glob('/srv/*.log')]": "delete /srv/*.log",
     "for f in glob.glob('/srv/*.csv'): os.remove(f)": "delete /srv/*.csv",
     "for f in os.listdir('/srv'):\n  os.remove(os.path.join('/srv', f))": "delete /srv/*",
     "with tempfile.TemporaryDirectory() as d: shutil.rmtree(d)": "delete -r /tmp/tmp.XXXXXXXXXX",

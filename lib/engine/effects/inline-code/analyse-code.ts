@@ -170,6 +170,13 @@ export function analyseCode(call: Call, source: string, language: Language): voi
     budget.countChars((end - start) * CHARS_PER_TOKEN);
     return items;
   };
+  const bindLoopVariable = (at: number): void => {
+    const name = tokens[at + 1]?.text;
+    if (tokens[at]?.text !== "for" || tokens[at + 2]?.text !== "in" || name === undefined) return;
+    const value = valueOf(headOf(listAt(at + 3, false)), known);
+    budget.countChars(value.length);
+    known.variables.set(name, value);
+  };
   const openings: number[] = [];
   let lastOpening = 0;
   for (const [at, token] of tokens.entries()) {
@@ -183,8 +190,7 @@ export function analyseCode(call: Call, source: string, language: Language): voi
       known.variables.set(token.text, value);
       continue;
     }
-    if (token.text === "for" && tokens[at + 2]?.text === "in" && next)
-      known.variables.set(next.text, valueOf(headOf(listAt(at + 3, false)), known));
+    bindLoopVariable(at);
     if (token.text === "with") {
       const head = headOf(listAt(at + 1, false));
       const alias = head.at(-2)?.text === "as" ? head.at(-1) : undefined;
@@ -203,6 +209,8 @@ export function analyseCode(call: Call, source: string, language: Language): voi
 
     budget.countCommand();
     const args = listAt(at + (bracketed ? 2 : 1), bracketed);
+    // A comprehension names its variable after the call.
+    if (bracketed) bindLoopVariable(readList(tokens, at + 2, true).end + 1);
     const value = (index: number): string => {
       const text = valueOf(args[index] ?? [], known) || UNKNOWN;
       budget.countChars(text.length);

@@ -13,7 +13,7 @@ const COMMANDS = {
   nestingDepth: (size) => `${"{ ".repeat(size)}true${"; }".repeat(size)}`,
   commands: (size) => "x=1;".repeat(size),
   braceWords: (size) => `: {${times(size, (at) => `${at},`)}}`,
-  expandedChars: (size) => `x=${"a".repeat(100_000)}; ${"y=$x;".repeat(size / 100_000)}`,
+  expandedChars: (size) => `x=${"a".repeat(20_000)}; ${"y=$x;".repeat(size / 20_000)}`,
   variables: (size) => times(size, (at) => `v${at}=1;`),
   possibleFolders: (size) => times(size, (at) => `if true; then cd /d${at}; fi;`),
   effects: (size) => `touch ${times(size, (at) => `f${at} `)}`,
@@ -56,6 +56,7 @@ test.each([
   ["long input to many commands", `{ ${inLongLoop("true")}; } <<< ${long("a")}`],
   ["a long folder in a loop", `cd ${long("a/")}; ${inLongLoop("git add .")}`],
   ["a long address given to many scripts", `export DB=mysql://${long("a")}; ${inLongLoop("./a")}`],
+  ["source that is parsed again and again", `x='f() { ${long("a;")} }'; ${'eval "$x";'.repeat(30)}`],
   ["here-documents without number", `cat ${"<<a ".repeat(30_000)}`],
 ])("%s counts as work", (_, command) => {
   expect(limitPassedBy(command)).toContain("characters");

@@ -4,6 +4,8 @@ import { assertWithin, type Budget } from "./limits";
 
 /** The parser's time grows with the square of the here-documents. This many pairs cost as much as one character. */
 const HERE_DOCUMENT_PAIRS_PER_CHAR = 20;
+/** Parsing a character costs as much as copying this many. */
+const PARSING_COST = 6;
 /** The parser follows no deeper a nest. */
 const PARSER_NESTING = 256;
 /** In a shorter source, the text of here-documents cannot cost enough to be worth telling apart. */
@@ -23,7 +25,7 @@ export function parseWithinLimits(source: string, budget: Budget): ParsedScript 
 
 function countParsing(source: string, budget: Budget): void {
   const hereDocuments = source.split("<<").length - 1;
-  budget.countChars(hereDocuments ** 2 / HERE_DOCUMENT_PAIRS_PER_CHAR);
+  budget.countChars(source.length * PARSING_COST + hereDocuments ** 2 / HERE_DOCUMENT_PAIRS_PER_CHAR);
   assertWithin("nestingDepth", openSubstitutions(source));
   budget.countRescanned(rescannedChars(source));
 }
