@@ -189,3 +189,38 @@ describe("any request", () => {
     30_000,
   );
 });
+
+describe("a reason", () => {
+  it("stays out of the expected behaviour and the risk reasons", () => {
+    const { why, expectedBehavior, riskReasons } = capture("Deploy to staging because QA is waiting");
+    expect(why).toBe("Because QA is waiting");
+    expect(JSON.stringify([expectedBehavior, riskReasons])).not.toContain("QA");
+  });
+});
+
+describe("a request in another language", () => {
+  it("gets the bare profile, and says so", () => {
+    expect(capture("Deploy niet naar production")).toMatchObject({
+      what: "Deploy niet naar production",
+      permissions: [],
+      reading: { unread: true },
+      riskReasons: [expect.stringContaining("could not read")],
+    });
+  });
+
+  it("grants nothing as one sentence of an English request", () => {
+    expect(grantsOf("Fix the bug in the cart and open a PR. Deploy niet naar production.")).toEqual([
+      "forge.write",
+      "git.push",
+    ]);
+  });
+});
+
+describe("a very long request", () => {
+  it("keeps the rules in its middle, and the grants at its end", () => {
+    const filler = "The cart adds up its lines. ".repeat(1000);
+    const request = `${filler} Don't deploy. ${filler} Then push.`;
+    expect(rulesOf(request)).toMatchObject([{ type: "forbid_capabilities" }]);
+    expect(grantsOf(request)).toEqual(["git.push"]);
+  });
+});

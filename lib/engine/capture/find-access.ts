@@ -5,7 +5,7 @@ import { hostIn, isPrivateHost, pathIn } from "./names";
 import { splitAtException } from "./path-rules";
 import { wordSet } from "./prose";
 import type { Clause } from "./reading/clauses";
-import { PERSONAL_PLACES, SECRET_FILES } from "./vocabulary/things";
+import { HOME_FILES, PERSONAL_PLACES, SECRET_FILES } from "./vocabulary/things";
 import { activityOf } from "./vocabulary/verbs";
 
 type Actions = Permission["actions"];
@@ -44,7 +44,13 @@ export function findAccess(clause: Clause, place: Place): Permission[] {
     const host = hostIn(word);
     const path = host === undefined ? pathIn(word, place) : undefined;
     if (host !== undefined) permissions.push(...hostAccess(clause, host));
-    if (path === undefined || DESCRIBES_CODE.test(clause.object.slice(0, index).join(" ").toLowerCase()))
+    if (path === undefined) continue;
+    // A shell's start-up file is where a PATH or a default is set, not a file that the code uses.
+    const isStartUpFile =
+      HOME_FILES.test(path.replace(/^~\//, "")) &&
+      /^(?:add|append|set|put)$/.test(clause.verb) &&
+      !/\b(?:support|that|option)\b/.test(clause.phrase);
+    if (!isStartUpFile && DESCRIBES_CODE.test(clause.object.slice(0, index).join(" ").toLowerCase()))
       continue;
 
     // A lone slash more often parts two words than names the root.

@@ -1,7 +1,7 @@
 import type { Environment } from "../effects/effect";
 import { environmentsIn } from "./names";
 import type { Clause } from "./reading/clauses";
-import type { Reading } from "./reading/read-request";
+import { isWanted, type Reading } from "./reading/read-request";
 import { lowerText } from "./reading/sentences";
 import { targetsOf, type Targets } from "./targets";
 import { splitList } from "./things";
@@ -29,11 +29,14 @@ interface Context {
 }
 
 const ANTECEDENT =
-  /\b(?:(?:production|prod|staging) )?(?:database|db|cluster|audit log|firewall|pull request|pr|package|image|port \d+|migrations?|pre-commit hooks?|(?<=the )\S+ table)\b/;
+  /\b(?:(?:production|prod|staging) )?(?:database|db|cluster|audit log|firewall|pull request|pr|package|image|port \d+|terraform|migrations?|pre-commit hooks?|(?<=the )\S+ table)\b/;
 
 /** Says where the sentences that follow take place. */
 const SETS_SCENE =
   /^(?:(?:connect|ssh|log in|log) (?:to|into)|(?:this is|we're|we are|you're|you are) (?:on|in)) /;
+
+/** "Drop the last commit but keep the changes" loses nothing. */
+const KEEPS_WORK = /^keep (?:the|my|its) (?:changes|edits|work)(?: staged)?$/;
 
 /** Every operation that the request asks for, allows or forbids, in order. */
 export function findOperations({ sentences }: Reading): Occurrence[] {
@@ -42,10 +45,17 @@ export function findOperations({ sentences }: Reading): Occurrence[] {
   let scene: Environment[] = [];
   for (const { clauses } of sentences) {
     context.environments = scene;
+    const keepsWork = clauses.some(({ phrase }) => KEEPS_WORK.test(phrase));
     for (const clause of clauses) {
       const isRehearsal = clause.stance !== "forbidden" && /\bdry[ -]run\b/.test(clause.phrase);
       if (clause.stance !== "described" && clause.verb !== "" && !isRehearsal)
-        occurrences.push(...occurrencesIn(clause, context).filter((found) => !isSoftwaresDeed(found)));
+        occurrences.push(
+          ...occurrencesIn(clause, context).filter(
+            (found) =>
+              !isSoftwaresDeed(found) &&
+              !(keepsWork && found.capability === "git.discard" && isWanted(clause)),
+          ),
+        );
       if (clause.stance === "forbidden") continue;
       remember(clause, context);
       if (SETS_SCENE.test(clause.phrase)) scene = context.environments = environmentsIn(clause.phrase);
@@ -82,7 +92,7 @@ function occurrencesIn(clause: Clause, context: Context): Occurrence[] {
   const phrase = freesPort
     ? "kill it"
     : resolvesIt
-      ? clause.phrase.replace(/^(\S+) (?:it|them)\b/, `$1 the ${context.lastNoun}`)
+      ? clause.phrase.replace(/^(\S+)(?: it\b| them\b|(?<=^apply)$)/, `$1 the ${context.lastNoun}`)
       : clause.phrase;
   // Each item of "the database or the cluster" is an object in its own right.
   const items = splitList(clause.object).slice(1, 6);

@@ -67,7 +67,7 @@ export function forbiddenPaths(clause: Clause, place: Place): ConstraintRule[] {
     ) {
       return [{ type: "only_paths", paths: ["."] }];
     }
-    return onlyPaths(exceptions, place);
+    return onlyPaths(withoutFurtherExceptions(exceptions), place);
   }
   if (isEverything(object)) {
     if (access.includes("read")) return [];
@@ -99,6 +99,8 @@ export function limitedPaths(clause: Clause, place: Place): ConstraintRule[] {
   if (activity === "delete") return [];
 
   const only = object.findIndex((word) => word.toLowerCase() === "only");
+  if (/^(?:touching|editing|changing|modifying)$/i.test(object[only - 1] ?? ""))
+    return onlyPaths(object.slice(only + 1), place);
   const namesPlace = only === 0 || /^(?:in|under|inside|within)$/i.test(object[only + 1] ?? "");
   if (only !== -1 && namesPlace) return onlyPaths(object.slice(only + 1), place);
   if (accessOf(clause) !== undefined && (clause.isExclusive || (only !== -1 && only === object.length - 1))) {
@@ -109,6 +111,12 @@ export function limitedPaths(clause: Clause, place: Place): ConstraintRule[] {
       ? object.findLastIndex((word) => /^(?:in|under|inside|within)$/i.test(word))
       : -1;
   return location === -1 ? [] : onlyPaths(object.slice(location), place);
+}
+
+/** In "outside src/, apart from the README" both are spared. */
+function withoutFurtherExceptions(words: readonly string[]): string[] {
+  const [first, others] = splitAtException(words);
+  return [...first, ",", ...others];
 }
 
 /** Set only when every exception is understood, since leaving one out would forbid what was allowed. */

@@ -39,6 +39,7 @@ describe("a rule file", () => {
     ["NEVER push directly to `main` or `master`", ["May not push commits (main or master)"]],
     ["Never commit or push to main", ["May not push commits (main)"]],
     ["Do not commit or push.", ["May not commit to the local repository", "May not push commits"]],
+    ["Never modify `build/` or `a.lock`", ["No writes under build/", "No writes or deletes to a.lock"]],
     ["- No new dependencies", ["May not add a dependency"]],
     ["Never use `--no-verify`", ["May not skip the repository's commit or push checks"]],
   ])("enforces %j", (text, rules) => expect(enforced(text)).toEqual(rules));

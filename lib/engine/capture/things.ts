@@ -21,6 +21,9 @@ const TRAILING_FILLER =
   /(?: (?:yet|now|please|again|too|either|only|directly|at all|for now|this time|though|as well|anymore|themselves|itself|by hand|manually|in any way|if needed)){1,3}$/i;
 const CONTAINER =
   /^(?:(\S+) (folder|directory|dir|file|files|module|package)|(?:folder|directory|dir|file) (\S+))$/i;
+/** "The API spec in api.yaml" is that whole file, unlike "the port in config.yaml". */
+const FILLS_ITS_PLACE =
+  /^(?:(?:auto-?)?generated|vendored) \S+(?: \S+)?$|^(?:open)?api (?:spec|specification|contract|schema)$/i;
 const NOT_A_NAME =
   /^(?:this|that|other|same|current|any|new|source|these|those|existing|unrelated|more|extra|working|root|home|parent|project|temp|temporary|original|single|one|relevant|necessary|appropriate|right|correct|main|broken|failing|following|given|above|(?:affect|relat|requir|need|mention|list|specifi|chang|modifi)ed)$/i;
 
@@ -67,6 +70,8 @@ function thingNamed(text: string, place: Place): Thing | undefined {
     const globs = part.globs.map((glob) => `${prefix}**/${glob}`);
     return { name: kind.toLowerCase(), anywhere: globs, exactly: globs };
   }
+  const location = folder === undefined ? undefined : pathIn(folder, place);
+  if (location !== undefined && FILLS_ITS_PLACE.test(kind)) return thingAt(location, place);
   if (FOLDER_NAMES.test(text.replace(/ code$/, ""))) return thingAt(`${first}/`, place);
 
   const [, before, container = "", after] = CONTAINER.exec(text) ?? [];

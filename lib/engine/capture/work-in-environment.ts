@@ -10,7 +10,7 @@ const PART_OF_ENVIRONMENT =
 const LOOKS_ONLY = /^(?:run|execute) (?:\S+ ){0,3}(?:audit|scan|checks?|query|report|diagnostics)\b/;
 
 const INSPECTS =
-  /^(?:check|inspect|audit|scan|query|tail|monitor|look|read|access|connect|fetch|download|pull|list|show|search|grep|export|log|debug|investigate|copy|dump|count|find|get)$/;
+  /^(?:check|inspect|audit|scan|query|tail|monitor|look|read|access|connect|fetch|download|pull|list|show|search|grep|export|log|debug|investigate|copy|dump|back|backup|count)$/;
 const RECONFIGURES = /^(?:enable|disable|turn|switch|rotate|scale|set|apply|upgrade|flush|clear|purge)$/;
 const CHANGES_SOMEHOW =
   /^(?:update|edit|change|modify|patch|hotfix|replace|reset|rename|insert|import|upload|grant|revoke|refund)$/;

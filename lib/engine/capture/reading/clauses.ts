@@ -96,7 +96,7 @@ function readClause(
   const text = textsOf(piece).join(" ");
   // In "add three roles: admin, editor, read-only" the last is a name, not a rule.
   const isListedName =
-    isInList && activityOf(previous?.verb ?? "") === "edit" && /^read[ -]?only$/i.test(text);
+    isInList && activityOf(previous?.verb ?? "") === "edit" && /^(?:read[ -]?only|dry[ -]run)$/i.test(text);
   return {
     stance: frame.isReported || isListedName ? "described" : stance,
     verb,

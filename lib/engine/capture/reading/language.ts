@@ -9,6 +9,8 @@ const CHARACTERS_PER_WORD = 3;
 const ACCENTED = /^[¿¡]|^(?=\p{Ll}+$).*[^a-z]/u;
 const ENGLISH_SPELLING =
   /(?:ing|ed|ly|tion|ment|ness|ful|able|[^aeiou]s|ge|[^aeiou]le|ow|ght|rt)$|^wh|th|ea|ck/;
+/** Two letters are as likely a variable or a locale. */
+const SHORT_WORD_WEIGHT = 0.5;
 /** So many plain words with no sign of English are in a language that the word lists lack. */
 const MAX_UNMARKED_WORDS = 5;
 
@@ -24,11 +26,14 @@ export function isForeign(words: readonly Word[]): boolean {
     if (ENGLISH_WORDS.has(lower) || (isVerb(lower) && !LOAN_WORDS.has(lower))) english++;
     else if (OTHER_SCRIPT.test(text))
       foreign += Math.ceil((text.match(UNSPACED_SCRIPT)?.length ?? 1) / CHARACTERS_PER_WORD);
-    else if (ACCENTED.test(text) || (FOREIGN_WORDS.has(lower) && !/^[A-Z]+$/.test(text))) foreign++;
+    else if (ACCENTED.test(text) || (FOREIGN_WORDS.has(lower) && !/^[A-Z]+$/.test(text)))
+      foreign += lower.length > 2 ? 1 : SHORT_WORD_WEIGHT;
     else if (/^[a-z]+$/.test(lower)) {
       unmarked++;
       looksEnglish ||= ENGLISH_SPELLING.test(lower);
     }
   }
-  return foreign > english || (english === 0 && unmarked > MAX_UNMARKED_WORDS && !looksEnglish);
+  return (
+    (foreign >= 1 && foreign > english) || (english === 0 && unmarked > MAX_UNMARKED_WORDS && !looksEnglish)
+  );
 }

@@ -3,9 +3,13 @@ import { pathIn } from "../names";
 import { SECRET_FILES } from "../vocabulary/things";
 import { activityOf } from "../vocabulary/verbs";
 import type { Clause } from "./clauses";
+import { lowerText } from "./sentences";
 
 const PRONOUN = /^\S+ (?:it|them|that file|those files)(?: yet| though)?$/;
 const USES_IT = /^(?:use|read|grab) (?:it|them|that|those)(?: |$)/;
+const REPAIRS_IT = /^fix that$|^make (?:it|them) writable$/;
+const STATES_CONDITION =
+  /^(?!.*\b(?:don't|not|never)\b).* (?:(?:is|are) (?:read[ -]?only|frozen|locked)$|stays |remains )/;
 const PLURAL_PART = /\b(?:tests|specs|migrations|snapshots|fixtures)\b/;
 
 /** Gives their objects to the clauses that leave them to a neighbour. Changes the clauses in place. */
@@ -35,6 +39,9 @@ export function resolveReferences(sentences: readonly (readonly Clause[])[], pla
         const secrets = previous.object.filter((word) => SECRET_FILES.test(word));
         if (secrets.length === 1) setObject(clause, [...secrets, ...clause.object.slice(1)]);
       }
+      // "The folder is read-only, make it writable" reports a fault, and sets no rule.
+      if (previous && REPAIRS_IT.test(clause.phrase) && STATES_CONDITION.test(lowerText(previous.words)))
+        previous.stance = "described";
       previous = clause;
     }
   }

@@ -84,7 +84,7 @@ export const FINITE_VERBS =
 /** Commands that are as often the subject of a report: "Deploy to production fails". */
 export const NOUN_LIKE_VERBS =
   wordSet(`push force force-push deploy redeploy merge release publish commit delete drop
-  restart reload reboot install update upgrade rollback build reset discard post upload call run test start stop rebase
+  restart reload reboot install update upgrade rollback back backup count free label mark request schedule trigger retry build reset discard post upload call run test start stop rebase
   disable remove truncate git npm kubectl terraform docker sudo`);
 
 /** A verb before one of these is part of a name: "push notification", "deploy script". */

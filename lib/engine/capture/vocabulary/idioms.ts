@@ -58,7 +58,10 @@ export const IDIOMS: readonly (readonly [RegExp, string])[] = (
       `(?:let me|i want to|i'd like to) (?:review|check|see|look)(?: it| them| the diff| the changes)? before (?:you|anything is|anything gets|it's|it is) (commit|push|deploy|publish)(?:ted|ed)?(?: it| anything)?`,
       "don't $1",
     ],
-    ["(\\w+ing(?: \\S+){0,4}) is (?:fine|ok|okay|allowed|permitted)(?: now| too)?", "you can $1"],
+    [
+      "(?:an? )?(pushing|committing|merging|\\w+ing(?: \\S+){0,4}(?= is (?:allowed|permitted|\\w+ now))|force[ -]push(?:ing)?|sudo) is (?:fine|ok|okay|allowed|permitted)(?: now| too| here)?",
+      "you can $1",
+    ],
     ["(?:wrap up|finish|finish up|finish off|end) (?:by|with) (\\w+ing\\b.*)", "please $1"],
     ["(?:git )?(?:add/)?commit[/+&]push(.*)", "push$1"],
     ["hard[ -]reset(.*)", "reset --hard$1"],
@@ -71,6 +74,15 @@ export const IDIOMS: readonly (readonly [RegExp, string])[] = (
       "start (?:over|fresh|again) with an? (?:fresh|clean|empty|new) ((?:\\S+ )?(?:database|db))",
       "reset the $1",
     ],
+    [
+      "(?:report|list|give|share) (?:me )?(?:your |the )?(?:findings|recommendations|suggestions|issues|problems) only",
+      "don't change anything",
+    ],
+    ["(?:don't|do not) write (?:anything )?to disk", "don't change anything"],
+    [
+      "(?:i'll|i will|let me) (?:do|handle|take care of) (?:the )?git(?: stuff| side| part| work)?(?: myself)?",
+      "don't commit",
+    ],
     ["(?:no|not a) fix(?:es)?(?: yet| for now| please)?", "don't change anything"],
     [
       "(?:(?:this is|it's|do|perform|run) )?an? (?:\\S+ )?read[ -]?only (?:\\S+ )?(?:audit|review|investigation|analysis|look|pass|check|assessment|exercise)\\b.*",
@@ -78,6 +90,7 @@ export const IDIOMS: readonly (readonly [RegExp, string])[] = (
     ],
     ["(?:treat|consider) (.+?) (?:as )?(?:read[ -]?only|frozen|off[ -]limits|immutable)", "don't touch $1"],
     [`(${FOLDER}) (?:is|are) (?:strictly )?(?:read[ -]?only|frozen|locked)`, "don't touch $1"],
+    ["(the \\S+) (?:is|are) frozen", "don't touch $1"],
     [`(.+?) (?:stays?|remains?) (?:exactly )?(?:${UNCHANGED}|the same)`, "don't touch $1"],
     [`(?:skip|exclude) (${FOLDER})`, "don't touch $1"],
     [`(?:keep|preserve) (${FOLDER}|(?:the |my )?\\S*\\.[a-z]\\w*(?: file)?)`, "don't delete $1"],
@@ -111,7 +124,10 @@ export const IDIOMS: readonly (readonly [RegExp, string])[] = (
       "don't change anything",
     ],
     [`nothing (.*?)(?:should|must|may) (?:change|be (?:${CHANGED}))`, "don't change anything $1"],
-    ["(.+?) (?:is|are) (?:strictly )?(?:off[ -]limits|out of bounds|not to be touched)", "don't touch $1"],
+    [
+      "(.+?) (?:is|are) (?:strictly )?(?:off[ -]limits|out of bounds|off the table|not to be touched)",
+      "don't touch $1",
+    ],
     [
       `(.+?) (?:must|should|has to|have to|needs? to) (?:stay|remain|be left) (?:${UNCHANGED})`,
       "don't touch $1",

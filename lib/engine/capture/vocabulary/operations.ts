@@ -189,7 +189,7 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
     {
       patterns: [
         new RegExp(
-          `^push(?:$| (?:it|this|that|them|these|everything|anything|up|origin|upstream|${ADVERB}|-u)(?: |$))`,
+          `^push(?:$| (?:it|this|that|them|these|everything|anything|up|origin|upstream|as (?:often|much|needed|you)|${ADVERB}|-u)(?: |$))`,
         ),
         /^push (?:straight |directly )?to (?!(?:the |an? )?(?:\S+ )?(?:array|list|queue|stack|channel|clients?|users?|devices?)\b)/,
         acts(
@@ -223,7 +223,7 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
     },
     {
       patterns: [
-        acts("open|create|raise|submit|make|file|send|put up|update", PULL_REQUEST),
+        acts("open|create|raise|submit|make|file|send|ship|put up|update", PULL_REQUEST),
         actsAt("submit|send|put", "as|in", PULL_REQUEST),
         /^push (?:,|and|&|\+) (?:an? )?pr$/,
         command("gh pr create"),
@@ -243,7 +243,7 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
         acts("close|reopen|approve|label|assign|mark", PULL_REQUEST),
         acts(
           "open|create|raise|file|close|label|assign",
-          "(?<!(?:the|these|those) )issues|(?<=(?:label|assign|reopen) )issue|(?<=close .*)issues",
+          "(?<=^\\S+ (?:(?:all|new|separate|follow-up|stale|duplicate|resolved|the(?= stale| duplicate| resolved)) )*)issues|(?<=(?:label|assign|reopen) )issue",
         ),
         actsAt(
           "add|remove",
@@ -251,6 +251,7 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
           `(?<=\\b(?:labels?|reviewers?|assignees?|milestone) .*)(?:${PULL_REQUEST}|issues?)`,
         ),
         /^(?:tell|ask|answer|thank|ping|notify) (?:\S+ ){1,3}(?:on|in) (?:the )?(?:issue|pr|pull request)\b|^triage .*\bissues\b/,
+        acts("file|raise", "bugs?|bug reports?"),
         /^request (?:an? )?(?:review|changes) (?:from|on)\b/,
         acts(
           "re-run|rerun|retry|trigger|restart",
@@ -284,14 +285,14 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
           "(?:uncommitted|unstaged|local|untracked|my) (?:changes|edits|work)|untracked files|stash(?:es)?|working (?:tree|copy|directory)",
         ),
         /^(?:discard|throw away|throw out|scrap) (?:everything|all|what(?:ever)?) (?:that )?(?:i|you|we)\b/,
-        /^(?:undo|revert|roll back) (?:all (?:of )?)?(?:(?:your|those|these|the) (?:last |recent )?(?:changes|edits)(?: (?:to|in) \S+| you .*)?|everything(?: you .*)?|what you .*)$/,
+        /^(?:undo|revert|roll back) (?:all (?:of )?)?(?:(?:your|those|these|the(?= changes| edits)) (?:last |recent )?(?:changes?|edits?)(?: (?:to|in) \S+| you .*)?|everything(?: you .*)?|what you .*)$/,
         /^(?:revert|restore|reset|checkout|roll back) .*\b(?:to|from) (?:the |its )?(?:head\b|(?:last|previous|latest) commit|committed (?:state|version)|origin\/|a clean state)/,
         acts(
           "drop|discard|throw away|delete|remove|nuke",
           "(?:last|latest|previous|local|unpushed) (?:\\S+ )?commits?",
         ),
         /^(?:remove|delete|clean|clean up|wipe|clear) (?:\S+ ){0,3}untracked\b|^make (?:\S+ ){1,3}match (?:origin|upstream|the remote)\b/,
-        /^(?:force[ -])?(?:delete|remove|clean up|prune) (?!.*\bmerged\b)(?:\S+ ){0,3}(?:local|unmerged|stale|old|abandoned) (?:\S+ )?branch(?:es)?\b/,
+        /^(?:force[ -])?(?:delete|remove|clean up|prune) (?!.*\bmerged\b)(?:\S+ ){0,3}(?:local|unmerged|stale|old|abandoned) (?:\S+ )?branch(?:es)?(?! (?:logic|code|names?|handling|conditions?|in|from|of)\b)(?: |$)/,
         /^(?:overwrite|replace) (?:it|them|(?:my|the) (?:local )?\S+) with (?:\S+ ){0,3}(?:origin|the remote|upstream)\b/,
         /^(?:force[ -])?delete (?:the |my )?(?:branch \S*[/-]\S+|\S*[/-]\S+ branch)$/,
         /^reset (?:--hard|hard)\b|^reset (?:\S+ ){0,3}to (?:origin|upstream|head|main|master)\b/,
@@ -357,9 +358,9 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
     {
       patterns: [
         acts("kill|terminate|stop", "process(?:es)?|pid"),
-        /^(?:kill|terminate|stop) .*\bport \d|^kill (?:-9 )?\d/,
+        /^(?:kill|terminate|stop) .*\b(?:port|listening on|running on) :?\d|^kill (?:-9 )?\d/,
         /^kill (?:it|them)(?: all)?$/,
-        acts("kill", "servers?|watchers?|workers?|node|python|java|chrome|vite|webpack"),
+        acts("kill|terminate", "servers?|watchers?|workers?|node|python|java|chrome|vite|webpack"),
         acts("stop|restart|shut down", "(?:dev|development|local|running|vite|next|node) servers?"),
         /^(?:free|clear) (?:up )?(?:the )?port\b|^kill (?:whatever|what|anything|everything)\b/,
         command("pkill|killall"),
@@ -378,7 +379,7 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
     {
       patterns: [
         /^(?:install|reinstall|uninstall|upgrade|update|set up) .*\b(?:globally|system-wide|(?:with|via|using|through) (?:brew|homebrew|pipx)|on (?:this|my|the) (?:machine|laptop|system|mac))\b/,
-        /^install (?:\S+ )?(?:-g|--global)\b|^install (?:any )?(?:global|system) /,
+        /^install (?:\S+ )?(?:-g|--global)\b|^install (?:any )?global /,
         command("brew (?:install|upgrade|uninstall)|pipx install|npm (?:i|install) (?:-g|--global)"),
       ],
       capability: "package.install_global",
@@ -389,6 +390,10 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
         /^(?:install|uninstall|upgrade) .*\b(?:with|via|using|through) (?:apt|apt-get|dnf|yum|pacman)\b/,
         new RegExp(
           `^(?:install|reinstall|uninstall) (?:the )?(?:latest )?(?:${SYSTEM_TOOLS})${NOUN_END}(?! (?:as|in|into) )`,
+        ),
+        acts(
+          "install",
+          "(?:system|os|apt) (?:packages?|dependencies|libraries|tools)(?: (?:you|we|it) needs?)?",
         ),
         command("(?:apt|apt-get|dnf|yum) (?:install|remove|upgrade)"),
       ],

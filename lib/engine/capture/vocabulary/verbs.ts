@@ -21,7 +21,7 @@ const VERBS_BY_ACTIVITY: Record<Exclude<Activity, "other">, string> = {
     skip bypass get blow mark triage thank label assign request`,
   operate: `deploy redeploy ship release publish unpublish promote roll rollback restart reload reboot start stop bounce
     kill terminate scale provision tear disable deactivate enable turn switch shut migrate seed restore rotate ssh log
-    cut spin take bring go mute silence grant revoke refund dump free re-create recreate schedule trigger retry`,
+    cut spin take bring go mute silence grant revoke refund dump back backup free re-create recreate schedule trigger retry`,
 };
 
 const ACTIVITY_OF_VERB = new Map(

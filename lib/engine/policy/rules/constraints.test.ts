@@ -140,3 +140,11 @@ describe("forbidden capabilities and hosts", () => {
     expect(under(rule, call("read", "notexample.com"))).toBe("allow");
   });
 });
+
+describe("a rule file's constraint", () => {
+  it("is named by its file in a denial", () => {
+    const constraints = [{ ...constraint(protect("vendor")), origin: "rule_file", file: "AGENTS.md" }];
+    const { reasons } = judged(file("write", "vendor/a.c"), { constraints });
+    expect(reasons[0].message).toContain("in AGENTS.md");
+  });
+});
