@@ -38,7 +38,7 @@ describe("redactText", () => {
     "export DB_PASSWORD='§'",
     "PGPASSWORD=§ psql",
     "SECRET_KEY_BASE=§",
-    "//registry.npmjs.org/:_authToken=§",
+    "//packages.example.com/:_authToken=§",
     "db:\n  password: §\n  host: db",
     '{"apiKey": "§", "user": "ana"}',
     '{\\"client_secret\\":\\"§\\"}',
