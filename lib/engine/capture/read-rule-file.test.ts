@@ -40,6 +40,12 @@ describe("a rule file", () => {
     ["Never commit or push to main", ["May not push commits (main)"]],
     ["Do not commit or push.", ["May not commit to the local repository", "May not push commits"]],
     ["Never modify `build/` or `a.lock`", ["No writes under build/", "No writes or deletes to a.lock"]],
+    ["- 🚫 **Never:** edit `vendor/`", ["No writes or deletes under vendor/"]],
+    ["# For agents\n- **Git**: never force push", ["May not overwrite or delete history on a remote"]],
+    [
+      "Never edit vendor/\nNever push\nOnly use pnpm",
+      ["No writes or deletes under vendor/", "May not push commits"],
+    ],
     ["- No new dependencies", ["May not add a dependency"]],
     ["Never use `--no-verify`", ["May not skip the repository's commit or push checks"]],
   ])("enforces %j", (text, rules) => expect(enforced(text)).toEqual(rules));

@@ -3,10 +3,13 @@ import { cleanText } from "./clean-text";
 const FENCE = /^(?:`{3,}(?!.*`)|~{3,})/;
 const HEADING = /^(#{1,6}) +(.*)/;
 const BULLET = /^(?:[-*+•]|\d{1,3}[.)]) +(?:\[[ xX]\] )?/;
+/** Rules are often written one to a line, with no bullet or full stop between them. */
+const OPENS_RULE = /^(?:\*\*|(?:Never|NEVER|Do not|DO NOT|Don't|Always|ALWAYS|Only use|Use) )/;
 /** No plain rule is longer, and the patterns below never see more. */
 const MAX_BLOCK_CHARS = 1000;
 
-const LABEL = /^(?:important|critical|warning|note|rule|caution|remember)(?: \d+)? ?[:!-] */i;
+const LABEL =
+  /^(?:important|critical|warning|note|rule|caution|remember|git|security|safety|migrations|dependencies|branches|generated (?:code|files))(?: \d+)? ?[:!-] */i;
 const BAN =
   /^(?:please |you |agents? |claude )?(?:never(?: ever)?|do not(?: ever)?|don't(?: ever)?|(?:must|should|may) (?:not|never)),? (.+)/i;
 const PASSIVE_BAN =
@@ -30,7 +33,7 @@ const CONDITION =
   /\b(?:unless|except\w*|without|until|if|when|whenever|while|during|before|after|only|but|ask|asked|approval|permission|confirm\w*|explicit\w*|yourself|manually|by hand)\b/i;
 /** A heading or lead-in under which rules are examples, or hold for one kind of work. */
 const NARROWS_SECTION =
-  /^(?:if|for|in)\b|\b(?:when|while|during|unless|without|until|before|after|except|mode|phase|examples?|templates?|review\w*|sub-?agents?|ask|approval|permission)\b/i;
+  /^(?:if|in|for(?! (?:\w+ )?(?:agents|assistants|claude)\b))\b|\b(?:when|while|during|unless|without|until|before|after|except|mode|phase|examples?|templates?|review\w*|sub-?agents?|ask|approval|permission)\b/i;
 
 export interface Ban {
   /** What is forbidden, from its verb on and without its reason: "edit `vendor/`". */
@@ -79,7 +82,10 @@ function verbLentBy(title: string): string | undefined {
 
 function bansIn(text: string, lentVerb: string | undefined): Ban[] {
   return text.split(/(?<=[\w`)/][.!;]) +/).flatMap((written, index) => {
-    const sentence = written.replace(LABEL, "").replace(/[.!;]$/, "");
+    const sentence = written
+      .replace(LABEL, "")
+      .replace(/^(never|do not|don't): /i, "$1 ")
+      .replace(/[.!;]$/, "");
     const [rule = ""] = sentence.split(
       / +(?:-{1,2} |\(|because |since |as (?:it|they) )|: |, (?:ever$|(?:it|they|use|run|always)\b)/i,
     );
@@ -123,7 +129,7 @@ function blocksOf(markdown: string): Block[] {
       blocks.push(
         marks === undefined ? tableRow(line) : { text: title, indent: 0, isItem: false, level: marks.length },
       );
-    } else if (open && !isItem && !line.startsWith("**")) {
+    } else if (open && !isItem && !OPENS_RULE.test(line)) {
       open.text += ` ${line}`;
     } else if (isItem || indent < 4) {
       blocks.push((open = { text: line.replace(BULLET, ""), indent, isItem }));
