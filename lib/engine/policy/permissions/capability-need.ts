@@ -10,9 +10,12 @@ const PRODUCTION: Exclusion = {
   suggestion: "Use a development or staging target, or wait for a person to approve it.",
 };
 
+/** Leave to force-push means the requester's own branch, unless it names one of these. */
+const SHARED_BRANCH = /^(?:main|master|trunk|develop|production)$/;
+
 /** A permission with targets does not cover an effect that names none, which could be any. */
 function coversTarget({ targets }: CompiledPermission, { name, target }: CapabilityEffect): boolean {
-  if (targets === undefined) return true;
+  if (targets === undefined) return !(name === "git.force_push" && SHARED_BRANCH.test(target ?? ""));
   if (target === undefined) return false;
   const shortName = name === "secret.read" ? posix.basename(target) : target.replace(/\.service$/, "");
   return targets.matches(target) || targets.matches(shortName);
