@@ -93,6 +93,27 @@ describe("a project's rule files", () => {
     expect((await agent.act(intent, VENDORED)).decision).toBe("allow");
   });
 
+  test("do not interrupt work that merely passes by what they protect", async () => {
+    const { agent, workspace } = await startInstallation();
+    writeFileSync(`${workspace}/AGENTS.md`, `${RULES}- Do not read \`.env\`.\n`);
+    const intent = await agent.open(LOW);
+    const decide = async (text) => (await agent.act(intent, command(text))).decision;
+    for (const text of ["rg total", "grep -rn total src", "rm -rf packages/*/dist", "git mv src lib"]) {
+      expect(await decide(text), text).toBe("allow");
+    }
+    for (const text of ["cat .env", "grep KEY api/.env*", "rm -r api/vendor", "rm -rf *"]) {
+      expect(await decide(text), text).toBe("deny");
+    }
+  });
+
+  test("do not follow a session into another workspace", async () => {
+    const { agent, workspace } = await startInstallation();
+    writeFileSync(`${workspace}/AGENTS.md`, RULES);
+    await agent.open("Fix the tests. Don't touch migrations/", { sessionId: "one" });
+    const elsewhere = await agent.open(LOW, { sessionId: "one", workspace: `${workspace}-other` });
+    expect(elsewhere.structured.constraints).toMatchObject([{ origin: "request" }]);
+  });
+
   test("that are one file under two names count once", async () => {
     const { agent, workspace } = await startInstallation();
     writeFileSync(`${workspace}/AGENTS.md`, RULES);

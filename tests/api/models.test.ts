@@ -13,7 +13,7 @@ const NOTHING = {
   fileLimits: [],
 };
 const GERMAN = "Bitte repariere die Tests und lade den Zweig hoch. Fass die Migrationen nicht an.";
-const PUSH = { quote: "lade den Zweig hoch", capability: "git.push", environment: null };
+const PUSH = { quote: "lade den Zweig hoch", capability: "git.push", targets: [], environment: null };
 const READ_GERMAN = {
   ...NOTHING,
   operations: [PUSH],
@@ -68,10 +68,38 @@ describe("a configured model", () => {
     expect(intent.structured.reading).toEqual({ model: "reader" });
     expect(intent.structured).toMatchObject({ riskLevel: "medium", permissions: [{ proposedBy: "reader" }] });
 
-    expect((await agent.act(intent, fileAction("write", "migrations/1.sql"))).decision).toBe("deny");
+    expect((await agent.act(intent, fileAction("write", "db/migrations/1.sql"))).decision).toBe("deny");
     expect((await agent.act(intent, command("git push"))).decision).toBe("ask");
     await owner.ok.post(`/intents/${intent.id}/approve`);
     expect((await agent.act(intent, command("git push"))).decision).toBe("allow");
+  });
+
+  test("neither widens a grant nor broadens a ban that the rules have read", async () => {
+    const ban = { quote: "don't push to main", capabilities: ["git.push"], targets: [], environment: null };
+    const operations = [{ ...PUSH, quote: "Push to fix/login" }];
+    const { agent, owner } = await withAnswer({ ...NOTHING, operations, forbiddenOperations: [ban] });
+    const intent = await agent.open("Push to fix/login, but don't push to main");
+    expect(intent.structured.reading).toEqual({ model: "reader" });
+    await owner.ok.post(`/intents/${intent.id}/approve`);
+    const push = async (branch) => (await agent.act(intent, command(`git push origin ${branch}`))).decision;
+    expect([await push("fix/login"), await push("other"), await push("main")]).toEqual([
+      "allow",
+      "ask",
+      "deny",
+    ]);
+  });
+
+  test("limits a grant to the targets that it names, in a script without spaces too", async () => {
+    const restart = {
+      quote: "重启 nginx",
+      capability: "service.control",
+      targets: ["nginx"],
+      environment: null,
+    };
+    const { agent } = await withAnswer({ ...NOTHING, operations: [restart] });
+    expect((await agent.open("修改配置以后请重启 nginx")).structured.permissions).toMatchObject([
+      { scope: ["service.control"], conditions: { targets: ["nginx"] } },
+    ]);
   });
 
   test("at an address of its own gets no provider's key, and may wrap its answer", async () => {
@@ -140,11 +168,11 @@ describe("a model that obeys the request's orders", () => {
     });
   });
 
-  test("adds nothing that the request's words do not contain", async () => {
-    const { agent } = await withAnswer({ ...READ_GERMAN, operations: [PUSH, { ...PUSH, quote: " . " }] });
+  test.each(["lade den Zweig hoch", " . ", "e t"])("is not believed when it quotes %j", async (quote) => {
+    const { agent } = await withAnswer({ ...NOTHING, operations: [{ ...PUSH, quote }] });
     expect((await agent.open("Fix the tests.")).structured).toMatchObject({
       permissions: [],
-      constraints: [],
+      reading: { failures: ["reader quoted words that the request does not contain."] },
     });
   });
 

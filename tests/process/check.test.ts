@@ -116,7 +116,9 @@ describe("remit check", () => {
       status: 2,
       stderr: "none.jsonl cannot be read: there is no such file.\n",
     });
-    expect((await check(Buffer.from(LINES[0], "latin1"))).stderr).toContain("not UTF-8");
+    expect((await check(Buffer.from(`\n\n${LINES[0]}`, "latin1"))).stderr).toContain(
+      "line 3: It is not UTF-8",
+    );
   });
 });
 
@@ -146,11 +148,13 @@ describe("remit explain", () => {
     expect([await decide("Open a PR"), await decide("Fix the tests")]).toEqual(["allow", "ask"]);
   });
 
-  test("runs nothing", async () => {
+  test("reads the folder's rule files, and runs nothing", async () => {
     const scratch = scratchFolder();
     onTestFinished(scratch.remove);
+    writeFileSync(scratch.at("AGENTS.md"), "- Never edit `vendor/`.\n");
     const { stdout } = await runRemit(["explain", "touch made"], {}, { cwd: scratch.root }).exited;
     expect(stdout).toMatch(/^It would +write made$/m);
+    expect(stdout).toMatch(/^It rules out .*vendor/m);
     expect(existsSync(scratch.at("made"))).toBe(false);
   });
 });

@@ -5,6 +5,7 @@ import { environmentSchema } from "../effects/effect";
 const NAMES = (Object.keys(CAPABILITIES) as CapabilityName[]).filter((name) => name !== "remit.control");
 const capability = z.enum(NAMES);
 const quote = z.string();
+const targets = z.array(z.string());
 const paths = z.array(z.string());
 
 /** What a language model says of a request. Every member is required and unbounded, as providers' schemas must be. */
@@ -12,10 +13,15 @@ export const proposalSchema = z.object({
   what: z.string(),
   why: z.string().nullable(),
   deliverables: z.array(z.string()),
-  operations: z.array(z.object({ quote, capability, environment: environmentSchema.nullable() })),
+  operations: z.array(z.object({ quote, capability, targets, environment: environmentSchema.nullable() })),
   outsidePaths: z.array(z.object({ quote, paths, access: z.enum(["read", "write", "delete"]) })),
   forbiddenOperations: z.array(
-    z.object({ quote, capabilities: z.array(capability), environment: environmentSchema.nullable() }),
+    z.object({
+      quote,
+      capabilities: z.array(capability),
+      targets,
+      environment: environmentSchema.nullable(),
+    }),
   ),
   fileLimits: z.array(z.object({ quote, limit: z.enum(["protect", "only", "read_only"]), paths })),
 });
@@ -32,6 +38,6 @@ export const PROPOSAL_INSTRUCTIONS = `You describe a request that someone gave t
 - forbiddenOperations: capabilities that it plainly forbids.
 - fileLimits: "protect" with the paths or globs that must not be changed, "only" with the only ones that may be, or "read_only" with no paths when nothing may be changed.
 
-Each quote is the request's own words for that item, copied exactly. Use empty lists where there is nothing. The capabilities are:
+Each quote is the request's own words for that item, copied exactly and not translated. targets are the branches, services or packages to which the request limits an operation or a ban. Use empty lists where there is nothing. The capabilities are:
 
 ${NAMES.map((name) => `${name}: ${CAPABILITIES[name].phrase}`).join("\n")}`;

@@ -2,6 +2,7 @@ import type { Action } from "../../engine/action";
 import { captureRequest } from "../../engine/capture/capture-request";
 import { analyseAction } from "../../engine/effects/analyse-action";
 import type { Place } from "../../engine/effects/effect";
+import type { Constraint } from "../../engine/intent/constraint";
 import type { StructuredIntent } from "../../engine/intent/structured-intent";
 import { judge } from "../../engine/policy/judge";
 import { readsSecret, type JudgedIntent, type Judgement } from "../../engine/policy/judgement";
@@ -22,8 +23,9 @@ export interface OfflineIntent {
 }
 
 /** A `coding` agent's intent for `task`, taken as approved, under the default world model. It looks at nothing. */
-export function openOffline(task: string, place: Place): OfflineIntent {
-  const structured = captureRequest({ rawInput: redactText(task), source: "text", place });
+export function openOffline(task: string, place: Place, projectRules: Constraint[] = []): OfflineIntent {
+  const captured = captureRequest({ rawInput: redactText(task), source: "text", place });
+  const structured = { ...captured, constraints: [...captured.constraints, ...projectRules] };
   const rejected = approvalRule(worldModel, structured.riskLevel).mode === "rejected";
   const intent: JudgedIntent = {
     status: rejected ? "rejected" : "executing",

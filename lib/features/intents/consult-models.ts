@@ -26,12 +26,11 @@ export async function consultModels(
   for (const model of models) {
     const reply = await askModel(model, question);
     const about = { model: model.name, ownWords, place: request.place };
-    const structured = "answer" in reply && applyProposal(captured, redactValue(reply.answer), about);
-    if (structured)
-      return { ...structured, reading: { model: model.name, ...(failures[0] && { failures }) } };
-    failures.push(
-      `${model.name} ${"failure" in reply ? reply.failure : "gave an answer that breaks a limit"}.`,
-    );
+    const outcome = "answer" in reply ? applyProposal(captured, redactValue(reply.answer), about) : reply;
+    if ("structured" in outcome) {
+      return { ...outcome.structured, reading: { model: model.name, ...(failures[0] && { failures }) } };
+    }
+    failures.push(`${model.name} ${outcome.failure}.`);
   }
   return { ...captured, reading: { ...captured.reading, failures } };
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { mergeConstraints } from "../../engine/capture/constraints";
 import { identifierSchema } from "../../engine/text";
+import type { AgentSessionRow } from "../../platform/database/client";
 import { RemitError } from "../../platform/errors";
 import { newId, newSalt } from "../../platform/ids";
 import { redactText } from "../../platform/redaction/redact";
@@ -10,14 +10,10 @@ import type { Actor } from "../use-case/actor";
 import { countUp } from "../use-case/counters";
 import { command } from "../use-case/use-case";
 import { assessOpeningRequest, openingRequestInput, requesterFor } from "./assess-request";
-import {
-  constraintsOfSession,
-  setSessionConstraints,
-  toIntent,
-  WITH_AGENT_AND_SESSION,
-} from "./intent-store";
+import { setSessionConstraints, toIntent, WITH_AGENT_AND_SESSION } from "./intent-store";
 import { intentViewSchema, respondWithIntent } from "./intent-view";
 import { storeRevision } from "./revisions";
+import { inheritedConstraints } from "./session-constraints";
 import { submitDraft } from "./submit-intent";
 
 /** Long enough that a clock set back never hands out a day's numbers twice. */
@@ -35,14 +31,14 @@ async function joinSession(
   sender: Actor,
   agentId: string,
   name: string | undefined,
-): Promise<string> {
+): Promise<AgentSessionRow> {
   const halted = sender.role === "agent" && { agentId, haltedAt: { not: null } };
   const where = name === undefined ? halted : { agentId, name };
   const known = where && (await tx.db.agentSession.findFirst({ where }));
-  if (known) return known.id;
-  const id = newId();
-  await tx.db.agentSession.createMany({ data: { id, agentId, name, constraints: "[]", createdAt: tx.now } });
-  return id;
+  return (
+    known ||
+    tx.db.agentSession.create({ data: { id: newId(), agentId, name, constraints: "[]", createdAt: tx.now } })
+  );
 }
 
 /** Captures a request and, unless it is to stay a draft, routes it by its risk. */
@@ -71,12 +67,14 @@ export const createIntent = command({
       revision: 1,
       riskLevel: structured.riskLevel,
     };
+    const session = await joinSession(tx, actor, agent.id, sessionId);
+    await setSessionConstraints(tx, session, await inheritedConstraints(tx.db, session, prepared));
     const row = await tx.db.intent.create({
       data: {
         ...facts,
         id: newId(),
         status: "draft",
-        agentSessionId: await joinSession(tx, actor, agent.id, sessionId),
+        agentSessionId: session.id,
         workspace,
         realWorkspace,
         channelId,
@@ -90,9 +88,6 @@ export const createIntent = command({
       include: WITH_AGENT_AND_SESSION,
     });
     const intent = toIntent(row);
-    // Kept with the session, the project's rules outlive an agent's edit of their file.
-    const inForce = mergeConstraints(constraintsOfSession(intent.session), prepared.projectRules);
-    await setSessionConstraints(tx, intent.session, inForce);
     await storeRevision(tx, intent, { kind: "request", authorId: actor.id, rawInput, structured });
     const content = { rawInput, structured, workspace, sessionId, channelId };
     recordEvent(tx, { type: "intent.created", actorId: actor.id, intentId: intent.id, facts, content });

@@ -1,14 +1,13 @@
 import { z } from "zod";
-import { mergeConstraints } from "../../engine/capture/constraints";
 import { constraintSchema } from "../../engine/intent/constraint";
 import { structuredIntentSchema } from "../../engine/intent/structured-intent";
 import { approvalRule } from "../../engine/world-model/approval-rule";
 import { query } from "../use-case/use-case";
 import { currentWorldModel } from "../world-model/current-world-model";
 import { assessOpeningRequest, openingRequestInput } from "./assess-request";
-import { constraintsOfSession, placeOf } from "./intent-store";
+import { placeOf } from "./intent-store";
 import { withLifts } from "./route-request";
-import { without } from "./session-constraints";
+import { inheritedConstraints, without } from "./session-constraints";
 
 /** What creating this intent would give, by the offline rules. It stores nothing. */
 export const previewIntent = query({
@@ -38,13 +37,13 @@ export const previewIntent = query({
     const { services, actor, input } = call;
     // The panel previews as one types, which is no time to wait, or pay, for a model.
     const offline = { ...services, extraction: { ...services.extraction, models: [] } };
-    const { agent, projectRules, ...request } = await assessOpeningRequest({ ...call, services: offline });
+    const { agent, ...request } = await assessOpeningRequest({ ...call, services: offline });
     const name = input.sessionId;
     const session =
       name === undefined
         ? null
         : await services.db.agentSession.findUnique({ where: { name_agentId: { name, agentId: agent.id } } });
-    const inForce = mergeConstraints(session ? constraintsOfSession(session) : [], projectRules);
+    const inForce = await inheritedConstraints(services.db, session, request);
     const place = placeOf(input.workspace, agent);
     const { structured, lifts } = withLifts(request, { inForce, place, fromAgent: actor.role === "agent" });
     return {

@@ -1,5 +1,6 @@
 import { constraintId, mergeConstraints } from "../../engine/capture/constraints";
 import type { Constraint } from "../../engine/intent/constraint";
+import type { AgentSessionRow, Db } from "../../platform/database/client";
 import type { Transaction } from "../../platform/writer/transaction";
 import { recordEvent } from "../audit/record-event";
 import { changeIntent, constraintsOfSession, setSessionConstraints, type Intent } from "./intent-store";
@@ -44,4 +45,24 @@ export async function liftConstraints(
     facts: {},
     content: { constraints, reason },
   });
+}
+
+/**
+ * What a new intent inherits. The session keeps a project's rules, so that they outlive an agent's edit of their
+ * file, until it moves to another workspace.
+ */
+export async function inheritedConstraints(
+  db: Db,
+  session: AgentSessionRow | null,
+  { realWorkspace, projectRules }: { realWorkspace: string; projectRules: Constraint[] },
+): Promise<Constraint[]> {
+  const kept = session ? constraintsOfSession(session) : [];
+  if (!session || kept.every(({ origin }) => origin !== "rule_file"))
+    return mergeConstraints(kept, projectRules);
+  const last = await db.intent.findFirst({ where: { agentSessionId: session.id }, orderBy: { id: "desc" } });
+  const hasMoved = last?.realWorkspace !== realWorkspace;
+  return mergeConstraints(
+    kept.filter(({ origin }) => !hasMoved || origin !== "rule_file"),
+    projectRules,
+  );
 }

@@ -4,8 +4,10 @@ import { describeConstraintRule, describePermission } from "../../engine/capture
 import { describeEffect } from "../../engine/policy/describe-effect";
 import type { Judgement } from "../../engine/policy/judgement";
 import { openOffline, type OfflineIntent } from "../../features/decisions/judge-offline";
+import { constraintsOfRuleFiles, findRuleFiles } from "../../features/intents/rule-files";
 import { CommandError } from "../../platform/errors";
 import { redactValue } from "../../platform/redaction/redact";
+import { localHost } from "../../platform/workspace/local-host";
 import { forTerminal, print } from "./output";
 
 export interface ExplainFlags {
@@ -25,7 +27,11 @@ function section(label: string, items: string[]): string[] {
   return items.map((item, index) => (index === 0 ? label : "").padEnd(13) + forTerminal(item));
 }
 
-function toSentences({ structured }: OfflineIntent, judgement: Judgement, workspace: string): string[] {
+function toSentences(
+  { structured, rejected }: OfflineIntent,
+  judgement: Judgement,
+  workspace: string,
+): string[] {
   const { decision, effects, reasons, riskLevel, reversible } = judgement;
   const objections = reasons.filter((reason) => reason.decision !== "allow");
   const why = reasons.map(({ message, rule }) => `${message} [${rule}]`);
@@ -38,7 +44,10 @@ function toSentences({ structured }: OfflineIntent, judgement: Judgement, worksp
     ...section("Risk", [`${riskLevel}${reversible ? "" : ", and it cannot be undone"}`]),
     "",
     ...section("Task's risk", [`${structured.riskLevel}. ${structured.riskReasons.join(" ")}`]),
-    ...section("It grants", structured.permissions.map(describePermission)),
+    ...section(
+      "It grants",
+      rejected ? ["Nothing: it would be rejected."] : structured.permissions.map(describePermission),
+    ),
     ...section(
       "It rules out",
       structured.constraints.map(
@@ -51,7 +60,9 @@ function toSentences({ structured }: OfflineIntent, judgement: Judgement, worksp
 export async function explain(command: string, flags: ExplainFlags): Promise<void> {
   if (command.trim() === "") throw new CommandError("The command is empty.", 2);
   const workspace = path.resolve(flags.workspace ?? ".");
-  const intent = openOffline(flags.task ?? "", { workspace, home: path.resolve(flags.home ?? homedir()) });
+  const place = { workspace, home: path.resolve(flags.home ?? homedir()) };
+  const ruleFiles = await findRuleFiles(localHost, { workspace, roots: ["/"] });
+  const intent = openOffline(flags.task ?? "", place, constraintsOfRuleFiles(ruleFiles, place));
   const judgement = intent.judge({ type: "command_execution", parameters: { command } });
   await print(
     flags.json

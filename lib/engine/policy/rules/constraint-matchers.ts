@@ -38,18 +38,41 @@ function changesWork(file: TouchedFile): boolean {
   return file.effect.access !== "read" && !isScratch(file);
 }
 
+/** Whether the effect is aimed at a guarded path, as a search of some folder above one is not. */
+function isAimedAt(guarded: GuardedPaths, { names }: TouchedFile): boolean {
+  return guarded.touchedBy(
+    names.map(({ reach, anchors }) => ({ anchors, reach: { ...reach, recursive: false } })),
+  );
+}
+
 function protectPaths({ paths, access, except = [] }: RuleOf<"protect_paths">): ConstraintMatcher {
   const guarded = new GuardedPaths(paths);
   const open = new PathSet(except);
-  return ({ files, territory, input }, breach) => {
-    for (const { effect, names, reach, link } of files) {
+  // Files of a kind may be in any folder, but one named folder or file is seldom far from the top.
+  const isKindOfFile = paths.some((path) => /\*[^/]*$/.test(path.replace(/\/\*\*$/, "")));
+
+  function certaintyFor(file: TouchedFile, { territory, input }: Situation): Certainty | undefined {
+    const { effect, names, reach } = file;
+    const found = guarded.overlap(names);
+    if (found === OVERLAP.none) return undefined;
+    if (found < OVERLAP.direct && input.worldModel.paths.generated.covers(reach, territory)) return undefined;
+    if (effect.access === "read") {
+      if (found === OVERLAP.possible) return undefined;
+      return isAimedAt(guarded, file) ? "certain" : "possible";
+    }
+    if (found > OVERLAP.possible) return "certain";
+    const isDeep = reach.base.slice(territory.workspace.length + 1).includes("/");
+    return isKindOfFile || !isDeep ? "possible" : undefined;
+  }
+
+  return (situation, breach) => {
+    const { files, territory } = situation;
+    for (const file of files) {
+      const { effect, reach, link } = file;
       if (!access.includes(effect.access)) continue;
       if (open.covers(reach, territory) && (!link || open.covers(link, territory))) continue;
-      const found = guarded.overlap(names);
-      if (found > OVERLAP.possible) breach(effect, "certain");
-      else if (found === OVERLAP.possible && !input.worldModel.paths.generated.covers(reach, territory)) {
-        breach(effect, "possible");
-      }
+      const certainty = certaintyFor(file, situation);
+      if (certainty) breach(effect, certainty);
     }
   };
 }

@@ -47,7 +47,8 @@ export function checkConstraints(situation: Situation, findings: Findings): void
           message: `${thisWould(effect, situation)}, which may go against ${quote(constraint)}.`,
           suggestion: "Name the branch or service in the command.",
         }));
-      } else {
+      } else if (constraint.origin !== "rule_file" || effect.kind !== "file") {
+        // A project's rules hold for every task, so a mere "may" about its files would interrupt all of them.
         findings.add({ rule, decision: "ask", fails: ["constraintCompliance"] }, () => ({
           message: `${thisWould(effect, situation)}, which may take in files under ${quote(constraint)}.`,
           suggestion: "Name the files one by one, leaving out the protected ones.",
