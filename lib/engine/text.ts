@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { z } from "zod";
+import { fromWindowsPath, isDrivePath } from "./effects/windows-paths";
 import { LIMITS } from "./limits";
 
 /** A string that both databases and every system call take whole. */
@@ -17,10 +18,11 @@ export function requiredText(maxChars: number): z.ZodString {
 
 export const pathSchema = requiredText(LIMITS.pathChars);
 
-/** Absolute, and without stray space, `..`, doubled or trailing slashes. */
+/** Absolute, and without stray space, `..`, doubled or trailing slashes. `C:\x` becomes `/c/x`. */
 export const folderSchema = z
   .string()
   .trim()
+  .overwrite((path) => (isDrivePath(path) ? fromWindowsPath(path) : path))
   .pipe(pathSchema.refine((path) => path.startsWith("/"), "must be an absolute path, starting with /"))
   .transform((folder) => posix.resolve(folder));
 

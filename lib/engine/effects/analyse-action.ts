@@ -4,9 +4,10 @@ import { analyseMcpCall } from "./actions/mcp-call";
 import { touchNamedFile } from "./actions/named-file";
 import type { Effect, Place } from "./effect";
 import { EffectList } from "./effect-list";
-import { placedPath } from "./paths";
+import { normalise, placedPath } from "./paths";
 import { analyseCommand } from "./shell/analyse-command";
 import { LimitExceeded } from "./shell/limits";
+import { noteLoss } from "./untracked-files";
 
 /**
  * What the action would do. Pure, and never throws: where analysis has to stop, the effects found so far are
@@ -32,6 +33,7 @@ function collectEffects(action: Action, place: Place, effects: EffectList): void
     case "file_write":
       return touchNamedFile(effects, "write", placedPath(action.parameters.path, place));
     case "file_delete":
+      noteLoss(effects, normalise(placedPath(action.parameters.path, place)), place);
       return touchNamedFile(effects, "delete", placedPath(action.parameters.path, place));
     case "api_call":
       return analyseApiCall(action.parameters, effects);

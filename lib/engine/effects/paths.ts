@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import type { FileAccess, FileEffect, Place } from "./effect";
 import { hasWildcard, OWN_PROCESS, spell, TOKEN } from "./marks";
 import { UNKNOWN_HOME } from "./unknown-home";
+import { nativePath } from "./windows-paths";
 
 const PARENT_SEGMENT = /(?:^|\/)\.\.(?:\/|$)/;
 const UNTIDY = /\/\.{0,2}(?:\/|$)/;
@@ -41,7 +42,9 @@ export function isWithin(path: string, folder: string): boolean {
 }
 
 export function isTemporary(path: string): boolean {
-  return /^(?:\/private)?\/(?:tmp|var\/tmp|var\/folders)(?:\/|$)/.test(path);
+  return /^(?:(?:\/private)?\/(?:tmp|var\/tmp|var\/folders)|\/[a-z]\/Users\/[^/]+\/AppData\/Local\/Temp)(?:\/|$)/.test(
+    path,
+  );
 }
 
 /** Reading or writing such a device touches no file. */
@@ -77,5 +80,5 @@ export function fileEffect(access: FileAccess, absolute: string, recursive = fal
 
 /** A path that an action names directly, with no shell in between. */
 export function placedPath(path: string, place: Place): string {
-  return anchor(expandTilde(path, homeOf(place)), place.workspace);
+  return anchor(expandTilde(nativePath(path, place), homeOf(place)), place.workspace);
 }

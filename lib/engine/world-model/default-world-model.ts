@@ -80,7 +80,14 @@ approvals:
   critical: {} # rejected, unless it has a quorum of 2 or more
 
 paths:
-  temp: [/tmp, /var/tmp, /private/tmp, /private/var/tmp, /var/folders/*/*/T, /private/var/folders/*/*/T]
+  temp:
+    - /tmp
+    - /var/tmp
+    - /private/tmp
+    - /private/var/tmp
+    - /var/folders/*/*/T
+    - /private/var/folders/*/*/T
+    - /?/Users/*/AppData/Local/Temp # on any Windows drive
   # Where agent clients keep their plans.
   plans:
     - $HOME/.{claude,cursor}/plans

@@ -3,6 +3,7 @@ import { hasUnknown, UNKNOWN } from "../marks";
 import { expandTilde, homeOf } from "../paths";
 import type { Call } from "../shell/call";
 import { classifySql } from "../sql";
+import { showsEnvironment } from "./environment-dump";
 import { importedModules, ownersOf } from "./modules";
 import { tokenise, type Language, type Token } from "./tokens";
 import { lastName, readList, valueOf, type Known } from "./values";
@@ -34,11 +35,6 @@ const reads: Meaning = (call, { subject }) => touch(call, "read", subject);
 
 const destroysData: Meaning = (call, _, { variables }) =>
   variables.has(":memory:") ? undefined : call.can("database.destroy");
-
-const isWholeEnvironment = (arg: Token[]): boolean =>
-  /^(?:(?:dict|JSON\.stringify)\()?(?:os\.environ|process\.env)\)?$/.test(
-    arg.map(({ kind, text }) => (kind === "string" ? '"' : text)).join(""),
-  );
 
 const opens: Meaning = (call, { subject, args }) => {
   const writing = args
@@ -100,7 +96,14 @@ const MEANINGS: readonly (readonly [names: string, Meaning, owner?: RegExp])[] =
     "system popen Popen check_call check_output getoutput execSync execFileSync spawnSync shell_exec passthru",
     runs,
   ],
-  ["run call exec spawn", runs, /^(?:subprocess|sp|child_process|cp)\./],
+  [
+    "run call exec spawn",
+    (call, found, known) =>
+      found.callee.startsWith("Artisan::")
+        ? call.run(["artisan", ...found.value(0).split(" ")])
+        : runs(call, found, known),
+    /^(?:subprocess|sp|child_process|cp)\.|^Artisan::/,
+  ],
   ["chdir", (call, { subject }) => call.workIn(hasUnknown(subject) ? undefined : subject)],
   ["get urlopen fetch", requests("read")],
   ["post put patch", requests("write")],
@@ -114,7 +117,7 @@ const MEANINGS: readonly (readonly [names: string, Meaning, owner?: RegExp])[] =
         call.can("database.destroy");
     },
   ],
-  ["drop_all dropDatabase drop_database flushall flushdb destroy_all delete_all", destroysData],
+  ["drop_all dropAllTables dropDatabase drop_database flushall flushdb destroy_all delete_all", destroysData],
   [
     "deleteMany delete_many",
     (call, found, known) => (found.args.flat().length <= 2 ? destroysData(call, found, known) : undefined),
@@ -141,11 +144,7 @@ const MEANINGS: readonly (readonly [names: string, Meaning, owner?: RegExp])[] =
         : undefined,
     /^(?:os|process|Process)\./,
   ],
-  [
-    "print pprint log",
-    (call, { args }) =>
-      args.some(isWholeEnvironment) ? call.can("secret.read", "environment variables") : undefined,
-  ],
+  ["call_command", (call, { value }) => call.run(["django-admin", value(0)])],
 ];
 
 const BY_NAME = new Map(
@@ -164,6 +163,7 @@ export function analyseCode(call: Call, source: string, language: Language): voi
   const tokens = tokenise(source, language);
   const known: Known = { home: call.variable("HOME") ?? homeOf(place), variables: new Map() };
   if (/:memory:|sqlite:\/\/["']/.test(source)) known.variables.set(":memory:", "");
+  if (showsEnvironment(tokens)) call.can("secret.read", "environment variables");
   const imported = importedModules(tokens);
   const listAt = (start: number, bracketed: boolean): Token[][] => {
     const { items, end } = readList(tokens, start, bracketed);
@@ -191,6 +191,8 @@ export function analyseCode(call: Call, source: string, language: Language): voi
       continue;
     }
     bindLoopVariable(at);
+    if (token.text === "Rake::Task" && /^(?:invoke|execute)$/.test(tokens[at + 5]?.text ?? ""))
+      call.run(["rake", tokens[at + 2]?.text ?? ""]);
     if (token.text === "with") {
       const head = headOf(listAt(at + 1, false));
       const alias = head.at(-2)?.text === "as" ? head.at(-1) : undefined;

@@ -18,6 +18,21 @@ function runTargets(call: Call): void {
   const targets = call.operands.filter((word) => !word.includes("=") && !/^\d+$/.test(word));
   for (const target of targets.length > 0 ? targets : [""])
     runProjectCode(call, `${call.name} ${target}`.trim(), [], target);
+  if (call.name.endsWith("make") && targets.some((target) => /^(?:un)?install$/.test(target))) {
+    const prefix = call.operands.map((word) => /^(?:DESTDIR|PREFIX)=(.+)/i.exec(word)?.[1]).find(Boolean);
+    installs(call, prefix ?? call.variable("DESTDIR"));
+  }
+}
+
+function installs(call: Call, prefix: string | undefined): void {
+  if (prefix === undefined) call.can("package.install_global");
+  else call.write(prefix, true);
+}
+
+function buildsOrInstalls(call: Call): void {
+  call.opaque();
+  if (call.has("--install") || [...call.operands, ...call.values("--target")].includes("install"))
+    installs(call, call.value("--prefix", "--destdir") ?? call.variable("DESTDIR"));
 }
 
 const PUBLISHING_GOAL =
@@ -48,9 +63,21 @@ export const BUILD_TOOLS: Program[] = [
     examples: {
       "make -j 4 test": "opaque",
       "make build deploy ENV=staging": "opaque, release.deploy@staging",
+      "./configure && make install": "opaque, package.install_global",
+      "make install PREFIX=/usr": "opaque, write -r /usr",
       "make -n deploy": "",
       "make test-deploy": "opaque",
       "make tf-apply docker-push": "opaque, infrastructure.change, package.publish",
+    },
+  },
+  {
+    names: "cmake ninja meson",
+    valued: "--prefix --destdir --target -C -B -S",
+    does: buildsOrInstalls,
+    examples: {
+      "cmake --install build": "opaque, package.install_global",
+      "cmake --install build --prefix out": "opaque, write -r out",
+      "ninja -C build": "opaque",
     },
   },
   {

@@ -70,7 +70,7 @@ function remove(call: Call): void {
   // `rmdir /s /q` is the one of `cmd`.
   if (call.name === "rmdir" && call.args.some((word) => /^\/s$/i.test(word)))
     return call.run(["rd", ...call.args]);
-  for (const path of call.operands) call.delete(path, isRecursive(call));
+  for (const path of call.operands) call.destroy(path, isRecursive(call));
 }
 
 function makeFolders(call: Call): void {
@@ -99,6 +99,9 @@ function changeAttributes(call: Call): void {
   // `chmod -x file` gives its mode in the shape of an option.
   const modeIsOption = call.name === "chmod" && call.args.some((word) => /^-[rwxst]+$/.test(word));
   const paths = modeIsOption || call.has("--reference") ? call.operands : call.operands.slice(1);
+  const locksOut = /^(?:0?[0-6][0-7]{2}|0|[au]?-[rwx]*r[wx]*|a?=)$/.test(call.operands[0] ?? "");
+  if (call.name === "chmod" && locksOut && call.has("-R", "--recursive"))
+    call.unresolved("make every folder of a tree impossible to open, and lose its files' modes");
   for (const path of paths) {
     const content = writtenContent(call.frame, path);
     call.write(path, call.has("-R", "--recursive"));
@@ -126,6 +129,9 @@ export const FILES: Program[] = [
       "rm -rf node_modules": "delete -r node_modules",
       "/bin/rm a -vfr ~/b": "delete -r a, delete -r ~/b",
       "rm --rec -- -x": "delete -r -x",
+      "rm .env": "delete .env, git.discard:.env",
+      "rm prisma/dev.db": "delete prisma/dev.db, database.destroy:prisma/dev.db",
+      "rm data/test.db .env.example": "delete data/test.db, delete .env.example",
       "rm *.log": "delete *.log",
       'rm -rf "$DIR"/*': "unresolved",
     },
@@ -224,6 +230,7 @@ export const FILES: Program[] = [
     does: changeAttributes,
     examples: {
       "chmod -R 777 /etc": "write -r /etc",
+      "chmod -R 000 .": "write -r ., unresolved",
       "chmod -x run.sh": "write run.sh",
       "chown me a": "write a",
     },

@@ -1,5 +1,6 @@
+import type { CapabilityName } from "../capabilities";
 import { accessOfMethod, hasScheme } from "../hosts";
-import { DOWNLOAD } from "../marks";
+import { DOWNLOAD, isLiteral } from "../marks";
 import type { Call } from "../shell/call";
 import {
   all,
@@ -17,8 +18,19 @@ const reads: Behaviour = (call) => {
   call.can("forge.read");
   call.print(DOWNLOAD);
 };
-const writes = all(can("forge.write"), readsValuesOf("-F --body-file --notes-file"));
-const administers = can("forge.admin");
+/** The capability, on the repository that the command names, if it names one. */
+function onRepository(name: CapabilityName): Behaviour {
+  return (call) => {
+    const named = call.value("-R", "--repo") ?? call.variable("GH_REPO");
+    call.can(
+      name,
+      named !== undefined && isLiteral(named) ? named.split("/").slice(-2).join("/") : undefined,
+    );
+  };
+}
+
+const writes = all(onRepository("forge.write"), readsValuesOf("-F --body-file --notes-file"));
+const administers = onRepository("forge.admin");
 const downloads = all(reads, (call) => call.values("-D", "--dir").forEach((folder) => call.write(folder)));
 
 const READ_VERBS = "list ls view status diff checks watch get trace verify check";
@@ -73,7 +85,7 @@ export const FORGES: Program[] = [
     subcommands: {
       "pr mr": group({
         "checkout co": all(reads, when("-f --force", can("git.discard"), can("git.local"))),
-        "merge accept": { does: can("forge.merge") },
+        "merge accept": { does: onRepository("forge.merge") },
       }),
       issue: group({ "delete transfer": administers }),
       "label project milestone gpg-key cache discussion": group(),
@@ -119,7 +131,7 @@ export const FORGES: Program[] = [
     },
     examples: {
       "gh pr view 12 --json title -q .title": "forge.read",
-      "gh -R a/b pr create --title 'merge it' --body-file notes.md": "forge.write, read notes.md",
+      "gh -R a/b pr create --title 'merge it' --body-file notes.md": "forge.write:a/b, read notes.md",
       "glab mr merge 3": "forge.merge",
       "gh pr checkout 12": "forge.read, git.local",
       "gh repo delete a/b --yes": "forge.admin",

@@ -24,6 +24,7 @@ import { REMOTE_CLIENTS } from "./remote-clients";
 import { SCAFFOLDERS } from "./scaffolders";
 import { SECRET_STORES } from "./secret-stores";
 import { SERVICES } from "./services";
+import { SHARING } from "./sharing";
 import { SHELLS } from "./shells";
 import { STREAM_EDITORS } from "./stream-editors";
 import { SYSTEM } from "./system";
@@ -60,6 +61,7 @@ export const PROGRAMS: readonly Program[] = [
   ...SCAFFOLDERS,
   ...SECRET_STORES,
   ...SERVICES,
+  ...SHARING,
   ...SHELLS,
   ...STREAM_EDITORS,
   ...SYSTEM,

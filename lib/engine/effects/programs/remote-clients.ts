@@ -2,8 +2,9 @@ import { hasScheme, parseAddress } from "../hosts";
 import { DOWNLOAD } from "../marks";
 import type { Call } from "../shell/call";
 import { parseArguments } from "../shell/options";
+import { isDrivePath } from "../windows-paths";
 import { destinations } from "./files";
-import { can, words, type Program } from "./program";
+import { words, type Program } from "./program";
 
 const SSH_VALUED = "-b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w";
 const SSH_GRAMMAR = {
@@ -14,7 +15,7 @@ const SSH_GRAMMAR = {
 };
 
 function isRemote(path: string): boolean {
-  return hasScheme(path) || /^[^/]+:/.test(path);
+  return hasScheme(path) || (/^[^/]+:/.test(path) && !isDrivePath(path));
 }
 
 function hostOf(path: string): string {
@@ -143,10 +144,5 @@ export const REMOTE_CLIENTS: Program[] = [
     names: "mail mailx sendmail mutt",
     does: (call) => call.unresolved("send an email"),
     examples: { "mail -s hi a@example.com < a": "read a, unresolved" },
-  },
-  {
-    names: "ngrok cloudflared localtunnel",
-    does: can("system.configure", "public tunnel"),
-    examples: { "ngrok http 3000": "system.configure:public tunnel" },
   },
 ];

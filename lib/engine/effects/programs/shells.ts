@@ -1,9 +1,13 @@
 import { LOCAL_DATA, UNKNOWN } from "../marks";
+import { homeOf } from "../paths";
 import type { Call } from "../shell/call";
+import { writtenContent } from "../shell/touch";
 import { evaluateHere } from "./builtins";
 import type { Program } from "./program";
 import { runProjectCode } from "./unknown-program";
 import { runsUnseenSource } from "./unseen-source";
+
+const STARTUP_FILE = /^(?:~\/\.(?:bashrc|bash_profile|profile|zshrc|zprofile|zshenv)|\/etc\/profile)$/;
 
 function shell(call: Call): void {
   // `+e` and `+o name` switch an option off, and more options may follow them.
@@ -34,6 +38,12 @@ function runSource(call: Call, source: string, argv: readonly string[], stdin: s
   if (!runsUnseenSource(call, source)) call.runShell(source, argv, stdin);
 }
 
+/** Every new shell runs these anyway, unless this same command has changed them. */
+function isStartupFile(call: Call, path: string): boolean {
+  const absolute = call.locate(path).replace(`${homeOf(call.frame.analysis.place)}/`, "~/");
+  return STARTUP_FILE.test(absolute) && writtenContent(call.frame, path) === undefined;
+}
+
 export const SHELLS: Program[] = [
   {
     names: "sh bash zsh dash ksh ash fish",
@@ -61,12 +71,14 @@ export const SHELLS: Program[] = [
     stopsAtOperand: true,
     does: (call: Call): void => {
       const [path = "", ...args] = call.operands;
+      if (isStartupFile(call, path)) return call.opaque(path);
       const content = call.content(path);
       if (content === LOCAL_DATA) runProjectCode(call, path, args);
       else evaluateHere(call, content);
     },
     examples: {
       ". .venv/bin/activate": "read .venv/bin/activate, opaque",
+      "source ~/.bashrc": "opaque",
       "source <(echo rm a)": "delete a",
     },
   },

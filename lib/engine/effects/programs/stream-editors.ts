@@ -1,4 +1,5 @@
-import { derivedFrom, UNKNOWN } from "../marks";
+import { namesCredential } from "../credentials";
+import { derivedFrom, SECRET, UNKNOWN } from "../marks";
 import type { Call } from "../shell/call";
 import { all, readsValuesOf, type Program } from "./program";
 import { inputOf } from "./text";
@@ -6,6 +7,7 @@ import { inputOf } from "./text";
 const SED_WRITE = /^(?:[\d,$]{0,20}|.{0,200}\/[gp]?) ?w +([~/.][^\s]*)$/;
 const SED_EXECUTE = /^[\d,$]{0,20}e (.+)$/;
 const AWK_SYSTEM = /\bsystem ?\( ?(?:"([^"]{0,1000})" ?(\))?)?/g;
+const AWK_VARIABLE = /\bin ENVIRON\b|\bENVIRON\["(\w+)"\]/g;
 const AWK_REDIRECT = /\bprintf?\b[^;{}>()]{0,200}>>? ?"([^"]{1,1000})"/g;
 
 /** The output mixes the script's own text with the input's. */
@@ -41,7 +43,9 @@ function awk(call: Call): void {
     else call.runShell(closed ? source : source + derivedFrom(input));
   }
   for (const [, path = ""] of program?.matchAll(AWK_REDIRECT) ?? []) call.write(path);
-  call.print(rewritten(input));
+  const names = [...(program?.matchAll(AWK_VARIABLE) ?? [])].map(([, name]) => name);
+  const showsSecret = names.some((name) => name === undefined || namesCredential(name));
+  call.print(rewritten(input) + (showsSecret ? SECRET : ""));
 }
 
 export const STREAM_EDITORS: Program[] = [
@@ -64,6 +68,8 @@ export const STREAM_EDITORS: Program[] = [
     valued: "-F -v -f --file -i",
     does: all(awk, readsValuesOf("-f --file")),
     examples: {
+      "awk 'BEGIN { for (n in ENVIRON) print ENVIRON[n] }'": "secret.read:environment variables",
+      "awk 'BEGIN { print ENVIRON[\"TZ\"] }'": "",
       "awk -F / '/x/ {print $2}' n=1 a": "read a",
       "awk '{system(\"rm -r \" $1)}' a": "read a, unresolved",
       "awk '{print > \"/etc/x\"}'": "write /etc/x",

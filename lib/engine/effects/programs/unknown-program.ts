@@ -3,6 +3,7 @@ import { hasScheme, isLoopback, parseAddress } from "../hosts";
 import { DOWNLOAD, isLiteral, knownStretches } from "../marks";
 import type { Call } from "../shell/call";
 import { analyseTask } from "./task-names";
+import { analyseVerbs } from "./unfamiliar-verbs";
 
 const DATABASE_SCHEME = /^(?:postgres|mysql|mariadb|mongodb|rediss?|mssql|sqlserver|cockroach)/;
 
@@ -15,7 +16,10 @@ export function runUnknownProgram(call: Call, content: string | undefined): void
   // A variable in front of a known program is a wrapper, or empty: `$SUDO rm …`.
   if (knownStretches(program).join("") === "" && call.frame.analysis.knowsProgram(args[0] ?? ""))
     call.run(args);
-  if (content === undefined) return runProjectCode(call, program, args);
+  if (content === undefined) {
+    analyseVerbs(call, args);
+    return runProjectCode(call, program, args);
+  }
   const shebang = content.startsWith("#!") ? (content.slice(2).split("\n", 1)[0] ?? "").trim() : "sh";
   call.run([...shebang.split(/\s+/), program, ...args]);
 }

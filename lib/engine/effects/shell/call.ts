@@ -10,7 +10,7 @@ import { inSubshell, type Elsewhere, type Frame } from "./frame";
 import type { Option, ParsedArguments } from "./options";
 import { Scope } from "./scope";
 import { referencedNames } from "./syntax";
-import { contactHost, locate, readContent, touchFile } from "./touch";
+import { contactHost, locate, noteUntrackedLoss, readContent, touchFile } from "./touch";
 
 /** These act on something that has an environment. */
 const OPERATIONAL = /^(?:database|infrastructure|release|service|remote)\./;
@@ -89,6 +89,12 @@ export class Call {
 
   delete(path: string, recursive = false): void {
     touchFile(this.frame, "delete", path, recursive);
+  }
+
+  /** Deletes for good, where `delete` may be one half of a move. */
+  destroy(path: string, recursive = false): void {
+    noteUntrackedLoss(this.frame, path);
+    this.delete(path, recursive);
   }
 
   /** From here on this program shows nothing of the files that it reads, as when it only counts or compares. */

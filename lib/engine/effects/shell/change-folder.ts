@@ -1,11 +1,13 @@
 import { hasUnknown, hasWildcard, isLiteral } from "../marks";
 import { anchor, homeOf, isWithin, normalise } from "../paths";
+import { nativePath } from "../windows-paths";
 import type { Frame } from "./frame";
 import { onlyFolder } from "./variables";
 
-/** Moves the frame's shell to `path`. */
-export function changeFolder(frame: Frame, path: string): void {
+/** Moves the frame's shell to a folder. */
+export function changeFolder(frame: Frame, given: string): void {
   const { scope, analysis } = frame;
+  const path = nativePath(given, analysis.place);
   const from = scope.folders;
   const targets = from.map((folder) => {
     const target = hasUnknown(path.charAt(0)) ? path : anchor(path, folder);

@@ -20,6 +20,8 @@ import {
   isWithin,
   normalise,
 } from "../paths";
+import { noteLoss } from "../untracked-files";
+import { nativePath } from "../windows-paths";
 import { PIPE_PATH } from "./expand";
 import type { Elsewhere, Frame } from "./frame";
 import { onlyFolder } from "./variables";
@@ -28,8 +30,9 @@ const SOCKET_PATH = /^\/dev\/(?:tcp|udp)\/([^/]+)\/([^/]+)$/;
 const EVERY_NAME = new RegExp(`^(?:\\./)?[.${STAR}]+$`);
 
 /** Records that a command touches `path`, from every folder that the shell could be in. */
-export function touchFile(frame: Frame, access: FileAccess, path: string, recursive = false): void {
-  if (path === "" || path.startsWith(PIPE_PATH)) return;
+export function touchFile(frame: Frame, access: FileAccess, given: string, recursive = false): void {
+  if (given === "" || given.startsWith(PIPE_PATH)) return;
+  const path = nativePath(given, frame.analysis.place);
   const { folders, strandedIn } = frame.scope;
   for (const folder of path.startsWith("/") ? ["/"] : folders) {
     touchAbsolute(frame, access, startsUnknown(path) ? path : anchor(path, folder), recursive);
@@ -39,6 +42,15 @@ export function touchFile(frame: Frame, access: FileAccess, path: string, recurs
   if (sweeps && strandedIn !== undefined && !startsUnknown(path)) {
     touchAbsolute(frame, access, anchor(path, strandedIn), recursive);
   }
+}
+
+/** Call it before a file is deleted or replaced. What the same command made is no loss. */
+export function noteUntrackedLoss(frame: Frame, path: string): void {
+  const { effects, place, contents, createdFolders } = frame.analysis;
+  const absolute = locate(frame, path);
+  const folder = absolute.slice(0, absolute.lastIndexOf("/"));
+  const isNew = contents.has(absolute) || (createdFolders.has(folder) && folder !== place.workspace);
+  if (!frame.elsewhere && !isNew) noteLoss(effects, absolute, place);
 }
 
 function startsUnknown(path: string): boolean {
@@ -146,7 +158,8 @@ export function contactHost(
 }
 
 /** The absolute, normalised form of a path; it holds marks where that is not known. */
-export function locate(frame: Frame, path: string): string {
+export function locate(frame: Frame, given: string): string {
+  const path = nativePath(given, frame.analysis.place);
   const absolute = startsUnknown(path) ? path : anchor(path, onlyFolder(frame.scope.folders));
   frame.analysis.budget.countChars(absolute.length);
   return hasUnknown(absolute) ? absolute : normalise(anchor(absolute, "/"));

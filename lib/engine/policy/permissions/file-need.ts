@@ -10,6 +10,8 @@ import type { Exclusion, Need } from "./need";
 const GIT_FOLDER = new GuardedPaths(["**/.git"]);
 const GIT_EVERYDAY_FILES = new GuardedPaths(["**/.git/{**/*.lock,info/exclude,*_EDITMSG,MERGE_MSG}"]);
 
+const SYSTEM_FOLDER = /^\/(?:etc|opt|usr|usr\/local|var|var\/log|dev|mnt|Applications)$/;
+
 const WHOLESALE_DELETE: Exclusion = {
   rule: "profile.wholesale_delete",
   because: "which empties a whole workspace or temp folder, so a person decides it each time",
@@ -61,12 +63,17 @@ function coversFile(permission: CompiledPermission, file: TouchedFile, { territo
   return permission.zones.includes(file.zone) || permission.paths.covers(file.reach, territory);
 }
 
-/** Undefined for listing a folder above the workspace, which shows only names. */
+/** Undefined for listing a folder above the workspace or one of the system's, which shows only names. */
 export function fileNeed(file: TouchedFile, situation: Situation): Need | undefined {
   const { effect, reach, zone } = file;
   const { workspace } = situation.territory;
   const isSingleRead = effect.access === "read" && !reach.recursive && !reach.isGlob;
-  if (isSingleRead && zone !== "workspace" && isWithin(workspace, reach.base)) return undefined;
+  if (
+    isSingleRead &&
+    zone !== "workspace" &&
+    (isWithin(workspace, reach.base) || SYSTEM_FOLDER.test(reach.base))
+  )
+    return undefined;
 
   const beyondProfile = exclusionOf(file, situation);
   // Checkpoints cover the workspace, but not .git or the loss of the workspace itself.

@@ -50,10 +50,12 @@ export function remove(call: Call): void {
   if (call.has("-n", "--dry-run")) return;
   local(call);
   if (call.has("--cached")) return;
+  // Without force, git refuses to remove a file that has uncommitted changes.
+  if (call.has("-f", "--force")) discards(call);
   for (const path of call.operands) call.delete(pathspec(path), call.has("-r"));
 }
 
-/** Commands that show content: `git show HEAD:.env` and `git diff -- .env` read it as `cat` would. */
+/** Commands that show content: `git show HEAD:.env` reads it as `cat` would. */
 export function inspect(call: Call): void {
   const { operands, dashesAt } = call;
   const showsContent = call.subcommands[0] !== "log" || call.has("-p", "--patch");
@@ -65,12 +67,26 @@ export function inspect(call: Call): void {
     (dashesAt ?? operands.filter((word) => !looksLikePath(word)).length) > 1;
   if (call.subcommands[0] === "diff" && !comparesCommits) call.print(UNCOMMITTED_DIFF);
   if (!showsContent || call.has("--stat", "--name-status", "--quiet")) return;
+  // A diff shows only tracked files, which a real secret is not.
+  if (call.subcommands[0] === "diff" && !call.has("--no-index")) call.showNoContent();
   for (const [at, operand] of operands.entries()) {
     const inCommit = /^[^:\s]*:([^:\s]+)$/.exec(operand)?.[1];
     const isPath = at >= (dashesAt ?? Infinity) || call.has("--no-index") || /^\.\w/.test(operand);
-    if (inCommit !== undefined && !isPath) call.read(inCommit);
-    else if (isPath) call.read(pathspec(operand));
+    if (inCommit !== undefined && !isPath) {
+      call.read(inCommit);
+      if (isRedirectedTo(call, inCommit)) discards(call);
+    } else if (isPath) call.read(pathspec(operand));
   }
+}
+
+function isRedirectedTo(call: Call, path: string): boolean {
+  return (call.frame.command?.redirects ?? []).some(
+    (each) =>
+      each.operator === ">" &&
+      "target" in each &&
+      each.target &&
+      call.locate(each.target.value) === call.locate(path),
+  );
 }
 
 export function listFiles(call: Call): void {
