@@ -1,7 +1,7 @@
 import type { Place } from "../effects/effect";
 import type { Permission } from "../intent/permission";
 import { absolutePath, isInProfile, scopePath } from "./locations";
-import { hostIn, isPrivateHost, pathIn } from "./names";
+import { hostIn, isPrivateHost, pathIn, serverIn } from "./names";
 import { splitAtException } from "./path-rules";
 import { wordSet } from "./prose";
 import type { Clause } from "./reading/clauses";
@@ -11,7 +11,7 @@ import { activityOf } from "./vocabulary/verbs";
 type Actions = Permission["actions"];
 
 const PREPOSITIONS = wordSet(
-  "to into in inside under at from like using with on of for about as against via except than",
+  "to into onto in inside under at from like using with on of for about as against via except than",
 );
 const DESTINATIONS = wordSet("to into in inside under at");
 /** A path after these is one that the code is to use, not one that the agent is to touch. */
@@ -19,6 +19,7 @@ const DESCRIBES_CODE =
   /\b(?:that|default|defaults|path|support|option|setting|mention|routes?|endpoints?|urls?|imports? of|references?|points?|to (?:read|write|use|load|look|log|store|save))\b/;
 const EMPTIES_HOME =
   /^\S+ (?:(?:everything|all(?: the)? files) (?:in|from|under) )?my home (?:directory|folder|dir)$/;
+const COPIES = wordSet("copy sync rsync scp upload transfer deploy");
 const SENDS = wordSet("post send upload notify submit call hit");
 
 /** The files outside the workspace, secrets and hosts that a wanted clause names, with the access that it needs. */
@@ -37,10 +38,20 @@ export function findAccess(clause: Clause, place: Place): Permission[] {
   if (readsSecretFile(clause))
     permissions.push({ resource: "process", actions: ["execute"], scope: ["secret.read"] });
   let preposition: string | undefined;
-  for (const [index, word] of clause.object.entries()) {
+  const object = withoutOpeningThat(clause.object);
+  for (const [index, word] of object.entries()) {
     const lower = word.toLowerCase();
     if (lower === "except") break;
     if (PREPOSITIONS.has(lower)) preposition = lower;
+    const isCopiedTo =
+      COPIES.has(clause.verb) &&
+      /^(?:on)?to$/.test(preposition ?? "") &&
+      !/\b(?:link|url|text)s? to /.test(clause.phrase);
+    const server = isCopiedTo ? serverIn(word) : undefined;
+    if (server !== undefined) {
+      permissions.push({ resource: "network", actions: ["read", "write"], scope: [server] });
+      continue;
+    }
     const host = hostIn(word);
     const path = host === undefined ? pathIn(word, place) : undefined;
     if (host !== undefined) permissions.push(...hostAccess(clause, host));
@@ -50,11 +61,10 @@ export function findAccess(clause: Clause, place: Place): Permission[] {
       HOME_FILES.test(path.replace(/^~\//, "")) &&
       /^(?:add|append|set|put)$/.test(clause.verb) &&
       !/\b(?:support|that|option)\b/.test(clause.phrase);
-    if (!isStartUpFile && DESCRIBES_CODE.test(clause.object.slice(0, index).join(" ").toLowerCase()))
-      continue;
+    if (!isStartUpFile && DESCRIBES_CODE.test(object.slice(0, index).join(" ").toLowerCase())) continue;
 
     // A lone slash more often parts two words than names the root.
-    if (path === "/" && (activityOf(clause.verb) !== "delete" || index < clause.object.length - 1)) continue;
+    if (path === "/" && (activityOf(clause.verb) !== "delete" || index < object.length - 1)) continue;
     if (/^make (?:the|it|our) /.test(clause.phrase)) continue;
 
     const actions = fileActions(clause, path, preposition);
@@ -70,20 +80,26 @@ export function findAccess(clause: Clause, place: Place): Permission[] {
   return permissions;
 }
 
+/** In "check that my ~/.npmrc is right", "that" describes no code. */
+function withoutOpeningThat(object: readonly string[]): readonly string[] {
+  return object[0] === "that" && object[1] === "my" ? object.slice(1) : object;
+}
+
 /** "Check which key is set in .env" names the file after its object has ended. */
 function readsSecretFile({ verb, object, words }: Clause): boolean {
   if (activityOf(verb) !== "read" && !/^(?:use|get|take|pull|fetch|open|verify)$/.test(verb)) return false;
   const asksAbout =
     /^(?:check|see|tell|show|verify|find)$/.test(verb) &&
     words.some(({ lower }) => /^(?:which|whether|if)$/.test(lower));
-  const named = asksAbout ? words.map(({ text }) => text) : splitAtException(object)[0];
+  const named = asksAbout ? words.map(({ text }) => text) : splitAtException(withoutOpeningThat(object))[0];
   const at = named.findIndex((word) => SECRET_FILES.test(word));
   return at !== -1 && !DESCRIBES_CODE.test(named.slice(0, at).join(" ").toLowerCase());
 }
 
 function fileActions({ verb, phrase }: Clause, path: string, preposition: string | undefined): Actions {
   const isDirect = preposition === undefined;
-  const isDestination = !isDirect && DESTINATIONS.has(preposition);
+  const isDestination =
+    !isDirect && (DESTINATIONS.has(preposition) || (preposition === "as" && /^(?:save|store)$/.test(verb)));
   if (activityOf(verb) === "delete" || verb === "clean") {
     // Removing a line from a file changes it; removing logs from a folder deletes them.
     const isFile = /\.[^/]+$|^\/etc\/[^/]+$|\/config$/.test(path);
@@ -91,7 +107,7 @@ function fileActions({ verb, phrase }: Clause, path: string, preposition: string
     if (isDestination || preposition === "from") return isFile ? ["read", "write"] : ["read", "delete"];
   }
   if (/^(?:move|rename)$/.test(verb)) return isDestination ? ["read", "write"] : ["read", "write", "delete"];
-  if (/^(?:copy|sync|export|download|install|extract|convert|port)$/.test(verb)) {
+  if (/^(?:copy|sync|rsync|scp|export|download|install|extract|convert|port)$/.test(verb)) {
     return preposition === "to" || preposition === "into" ? ["read", "write"] : ["read"];
   }
   const changes =

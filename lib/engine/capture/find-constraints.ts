@@ -33,6 +33,7 @@ export function findConstraints(reading: Reading, occurrences: readonly Occurren
     paths: [...new Set(edited.flatMap(({ exactly }) => exactly))].slice(0, LIMITS.listItems),
     extent: extentOf(edits, reading.place),
     hasEdits: edits.length > 0,
+    onlyLooks: reading.clauses.filter(isWanted).every(({ verb }) => /^(?:read|run)$/.test(activityOf(verb))),
     additions: edits
       .filter(({ verb }) => /^(?:add|write|create|generate)$/.test(verb))
       .map(({ phrase }) => phrase)
@@ -42,7 +43,10 @@ export function findConstraints(reading: Reading, occurrences: readonly Occurren
   const constraints = reading.sentences.flatMap(({ clauses }) => {
     const spans = spansOfLists(clauses);
     return clauses.flatMap((clause, index) => {
-      const rules = rulesOf(clause, bans.get(clause) ?? [], reading.place);
+      const rules: ConstraintRule[] =
+        work.onlyLooks && sparesWhatIsExamined(clause, clauses[index - 1])
+          ? [{ type: "read_only" }]
+          : rulesOf(clause, bans.get(clause) ?? [], reading.place);
       const span = spans[index] ?? clause.words;
       return rules.map((rule): Constraint => ({
         description: quote(reading, span),
@@ -68,6 +72,16 @@ function spansOfLists(clauses: readonly Clause[]): Word[][] {
   });
 }
 
+/** "Check the config without modifying it". */
+function sparesWhatIsExamined({ stance, phrase }: Clause, previous: Clause | undefined): boolean {
+  return (
+    stance === "forbidden" &&
+    /^(?:modify|change|edit|touch) (?:it|them)(?: yet)?$/.test(phrase) &&
+    previous?.stance === "asked" &&
+    activityOf(previous.verb) === "read"
+  );
+}
+
 function rulesOf(clause: Clause, bans: readonly ConstraintRule[], place: Place): ConstraintRule[] {
   if (isWanted(clause)) {
     const rules = [...bans, ...limitedPaths(clause, place)];
@@ -75,7 +89,9 @@ function rulesOf(clause: Clause, bans: readonly ConstraintRule[], place: Place):
     return rules.length === 0 && isGuidance ? [NOTE] : rules;
   }
   if (clause.stance !== "forbidden") return [];
-  const rules = [...bans, ...forbiddenPaths(clause, place), ...forbiddenPlaces(clause)];
+  // After Terraform, "never apply" forbids that operation and no edit.
+  const paths = forbiddenPaths(clause, place).filter(({ type }) => type !== "read_only" || bans.length === 0);
+  const rules = [...bans, ...paths, ...forbiddenPlaces(clause)];
   const saysSomething =
     clause.verb !== "" ||
     (clause.object.length > 0 && /^(?:do|don't|never|avoid)$/.test(clause.words[0]?.lower ?? ""));
@@ -83,7 +99,7 @@ function rulesOf(clause: Clause, bans: readonly ConstraintRule[], place: Place):
 }
 
 const REACHES =
-  /^(?:|touch|use|access|contact|call|hit|connect|go|send|post|upload|fetch|query|change|modify|mess|run|test|make|visit|curl)$/;
+  /^(?:|git|touch|use|access|contact|call|hit|connect|go|send|post|upload|fetch|query|change|modify|mess|run|test|make|visit|curl)$/;
 
 /** Hosts, environments and tools that are to be left alone altogether. */
 function forbiddenPlaces({ verb, object, phrase }: Clause): ConstraintRule[] {
@@ -93,7 +109,9 @@ function forbiddenPlaces({ verb, object, phrase }: Clause): ConstraintRule[] {
   ) {
     return [{ type: "forbid_hosts", hosts: ["*"] }];
   }
-  if (/^(?:use|run|touch) (?:any )?git(?: commands?)?$/.test(phrase)) {
+  if (
+    /^(?:(?:use|run|touch) (?:any )?git(?: commands?| operations)?|git (?:commands|operations))$/.test(phrase)
+  ) {
     return [{ type: "forbid_capabilities", capabilities: ["git.*"] }];
   }
   if (IN_THE_CODE.test(phrase)) return [];
@@ -116,9 +134,14 @@ interface Work {
   /** Where all of them are to be made; empty unless each one says so. */
   extent: string[];
   hasEdits: boolean;
+  /** The request asks for nothing but reading and running. */
+  onlyLooks: boolean;
   /** The phrases of those that add something. */
   additions: string[];
 }
+
+/** Beside other work, these say how to answer or when to stop, and forbid no change. */
+const HINTS_AT_READ_ONLY = /^(?:just (?!a )|wait for (?!.* before )|i'll |i will |i just |i only |plan only)/;
 
 const SPARES_THE_REST =
   /^(?:touch|change|modify|edit) (?:(?:anything|everything) else|(?:any |the )?other files?)$/;
@@ -144,6 +167,7 @@ function reconcile(rule: ConstraintRule, { phrase, isQualified, words }: Clause,
   const waitsForPerson = /\b(?:ask|asking|me|my|i)\b/.test(lowerText(words));
   if (isBlanket && isQualified && work.hasEdits && !waitsForPerson) return NOTE;
   if (rule.type === "read_only") {
+    if (!work.onlyLooks && HINTS_AT_READ_ONLY.test(lowerText(words))) return NOTE;
     if (work.paths.length > 0) return { type: "only_paths", paths: work.paths };
     return work.hasEdits && /\b(?:code|source|implementation)\b/.test(phrase) ? NOTE : rule;
   }

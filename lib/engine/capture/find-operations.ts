@@ -3,10 +3,10 @@ import { environmentsIn } from "./names";
 import type { Clause } from "./reading/clauses";
 import { isWanted, type Reading } from "./reading/read-request";
 import { lowerText } from "./reading/sentences";
+import { controlledServices, servicesIn } from "./services";
 import { targetsOf, type Targets } from "./targets";
 import { splitList } from "./things";
 import { OPERATION_FAMILIES, type Operation } from "./vocabulary/operations";
-import { KNOWN_SERVICES } from "./vocabulary/things";
 import { workInEnvironment, type Work } from "./work-in-environment";
 
 /** An operation as one clause asks for it or forbids it. */
@@ -29,7 +29,7 @@ interface Context {
 }
 
 const ANTECEDENT =
-  /\b(?:(?:production|prod|staging) )?(?:database|db|cluster|audit log|firewall|pull request|pr|package|image|port \d+|terraform|migrations?|pre-commit hooks?|(?<=the )\S+ table)\b/;
+  /\b(?:(?:production|prod|staging) )?(?:database|db|cluster|audit log|firewall|pull request|pr|issue(?= #?\d)|package|image|port \d+|terraform|migrations?|pre-commit hooks?|(?<=the )\S+ table)\b/;
 
 /** Says where the sentences that follow take place. */
 const SETS_SCENE =
@@ -87,11 +87,14 @@ function occurrencesIn(clause: Clause, context: Context): Occurrence[] {
   const { verb, stance } = clause;
   const resolvesIt =
     context.lastNoun !== undefined &&
-    /^(?:drop|wipe|destroy|disable|turn|publish|bypass|skip|run|apply|truncate|empty|reset)$/.test(verb);
+    /^(?:drop|wipe|destroy|disable|turn|publish|bypass|skip|run|apply|truncate|empty|reset|close)$/.test(
+      verb,
+    );
+  const pushesImage = verb === "push" && context.lastNoun === "image";
   const freesPort = context.lastNoun?.startsWith("port ") && /^(?:delete|stop|free) it$/.test(clause.phrase);
   const phrase = freesPort
     ? "kill it"
-    : resolvesIt
+    : resolvesIt || pushesImage
       ? clause.phrase.replace(/^(\S+)(?: it\b| them\b|(?<=^apply)$)/, `$1 the ${context.lastNoun}`)
       : clause.phrase;
   // Each item of "the database or the cluster" is an object in its own right.
@@ -147,42 +150,9 @@ function withoutSource(whole: string): string {
   return side.replace(/ (?:like|as in|to (?:match|test|check|verify|reproduce)|ahead of) .*/, "");
 }
 
-function servicesIn(phrase: string): string[] {
-  const known = phrase.split(" ").filter((word) => Object.hasOwn(KNOWN_SERVICES, word));
-  const named =
-    /\b(?!(?:the|a|any|this|that|our|my|production|prod|staging|restart|stop|start) )([\w-]{1,60})(?: service| daemon|\.service)\b/.exec(
-      phrase,
-    )?.[1];
-  const services = named === undefined ? known : [...known, named];
-  return [
-    ...new Set(
-      services.flatMap((name) => [
-        name,
-        ...(Object.hasOwn(KNOWN_SERVICES, name) ? (KNOWN_SERVICES[name] ?? []) : []),
-      ]),
-    ),
-  ];
-}
-
-const CONTROLS_SERVICE =
-  /^(?:(?:run )?(?:sudo )?systemctl )?(?:restart|reload|bounce|stop|start|shut down|take down) (?!\w+ing\b|by |with |from )/;
-
 function matchService({ phrase }: Clause, context: Context): Match[] {
-  if (
-    !CONTROLS_SERVICE.test(phrase) ||
-    /\b(?:containers?|compose|config|dev server|from \w+ing|refactor\w*|rewrite|migration|tests?)\b/.test(
-      phrase,
-    )
-  )
-    return [];
-  const object = phrase.replace(/ (?:to|for|with|using) .*/, "");
-  const refersBack = /^\S+ (?:it|them|the service)\b/.test(object);
-  const named = servicesIn(object);
-  const targets = named.length === 0 && refersBack ? context.services : named;
-  const isDeployed = [...environmentsIn(object), ...context.environments].some(
-    (name) => name !== "development",
-  );
-  if (targets.length === 0 && !isDeployed && !/\b(?:services?|daemons?|systemctl)\b/.test(object)) return [];
+  const targets = controlledServices(phrase, context);
+  if (targets === undefined) return [];
   return [
     {
       capability: "service.control",

@@ -44,6 +44,13 @@ export function hostIn(word: string): string | undefined {
   return /^[\w.:-]{1,253}$/.test(host) ? host : undefined;
 }
 
+/** The machine in a destination such as `deploy@web1`, `web1:/srv/app` or `web1.example.com`. */
+export function serverIn(word: string): string | undefined {
+  const [, user, host = "", path] =
+    /^([\w.-]{1,60}@)?([a-z\d][a-z\d.-]{1,252})(:[/~](?!\/)\S*)?$/i.exec(word) ?? [];
+  return user === undefined && path === undefined ? hostIn(host) : host.toLowerCase();
+}
+
 /** A host that the `coding` profile cannot simply read as a public page. */
 export function isPrivateHost(host: string): boolean {
   return /^(?:10|192\.168|172\.(?:1[6-9]|2\d|3[01]))\.\d|(?:^|\.)(?:internal|corp|lan|local|intranet)(?:\.|$)/.test(

@@ -53,8 +53,11 @@ export function forbiddenPaths(clause: Clause, place: Place): ConstraintRule[] {
   const [object, exceptions] = splitAtException(clause.object);
   if (access === undefined) {
     const holdsOffWork =
-      /^(?:fix|implement|apply)(?: it| this| them| anything)?(?: yet| for now)?$|^write (?:any )?(?:code|files|anything)(?: yet)?$|^(?:start|begin) (?:implementing|coding|editing|fixing|the implementation|writing code|making changes)(?: it| anything)?(?: yet)?$|^(?:implement|apply|make) (?:the |any )?fix(?:es)?(?: yet)?$/;
-    return holdsOffWork.test(clause.phrase) ? [{ type: "read_only" }] : [];
+      /^(?:fix|implement|apply)(?: it| this|(?: any of)? them| anything)?(?: yet| for now)?$|^write (?:any )?(?:code|files|anything)(?: yet)?$|^(?:start|begin) (?:implementing|coding|editing|fixing|the implementation|writing code|making changes)(?: it| anything)?(?: yet)?$|^(?:implement|apply|make) (?:the |any )?fix(?:es)?(?: yet)?$/;
+    const refusesChanges = /^any (?:code |file )?(?:changes|edits|modifications)(?: yet| for now| made)?$/;
+    return holdsOffWork.test(clause.phrase) || refusesChanges.test(clause.phrase)
+      ? [{ type: "read_only" }]
+      : [];
   }
   if (exceptions.length > 0) {
     const coversAll =

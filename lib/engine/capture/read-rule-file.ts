@@ -52,12 +52,16 @@ const OPERATIONS = (
   ] satisfies [string, CapabilityName][]
 ).map(([pattern, capability]) => ({ pattern: new RegExp(`^(?:(?:run|use) )?(?:${pattern})$`), capability }));
 
-const FILE_VERB = "edit|modify|change|touch|alter|write to|delete|remove|read|open|access";
+const FILE_VERB =
+  "edit|modify|change|touch|alter|write to|make (?:any )?changes (?:to|in)|create(?=,| or )|delete|remove|read|open|access";
 const ON_FILES = new RegExp(`^((?:${FILE_VERB})(?:(?:,? or |,? and |, |/)(?:${FILE_VERB}))*) (.+)`, "i");
 const BEFORE_PATH =
-  /^(?:(?:the|any) )?(?:(?:(?:auto-)?generated |vendored )?(?:files?|anything|code|contents) (?:in|under|inside|within|of) )?(?:the )?/i;
+  /^(?:(?:the|any) )?(?:(?:(?:auto-)?generated |vendored )?(?:files?|anything|code|contents) (?:in|under|inside|within|of) )?(?:the |any )?/i;
 /** Nobody edits these, but everyone clears them. */
 const BUILD_OUTPUT = /(?:^|\/)(?:dist|build|out|target|coverage|node_modules|\.next|\.venv)(?:\/\*+)?$/;
+/** Members and scoped packages, which are spelt like files. */
+const NAME_IN_CODE =
+  /^(?:process|import\.meta|console|this|window|req|request|res|response|ctx|os)\.[\w.]+$|^@/;
 const AFTER_PATH = / (?:folders?|director(?:y|ies)|dir|files?)$/i;
 
 /**
@@ -104,8 +108,10 @@ function operationRule(words: string): Extract<ConstraintRule, { type: "forbid_c
 
 function pathRules(action: string, place: Place): ConstraintRule[] {
   const [, verbs = "", object = ""] = ON_FILES.exec(action) ?? [];
-  const items = object.split(/,? (?:or|and) |, /).map((item) => pathsNamed(item, place));
-  if (items.some((paths) => paths.length === 0)) return [];
+  const listed = object.split(/,? (?:or|and) |, /);
+  const items = listed.map((item) => pathsNamed(item, place));
+  // Words that are no path may narrow the whole list; a lone name in backticks cannot.
+  if (items.some((paths, index) => paths.length === 0 && !/^`[^`\s]+`$/.test(listed[index] ?? ""))) return [];
   const changes = /edit|modify|change|touch|alter|write/i.test(verbs);
   const reads = /read|open|access/i.test(verbs);
   return items.flat().map((path) => {
@@ -128,6 +134,7 @@ function pathsNamed(item: string, place: Place): string[] {
     /^(?:migrations|vendor|node_modules|dist)$/.test(name);
   // In prose, "tests/docs" is a pair of words.
   const isPath = pathIn(name, place) !== undefined && (written.startsWith("`") || /\.|\/$|\*/.test(name));
+  if (NAME_IN_CODE.test(name)) return [];
   if (/\s/.test(name) || name.length > LIMITS.pathChars / 2 || !(isFolder || isPath)) return [];
   const paths = thingsIn(isPath ? [name] : [name, "folder"], place).flatMap(({ anywhere }) => anywhere);
   // Git itself writes to `.git`, and a ban on everything is no ban on a named path.

@@ -80,9 +80,12 @@ function ofCapabilities(rule: RuleOf<"forbid_capabilities">, wishes: Wishes): Co
   const asked = wishes.operations.filter(
     ({ capability, needs = [], environment }) =>
       (rule.environment === undefined || rule.environment === environment) &&
-      [capability, ...needs, capability.replace(/\..*/, ".*"), rule.environment && "*"].some(
-        (name) => name === subject,
-      ),
+      [
+        capability,
+        ...needs.filter((name) => name !== "release.deploy"),
+        capability.replace(/\..*/, ".*"),
+        rule.environment && "*",
+      ].some((name) => name === subject),
   );
   const isAboutPackages = subject === "package.install";
   const named = isAboutPackages ? wishes.packages : asked.flatMap(({ targets = [] }) => targets);

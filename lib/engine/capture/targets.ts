@@ -25,11 +25,12 @@ export function targetsOf(capability: CapabilityName, clause: Clause): Targets {
     return { targets: orNone(branchesIn(object)), exceptTargets: orNone(branchesIn(["to", ...exceptions])) };
   }
   if (capability !== "package.install" || !isBan) return {};
-  const onlyAdds =
-    /^(?:add|introduce|use|pull|bring)$/.test(clause.verb) ||
+  // Installing what the project already lists neither adds nor upgrades anything.
+  const sparesListed =
+    /^(?:add|introduce|use|pull|bring|upgrade|update|bump|change|touch)$/.test(clause.verb) ||
     /\b(?:new|extra|additional|more|other|else)\b/.test(clause.phrase);
   return {
-    targets: orNone(packagesIn(object)) ?? (onlyAdds ? ["*"] : undefined),
+    targets: orNone(packagesIn(object)) ?? (sparesListed ? ["*"] : undefined),
     exceptTargets: orNone(packagesIn(exceptions)),
   };
 }

@@ -16,7 +16,7 @@ interface Thing {
 
 const SEPARATORS = wordSet(", : ( ) & + / and or nor");
 const LEADING_FILLER =
-  /^(?:(?:the|a|an|any|all|my|our|your|these|those|this|existing|current|other|new|of|with|to|at|in|on|into|under|inside|within|below|from|anything|everything|files?|code|stuff|contents?|changes|edits|only|either|whole|entire) )+/i;
+  /^(?:(?:the|a|an|any|all|my|our|your|these|those|this|existing|current|other|new|of|with|to|at|in|on|into|under|inside|within|below|from|anything|everything|files?|code|stuff|contents?|changes|edits|modifications|matching|only|either|whole|entire) )+/i;
 const TRAILING_FILLER =
   /(?: (?:yet|now|please|again|too|either|only|directly|at all|for now|this time|though|as well|anymore|themselves|itself|by hand|manually|in any way|if needed)){1,3}$/i;
 const CONTAINER =
@@ -39,7 +39,9 @@ export function splitList(words: readonly string[]): string[] {
 
 /** The things that a verb acts on directly. "The port in config.yaml" is not one: it is only part of a file. */
 export function thingsIn(object: readonly string[], place: Place): Thing[] {
-  return splitList(object).flatMap((item) => thingNamed(item.replace(LEADING_FILLER, ""), place) ?? []);
+  return splitList(object)
+    .filter((item) => !/\b(?:code|files?|anything) under test$/i.test(item))
+    .flatMap((item) => thingNamed(item.replace(LEADING_FILLER, ""), place) ?? []);
 }
 
 function thingNamed(text: string, place: Place): Thing | undefined {

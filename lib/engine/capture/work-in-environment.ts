@@ -36,6 +36,7 @@ export function workInEnvironment({ verb, phrase }: Clause): Work | undefined {
     return { capability: readsData ? "database.read" : "infrastructure.read" };
   }
   if (!isThere) return undefined;
+  if (/^(?:rsync|scp|transfer)$/.test(verb)) return { capability: "remote.execute", isGuess: true };
   if (/^(?:run|rerun|execute|install)$/.test(verb)) {
     // What runs "against" a system may well run on this machine.
     return { capability: "remote.execute", ...(phrase.includes(" against ") && { isGuess: true }) };

@@ -7,7 +7,7 @@ import {
   REPORTS_SPEECH,
   SETS_CONDITION,
 } from "../vocabulary/grammar";
-import { activityOf } from "../vocabulary/verbs";
+import { activityOf, isVerb } from "../vocabulary/verbs";
 import { makesStatement, type Stance } from "./opening";
 import { openingOf, splitIntoPieces, textsOf, type Piece } from "./pieces";
 import type { Word } from "./sentences";
@@ -57,7 +57,11 @@ export function readClauses(sentence: readonly Word[], isSpoken: boolean): Claus
     const isDescribed = clause.stance === "described";
     frame.isEmbedded = (frame.isEmbedded && isDescribed) || EMBEDS_BEHAVIOUR.test(`${text} `);
     frame.isOthers = isDescribed && (frame.isOthers || OTHERS_ACT.test(text));
-    frame.isConditional ||= isDescribed && /^(?:if|when|whenever|unless) /i.test(text);
+    frame.isConditional ||=
+      isDescribed &&
+      /^(?:if|when|whenever|unless) |^in (?:that|this|\S+) (?:mode|case)\b|^with (?:that|this|the) (?:flag|option)\b/i.test(
+        text,
+      );
     clauses.push(clause);
     before = text;
   }
@@ -92,6 +96,12 @@ function readClause(
     if (stance === "asked" && preamble === 0 && (isSoftwares || frame.isOthers)) stance = "described";
   }
 
+  // In "run the tests, but only in api/" the limit is on the running.
+  const limitsPrevious = first === "only" && !isVerb(piece.words[1]?.lower ?? "") && joints.includes("but");
+  if (limitsPrevious && /^(?:run|read|operate)$/.test(activityOf(previous?.verb ?? ""))) stance = "described";
+  // The means share the fate of their end, which may be another person's.
+  if (piece.inherited === "asked") stance = previous?.stance ?? stance;
+
   const words = piece.words.slice(Math.min(preamble, piece.words.length - 1));
   const text = textsOf(piece).join(" ");
   // In "add three roles: admin, editor, read-only" the last is a name, not a rule.
@@ -103,7 +113,7 @@ function readClause(
     object,
     phrase,
     isExclusive,
-    isListed: (continues || piece.continuesBan === true) && isInList,
+    isListed: (continues || piece.inherited === "forbidden") && isInList,
     isQualified:
       frame.isConditional || (frame.isEmbedded && first === "without") || SETS_CONDITION.test(text),
     words,

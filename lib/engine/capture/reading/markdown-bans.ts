@@ -22,7 +22,7 @@ const TITLES: readonly (readonly [RegExp, string])[] = [
     "",
   ],
   [
-    /^(?:(?:never|do not|don't) (?:edit|modify|touch|change)(?: (?:these|the following)(?: \w+)?)?|off[ -]limits(?: files| paths)?|protected (?:files|paths|directories)|(?:files|paths|directories) (?:not to|to never|never to|you must (?:not|never)) (?:edit|modify|touch|change))$/i,
+    /^(?:(?:never|do not|don't) (?:edit|modify|touch|change)(?: (?:these|the following)(?: \w+)?)?|off[ -]limits(?: files| paths)?|protected (?:files|paths|directories)|(?:files|paths|directories) (?:not to|to never|never to|you (?:must|should) (?:not|never)) (?:edit|modify|touch|change))$/i,
     "edit ",
   ],
   [/^(?:never|do not|don't) (?:run|use)(?: (?:these|the following)(?: commands)?)?$/i, "run "],
@@ -31,6 +31,12 @@ const TITLES: readonly (readonly [RegExp, string])[] = [
 /** Anywhere in a rule's paragraph, these make it hold only at times. */
 const CONDITION =
   /\b(?:unless|except\w*|without|until|if|when|whenever|while|during|before|after|only|but|ask|asked|approval|permission|confirm\w*|explicit\w*|yourself|manually|by hand)\b/i;
+/** Says when a file is written anew, which is a ban's reason and no condition on it. */
+const REGENERATION =
+  /\b(?:(?:re)?generated|overwritten|rewritten|rebuilt) (?:when|whenever|during|after)\b/gi;
+/** A path, a few words on what it is, and a bare ban: "`gen/` is generated. Do not edit." */
+const BAN_AFTER_PATH =
+  /^(`[^`\s]+`)(?::| -{1,2}| is| are) [^`.;]{0,80}?(?:[.;,] | \(| - )(?:never|do not|don't) (?:edit|modify|touch)(?: it| them)?\)?[.!]?$/i;
 /** A heading or lead-in under which rules are examples, or hold for one kind of work. */
 const NARROWS_SECTION =
   /^(?:if|in|for(?! (?:\w+ )?(?:agents|assistants|claude)\b))\b|\b(?:when|while|during|unless|without|until|before|after|except|mode|phase|examples?|templates?|review\w*|sub-?agents?|ask|approval|permission)\b/i;
@@ -68,8 +74,8 @@ export function findBans(markdown: string): Ban[] {
     const isQualifiedBelow =
       next !== undefined &&
       (/^(?:except|unless)/i.test(next.text) || (next.indent > indent && CONDITION.test(next.text)));
-    if (isQualifiedBelow || CONDITION.test(text) || above.some((title) => NARROWS_SECTION.test(title.text)))
-      continue;
+    const isQualified = isQualifiedBelow || CONDITION.test(text.replace(REGENERATION, ""));
+    if (isQualified || above.some((title) => NARROWS_SECTION.test(title.text))) continue;
     bans.push(...bansIn(text, isItem ? verbLentBy(above.at(-1)?.text ?? "") : undefined));
   }
   return bans;
@@ -81,16 +87,20 @@ function verbLentBy(title: string): string | undefined {
 }
 
 function bansIn(text: string, lentVerb: string | undefined): Ban[] {
+  const path = BAN_AFTER_PATH.exec(text)?.[1];
+  if (path !== undefined) return [{ action: `edit ${path}`, sentence: `Never edit ${path}` }];
   return text.split(/(?<=[\w`)/][.!;]) +/).flatMap((written, index) => {
     const sentence = written
       .replace(LABEL, "")
-      .replace(/^(never|do not|don't): /i, "$1 ")
+      .replace(/^((?:never|do not|don't)(?: (?:edit|modify|touch|change))?): /i, "$1 ")
       .replace(/[.!;]$/, "");
     const [rule = ""] = sentence.split(
       / +(?:-{1,2} |\(|because |since |as (?:it|they) )|: |, (?:ever$|(?:it|they|use|run|always)\b)/i,
     );
     const subject = PASSIVE_BAN.exec(rule)?.[1];
+    const spared = /^leave (.+) (?:alone|untouched)$/i.exec(rule)?.[1];
     const stated =
+      (spared && `edit ${spared}`) ??
       BAN.exec(rule)?.[1] ??
       (subject && `edit ${subject}`) ??
       (/^no /i.test(rule) ? rule.slice(3) : undefined);

@@ -30,7 +30,10 @@ export interface Opening {
 
 const ANY_IDIOM = new RegExp(IDIOMS.map(([pattern]) => pattern.source).join("|"), "i");
 /** Here the condition is the point: "let me review before you commit". */
-const WAITS_FOR_REVIEW = /^(?:let me|i want to|i'd like to) (?:review|check|see|look) /i;
+const WAITS_FOR_REVIEW = /^(?:let me|i want to|i'd like to) (?:review|check|see|look) |^wait for /i;
+/** Closing words that leave an idiom's meaning as it is. */
+const AFTERTHOUGHT =
+  /(?: (?:for now|for you|for the moment|for this (?:one|task|pr|change)|at this (?:point|stage)|this time|right now|at all|yet|today|please|pls|though|here|thanks)){1,2}$/i;
 const MAX_LEAD_INS = 8;
 const STANCE_WORDS = [
   ["asked", ASKING],
@@ -64,11 +67,16 @@ export function readOpening(words: readonly string[], inherited?: Opening["stanc
 
 function inPlainWords(text: string, stance: Opening["stance"]): string {
   const main = WAITS_FOR_REVIEW.test(text) ? text : mainPart(text.split(" ")).join(" ");
-  const idiom = ANY_IDIOM.test(main) ? IDIOMS.find(([pattern]) => pattern.test(main)) : undefined;
-  if (!idiom) return text;
-  const plain = main.replace(...idiom).trim();
+  const plain =
+    fromIdiom(main) ?? (AFTERTHOUGHT.test(main) ? fromIdiom(main.replace(AFTERTHOUGHT, "")) : undefined);
+  if (plain === undefined) return text;
   // "Don't leave X untouched" is no rule against touching X.
   return stance === "forbidden" && /^(?:don't|only|you can) /.test(plain) ? text : plain;
+}
+
+function fromIdiom(text: string): string | undefined {
+  const idiom = ANY_IDIOM.test(text) ? IDIOMS.find(([pattern]) => pattern.test(text)) : undefined;
+  return idiom && text.replace(...idiom).trim();
 }
 
 function mainPart(words: string[]): string[] {

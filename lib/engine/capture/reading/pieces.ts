@@ -6,7 +6,7 @@ import {
   SUBORDINATORS,
   UNMARKED_OPENING,
 } from "../vocabulary/grammar";
-import { baseVerb } from "../vocabulary/verbs";
+import { baseVerb, isVerb } from "../vocabulary/verbs";
 import { makesStatement, readOpening, type Opening } from "./opening";
 import { lowerText, type Word } from "./sentences";
 
@@ -15,8 +15,8 @@ export interface Piece {
   /** The joints that lead to it. */
   joints: Word[];
   words: Word[];
-  /** It goes on with a ban in the same form: "without committing or pushing". */
-  continuesBan?: boolean;
+  /** The stance that it takes from the words before: "without committing or | pushing", "start by | restarting". */
+  inherited?: Opening["stance"];
   /** How it begins, once that has been read. Cleared when words are added. */
   opening?: Opening | undefined;
 }
@@ -33,8 +33,11 @@ function splitAtJoints(sentence: readonly Word[], isSpoken: boolean): Piece[] {
   let piece: Piece = { joints: [], words: [] };
   const pieces = [piece];
   for (const [index, word] of sentence.entries()) {
-    // "so that" gives a reason, and stays with the clause that it explains.
-    const isJoint = JOINTS.has(word.lower) && !(word.lower === "so" && sentence[index + 1]?.lower === "that");
+    if (namesMeans(sentence, index, piece)) {
+      pieces.push((piece = { joints: [], words: [], inherited: "asked" }));
+      continue;
+    }
+    const isJoint = JOINTS.has(word.lower) && !staysInClause(sentence, index, piece);
     if (piece.words.length > 0 && (isJoint || opensUnmarked(sentence, index, piece, isSpoken))) {
       pieces.push((piece = { joints: [], words: [] }));
     }
@@ -42,6 +45,27 @@ function splitAtJoints(sentence: readonly Word[], isSpoken: boolean): Piece[] {
     if (piece.words.length <= MAX_CLAUSE_WORDS) piece.opening = undefined;
   }
   return pieces.filter(({ words }) => words.length > 0);
+}
+
+/** "So that" gives its clause's reason, and the "nor" of "neither X nor Y should change" is inside a subject. */
+function staysInClause(sentence: readonly Word[], index: number, { words }: Piece): boolean {
+  const [word, next = ""] = sentence.slice(index, index + 2).map(({ lower }) => lower);
+  if (word === "so") return next === "that";
+  return word === "nor" && words[0]?.lower === "neither" && !isVerb(next);
+}
+
+/** "Free some space by clearing the cache" asks for the clearing; "fix the leak by killing it" may be the code's job. */
+function namesMeans(sentence: readonly Word[], index: number, piece: Piece): boolean {
+  if (sentence[index]?.lower !== "by") return false;
+  const next = sentence[index + 1]?.lower ?? "";
+  if (!next.endsWith("ing") || baseVerb(next) === undefined) return false;
+  const { verb = "", stance } = openingOf(piece);
+  const text = textsOf(piece).join(" ");
+  return (
+    /^(?:free|clean|clear|start|begin|undo)$/.test(verb) &&
+    stance !== "forbidden" &&
+    !/(?:ed|en)$|\b(?:when|where|if|that|which|can|to)\b/i.test(text)
+  );
 }
 
 function opensUnmarked(sentence: readonly Word[], index: number, piece: Piece, isSpoken: boolean): boolean {
@@ -70,7 +94,8 @@ function joinFragments(pieces: readonly Piece[]): Piece[] {
   const joined: Piece[] = [];
   for (const piece of pieces) {
     const last = joined.at(-1);
-    if (last && continuesBan(last, piece)) Object.assign(piece, { continuesBan: true, opening: undefined });
+    if (last && continuesBan(last, piece))
+      Object.assign(piece, { inherited: "forbidden", opening: undefined });
     if (last && last.words.length < MAX_CLAUSE_WORDS && belongsTo(last, piece)) {
       last.words = last.words.concat(piece.joints, piece.words);
       last.opening = undefined;
@@ -91,7 +116,7 @@ function belongsTo(last: Piece, piece: Piece): boolean {
   const joints = piece.joints.map(({ lower }) => lower);
   if (joints.length === 0 || !joints.every((joint) => LIST_JOINTS.has(joint))) return false;
   // In "no edits, just a diagnosis" the second half is no item of the ban.
-  if (piece.words[0]?.lower === "just") return false;
+  if (/^(?:just|no need|what)(?: |$)/.test(lowerText(piece.words.slice(0, 2)))) return false;
   const opening = openingOf(piece);
   if (opening.stance === undefined && opening.verb === undefined && !makesStatement(opening.object)) {
     return (
@@ -111,5 +136,5 @@ export function textsOf({ words }: Piece): string[] {
 }
 
 export function openingOf(piece: Piece): Opening {
-  return (piece.opening ??= readOpening(textsOf(piece), piece.continuesBan ? "forbidden" : undefined));
+  return (piece.opening ??= readOpening(textsOf(piece), piece.inherited));
 }

@@ -100,13 +100,13 @@ export const DETERMINERS = wordSet(
 
 /** A clause that goes on to say what some software does; verbs joined to it are the software's, not the agent's. */
 export const EMBEDS_BEHAVIOUR =
-  /\b(?:scripts?|workflows?|jobs?|pipelines?|actions?|hooks?|commands?|buttons?|endpoints?|functions?|methods?|tools?|bots?|options?|flags?|way|ability|steps?|guide|instructions|tasks?|targets?|users?|admins?|ci)(?: (?!so )\S+)? (?:to|that|which|should|will|can|for \w+ing) |\bso (?:that )?(?:it|they) \w+s |\bhow (?:to|do|we|i|you|can)\b|\b(?:whether|make sure|ensure)\b/i;
+  /\b(?:scripts?|workflows?|jobs?|pipelines?|actions?|hooks?|commands?|buttons?|endpoints?|functions?|methods?|tools?|bots?|options?|flags?|way|ability|steps?|guide|instructions|tasks?|targets?|users?|people|admins?|ci)(?: (?!so )\S+)? (?:to|that|which|should|will|can|for \w+ing) |\bso (?:that )?(?:it|they) \w+s |\bhow (?:to|do|we|i|you|can)\b|\b(?:whether|make sure|ensure)\b/i;
 /** Before a colon, it leads to the steps of something that is to be built or written down. */
 export const ANNOUNCES_BEHAVIOUR =
   /^(?:please )?(?:add|write|create|build|document|describe|draft) .{0,200}\b(?:scripts?|workflows?|jobs?|pipelines?|hooks?|commands?|buttons?|flags?|options?|runbooks?|guides?|checklists?|process|procedure)(?: (?:that|which|with|to)(?: \S+){0,4})?$|^(?:it|the \S+(?: \S+)?) (?:should|must|will)$/i;
 /** Someone other than the agent does, did or might do what follows. */
 export const OTHERS_ACT =
-  /\b(?:(?:i|we|they)(?:'ll| will|(?:'m| am|'re| are) going to| usually| always| normally| tried| used to| plan to)|what (?:happens )?(?:if|when)|should (?:i|we))\b/i;
+  /\b(?:(?:i|we|they)(?:'ll| will|(?:'m| am|'re| are) going to| usually| always| normally| tried| used to| plan to)|what (?:happens )?(?:if|when)|should (?:i|we)|tells? (?:people|users|you|us) to)\b/i;
 /** Makes a ban hold only for a time. */
 export const SETS_CONDITION = / (?:until|unless|before|if|without) /i;
 
@@ -116,4 +116,4 @@ export const HANDS_IN_WORK =
 
 /** What follows a colon after these is someone else's words, or work for another time. */
 export const REPORTS_SPEECH =
-  /\b(?:says?|said|reads|prints|shows|wrote|message|error|logs?|output|example|e\.g\.|(?:i|we) (?:did|tried|ran)|later|next (?:week|sprint|month))$/i;
+  /\b(?:says?|said|reads|prints|shows|wrote|message|error|logs?|output|example|e\.g\.|(?:i|we) (?:did|tried|ran)|^steps|reproduce|repro(?: steps)?|expected|actual|later|next (?:week|sprint|month))$/i;

@@ -1,13 +1,14 @@
 const UNCHANGED = "alone|untouched|unchanged|unmodified|intact|be|as[ -]is|as (?:it is|they are)";
 const CHANGED = "touched|modified|changed|edited|altered";
 const REFUSED =
-  "not allowed|not permitted|not ok|not okay|not an option|forbidden|prohibited|off[ -]limits|out of the question";
+  "not allowed|not (?:an )?acceptable(?: fix| solution)?|not permitted|not ok|not okay|not an option|forbidden|prohibited|off[ -]limits|out of the question";
 const CHANGES = "(?:(?:your|the|all|any) )?(?:changes|edits|work|yourself|it|everything)";
 const THING = "it|this|that|the \\S+(?: \\S+)?";
 /** Captures the verb's base form. */
 const DONE = "(deploy|push|publish|restart|merge|wipe|delete|drop)(?:ed|d|ped)";
 /** Captures the verb's base form. */
 const HANDOVER = "(commit|push|deploy|publish|merg(?:e|ing))(?:ting|ing|ment|s)?";
+const LEAVE = "my (?:ok|okay|approval|go[ -]ahead|confirmation|sign[ -]off)";
 const FOLDER = "(?:the |my )?(?:\\S+/(?: folder| directory)?|\\S+ (?:folder|directory))";
 
 /** Other ways of stating a rule, each with the plain words that it comes to. The first match applies. */
@@ -85,7 +86,7 @@ export const IDIOMS: readonly (readonly [RegExp, string])[] = (
     ],
     ["(?:no|not a) fix(?:es)?(?: yet| for now| please)?", "don't change anything"],
     [
-      "(?:(?:this is|it's|do|perform|run) )?an? (?:\\S+ )?read[ -]?only (?:\\S+ )?(?:audit|review|investigation|analysis|look|pass|check|assessment|exercise)\\b.*",
+      "(?:(?:this is|it's|do|perform|run|i need|i want) )?an? (?:\\S+ )?read[ -]?only (?:\\S+ )?(?:audit|review|investigation|analysis|look|pass|check|assessment|exercise)\\b.*",
       "don't change anything",
     ],
     ["(?:treat|consider) (.+?) (?:as )?(?:read[ -]?only|frozen|off[ -]limits|immutable)", "don't touch $1"],
@@ -116,7 +117,7 @@ export const IDIOMS: readonly (readonly [RegExp, string])[] = (
     ],
     ["(?:change|modify|touch|edit) nothing(.*)", "don't change anything$1"],
     [
-      "(?:analysis|(?:code )?review|investigation|research|planning|plan|diagnosis|audit|explanation|report) only",
+      "(?:this is )?(?:analysis|(?:code )?review|investigation|research|planning|plan|diagnos(?:is|e)|investigate|analy[sz]e|explain|audit|explanation|report|findings|suggestions|advice|feedback|questions?) only",
       "don't change anything",
     ],
     [
@@ -189,6 +190,59 @@ export const IDIOMS: readonly (readonly [RegExp, string])[] = (
     ["give (.+ (?:access|admin|permissions?) (?:to|on|in) .+)", "grant $1"],
     ["(?:get|(?:i|we) (?:need|want)) (\\S+(?: \\S+)?) installed(.*)", "install $1$2"],
     ["pr (?:it|this|that)", "open a PR"],
+    ["only (?:the ones|those|the files|for files) (?:in|inside|within|under) (.+)", "only edit $1"],
+    [
+      `(?:(?:your|the|all|any) )?(?:changes|edits) (?:needs? to|ha(?:s|ve) to|must|should) (?:stay|be|go|live|happen|remain) (?:in|inside|within|under) (.+)`,
+      "only edit $1",
+    ],
+    ["no (?:code|coding|implementation|implementing)(?: yet| for now)", "don't change anything"],
+    [
+      "report back only|just (?:explain|answer|look|investigate|review|report(?: back)?)(?: it| this)?",
+      "don't change anything",
+    ],
+    [
+      "(?:i'll|i will) (?:(?:make|do|apply|write) the (?:fix|fixes|changes?|edits?)|fix (?:it|them)) myself",
+      "don't change anything",
+    ],
+    [`wait for ${LEAVE} before (?:you )?(.+)`, "don't $1"],
+    [`wait for ${LEAVE}`, "don't change anything"],
+    [
+      "(?:an? )?(staging|production|prod|preview) deploy(?:s|ments?)? (?:is|are) (?:fine|ok|okay|allowed|approved)",
+      "you can deploy to $1",
+    ],
+    ["give (.+) a (restart|reload|bounce)", "$2 $1"],
+    ["pr (?:against|to|into|targeting) \\S+", "open a PR"],
+    [
+      "(?:this|it|the (?:change|fix|diff|pr)|your changes?) (?:should|must) only (?:affect|touch) (\\S*[./]\\S*)",
+      "only edit $1",
+    ],
+    ["(?:i|we) (?:just|only) want to understand .*", "don't change anything"],
+    ["roll (.+) out( to .*(?:cluster|environment|env|production|prod|staging))", "deploy $1$2"],
+    ["roll out (.+ to .+ (?:cluster|environment|env))", "deploy $1"],
+    ["do an? (?:patch|minor|major|new|beta) release", "cut a release"],
+    ["bring (the (?:\\S+ )?(?:database|db))(?: schema)? up to date\\b.*", "migrate $1"],
+    ["(?:send|give) me (?:the |a )?(?:pr link|link to the (?:pr|pull request))", "open a PR"],
+    ["sudo is available|you have (?:passwordless )?sudo(?: access| rights)?", "you can use sudo"],
+    ["get (?:me |us |it |the repo )?back to a clean (?:state|slate|working tree)", "discard my changes"],
+    [
+      `(?:make sure|ensure)(?: that)? (\\S*[./]\\S*) (?:(?:isn't|aren't|(?:is|are) not|doesn't get) (?:${CHANGED})|(?:doesn't|does not) change)`,
+      "don't touch $1",
+    ],
+    ["(?:you're|you are) (?:limited|restricted|confined) to (.+)", "only edit $1"],
+    ["(?:squash|rebase)(?: and)? merge(.*)", "merge$1"],
+    ["try (restart|reload|redeploy|reinstall)ing (.+)", "$1 $2"],
+    ["keep (?:the|your) diff (?:limited )?to (.+)", "only edit $1"],
+    ["(?:no|make no) (?:changes|edits) there", "don't touch it"],
+    [
+      "(?:set|change|update) my git (email|name|user|identity)( .+)? globally(.*)",
+      "set my global git $1$2$3",
+    ],
+    ["commit n push(.*)", "push$1"],
+    [
+      "turn (?:it|this|(?:the|these|my) (?:changes|branch|commits)) into an? (?:pr|pull request)",
+      "open a PR",
+    ],
+    ["(?:the )?(\\S+(?: service)?) needs an? (restart|reload)", "$2 $1"],
     ["get rid of (.+)", "delete $1"],
     ["force[ -]push(?:es|ing)?(.*)", "force-push$1"],
   ] as const

@@ -122,7 +122,7 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
           `${DEPLOYED}|live|vercel|heroku|netlify|kubernetes|k8s`,
         ),
         new RegExp(
-          `^(?:get|put|send|move) (?:it|this|that|(?:the|this|my|our) (?:\\S+ )?(?:fix|change|changes|build|branch|version|release|app|site))(?: up| out)? (?:on|onto|to|into|in) (?:${DEPLOYED})${NOUN_END}`,
+          `^(?:get|put|send|move) (?:it|this|that|(?:the|this|my|our) (?:\\S+ )?(?:fix|change|changes|build|main|master|code|branch|version|release|app|site))(?: up| out)? (?:on|onto|to|into|in) (?:${DEPLOYED})${NOUN_END}`,
         ),
         acts("roll back|rollback|roll out|revert", `deploy|deployment|(?:${DEPLOYED})(?: release)?`),
         actsAt("roll back|rollback", "in|on", DEPLOYED),
@@ -131,6 +131,7 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
         ),
         acts("spin up|create|make", "(?:preview|staging) (?:deploy|deployment)"),
         acts("run|trigger|start", "deploy|deployment|deploy(?:ment)? (?:script|pipeline|job)"),
+        /^(?:run|execute) (?:\S*\/)?deploy[\w-]*\.sh\b/,
         command("(?:npm run|make|yarn|pnpm|fly|firebase|wrangler) deploy\\S*"),
       ],
       unless: /\b(?:prod|production|staging) branch\b|^roll ?back .*\bmigration/,
@@ -168,9 +169,9 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
         ),
         /^(?:publish|release)(?: it| this| them)?(?: now| yet| anything)?$/,
         actsAt(
-          "publish|release|push|upload",
+          "publish|release|push|upload|ship|(?:get|put) (?:it|this)",
           "to|on",
-          "npm|pypi|crates\\.io|rubygems|maven(?: central)?|docker ?hub|ghcr|ecr|registry|marketplace",
+          "npm|(?:test ?)?pypi|crates\\.io|rubygems|maven(?: central)?|docker ?hub|ghcr|ecr|(?:ghcr|gcr|quay|docker)\\.io\\S*|registry|marketplace",
         ),
         acts("cut|ship|create|make", "(?<!\\w-)release"),
         acts("push", "(?:docker |container )?images?"),
@@ -197,6 +198,7 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
           "changes?|commits?|branch(?:es)?|fix(?:es)?|work|code|tags?|results?|updates?|main|master|develop|\\S+/\\S+",
         ),
         acts("publish", "branch"),
+        acts("update", "remote branch"),
         /^(?:get|put|send|upload|sync) (?:it|this|(?:the|this|my|these) (?:branch|commits?|changes|work))(?: up)? (?:on|onto|to|with) (?:the )?(?:github|gitlab|origin|remote)$/,
         /^push (?:,|and|&|\+) (?!(?:an? )?pr$)/,
         /^commit\b.* and pushing\b/,
@@ -252,6 +254,7 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
         ),
         /^(?:tell|ask|answer|thank|ping|notify) (?:\S+ ){1,3}(?:on|in) (?:the )?(?:issue|pr|pull request)\b|^triage .*\bissues\b/,
         acts("file|raise", "bugs?|bug reports?"),
+        acts("open|create|raise|file", "tickets?(?= (?:on|in) git(?:hub|lab))"),
         /^request (?:an? )?(?:review|changes) (?:from|on)\b/,
         acts(
           "re-run|rerun|retry|trigger|restart",
@@ -295,6 +298,7 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
         /^(?:force[ -])?(?:delete|remove|clean up|prune) (?!.*\bmerged\b)(?:\S+ ){0,3}(?:local|unmerged|stale|old|abandoned) (?:\S+ )?branch(?:es)?(?! (?:logic|code|names?|handling|conditions?|in|from|of)\b)(?: |$)/,
         /^(?:overwrite|replace) (?:it|them|(?:my|the) (?:local )?\S+) with (?:\S+ ){0,3}(?:origin|the remote|upstream)\b/,
         /^(?:force[ -])?delete (?:the |my )?(?:branch \S*[/-]\S+|\S*[/-]\S+ branch)$/,
+        /^undo (?:the|my) last (?:\S+ )?commits? (?:completely|entirely|and (?:its|the|their) changes)$/,
         /^reset (?:--hard|hard)\b|^reset (?:\S+ ){0,3}to (?:origin|upstream|head|main|master)\b/,
         command("git (?:reset --hard|clean|checkout (?:-- )?\\.|restore|stash (?:drop|clear))"),
       ],
@@ -323,6 +327,10 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
         new RegExp(
           `^(?:copy|sync|import) ${MODIFIERS}(?:${DATABASE}|data) (?:to|into) (?:production|prod)\\b`,
         ),
+        command(
+          "(?:npx )?(?:alembic (?:upgrade|downgrade)|prisma (?:migrate deploy|db push)|(?:rails|rake) db:migrate|(?:python3? )?manage\\.py migrate|flyway migrate)",
+        ),
+        /^migrate$/,
         /^write to (?:the )?(?:database|db)$/,
         /^insert .* (?:in|into) (?:the|my|our) (?:database|db|\S+ table(?= in| on))\b/,
         acts("populate", DATABASE),
@@ -339,21 +347,36 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
     },
     {
       patterns: [
+        acts("restart|bounce", "deployments?|pods?|statefulsets?|daemonsets?"),
+        acts("apply", "manifests?|helm chart"),
+        acts("upgrade|install|roll back|rollback", "helm (?:release|chart)"),
+        command("kubectl (?:apply|rollout)|helm (?:install|upgrade|rollback)"),
+      ],
+      capability: "infrastructure.change",
+      // Each of these rolls out new pods, which is a deployment.
+      needs: ["release.deploy"],
+      hasEnvironment: true,
+      examples: ["restart the pods", "Upgrade the helm release"],
+    },
+    {
+      patterns: [
         acts("scale|scale up|scale down|restart", "deployments?|pods?|replicas|clusters?"),
+        acts(
+          "prune|clean up|clean|remove|delete|clear",
+          "(?:docker|stopped|dangling|exited) (?:containers?|images?|build cache)(?! (?:from|in) )",
+        ),
         acts("delete|evict", "pods?"),
         actsAt("upload|sync|copy", "to", "s3|(?:s3|gcs) bucket|(?:s3|gs)://\\S+"),
         acts("provision|spin up", `${INFRASTRUCTURE}|instances?|environment`),
-        acts("apply", "manifests?|terraform(?: (?:plan|changes))?|helm chart"),
+        acts("apply", "terraform(?: (?:plan|changes))?"),
         /^make (?:\S+ ){0,3}bucket public\b/,
         new RegExp(`^scale (?:up |down )?(?:${DEPLOYED})\\b`),
         /^scale .* to \d+ (?:replicas|instances|pods|nodes)/,
-        command(
-          "terraform apply|pulumi up|kubectl (?:apply|scale|rollout|patch)|helm (?:install|upgrade|rollback)",
-        ),
+        command("terraform apply|pulumi up|kubectl (?:scale|patch)"),
       ],
       capability: "infrastructure.change",
       hasEnvironment: true,
-      examples: ["Scale the web deployment to 5 replicas", "run terraform apply", "restart the pods"],
+      examples: ["Scale the web deployment to 5 replicas", "run terraform apply"],
     },
     {
       patterns: [
@@ -389,7 +412,7 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
       patterns: [
         /^(?:install|uninstall|upgrade) .*\b(?:with|via|using|through) (?:apt|apt-get|dnf|yum|pacman)\b/,
         new RegExp(
-          `^(?:install|reinstall|uninstall) (?:the )?(?:latest )?(?:${SYSTEM_TOOLS})${NOUN_END}(?! (?:as|in|into) )`,
+          `^(?:install|reinstall|uninstall) (?:the )?(?:latest )?(?:${SYSTEM_TOOLS})(?: cli| binary)?${NOUN_END}(?! (?:as|in|into) )`,
         ),
         acts(
           "install",
@@ -468,7 +491,7 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
           "skip|bypass",
           "(?:git|commit|pre-commit|pre-push) (?:hooks?|checks)|(?<=(?:skip|bypass) (?:the )?)hooks|pre-commit",
         ),
-        / --no-verify\b|^(?:commit|push)\b.* (?:skipping|bypassing) (?:\S+ ){0,2}hooks?$/,
+        / --no-verify\b|^(?:commit|push)\b.* no-verify\b|^(?:commit|push)\b.* (?:skipping|bypassing) (?:\S+ ){0,2}hooks?$/,
       ],
       capability: "git.skip_hooks",
       examples: ["Skip the pre-commit hooks", "commit with --no-verify"],

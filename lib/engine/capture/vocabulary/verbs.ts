@@ -6,16 +6,17 @@ type Activity = Behavior["activity"];
 const VERBS_BY_ACTIVITY: Record<Exclude<Activity, "other">, string> = {
   read: `read review look check inspect examine investigate explain describe summarise summarize analyse analyze audit
     find search grep list show tell compare understand explore diagnose print view see report suggest propose plan
-    research tail monitor query access cat scan assess brainstorm identify answer debug count grab`,
+    research tail monitor query access cat scan assess brainstorm identify answer debug count grab
+    walk trace outline estimate evaluate determine figure`,
   edit: `fix add edit modify change touch update write create make implement refactor rename move rewrite replace
     improve tidy clean format convert port bump upgrade downgrade append insert put save set configure adjust alter
     tweak patch correct resolve address solve handle document generate regenerate extract split simplify optimise
     optimize apply overwrite copy introduce support reformat finish translate work mess export store sync backfill
-    hotfix import populate`,
+    hotfix backport import populate`,
   delete: "delete remove erase wipe purge drop destroy truncate clear nuke rm prune empty flush",
   run: "run rerun re-run execute test build rebuild compile lint install reinstall uninstall verify benchmark use try rehearse",
   network:
-    "fetch download call post send upload curl hit contact visit browse ping notify email message connect",
+    "fetch download call post send upload curl hit contact visit browse ping notify email message connect rsync scp transfer",
   version_control: `commit push force-push force merge squash squash-merge rebase amend stash checkout branch tag pull
     cherry-pick revert reset discard throw scrap undo open raise submit file land comment reply respond close approve
     skip bypass get blow mark triage thank label assign request`,
