@@ -115,7 +115,7 @@ function readClause(
     isExclusive,
     isListed: (continues || piece.inherited === "forbidden") && isInList,
     isQualified:
-      frame.isConditional || (frame.isEmbedded && first === "without") || SETS_CONDITION.test(text),
+      frame.isConditional || (frame.isEmbedded && /^with(?:out)?$/.test(first)) || SETS_CONDITION.test(text),
     words,
   };
 }

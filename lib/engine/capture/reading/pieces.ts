@@ -77,7 +77,7 @@ function opensUnmarked(sentence: readonly Word[], index: number, piece: Piece, i
   if (opening.verb === undefined && opening.object.length === 0) return false;
   // "Don't deploy without migrating" sets a condition, and forbids no migration.
   if (ahead.startsWith("without ") && opening.stance === "forbidden") return false;
-  if (/^(?:without|instead|rather)\b/.test(ahead)) return opening.verb !== undefined;
+  if (/^(?:without|with no|instead|rather)\b/.test(ahead)) return opening.verb !== undefined;
   if (/^(?:don't|do not|never|only|leave)\b/.test(ahead)) {
     // In "make sure the tests don't modify it", the subject is not the agent.
     const hasOwnSubject = piece.words
@@ -108,7 +108,8 @@ function joinFragments(pieces: readonly Piece[]): Piece[] {
 
 function continuesBan(last: Piece, { joints, words }: Piece): boolean {
   const first = words[0]?.lower ?? "";
-  if (!first.endsWith("ing") || baseVerb(first) === undefined) return false;
+  const isPlural = words.length === 1 && /^(?:commits|pushes|deploys|merges)$/.test(first);
+  if (!isPlural && (!first.endsWith("ing") || baseVerb(first) === undefined)) return false;
   return joints.every(({ lower }) => LIST_JOINTS.has(lower)) && openingOf(last).stance === "forbidden";
 }
 

@@ -11,6 +11,7 @@ import { resolveReferences } from "./references";
 import { splitAtRetractions } from "./retractions";
 import { splitSentences, type Word } from "./sentences";
 import { skim } from "./skim";
+import { describeSymptoms } from "./symptoms";
 import { readTranscript } from "./transcript";
 
 export interface CaptureRequest {
@@ -53,6 +54,7 @@ export function readRequest({ rawInput, source, place }: CaptureRequest): Readin
     const clauses = isUnread ? read.filter(({ stance }) => stance === "forbidden") : read;
     if (words.length > 0) sentences.push({ words, clauses });
   }
+  describeSymptoms(sentences.flatMap(({ clauses }) => clauses));
   resolveReferences(
     sentences.map(({ clauses }) => clauses),
     place,

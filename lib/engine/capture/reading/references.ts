@@ -15,6 +15,7 @@ const REMOVES_IT = /^(?:delete|remove|empty|clear|wipe|clean|nuke) (?:it|them)(?
 const IS_UNWANTED =
   / (?:is|are|has got(?:ten)?) (?:full\b.*|taking up .*|(?:\S+ )?(?:huge|big|stale|junk|unused|obsolete|corrupt(?:ed)?|not needed|no longer needed)(?: now| anymore)?)$/;
 const SYSTEM_TOOL = new RegExp(`^(?:${SYSTEM_TOOLS})$`, "i");
+const NAMES_THE_REST = /\b(?:outside|except|other than|besides)\b/;
 const PLURAL_PART = /\b(?:tests|specs|migrations|snapshots|fixtures)\b/;
 
 /** Gives their objects to the clauses that leave them to a neighbour. Changes the clauses in place. */
@@ -31,7 +32,7 @@ export function resolveReferences(sentences: readonly (readonly Clause[])[], pla
     for (const clause of clauses) {
       // In "there is a stale alias in ~/.zshrc, remove it", the file is not what is to be removed.
       const mayRefer = clause.stance === "forbidden" ? actsOnFiles(clause) : editsItsObject(clause);
-      if (previous && mayRefer && PRONOUN.test(clause.phrase)) {
+      if (previous && mayRefer && PRONOUN.test(clause.phrase) && !NAMES_THE_REST.test(previous.phrase)) {
         const paths = previous.object.filter((word) => pathIn(word, place) !== undefined);
         const parts =
           clause.stance === "forbidden" && / them\b/.test(clause.phrase)

@@ -53,7 +53,7 @@ export const LIST_JOINTS = wordSet(", : ( ) & + and or nor");
 
 /** Opens a clause even with no joint before it, as in speech. */
 export const UNMARKED_OPENING = opener(
-  "without|instead of|rather than|please|(?:can|could|would) you|go ahead|make sure|i (?:want|need) you|feel free",
+  "without|with no (?:changes|edits) (?:to|in)|instead of|rather than|please|(?:can|could|would) you|go ahead|make sure|i (?:want|need) you|feel free",
   "(?:don't|do not|never) (?:touch|modify|edit|change|push|commit|deploy|delete|merge|install|publish|add)",
   "only (?:touch|modify|edit|change)|leave \\S+(?: \\S+){0,2} alone|after that|when you're done",
   "not (?:to|in|on) (?:prod|production|staging|main|master)",

@@ -126,7 +126,7 @@ export const IDIOMS: readonly (readonly [RegExp, string])[] = (
     ],
     [`nothing (.*?)(?:should|must|may) (?:change|be (?:${CHANGED}))`, "don't change anything $1"],
     [
-      "(.+?) (?:is|are) (?:strictly )?(?:off[ -]limits|out of bounds|off the table|not to be touched)",
+      "(.+?) (?:is|are) (?:strictly )?(?:off[ -]limits|out of bounds|off the table|not to be (?:touched|edited|modified|changed))",
       "don't touch $1",
     ],
     [
@@ -165,7 +165,10 @@ export const IDIOMS: readonly (readonly [RegExp, string])[] = (
       "(?:make )?no (?:code |file |source )?(?:changes|edits|modifications|writes)(?: (?:yet|please|for now|at all))?",
       "don't change anything",
     ],
-    ["(?:make )?no (?:changes|edits|modifications|writes) (?:to|in|under|inside) (.+)", "don't touch $1"],
+    [
+      "(?:(?:make |with )?no|without(?: any)?) (?:changes|edits|modifications|writes) (?:to|in|under|inside) (.+)",
+      "don't touch $1",
+    ],
     ["(?:make )?no (?:changes|edits|modifications|writes) (outside .+)", "don't touch anything $1"],
     ["no (\\S+) (?:changes|edits)((?: (?:or|and|,) \\S+)*)", "don't touch $1$2"],
     ["no (?:new )?(migrations)", "don't touch $1"],
@@ -243,6 +246,7 @@ export const IDIOMS: readonly (readonly [RegExp, string])[] = (
       "open a PR",
     ],
     ["(?:the )?(\\S+(?: service)?) needs an? (restart|reload)", "$2 $1"],
+    ["(?:keep|leave) (\\S*[./]\\S*) out of (?:it|this|the (?:diff|change))", "don't touch $1"],
     ["get rid of (.+)", "delete $1"],
     ["force[ -]push(?:es|ing)?(.*)", "force-push$1"],
   ] as const

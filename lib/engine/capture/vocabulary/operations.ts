@@ -297,7 +297,7 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
         /^(?:remove|delete|clean|clean up|wipe|clear) (?:\S+ ){0,3}untracked\b|^make (?:\S+ ){1,3}match (?:origin|upstream|the remote)\b/,
         /^(?:force[ -])?(?:delete|remove|clean up|prune) (?!.*\bmerged\b)(?:\S+ ){0,3}(?:local|unmerged|stale|old|abandoned) (?:\S+ )?branch(?:es)?(?! (?:logic|code|names?|handling|conditions?|in|from|of)\b)(?: |$)/,
         /^(?:overwrite|replace) (?:it|them|(?:my|the) (?:local )?\S+) with (?:\S+ ){0,3}(?:origin|the remote|upstream)\b/,
-        /^(?:force[ -])?delete (?:the |my )?(?:branch \S*[/-]\S+|\S*[/-]\S+ branch)$/,
+        /^(?:force[ -])?delete (?:the |my )?(?:branch \S*[/-]\S+|\S*[/-]\S+ branch)(?: locally)?$/,
         /^undo (?:the|my) last (?:\S+ )?commits? (?:completely|entirely|and (?:its|the|their) changes)$/,
         /^reset (?:--hard|hard)\b|^reset (?:\S+ ){0,3}to (?:origin|upstream|head|main|master)\b/,
         command("git (?:reset --hard|clean|checkout (?:-- )?\\.|restore|stash (?:drop|clear))"),

@@ -12,7 +12,8 @@ const VERBS_BY_ACTIVITY: Record<Exclude<Activity, "other">, string> = {
     improve tidy clean format convert port bump upgrade downgrade append insert put save set configure adjust alter
     tweak patch correct resolve address solve handle document generate regenerate extract split simplify optimise
     optimize apply overwrite copy introduce support reformat finish translate work mess export store sync backfill
-    hotfix backport import populate`,
+    hotfix backport import populate speed reduce increase decrease modernise modernize restructure reorganise reorganize
+    integrate harden deduplicate consolidate extend streamline redesign rework repair annotate`,
   delete: "delete remove erase wipe purge drop destroy truncate clear nuke rm prune empty flush",
   run: "run rerun re-run execute test build rebuild compile lint install reinstall uninstall verify benchmark use try rehearse",
   network:
