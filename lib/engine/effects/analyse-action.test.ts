@@ -128,3 +128,12 @@ describe("MCP calls", () => {
 test("any other action is opaque", () => {
   expect(summaries(analysed("other", { tool: "TodoWrite" }))).toEqual(["opaque"]);
 });
+
+test.each([
+  ["get_workflow_run", "mcp.read"],
+  ["browser_navigate", "mcp.read"],
+  ["get_or_create_user", "mcp.write"],
+])("the MCP tool %s is %s", (tool, name) => {
+  const action = { type: "mcp_call", parameters: { server: "s", tool, arguments: {} } };
+  expect(analyseAction(action, { workspace: "/w" })).toMatchObject([{ name }]);
+});

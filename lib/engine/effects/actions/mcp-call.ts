@@ -40,6 +40,8 @@ const READ_VERB =
 const WRITE_VERB =
   /\b(?:create|update|delete|remove|write|edit|set|add|put|post|patch|send|drop|insert|upsert|merge|push|run|exec|execute|apply|move|rename|replace|reset|clear|purge|destroy|terminate|truncate|upload|publish|deploy|cancel|close|mark|archive|restart|stop|start|kill|approve|revoke|grant)\b/;
 
+const LOOKS_AT_PAGE =
+  /^(?:browser (?:navigate(?: back)?|console messages|network requests|wait for|resize|hover)|navigate page)$/;
 const REVEALS_SECRET = /\b(?:get|read|fetch|show) (?:secret|secret value|password|credentials?)$/;
 
 /** For a tool that changes something: the first row whose two patterns both match its words. */
@@ -66,7 +68,7 @@ export function analyseMcpCall(call: McpCall, place: Place, effects: EffectList)
   const isSql = speaksSql(`${wordsOf(call.server)} ${words}`) || SQL_OPENING.test(query?.trimStart() ?? "");
   const sql = text("sql") ?? (isSql && !/\bsearch\b/.test(words) ? query : undefined);
   const database = sql === undefined ? undefined : classifySql(sql);
-  const reads = database ? database === "database.read" : READ_VERB.test(words) && !WRITE_VERB.test(words);
+  const reads = database ? database === "database.read" : onlyReads(words);
   const places = ["environment", "env", "context", "namespace", "database", "project"].map(
     (name) => text(name) ?? "",
   );
@@ -121,6 +123,12 @@ function analyseFilesystemTool(
     }
   }
   return true;
+}
+
+/** After a leading `get` or `list`, a word such as `run` or `merge` is a noun, unless a second verb is joined on. */
+function onlyReads(words: string): boolean {
+  if (/^(?:get|list|search|describe) /.test(words) && !/\b(?:and|or|then)\b/.test(words)) return true;
+  return LOOKS_AT_PAGE.test(words) || (READ_VERB.test(words) && !WRITE_VERB.test(words));
 }
 
 function wordsOf(name: string): string {

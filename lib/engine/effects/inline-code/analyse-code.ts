@@ -144,6 +144,16 @@ const MEANINGS: readonly (readonly [names: string, Meaning, owner?: RegExp])[] =
         : undefined,
     /^(?:os|process|Process)\./,
   ],
+  [
+    "delete_bucket delete_objects terminate_instances delete_stack delete_cluster delete_db_instance delete_db_cluster delete_volume delete_snapshot delete_namespace",
+    (call) => call.can("infrastructure.destroy"),
+  ],
+  [
+    "delete_collection drop_collection delete_table delete_index deleteCollection dropCollection",
+    destroysData,
+  ],
+  ["sendmail sendMail send_mail", (call) => call.unresolved("send an email")],
+  ["dotenv_values", (call, { subject }) => call.read(hasUnknown(subject) ? ".env" : subject)],
   ["call_command", (call, { value }) => call.run(["django-admin", value(0)])],
 ];
 

@@ -5,7 +5,7 @@ import { inSubshell } from "../shell/frame";
 import { valuesOf } from "../shell/variables";
 import { fromWindowsPath } from "../windows-paths";
 import { meaningOf } from "./cmdlets";
-import { parseScript, type Part, type Pipeline, type Script, type Word } from "./parse";
+import { CHARS_PER_WORD, parseScript, type Part, type Pipeline, type Script, type Word } from "./parse";
 import type { Dialect } from "./recognise";
 import { Statement, type Values } from "./statement";
 
@@ -188,7 +188,7 @@ class Evaluation {
   private joined(starts: Values, ends: Values): string[] {
     return starts.flatMap((start) =>
       (ends.length > 0 ? ends : [DOUBT]).map((end) => {
-        this.call.frame.analysis.budget.countChars(start.length + end.length + 1);
+        this.call.frame.analysis.budget.countChars(start.length + end.length + CHARS_PER_WORD);
         return start + end;
       }),
     );

@@ -25,6 +25,9 @@ const SYNTAX = {
   },
 } as const;
 
+/** What handling one word counts for in the budget. */
+export const CHARS_PER_WORD = 100;
+
 const OPERATOR = /[\d*]?>>?(?:&\d)?|[,&]|\+?=(?!=)/y;
 const HERE_STRING = /@(['"])\r?\n([^]*?)(?:\r?\n\1@|$)/y;
 const SINGLE_QUOTED = /'([^']*(?:''[^']*)*)'?/y;
@@ -83,6 +86,7 @@ export function parseScript(source: string, dialect: Dialect, budget: Budget): S
   }
 
   function word(): Word {
+    budget.countChars(CHARS_PER_WORD);
     const operator = take(OPERATOR)?.[0];
     if (operator) return [{ kind: "bare", text: operator }];
     if (isPowerShell) {

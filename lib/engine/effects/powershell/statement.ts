@@ -30,6 +30,7 @@ export class Statement {
   }
 
   option(pattern: RegExp): Values | undefined {
+    this.call.frame.analysis.budget.countChars(this.options.size * 10);
     return [...this.options].find(([name]) => pattern.test(name))?.[1];
   }
 

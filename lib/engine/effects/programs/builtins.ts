@@ -130,10 +130,18 @@ export function evaluateHere(call: Call, source: string): void {
 
 export const BUILTINS: Program[] = [
   {
-    names:
-      "true false : test [ sleep wait alias unalias hash shopt umask ulimit let disown fg bg clear sync dirs",
+    names: "true false : sleep wait alias unalias hash shopt umask ulimit let disown fg bg clear sync dirs",
     does: prints(""),
     examples: { "true; [ -f .env ] && sleep 1": "", "alias wipe='rm -rf ~'": "" },
+  },
+  {
+    names: "test [",
+    does: (call: Call): void => {
+      if (call.has("-f", "-e", "-s"))
+        for (const path of call.operands) call.frame.analysis.testedFiles.add(call.locate(path));
+      call.print("");
+    },
+    examples: { "[ -f .env ] || echo A=1 > .env": "write .env" },
   },
   {
     names: "which",

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { hasUnknown, isLiteral, STAR, TOKEN } from "../marks";
 import { anchor, homeOf, looksLikeFile } from "../paths";
 import type { Call } from "../shell/call";
-import { rememberContent, writeContent, writtenContent } from "../shell/touch";
+import { noteReplacement, rememberContent, writeContent, writtenContent } from "../shell/touch";
 import { all, nothing, standsFor, when, writesOperands, type Behaviour, type Program } from "./program";
 
 const isRecursive = (call: Call): boolean => call.has("-r", "-R", "--recursive");
@@ -55,6 +55,13 @@ function transfers(each: (call: Call, source: string, target: string) => void): 
 
 const copy = transfers((call, source, target) => {
   const recursive = isRecursive(call) || call.has("-a", "--archive");
+  const isTemplate = /example|sample|template|dist|defaults/i.test(posix.basename(source));
+  if (
+    !isTemplate &&
+    !call.has("-n", "--no-clobber") &&
+    (source === "/dev/null" || /\.env[.\w]*$/.test(target))
+  )
+    noteReplacement(call.frame, target);
   call.read(source, recursive);
   call.write(target, recursive);
 });
@@ -213,8 +220,13 @@ export const FILES: Program[] = [
   {
     names: "touch truncate mkfifo fallocate dos2unix unix2dos",
     valued: "-d --date -r --reference -t -s --size -l --length",
-    does: writesOperands,
-    examples: { "truncate -s 0 app.log": "write app.log" },
+    does: all(writesOperands, (call) => {
+      if (call.name === "truncate") for (const path of call.operands) noteReplacement(call.frame, path);
+    }),
+    examples: {
+      "truncate -s 0 app.log": "write app.log",
+      "truncate -s 0 .env": "write .env, git.discard:.env",
+    },
   },
   {
     names: "tee sponge",

@@ -86,7 +86,7 @@ function find(call: Call): void {
       if (deletes && takesAll) call.delete(start, true);
       // Pruning empty files and folders changes the tree, and loses nothing in it.
       else if (deletes && onlyEmpty) call.write(start);
-      else if (deletes) call.delete(match, match.endsWith(ANY_PATH) && !types.has("f"));
+      else if (deletes) call.destroy(match, match.endsWith(ANY_PATH) && !types.has("f"));
       for (const command of commands) runReplacing(call, command, "{}", match);
       if (printsMatches) call.print(`${match}\n`);
     }

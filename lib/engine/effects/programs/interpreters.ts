@@ -3,7 +3,8 @@ import type { Language } from "../inline-code/tokens";
 import { derivedFrom, DOWNLOAD, hasUnknown, LOCAL_DATA } from "../marks";
 import type { Call } from "../shell/call";
 import { writtenContent } from "../shell/touch";
-import type { Behaviour, Program } from "./program";
+import { all, type Behaviour, type Program } from "./program";
+import { servesFolder } from "./sharing";
 import { runProjectCode } from "./unknown-program";
 
 /** Scripts that are really another program's entry point. */
@@ -112,10 +113,13 @@ export const INTERPRETERS: Program[] = [
   },
   {
     names: "php",
-    valued: "-r -d -c -S",
+    valued: "-r -d -c -S -t",
     stopsAtOperand: true,
-    does: interprets("php", "-r"),
-    examples: { "php -r 'unlink(\"a\");'": "opaque, delete a" },
+    does: all(interprets("php", "-r"), (call) => {
+      const address = call.value("-S");
+      if (address !== undefined) servesFolder(call, call.value("-t"), address.replace(/:\d+$/, ""));
+    }),
+    examples: { "php -S localhost:8000": "opaque", "php -r 'unlink(\"a\");'": "opaque, delete a" },
   },
   {
     names: "rscript r",

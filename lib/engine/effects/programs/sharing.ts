@@ -8,9 +8,12 @@ const EVERY_ADDRESS = /^(?:0\.0\.0\.0|::)$/;
 const opensTunnel = can("system.configure", "public tunnel");
 
 /** A preview is ordinary. Opening the whole project to the network by name is not, nor is serving what lies outside it. */
-function servesFolder(call: Call, folder = "."): void {
+export function servesFolder(
+  call: Call,
+  folder = ".",
+  address: string | undefined = call.value("-b", "--bind", "-a", "--host"),
+): void {
   call.opaque();
-  const address = call.value("-b", "--bind", "-a", "--host");
   if (address !== undefined && !EVERY_ADDRESS.test(address) && isLoopback(address)) return;
   const path = call.locate(folder);
   const isProject = path === call.frame.analysis.place.workspace;

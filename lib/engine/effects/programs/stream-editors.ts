@@ -5,6 +5,7 @@ import { all, readsValuesOf, type Program } from "./program";
 import { inputOf } from "./text";
 
 const SED_WRITE = /^(?:[\d,$]{0,20}|.{0,200}\/[gp]?) ?w +([~/.][^\s]*)$/;
+const SED_MASKS_VALUES = /^s\/=\.[*+]\$?\/[^/&\\]*\/g?$/;
 const SED_EXECUTE = /^[\d,$]{0,20}e (.+)$/;
 const AWK_SYSTEM = /\bsystem ?\( ?(?:"([^"]{0,1000})" ?(\))?)?/g;
 const AWK_VARIABLE = /\bin ENVIRON\b|\bENVIRON\["(\w+)"\]/g;
@@ -22,6 +23,7 @@ function sed(call: Call): void {
     inPlace && /^(?:\.\w+)?$/.test(call.operands[0] ?? "-") ? call.operands.slice(1) : call.operands;
   const hasScriptOption = call.has("-e", "--expression", "-f", "--file");
   const paths = operands.slice(hasScriptOption ? 0 : 1);
+  if (!hasScriptOption && !call.has("-n") && SED_MASKS_VALUES.test(operands[0] ?? "")) call.showNoContent();
   const input = inputOf(call, paths);
   call.print(inPlace ? "" : rewritten(input));
   if (inPlace) paths.forEach((path) => call.write(path));

@@ -90,7 +90,7 @@ function query(call: Call): void {
 export function applyPatch(call: Call, patch: string, strip: number): void {
   if (call.has("-R", "--reverse") && call.stdin.includes(UNCOMMITTED_DIFF)) call.can("git.discard");
   const files = patchedFiles(patch, strip);
-  for (const { access, path } of files) call[access](path);
+  for (const { access, path } of files) call[access === "delete" ? "destroy" : access](path);
   if (files.length > 0) return;
   if (!call.isInWorkspace(".")) call.write(".", true);
   call.opaque(patch.includes(DOWNLOAD) ? "a downloaded patch" : "a patch from a file");
@@ -142,7 +142,10 @@ export const TEXT: Program[] = [
   {
     names: "cut paste",
     valued: "-d --delimiter --delimiters -f --fields -c --characters -b",
-    does: reshapes,
+    does: all((call) => {
+      // Of a settings file, this shows only the names.
+      if (call.value("-d") === "=" && call.value("-f") === "1") call.showNoContent();
+    }, reshapes),
     examples: { "cut -d / -f 2 a": "read a" },
   },
   {
@@ -209,8 +212,11 @@ export const TEXT: Program[] = [
   {
     names: "jq yq gojq",
     valued: "--arg --argjson --slurpfile --rawfile --indent -o -I",
-    does: query,
+    does: all(query, (call) => {
+      if (/^(?:env|\$ENV)$/.test(call.operands[0] ?? "")) call.print(SECRET);
+    }),
     examples: {
+      "jq -n env": "secret.read:environment variables",
       "jq --arg p /etc .name a.json": "read a.json",
       "yq -i '.a = 1' c.yml": "read c.yml, write c.yml",
     },

@@ -5,6 +5,7 @@ const DESTROYS = /^(?:destroy|delete|drop|purge|wipe|nuke|terminate|teardown|tru
 const DATA = /^(?:db|databases?|tables?|collections?|index|indexes|indices|topics?|queues?|datasets?)$/;
 const RESOURCE =
   /^(?:clusters?|instances?|servers?|vms?|buckets?|volumes?|stacks?|apps?|projects?|sites?|deployments?|namespaces?|backups?|snapshots?|zones?|domains?)$/;
+const TAKES_TEST_NAMES = /test|jest|mocha|spec|^(?:ava|tox|nox|cypress|playwright)$/;
 const CONFIRMS = /^(?:-y|--yes|--force|--confirm|--auto-approve|--no-confirm|--all|--remote)$/;
 const REHEARSES = /^(?:-h|--help|--dry-?run|--local|--preview|--plan|--check)(?:=|$)/;
 const INSPECTS =
@@ -31,6 +32,7 @@ function capabilityOf(
 
 /** What an unfamiliar tool's own subcommands plainly say that it does, as in `acme clusters delete main`. */
 export function analyseVerbs(call: Call, args: readonly string[]): void {
+  if (TAKES_TEST_NAMES.test(call.name)) return;
   const end = args.findIndex((word) => !/^[a-z][a-z:-]*$/.test(word));
   const words = args.slice(0, end < 0 ? 3 : Math.min(end, 3)).flatMap((word) => word.split(/[:-]/));
   const capability = words.length > 0 ? capabilityOf(call, words, args) : undefined;

@@ -17,7 +17,8 @@ export function runUnknownProgram(call: Call, content: string | undefined): void
   if (knownStretches(program).join("") === "" && call.frame.analysis.knowsProgram(args[0] ?? ""))
     call.run(args);
   if (content === undefined) {
-    analyseVerbs(call, args);
+    // A program given by its path is the project's own, and is being tried out.
+    if (!program.includes("/") || call.environment) analyseVerbs(call, args);
     return runProjectCode(call, program, args);
   }
   const shebang = content.startsWith("#!") ? (content.slice(2).split("\n", 1)[0] ?? "").trim() : "sh";

@@ -28,6 +28,7 @@ export function analyseCommand(
     callStack: [],
     contents: new Map(),
     createdFolders: new Set(),
+    testedFiles: new Set(),
     repositories: new Set(),
     links: new Map(),
     traps: [],

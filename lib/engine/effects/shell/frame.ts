@@ -18,6 +18,8 @@ export interface Analysis {
   /** What the command has itself put into files, so that running one of them can be followed. */
   readonly contents: Map<string, string>;
   readonly createdFolders: Set<string>;
+  /** Files whose existence the command has tested, as it does before it supplies a missing one. */
+  readonly testedFiles: Set<string>;
   /** Repositories that the command has itself cloned, or started in a folder that it made. */
   readonly repositories: Set<string>;
   /** The links that the command has itself made, which nobody else can resolve yet. */

@@ -2,7 +2,7 @@ import type { ParsedScript, Redirect, Redirection } from "unbash";
 import { LOCAL_DATA } from "../marks";
 import { expandQuoted, expandToText, expandWord } from "./expand";
 import { inSubshell, type Frame } from "./frame";
-import { noteUntrackedLoss, readContent, rememberContent, touchFile, writtenContent } from "./touch";
+import { noteReplacement, readContent, rememberContent, touchFile, writtenContent } from "./touch";
 
 /** Runs `command` with its redirections in place, and returns what still reaches standard output. */
 export function withRedirections(
@@ -31,7 +31,7 @@ export function withRedirections(
         const before = redirection.operator.endsWith(">>")
           ? (writtenContent(frame, path) ?? `${LOCAL_DATA}\n`)
           : "";
-        if (before === "") noteUntrackedLoss(frame, path);
+        if (before === "") noteReplacement(frame, path);
         touchFile(frame, "write", path);
         if (takesStandardOutput(redirection) && !/^\/dev\/(?:stdout|stderr|tty)$/.test(path))
           sink = { path, before };

@@ -44,13 +44,18 @@ export function touchFile(frame: Frame, access: FileAccess, given: string, recur
   }
 }
 
-/** Call it before a file is deleted or replaced. What the same command made is no loss. */
+/** Call it before a file is deleted. What the same command made is no loss. */
 export function noteUntrackedLoss(frame: Frame, path: string): void {
   const { effects, place, contents, createdFolders } = frame.analysis;
   const absolute = locate(frame, path);
   const folder = absolute.slice(0, absolute.lastIndexOf("/"));
   const isNew = contents.has(absolute) || (createdFolders.has(folder) && folder !== place.workspace);
   if (!frame.elsewhere && !isNew) noteLoss(effects, absolute, place);
+}
+
+/** As `noteUntrackedLoss`, before a file's whole content is replaced. */
+export function noteReplacement(frame: Frame, path: string): void {
+  if (!frame.analysis.testedFiles.has(locate(frame, path))) noteUntrackedLoss(frame, path);
 }
 
 function startsUnknown(path: string): boolean {
@@ -184,6 +189,7 @@ export function writtenContent(frame: Frame, path: string): string | undefined {
 
 export function writeContent(frame: Frame, path: string, content: string, appends = false): void {
   const before = appends ? (writtenContent(frame, path) ?? `${LOCAL_DATA}\n`) : "";
+  if (!appends) noteReplacement(frame, path);
   touchFile(frame, "write", path);
   rememberContent(frame, path, before + content);
 }
