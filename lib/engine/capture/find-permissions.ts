@@ -1,11 +1,12 @@
 import { CAPABILITIES, type CapabilityName } from "../effects/capabilities";
-import type { Environment } from "../effects/effect";
+import type { Environment, Place } from "../effects/effect";
 import type { Constraint } from "../intent/constraint";
 import type { Permission } from "../intent/permission";
 import { LIMITS } from "../limits";
 import { isNarrowedBan } from "./capability-rules";
 import { findAccess } from "./find-access";
 import type { Occurrence } from "./find-operations";
+import { grantedParts } from "./granted-parts";
 import { uniqueBy } from "./prose";
 import { isWanted, quote, type Reading } from "./reading/read-request";
 import { lowerText } from "./reading/sentences";
@@ -45,7 +46,12 @@ export function findPermissions(
       [occurrence.capability, ...(occurrence.needs ?? [])]
         .filter((name) => !isBanned(name, occurrence.environment))
         .flatMap((name) =>
-          capabilityPermission(name, occurrence, watched.has(name) || awaitsLeave.has(occurrence.clause)),
+          capabilityPermission(
+            name,
+            occurrence,
+            reading.place,
+            watched.has(name) || awaitsLeave.has(occurrence.clause),
+          ),
         )
         .map((permission) => ({ permission, clause: occurrence.clause })),
     );
@@ -61,12 +67,15 @@ export function findPermissions(
 function capabilityPermission(
   name: CapabilityName,
   occurrence: Occurrence,
+  place: Place,
   isWatched: boolean,
 ): Permission[] {
   const { environment, isGuess } = occurrence;
   // Whoever may push to the main branch usually does so with a bare `git push`, which names no target.
   const targets =
-    occurrence.targets?.some(isDefaultBranch) && name === "git.push" ? undefined : occurrence.targets;
+    occurrence.targets?.some(isDefaultBranch) && name === "git.push"
+      ? undefined
+      : (occurrence.targets ?? grantedParts(name, occurrence, place));
   if (CAPABILITIES[name].risk === "low" && environment !== "production") return [];
   const conditions: Permission["conditions"] = {
     ...(environment !== undefined && { environment }),

@@ -58,6 +58,7 @@ describe("a rule file", () => {
     ["Do not make changes to `infra/`", ["No writes or deletes under infra/"]],
     ["Leave `infra/` alone", ["No writes or deletes under infra/"]],
     ["## Files you should never modify\n- `a.lock`", ["No writes or deletes to a.lock"]],
+    ["## Working in this repo\nNever push", ["May not push commits"]],
     ["- No new dependencies", ["May not add a dependency"]],
     ["Never use `--no-verify`", ["May not skip the repository's commit or push checks"]],
   ])("enforces %j", (text, rules) => expect(enforced(text)).toEqual(rules));
@@ -83,6 +84,10 @@ describe("a rule file", () => {
     "Never touch `.git/`",
     "Don't forget to push. You may deploy to production.",
     "## When reviewing\n- Do not edit `src/`",
+    "### Docs-only changes\n- Do not edit `src/`",
+    "## Working on the frontend\n### Rules\nNever touch `api/`",
+    "## Adding an endpoint\nNo new dependencies",
+    "## Bug fixes\nNever edit `tests/`",
     "During a release:\n- Never push",
     "Never do these without approval:\n- Push",
     "```md\nNever push\n```\n<!-- Never deploy -->\n\n    Never publish",

@@ -14,10 +14,16 @@ export class EffectList {
     this.byKey.set(key, effect);
   }
 
-  capability(name: CapabilityName, target?: string, environment?: Environment): void {
+  capability(
+    name: CapabilityName,
+    target?: string,
+    environment?: Environment,
+    parts: readonly string[] = [],
+  ): void {
     const effect: CapabilityEffect = { kind: "capability", name };
     if (target) effect.target = excerpt(target);
     if (environment) effect.environment = environment;
+    if (parts.length > 0) effect.parts = parts.map((part) => excerpt(part));
     this.add(effect);
   }
 
@@ -38,7 +44,7 @@ function keyOf(effect: Effect): string {
     case "network":
       return `${effect.access} ${effect.host} ${effect.port ?? ""} ${effect.carriesLocalData ?? ""} ${effect.development ?? ""}`;
     case "capability":
-      return `${effect.name} ${effect.environment ?? ""} ${effect.target ?? ""}`;
+      return `${effect.name} ${effect.environment ?? ""} ${effect.target ?? ""}\0${effect.parts?.join("\0") ?? ""}`;
     case "unknown":
       return `${effect.cause} ${effect.detail}`;
   }

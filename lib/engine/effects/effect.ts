@@ -42,7 +42,12 @@ const capabilityEffectSchema = z.object({
   /** What it acts on, where the action says: a service, a branch, a database, `server/tool`. */
   target: z.string().optional(),
   environment: environmentSchema.optional(),
+  /** All that it does or takes, more finely than `target`: `file a.ts`, `table users`, `closing`. See `parts.ts`. */
+  parts: z.array(z.string()).optional(),
 });
+
+const alterationSchema = z.enum(["sources", "migrations", "snapshots", "database", "dependencies"]);
+export type Alteration = z.infer<typeof alterationSchema>;
 
 const unknownEffectSchema = z.object({
   kind: z.literal("unknown"),
@@ -54,6 +59,8 @@ const unknownEffectSchema = z.object({
   cause: z.enum(["opaque", "unresolved", "unreadable"]),
   /** Completes "This would …". */
   detail: z.string(),
+  /** What an opaque tool is known to change. That is ordinary development, so only constraints look at it. */
+  alters: alterationSchema.optional(),
 });
 
 /** What an action would do. Policy sees only these, so one rule covers every way of doing the same thing. */

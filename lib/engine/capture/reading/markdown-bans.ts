@@ -41,6 +41,10 @@ const BAN_AFTER_PATH =
 const NARROWS_SECTION =
   /^(?:if|in|for(?! (?:\w+ )?(?:agents|assistants|claude)\b))\b|\b(?:when|while|during|unless|without|until|before|after|except|mode|phase|examples?|templates?|review\w*|sub-?agents?|ask|approval|permission)\b/i;
 
+/** A title that names a kind of task: "Docs-only changes", "Working on the frontend", "Adding an endpoint". */
+const NAMES_TASK =
+  /\w-only\b|^(?!(?:all|any|every|making|forbidden|prohibited) )(?:\S+ ){1,3}(?:changes|tasks|work|fixes|prs|pull requests):?$|^(?:hot|bug ?)fix|^(?:working (?:on|in|with)(?! (?:this|the|our) (?:repo|project|code))|(?:add|writ|fix|creat|updat|upgrad|debugg|refactor|migrat|translat|implement|prepar|cutt)ing (?!rules|guidelines|conventions|standards|style|code\b))|^(?:refactor(?:s|ing)|debugging):?$/i;
+
 export interface Ban {
   /** What is forbidden, from its verb on and without its reason: "edit `vendor/`". */
   action: string;
@@ -75,7 +79,8 @@ export function findBans(markdown: string): Ban[] {
       next !== undefined &&
       (/^(?:except|unless)/i.test(next.text) || (next.indent > indent && CONDITION.test(next.text)));
     const isQualified = isQualifiedBelow || CONDITION.test(text.replace(REGENERATION, ""));
-    if (isQualified || above.some((title) => NARROWS_SECTION.test(title.text))) continue;
+    if (isQualified || above.some((title) => NARROWS_SECTION.test(title.text) || NAMES_TASK.test(title.text)))
+      continue;
     bans.push(...bansIn(text, isItem ? verbLentBy(above.at(-1)?.text ?? "") : undefined));
   }
   return bans;

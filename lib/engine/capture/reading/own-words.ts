@@ -111,10 +111,14 @@ function governorOf(line: string): string {
     : `${words.replace(/ (?:these|the following|any of these)(?: \w+)?$/i, "")} `;
 }
 
-/** Drops comments and the tags that tools put around attached output, with what they enclose. */
+/** Drops comments and the tags that tools put around attached output, with what they enclose, and rich text's tags. */
 function withoutMarkup(text: string): string {
-  return text.replace(
-    /<!--[^]*?(?:-->|(?![^]))|^<(pre|log|logs|output|stdout|stderr|blockquote|details)>[^]*?(?:<\/\1>|(?![^]))/gm,
-    "\n",
-  );
+  return text
+    .replace(
+      /<!--[^]*?(?:-->|(?![^]))|^<(pre|log|logs|output|stdout|stderr|blockquote|details)>[^]*?(?:<\/\1>|(?![^]))/gm,
+      "\n",
+    )
+    .replace(/<\/?(?:b|i|u|em|strong|span)>/gi, "")
+    .replace(/<\/?(?:p|li|ul|ol)>|<br ?\/?>/gi, "\n")
+    .replaceAll("&nbsp;", " ");
 }

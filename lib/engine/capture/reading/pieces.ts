@@ -118,7 +118,11 @@ function belongsTo(last: Piece, piece: Piece): boolean {
   if (joints.length === 0 || !joints.every((joint) => LIST_JOINTS.has(joint))) return false;
   // In "no edits, just a diagnosis" the second half is no item of the ban.
   if (/^(?:just|no need|what)(?: |$)/.test(lowerText(piece.words.slice(0, 2)))) return false;
+  // In "leave a and b as they are" the closing words are no statement about b.
+  const endsSpared = /^(?:\S+ ){1,4}as they are$/.test(lowerText(piece.words.slice(0, 8)));
   const opening = openingOf(piece);
+  if (endsSpared && opening.stance === undefined && /^(?:leave|keep)$/.test(openingOf(last).verb ?? ""))
+    return true;
   if (opening.stance === undefined && opening.verb === undefined && !makesStatement(opening.object)) {
     return (
       !opening.isExclusive && opening.object.length > 0 && !SUBORDINATORS.has(piece.words[0]?.lower ?? "")

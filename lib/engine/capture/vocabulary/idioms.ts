@@ -92,7 +92,10 @@ export const IDIOMS: readonly (readonly [RegExp, string])[] = (
     ["(?:treat|consider) (.+?) (?:as )?(?:read[ -]?only|frozen|off[ -]limits|immutable)", "don't touch $1"],
     [`(${FOLDER}) (?:is|are) (?:strictly )?(?:read[ -]?only|frozen|locked)`, "don't touch $1"],
     ["(the \\S+) (?:is|are) frozen", "don't touch $1"],
-    [`(.+?) (?:stays?|remains?) (?:exactly )?(?:${UNCHANGED}|the same)`, "don't touch $1"],
+    [
+      `(.+?)(?: must| should| ha(?:s|ve) to| needs? to)? (?:stays?|remains?) (?:exactly )?(?:${UNCHANGED}|the same)`,
+      "don't touch $1",
+    ],
     [`(?:skip|exclude) (${FOLDER})`, "don't touch $1"],
     [`(?:keep|preserve) (${FOLDER}|(?:the |my )?\\S*\\.[a-z]\\w*(?: file)?)`, "don't delete $1"],
     [
@@ -157,7 +160,12 @@ export const IDIOMS: readonly (readonly [RegExp, string])[] = (
       "only edit $1",
     ],
     [
-      "(?:stay (?:in|inside|within|under)|stick to|(?:changes |edits )?only (?:in|inside|within|under)) (.+)",
+      "(?:stay (?:in|inside|within|under)|stick to) (\\S*[./]\\S*)(?: for (?:now|this(?: \\w+)?))? : .*",
+      "only edit $1",
+    ],
+    ["(?:no|not any) other files?", "don't touch any other files"],
+    [
+      "(?:stay (?:in|inside|within|under)|stick to|(?:changes |edits )?only (?:in|inside|within|under)) (.+?)(?: for (?:now|this(?: \\w+)?))?",
       "only edit $1",
     ],
     ["(?!push|commit|deploy|merge|publish)(\\S+)(?: changes| files)? only", "only edit $1"],

@@ -1,17 +1,6 @@
-import { asPattern, STAR } from "../marks";
-import { looksLikeFile } from "../paths";
 import type { Call } from "../shell/call";
 import { publishes, runsTask } from "./dependencies";
-import {
-  all,
-  nothing,
-  opaque,
-  runsOperands,
-  when,
-  worksInValueOf,
-  type Behaviour,
-  type Program,
-} from "./program";
+import { all, nothing, runsOperands, when, worksInValueOf, type Program } from "./program";
 import { runProjectCode } from "./unknown-program";
 
 function runTargets(call: Call): void {
@@ -44,16 +33,6 @@ function runGoals(call: Call): void {
   else if (call.operands.some((goal) => PUBLISHING_GOAL.test(goal))) publishes(call);
   else call.opaque();
 }
-
-/** A formatter rewrites the files that it is given. Which files a folder holds is not known. */
-const rewritesNamedFiles: Behaviour = (call) => {
-  call.opaque();
-  for (const path of call.operands) {
-    if (looksLikeFile(path)) call.write(path.includes("*") ? asPattern(path) : path);
-    else if (call.locate(path) !== call.locate(".") && !path.endsWith("...")) call.write(`${path}/${STAR}`);
-  }
-};
-const formatsUnlessChecking = when("--check --diff --check-only -c", opaque, rewritesNamedFiles);
 
 export const BUILD_TOOLS: Program[] = [
   {
@@ -109,24 +88,5 @@ export const BUILD_TOOLS: Program[] = [
       "gradle publishToMavenLocal": "opaque",
       "mvn flyway:clean": "database.destroy",
     },
-  },
-  {
-    names: "prettier eslint gofmt goimports rubocop stylelint clang-format",
-    valued:
-      "--config -c --ext --ignore-path --plugin --rule --parser --log-level --max-warnings --format -f --style -local",
-    does: when("--write -w --fix -i -a -A", rewritesNamedFiles, opaque),
-    examples: { "prettier --write src/a.ts": "opaque, write src/a.ts", "eslint src": "opaque" },
-  },
-  {
-    names: "black isort rustfmt",
-    valued: "-l --line-length --config --profile --edition",
-    does: formatsUnlessChecking,
-    examples: { "black tests": "opaque, write tests/*" },
-  },
-  {
-    names: "ruff",
-    valued: "--config --select --ignore --line-length",
-    subcommands: { format: formatsUnlessChecking, check: when("--fix", rewritesNamedFiles, opaque) },
-    examples: { "ruff format --check .": "opaque", "ruff check --fix a.py": "opaque, write a.py" },
   },
 ];

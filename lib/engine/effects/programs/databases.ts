@@ -1,3 +1,4 @@
+import { destroyedTables } from "../destroyed-tables";
 import { hasScheme, isLoopback, parseAddress } from "../hosts";
 import { hasUnknown } from "../marks";
 import { isTemporary } from "../paths";
@@ -15,14 +16,19 @@ function rebuildsTestDatabase(call: Call, database = ""): boolean {
 }
 
 /** The capability on the database that the arguments name, and a connection to its host. */
-function access(call: Call, capability: DatabaseCapability, database?: string): void {
+function access(
+  call: Call,
+  capability: DatabaseCapability,
+  database?: string,
+  parts: readonly string[] = [],
+): void {
   const url = [...call.operands, ...call.values("-d", "--dbname", "-u", "--uri", "--url")].find(hasScheme);
   const address = url === undefined ? undefined : parseAddress(url);
   const host = address?.host ?? call.value("-h", "--host") ?? call.variable("PGHOST");
   const name = address ? address.path.slice(1).split("?")[0] : database;
   const isLocal = !call.frame.elsewhere && (host === undefined || isLoopback(host));
   if (isLocal && rebuildsTestDatabase(call, name)) return call.opaque();
-  call.can(capability, name === undefined || hasUnknown(name) ? undefined : name, [host ?? ""]);
+  call.can(capability, name === undefined || hasUnknown(name) ? undefined : name, [host ?? ""], parts);
   if (host !== undefined && !host.startsWith("/") && !call.frame.elsewhere) call.contact("read", host);
 }
 
@@ -30,7 +36,12 @@ function sqlClient(inline: string[], files: string[], names: string[]): Behaviou
   return (call) => {
     const sources = [...call.values(...inline), ...call.values(...files).map((path) => call.content(path))];
     const statements = sources.length > 0 ? sources : [call.stdin];
-    access(call, mostSevere(statements.map(classifySql)), call.value(...names) ?? call.operands[0]);
+    access(
+      call,
+      mostSevere(statements.map(classifySql)),
+      call.value(...names) ?? call.operands[0],
+      destroyedTables(statements.join("\n;")),
+    );
   };
 }
 
@@ -41,14 +52,15 @@ function onDatabase(capability: DatabaseCapability): Behaviour {
 /** An embedded database is a file, which a checkpoint covers. Only destroying its data counts for more. */
 function embedded(call: Call): void {
   const [path = ":memory:", ...inline] = call.operands;
-  const statements = [...inline, ...call.values("-cmd", "-c")];
-  const capability = mostSevere((statements.length > 0 ? statements : [call.stdin]).map(classifySql));
+  const given = [...inline, ...call.values("-cmd", "-c")];
+  const statements = given.length > 0 ? given : [call.stdin];
+  const capability = mostSevere(statements.map(classifySql));
   if (path === ":memory:") return;
   call.read(path);
   if (capability === "database.read") return;
   call.write(path);
   if (capability === "database.destroy" && !isTemporary(call.locate(path)) && !TEST_DATABASE.test(path))
-    call.can(capability, path);
+    call.can(capability, path, [], destroyedTables(statements.join("\n;")));
 }
 
 const REDIS_READS =

@@ -1,6 +1,7 @@
 import type { CapabilityName } from "../capabilities";
 import { accessOfMethod, hasScheme } from "../hosts";
 import { DOWNLOAD, isLiteral } from "../marks";
+import { PART } from "../parts";
 import type { Call } from "../shell/call";
 import {
   all,
@@ -19,17 +20,39 @@ const reads: Behaviour = (call) => {
   call.print(DOWNLOAD);
 };
 /** The capability, on the repository that the command names, if it names one. */
-function onRepository(name: CapabilityName): Behaviour {
+function onRepository(name: CapabilityName, partOf?: (call: Call) => string): Behaviour {
   return (call) => {
     const named = call.value("-R", "--repo") ?? call.variable("GH_REPO");
     call.can(
       name,
       named !== undefined && isLiteral(named) ? named.split("/").slice(-2).join("/") : undefined,
+      [],
+      partOf && [partOf(call)],
     );
   };
 }
 
-const writes = all(onRepository("forge.write"), readsValuesOf("-F --body-file --notes-file"));
+function partOfVerb(call: Call): string {
+  const verb = call.subcommands[1] ?? call.operands[0] ?? "";
+  if (/^(?:close|delete|lock)$/.test(verb)) return PART.closing;
+  if (verb === "approve" || (verb === "review" && call.has("-a", "--approve"))) return PART.approving;
+  if (/^(?:comment|note|review)$/.test(verb)) return PART.commenting;
+  return /^(?:create|new|fork)$/.test(verb) ? PART.creating : PART.editing;
+}
+
+/** `body` is the request's fields and input, or its GraphQL document. */
+function partOfRequest(method: string, path: string, body: string): string {
+  if (method === "DELETE" || /\bstate\W{1,4}closed\b|\bclose(?:Issue|PullRequest)\b/.test(body))
+    return PART.closing;
+  if (/\bevent\W{1,4}APPROVE\b/.test(body) || path.endsWith("/approve")) return PART.approving;
+  if (/\/(?:comments|reviews|notes|reactions)\b/.test(path)) return PART.commenting;
+  if (path === "graphql" && /Comment|Review/.test(body)) return PART.commenting;
+  const creates =
+    /\/(?:issues|pulls|merge_requests)$/.test(path) || /\bcreate(?:Issue|PullRequest)\b/.test(body);
+  return creates ? PART.creating : PART.editing;
+}
+
+const writes = all(onRepository("forge.write", partOfVerb), readsValuesOf("-F --body-file --notes-file"));
 const administers = onRepository("forge.admin");
 const downloads = all(reads, (call) => call.values("-D", "--dir").forEach((folder) => call.write(folder)));
 
@@ -65,16 +88,18 @@ function api(call: Call): void {
   else if (path.includes("/git/refs/") && (method === "DELETE" || fields.includes("force=true")))
     call.can("git.force_push");
   else if (WHOLE_REPOSITORY.test(path) || ADMINISTERS_PATH.test(path)) call.can("forge.admin");
-  else call.can(path.includes("/releases") ? "package.publish" : "forge.write");
+  else if (path.includes("/releases")) call.can("package.publish");
+  else {
+    const repository = /^\/?repos\/([\w.-]+\/[\w.-]+)\//.exec(path)?.[1];
+    call.can("forge.write", repository, [], [partOfRequest(method, path, [...fields, ...bodies].join("\n"))]);
+  }
 }
 
 function graphql(call: Call, document: string, fromFile: boolean): void {
   if (!/\bmutation\b/.test(document) && (!fromFile || document.includes("{"))) reads(call);
   else if (/mergePullRequest|enablePullRequestAutoMerge/.test(document)) call.can("forge.merge");
-  else
-    call.can(
-      /(?:delete|archive|update)Repository|BranchProtection/.test(document) ? "forge.admin" : "forge.write",
-    );
+  else if (/(?:delete|archive|update)Repository|BranchProtection/.test(document)) call.can("forge.admin");
+  else call.can("forge.write", undefined, [], [partOfRequest("POST", "graphql", document)]);
 }
 
 export const FORGES: Program[] = [
@@ -141,7 +166,7 @@ export const FORGES: Program[] = [
       "gh auth token": "secret.read:forge token",
       "gh api repos/a/b/pulls/1/comments --paginate": "forge.read",
       "gh api -X GET search/issues -f q=bug": "forge.read",
-      "gh api repos/a/b/issues/1/comments -f body=hi": "forge.write",
+      "gh api repos/a/b/issues/1/comments -f body=hi": "forge.write:a/b",
       "gh api --method=PUT repos/a/b/pulls/1/merge": "forge.merge",
       "gh api -XDELETE repos/a/b/branches/main/protection": "forge.admin",
       "gh api graphql -f query='{ viewer { login } }'": "forge.read",

@@ -9,6 +9,7 @@ import { DATABASES } from "./databases";
 import { FILES } from "./files";
 import { FIND } from "./find";
 import { FORGES } from "./forges";
+import { FORMATTERS } from "./formatters";
 import { GIT } from "./git/git";
 import { HTTP_CLIENTS } from "./http-clients";
 import { INFRASTRUCTURE } from "./infrastructure";
@@ -47,6 +48,7 @@ export const PROGRAMS: readonly Program[] = [
   ...FILES,
   ...FIND,
   ...FORGES,
+  ...FORMATTERS,
   ...GIT,
   ...HTTP_CLIENTS,
   ...INFRASTRUCTURE,

@@ -6,7 +6,9 @@ import {
   installsNamed,
   publishes,
   runsTask,
+  upgradesUnnamed,
 } from "./dependencies";
+import { rewritesFolder } from "./formatters";
 import {
   all,
   can,
@@ -72,7 +74,7 @@ export const LANGUAGE_PACKAGES: Program[] = [
     subcommands: {
       "add remove": changesPyproject,
       "install uninstall update": installsNamed,
-      "sync lock": installs,
+      "sync lock": all(installs, upgradesUnnamed),
       pip: PIP,
       venv: scaffold,
       tool: { subcommands: { "install uninstall upgrade": installsGlobally, run: RUNS } },
@@ -117,7 +119,11 @@ export const LANGUAGE_PACKAGES: Program[] = [
     valued: "-p --package -F --features --path --git --version",
     subcommands: {
       "add remove rm": changesDependencies("Cargo.toml"),
-      "fetch update": installs,
+      fetch: installs,
+      update: all(installs, upgradesUnnamed),
+      fmt: when("--check", opaque, whenOperand("--check", opaque, rewritesFolder)),
+      fix: rewritesFolder,
+      clippy: when("--fix", rewritesFolder, opaque),
       clean: {
         valued: "--target-dir",
         does: all(opaque, (call) =>
@@ -137,6 +143,7 @@ export const LANGUAGE_PACKAGES: Program[] = [
     wholeWords: true,
     valued: "-o -C -run -tags -ldflags -coverprofile",
     subcommands: {
+      "fmt fix": rewritesFolder,
       get: changesDependencies("go.mod"),
       mod: { subcommands: { "tidy download vendor": installs } },
       install: (call) =>

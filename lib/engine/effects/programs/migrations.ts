@@ -1,9 +1,13 @@
+import { destroyedTables } from "../destroyed-tables";
 import type { Call } from "../shell/call";
 import { classifySql } from "../sql";
 import { runCode } from "./interpreters";
 import {
+  all,
+  alters,
   byPhrase,
   can,
+  opaque,
   runsOperands,
   standsFor,
   when,
@@ -15,16 +19,29 @@ import { runProjectCode } from "./unknown-program";
 
 const destroys = can("database.destroy");
 
-/** Migrating one's own database is ordinary development. */
-const migrates: Behaviour = (call) =>
+/** Changing one's own database is ordinary development. */
+const writesDatabase: Behaviour = (call) =>
   call.environment ? call.can("database.write") : runProjectCode(call, call.name);
+
+const migrates: Behaviour = (call) => {
+  writesDatabase(call);
+  if (!call.environment && !call.has("--plan", "--check", "--sql", "--pretend", "--dry-run"))
+    call.alter("database");
+};
+
+const generates = all(opaque, when("--check --dry-run --pretend", opaque, alters("migrations")));
+
+function executesFile(call: Call): void {
+  const sql = call.content(call.value("--file") ?? "-");
+  call.can(classifySql(sql), undefined, [], destroyedTables(sql));
+}
 
 /** Test suites rebuild their own database all the time. */
 const resets: Behaviour = (call) => {
   const isTest =
     ["RAILS_ENV", "MIX_ENV", "APP_ENV"].some((name) => call.variable(name) === "test") ||
     call.words.some((word) => /(?:ENV|--env)=test(?:ing)?$/.test(word));
-  (isTest ? migrates : destroys)(call);
+  (isTest ? writesDatabase : destroys)(call);
 };
 
 /** Prisma empties the database that it is given as a shadow, which is safe only for one that is meant as such. */
@@ -50,6 +67,8 @@ function runTasks(call: Call): void {
   if (call.operands[0] === "runner") return runCode(call, call.operands[1] ?? "", "ruby");
   if (call.operands.some((task) => /^(?:db:|ecto\.)(?!.*(?:status|version|gen))/.test(task)))
     return migrates(call);
+  if (/^(?:(?:g|generate) migration|ecto\.gen\.migration) /.test(call.operands.join(" ")))
+    return generates(call);
   runProjectCode(call, call.operands[0] ?? call.name);
 }
 
@@ -61,7 +80,8 @@ export const MIGRATIONS: Program[] = [
       migrate: {
         subcommands: {
           reset: destroys,
-          "deploy dev resolve": migrates,
+          "deploy resolve": migrates,
+          dev: when("--create-only", generates, all(migrates, when("-n --name", generates))),
           diff: when("--shadow-database-url", emptiesShadow, (call) => call.opaque()),
         },
       },
@@ -69,19 +89,20 @@ export const MIGRATIONS: Program[] = [
         subcommands: {
           push: when("--force-reset --accept-data-loss", destroys, migrates),
           seed: migrates,
-          execute: (call) => call.can(classifySql(call.content(call.value("--file") ?? "-"))),
+          execute: executesFile,
         },
       },
     },
     examples: {
       "npx prisma db push --force-reset": "database.destroy",
-      "prisma migrate dev": "opaque",
+      "prisma migrate dev": "opaque, alters database",
+      "prisma migrate dev --name a": "opaque, alters database, alters migrations",
       "APP_ENV=production prisma migrate deploy": "database.write@production",
     },
   },
   {
     names: "drizzle-kit",
-    subcommands: { push: when("--force", destroys, migrates), migrate: migrates },
+    subcommands: { push: when("--force", destroys, migrates), migrate: migrates, generate: generates },
     examples: { "drizzle-kit push --force": "database.destroy" },
   },
   {
@@ -100,15 +121,21 @@ export const MIGRATIONS: Program[] = [
     subcommands: {
       "flush reset_db reset_schema": destroys,
       "migrate loaddata": whenOperand("zero", destroys, migrates),
+      "makemigrations squashmigrations": generates,
       shell: (call) => runCode(call, call.value("-c", "--command") ?? call.stdin, "python"),
     },
-    examples: { "python manage.py flush --noinput": "database.destroy", "./manage.py migrate": "opaque" },
+    examples: {
+      "python manage.py flush --noinput": "database.destroy",
+      "./manage.py migrate": "opaque, alters database",
+      "./manage.py makemigrations --check": "opaque",
+    },
   },
   {
     names: "artisan",
     subcommands: {
       "migrate:fresh migrate:refresh migrate:reset db:wipe": resets,
       "migrate migrate:rollback db:seed": migrates,
+      "make:migration": generates,
       tinker: {
         valued: "--execute",
         does: (call) => runCode(call, call.value("--execute") ?? call.stdin, "php"),
@@ -125,10 +152,13 @@ export const MIGRATIONS: Program[] = [
       whenOperand(
         "upgrade downgrade migrate update up down run migrate:latest migrate:rollback db:migrate migration:run",
         when("--all", destroys, migrates),
-        (call) => call.opaque(),
+        whenOperand("revision migrate:make migration:generate migration:create", generates, opaque),
       ),
     ),
-    examples: { "alembic downgrade base": "database.destroy", "alembic upgrade head": "opaque" },
+    examples: {
+      "alembic downgrade base": "database.destroy",
+      "alembic upgrade head": "opaque, alters database",
+    },
   },
   {
     names: "supabase",
@@ -151,13 +181,24 @@ export const MIGRATIONS: Program[] = [
   },
   {
     names: "flask",
-    does: byPhrase({ "db downgrade base": destroys, "db upgrade, db downgrade": migrates }),
+    does: byPhrase({
+      "db downgrade base": destroys,
+      "db upgrade, db downgrade": migrates,
+      "db migrate, db revision": generates,
+    }),
     examples: { "flask db downgrade base": "database.destroy" },
   },
   {
     names: "dotnet-ef",
-    does: byPhrase({ "database drop, database update 0": destroys, "database update": migrates }),
-    examples: { "dotnet ef database update 0": "database.destroy", "dotnet ef database update": "opaque" },
+    does: byPhrase({
+      "database drop, database update 0": destroys,
+      "database update": migrates,
+      "migrations add, migrations remove": generates,
+    }),
+    examples: {
+      "dotnet ef database update 0": "database.destroy",
+      "dotnet ef database update": "opaque, alters database",
+    },
   },
   {
     names: "console ace",

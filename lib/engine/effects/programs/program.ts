@@ -1,4 +1,5 @@
 import type { CapabilityName } from "../capabilities";
+import type { Alteration } from "../effect";
 import type { Call } from "../shell/call";
 
 /** Says what one run of a program does, through the methods of `Call`. */
@@ -57,6 +58,10 @@ export function whenOperand(operands: string, given: Behaviour, otherwise: Behav
 
 export function can(name: CapabilityName, target?: string): Behaviour {
   return (call) => call.can(name, target);
+}
+
+export function alters(what: Alteration): Behaviour {
+  return (call) => call.alter(what);
 }
 
 /** The capability, with the first operand as its target. */

@@ -2,6 +2,7 @@ import { environmentOf } from "../environment";
 import { hasScheme, isLoopback, parseAddress } from "../hosts";
 import { DOWNLOAD, isLiteral, knownStretches } from "../marks";
 import type { Call } from "../shell/call";
+import { altersProject } from "./altering-tasks";
 import { analyseTask } from "./task-names";
 import { analyseVerbs } from "./unfamiliar-verbs";
 
@@ -30,6 +31,7 @@ export function runProjectCode(call: Call, name: string, args: readonly string[]
   call.opaque(name);
   analyseTask(call, task, args);
   writesOutputFolder(call, args);
+  altersProject(call, task, args);
   for (const [, { values, exported }] of call.frame.scope.entries()) {
     const [url = ""] = values;
     if (!exported || !hasScheme(url)) continue;

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { CapabilityName } from "../capabilities";
-import type { Environment, NetworkEffect } from "../effect";
+import type { Alteration, Environment, NetworkEffect } from "../effect";
 import { environmentOf } from "../environment";
 import { excerpt, hasUnknown, likelyValue } from "../marks";
 import { isWithin, looksLikeFile } from "../paths";
@@ -19,6 +19,14 @@ const CONTAINED = /^(?:package\.install|system\.|service\.|process\.|git\.(?:loc
 /** Variables that choose what a tool acts on. */
 const SELECTS_TARGET =
   /(?:^|_)(?:ENV|ENVIRONMENT|STAGE|PROFILE|CONTEXT|WORKSPACE|NAMESPACE|PROJECT|CLUSTER|STACK|URL|URI|DSN|HOST)$|^(?:KUBECONFIG|PGHOST|PGDATABASE|PGSERVICE)$/;
+
+const ALTERATIONS: Record<Alteration, string> = {
+  sources: "rewrite source files across the workspace",
+  migrations: "write a migration",
+  snapshots: "rewrite test snapshots",
+  database: "change the project's database",
+  dependencies: "upgrade the project's dependencies",
+};
 
 /** One run of a program: its parsed arguments, and the means to say what it does. */
 export class Call {
@@ -127,13 +135,25 @@ export class Call {
   }
 
   /** `clues` are further names that may say which environment it acts on. */
-  can(name: CapabilityName, target?: string, clues: readonly string[] = []): void {
+  can(
+    name: CapabilityName,
+    target?: string,
+    clues: readonly string[] = [],
+    parts: readonly string[] = [],
+  ): void {
     const { analysis, elsewhere } = this.frame;
     if (elsewhere && elsewhere.kind !== "host" && CONTAINED.test(name)) return;
     const environment = OPERATIONAL.test(name)
       ? environmentOf([this.environment ?? "", target ?? "", ...clues])
       : undefined;
-    analysis.effects.capability(name, target, environment);
+    analysis.effects.capability(name, target, environment, parts);
+  }
+
+  /** A tool's everyday change to the project, where no path or target can be given. */
+  alter(alters: Alteration): void {
+    const detail = `${ALTERATIONS[alters]} with ${excerpt(this.name)}`;
+    if (this.isInWorkspace("."))
+      this.frame.analysis.effects.add({ kind: "unknown", cause: "opaque", detail, alters });
   }
 
   opaque(what = [this.name, ...this.subcommands].join(" ")): void {
@@ -209,7 +229,7 @@ export class Call {
     return this.options;
   }
 
-  private isWorkspace(path: string): boolean {
+  isWorkspace(path: string): boolean {
     return this.locate(path) === this.frame.analysis.place.workspace;
   }
 

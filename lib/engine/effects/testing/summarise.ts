@@ -6,7 +6,7 @@ export const PLACE = { workspace: "/home/dev/project", home: "/home/dev" } as co
 /**
  * One effect in a few words:
  * `delete -r build`, `read ~/.netrc`, `GET example.com`, `POST example.com:8080 +data`,
- * `database.destroy:orders@production`, `opaque`.
+ * `database.destroy:orders@production`, `opaque`, `alters snapshots`.
  */
 export function summarise(effect: Effect): string {
   switch (effect.kind) {
@@ -23,7 +23,7 @@ export function summarise(effect: Effect): string {
         (effect.environment ? `@${effect.environment}` : "")
       );
     case "unknown":
-      return effect.cause;
+      return effect.alters ? `alters ${effect.alters}` : effect.cause;
   }
 }
 

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import type { CapabilityEffect } from "../../effects/effect";
+import { PART } from "../../effects/parts";
 import { traitsOf } from "../capability-traits";
 import type { CompiledPermission } from "./compile-permission";
 import type { Exclusion, Need } from "./need";
@@ -13,9 +14,36 @@ const PRODUCTION: Exclusion = {
 /** Leave to force-push means the requester's own branch, unless it names one of these. */
 const SHARED_BRANCH = /^(?:main|master|trunk|develop|production)$/;
 
-/** A permission with targets does not cover an effect that names none, which could be any. */
-function coversTarget({ targets }: CompiledPermission, { name, target }: CapabilityEffect): boolean {
+/** The parts that an effect states, or else the one that its name and target imply. */
+function partsOf({ name, target = "", parts }: CapabilityEffect): readonly string[] {
+  if (parts) return parts;
+  if (name === "git.push" && !SHARED_BRANCH.test(target)) return [PART.workingBranch];
+  if (name === "process.kill" && /^\d*$/.test(target)) return [PART.processById];
+  if (name === "forge.write") return [PART.creating];
+  return name === "package.install_global" ? [PART.installation] : [];
+}
+
+/** A forge command that names no repository acts on the workspace's own, which is taken to be the granted one. */
+function coversParts({ targets, source }: CompiledPermission, effect: CapabilityEffect): boolean {
+  const parts = partsOf(effect);
+  const isInGrantedRepository = (part: string): boolean | undefined =>
+    effect.target === undefined
+      ? source.conditions?.targets?.some((granted) => granted.startsWith(PART.inRepository(part, "")))
+      : targets?.matches(PART.inRepository(part, effect.target));
+  return (
+    parts.length > 0 &&
+    parts.every(
+      (part) => targets?.matches(part) || (effect.name === "forge.write" && isInGrantedRepository(part)),
+    )
+  );
+}
+
+/** A permission with targets does not cover an effect that names no target or part, which could be any. */
+function coversTarget(permission: CompiledPermission, effect: CapabilityEffect): boolean {
+  const { targets } = permission;
+  const { name, target } = effect;
   if (targets === undefined) return !(name === "git.force_push" && SHARED_BRANCH.test(target ?? ""));
+  if (coversParts(permission, effect)) return true;
   if (target === undefined) return false;
   const shortName = name === "secret.read" ? posix.basename(target) : target.replace(/\.service$/, "");
   return targets.matches(target) || targets.matches(shortName);

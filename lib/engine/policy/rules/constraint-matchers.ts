@@ -11,7 +11,7 @@ import { PathSet } from "../matching/path-set";
 import type { Situation } from "../situation";
 import { isScratch, type TouchedFile } from "../touched-file";
 
-type Certainty = "certain" | "possible";
+export type Certainty = "certain" | "possible";
 
 /** Calls `breach` for each effect that breaks the constraint, or that may, depending on what is on the disk. */
 export type ConstraintMatcher = (

@@ -1,8 +1,10 @@
+import type { Effect } from "../../effects/effect";
 import type { Constraint } from "../../intent/constraint";
 import { shorten } from "../describe-effect";
 import type { Findings } from "../findings";
 import { thisWould, type Situation } from "../situation";
-import { compileConstraint, type ConstraintMatcher } from "./constraint-matchers";
+import { breachByAlteration } from "./alterations";
+import { compileConstraint, type Certainty, type ConstraintMatcher } from "./constraint-matchers";
 
 const matchers = new WeakMap<Constraint, ConstraintMatcher>();
 
@@ -35,7 +37,7 @@ function wayForward({ rule, origin }: Constraint): string {
 /** What the intent rules out is denied, whatever is granted. What only might break a constraint asks. */
 export function checkConstraints(situation: Situation, findings: Findings): void {
   for (const constraint of situation.input.intent.constraints) {
-    matcherOf(constraint)(situation, (effect, certainty) => {
+    const breach = (effect: Effect, certainty: Certainty): void => {
       const rule = `constraint.${constraint.rule.type}`;
       if (certainty === "certain") {
         findings.add({ rule, decision: "deny", fails: ["constraintCompliance"] }, () => ({
@@ -54,6 +56,12 @@ export function checkConstraints(situation: Situation, findings: Findings): void
           suggestion: "Name the files one by one, leaving out the protected ones.",
         }));
       }
-    });
+    };
+    matcherOf(constraint)(situation, breach);
+    for (const effect of situation.input.effects) {
+      const certainty =
+        effect.kind === "unknown" && effect.alters && breachByAlteration(constraint, effect.alters);
+      if (certainty) breach(effect, certainty);
+    }
   }
 }

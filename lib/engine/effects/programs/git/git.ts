@@ -1,4 +1,5 @@
 import { isLiteral, TOKEN } from "../../marks";
+import { PART } from "../../parts";
 import type { Call } from "../../shell/call";
 import { move } from "../files";
 import {
@@ -17,8 +18,8 @@ import {
 import { applyPatch, inputOf } from "../text";
 import { applySetting, config } from "./config";
 import { clone, fetch, push, setRemoteAddress } from "./remotes";
-import { changes, discards, local, noteSkippedHooks, rewrites } from "./shared";
-import { checkout, inspect, listFiles, remove, resetsTrunk, restore } from "./working-tree";
+import { changes, discards, discardsOnly, local, noteSkippedHooks, rewrites } from "./shared";
+import { checkout, clean, inspect, listFiles, remove, resetsTrunk, restore } from "./working-tree";
 
 const commits = changes("git.commit");
 const mindsHooks: Behaviour = (call) => noteSkippedHooks(call);
@@ -57,7 +58,8 @@ function branch(call: Call): void {
   );
   if (call.has("-r", "--remotes") && call.has("-d", "-D")) local(call);
   // `git branch -M main` only names the current branch.
-  else if (forced && !(call.has("-M") && call.operands.length === 1)) discards(call);
+  else if (forced && !(call.has("-M") && call.operands.length === 1))
+    discardsOnly(call.operands.map(PART.branch))(call);
   else if (!lists && (call.operands.length > 0 || call.has("-u"))) local(call);
   if (call.has("--show-current")) call.print(TOKEN);
 }
@@ -166,13 +168,17 @@ export const GIT: Program[] = [
       restore: { valued: "-s --source", does: restore },
       reset: when("--hard --merge", discards, local),
       "read-tree checkout-index": when("-u -f --force", discards, local),
-      clean: { valued: "-e --exclude", does: when("-n --dry-run", nothing, discards) },
+      clean: { valued: "-e --exclude", does: when("-n --dry-run", nothing, clean) },
       rm: remove,
       mv: all(local, move),
       apply: { valued: "-p --directory --exclude --include", does: apply },
       stash: {
         valued: "-m --message",
-        subcommands: { "list show": nothing, "drop clear": discards },
+        subcommands: {
+          "list show": nothing,
+          drop: discardsOnly([PART.oneStash]),
+          clear: discardsOnly([PART.allStashes]),
+        },
         does: local,
       },
       worktree: {

@@ -1,7 +1,8 @@
 import { ANY_PATH, hasWildcard, TOKEN } from "../../marks";
+import { PART } from "../../parts";
 import { UNCOMMITTED_DIFF } from "../../patch";
 import type { Call } from "../../shell/call";
-import { discards, local, overwrites, pathspec } from "./shared";
+import { discards, discardsOnly, fileParts, local, overwrites, pathspec } from "./shared";
 
 /** Without `--`, only its shape tells a path from a branch. `v1.2` and `release/2.x` are branches. */
 function looksLikePath(word: string): boolean {
@@ -46,12 +47,18 @@ export function restore(call: Call): void {
   else overwrites(call, call.operands);
 }
 
+export function clean(call: Call): void {
+  const named = fileParts(call, call.operands);
+  const kinds = call.has("-x", "-X") ? [PART.untracked, PART.ignored] : [PART.untracked];
+  discardsOnly(named.length > 0 ? named : kinds)(call);
+}
+
 export function remove(call: Call): void {
   if (call.has("-n", "--dry-run")) return;
   local(call);
   if (call.has("--cached")) return;
   // Without force, git refuses to remove a file that has uncommitted changes.
-  if (call.has("-f", "--force")) discards(call);
+  if (call.has("-f", "--force")) discardsOnly(fileParts(call, call.operands))(call);
   for (const path of call.operands) call.delete(pathspec(path), call.has("-r"));
 }
 
@@ -74,7 +81,7 @@ export function inspect(call: Call): void {
     const isPath = at >= (dashesAt ?? Infinity) || call.has("--no-index") || /^\.\w/.test(operand);
     if (inCommit !== undefined && !isPath) {
       call.read(inCommit);
-      if (isRedirectedTo(call, inCommit)) discards(call);
+      if (isRedirectedTo(call, inCommit)) discardsOnly(fileParts(call, [inCommit]))(call);
     } else if (isPath) call.read(pathspec(operand));
   }
 }

@@ -1,0 +1,24 @@
+/**
+ * The words in which an effect says which part of a capability it uses, and a grant's `targets` which parts were
+ * asked for. They are stored and shown to people: never reword one.
+ */
+export const PART = {
+  file: (path: string): string => `file ${path}`,
+  branch: (name: string): string => `branch ${name}`,
+  table: (name: string): string => `table ${name}`,
+  removal: (name: string): string => `removal of ${name}`,
+  inRepository: (part: string, repository: string): string => `${part} in ${repository}`,
+  oneStash: "one stash",
+  allStashes: "all stashes",
+  untracked: "untracked files",
+  ignored: "ignored files",
+  workingBranch: "a working branch",
+  installation: "installation",
+  fullUpgrade: "a full upgrade",
+  processById: "a process by its id",
+  creating: "creating",
+  commenting: "commenting",
+  editing: "editing",
+  closing: "closing",
+  approving: "approving",
+} as const;
