@@ -16,10 +16,12 @@ export interface Occurrence
     Pick<Work, "isGuess">,
     Targets {
   clause: Clause;
+  /** The clause's phrase, with what "it" stands for spelled out. */
+  subject: string;
   environment: Environment | undefined;
 }
 
-type Match = Omit<Occurrence, "clause" | "environment"> & Pick<Operation, "hasEnvironment">;
+type Match = Omit<Occurrence, "clause" | "subject" | "environment"> & Pick<Operation, "hasEnvironment">;
 
 /** What earlier clauses named, for "restart it" and "connect to production and drop the table". */
 interface Context {
@@ -109,12 +111,16 @@ function occurrencesIn(clause: Clause, context: Context): Occurrence[] {
   const work = matches.length === 0 && stance !== "forbidden" ? workInEnvironment(clause) : undefined;
   if (work) matches.push({ ...work, hasEnvironment: true });
 
+  const subject = clause.phrase.replace(/(?<=^\S+ )it$/, (it) =>
+    context.lastNoun ? `the ${context.lastNoun}` : it,
+  );
   const named = environmentsIn(withoutSource(phrase));
   const environments = named.length > 0 || stance === "forbidden" ? named : context.environments;
   return matches.flatMap(
     ({ hasEnvironment, capability, needs, alsoForbids, deliverable, targets, isGuess }) =>
       (hasEnvironment && environments.length > 0 ? environments : [undefined]).map((environment) => ({
         clause,
+        subject,
         environment,
         capability,
         needs,

@@ -1,5 +1,5 @@
 import { CAPABILITIES, type CapabilityName } from "../effects/capabilities";
-import type { Environment, Place } from "../effects/effect";
+import type { Environment } from "../effects/effect";
 import type { Constraint } from "../intent/constraint";
 import type { Permission } from "../intent/permission";
 import { LIMITS } from "../limits";
@@ -49,7 +49,7 @@ export function findPermissions(
           capabilityPermission(
             name,
             occurrence,
-            reading.place,
+            reading,
             watched.has(name) || awaitsLeave.has(occurrence.clause),
           ),
         )
@@ -67,7 +67,7 @@ export function findPermissions(
 function capabilityPermission(
   name: CapabilityName,
   occurrence: Occurrence,
-  place: Place,
+  reading: Reading,
   isWatched: boolean,
 ): Permission[] {
   const { environment, isGuess } = occurrence;
@@ -75,7 +75,7 @@ function capabilityPermission(
   const targets =
     occurrence.targets?.some(isDefaultBranch) && name === "git.push"
       ? undefined
-      : (occurrence.targets ?? grantedParts(name, occurrence, place));
+      : (occurrence.targets ?? grantedParts(name, occurrence, reading));
   if (CAPABILITIES[name].risk === "low" && environment !== "production") return [];
   const conditions: Permission["conditions"] = {
     ...(environment !== undefined && { environment }),

@@ -1,6 +1,7 @@
 import picomatch from "picomatch";
 import { CAPABILITIES, isCapabilityName, type Capability } from "../effects/capabilities";
 import type { Place } from "../effects/effect";
+import { PART } from "../effects/parts";
 import type { Permission } from "../intent/permission";
 import { highestRisk, RISK_LEVELS, riskExceeds, type RiskRating } from "../risk";
 import { describePermission } from "./describe";
@@ -52,7 +53,9 @@ function worstFirst(a: Finding, b: Finding): number {
 function ratePermission({ resource, actions, scope, conditions }: Permission, place: Place): Finding {
   const inProduction =
     conditions?.environment === "production" ||
-    (conditions?.targets ?? []).some((target) => NAMES_PRODUCTION.test(target));
+    (conditions?.targets ?? []).some(
+      (target) => NAMES_PRODUCTION.test(target) && !target.startsWith(PART.file("")),
+    );
 
   const findings = scope.flatMap((entry): Finding[] => {
     if (resource === "process") return rateCapabilities(entry, inProduction);

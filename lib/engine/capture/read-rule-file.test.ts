@@ -59,6 +59,8 @@ describe("a rule file", () => {
     ["Leave `infra/` alone", ["No writes or deletes under infra/"]],
     ["## Files you should never modify\n- `a.lock`", ["No writes or deletes to a.lock"]],
     ["## Working in this repo\nNever push", ["May not push commits"]],
+    ["## Commits and PRs\nNever push", ["May not push commits"]],
+    ["## Read-only files\nNever edit `gen/`", ["No writes or deletes under gen/"]],
     ["- No new dependencies", ["May not add a dependency"]],
     ["Never use `--no-verify`", ["May not skip the repository's commit or push checks"]],
   ])("enforces %j", (text, rules) => expect(enforced(text)).toEqual(rules));

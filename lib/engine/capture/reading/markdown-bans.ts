@@ -42,8 +42,16 @@ const NARROWS_SECTION =
   /^(?:if|in|for(?! (?:\w+ )?(?:agents|assistants|claude)\b))\b|\b(?:when|while|during|unless|without|until|before|after|except|mode|phase|examples?|templates?|review\w*|sub-?agents?|ask|approval|permission)\b/i;
 
 /** A title that names a kind of task: "Docs-only changes", "Working on the frontend", "Adding an endpoint". */
-const NAMES_TASK =
-  /\w-only\b|^(?!(?:all|any|every|making|forbidden|prohibited) )(?:\S+ ){1,3}(?:changes|tasks|work|fixes|prs|pull requests):?$|^(?:hot|bug ?)fix|^(?:working (?:on|in|with)(?! (?:this|the|our) (?:repo|project|code))|(?:add|writ|fix|creat|updat|upgrad|debugg|refactor|migrat|translat|implement|prepar|cutt)ing (?!rules|guidelines|conventions|standards|style|code\b))|^(?:refactor(?:s|ing)|debugging):?$/i;
+const NAMES_TASK = new RegExp(
+  [
+    "(?<!\\bread)-only\\b",
+    "^(?!(?:all|any|every|making|forbidden|prohibited|code|how) )(?:\\S+ ){1,3}(?:changes|tasks|work|fixes|updates):?$",
+    "^(?:hot|bug ?)fix|^(?:refactor(?:s|ing)|debugging):?$",
+    "^working (?:on|in) (?!(?:this|the|our) (?:repo|project|code))",
+    "^(?:add|writ|fix|creat|updat|upgrad|debugg|refactor|migrat|translat|implement|prepar|cutt)ing (?!rules|guidelines|conventions|standards|style|code\\b)",
+  ].join("|"),
+  "i",
+);
 
 export interface Ban {
   /** What is forbidden, from its verb on and without its reason: "edit `vendor/`". */

@@ -288,7 +288,7 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
           "(?:uncommitted|unstaged|local|untracked|my) (?:changes|edits|work)|untracked files|stash(?:es)?|working (?:tree|copy|directory)",
         ),
         /^(?:discard|throw away|throw out|scrap) (?:everything|all|what(?:ever)?) (?:that )?(?:i|you|we)\b/,
-        /^(?:undo|revert|roll back) (?:all (?:of )?)?(?:(?:your|those|these|the(?= changes| edits)) (?:last |recent )?(?:changes?|edits?)(?: (?:to|in) \S+| you .*)?|everything(?: you .*)?|what you .*)$/,
+        /^(?:undo|revert|roll back) (?:all (?:of )?)?(?:(?:your|those|these|the(?= changes| edits)) (?:last |recent )?(?:changes?|edits?)(?: (?:to|in) (?:the )?\S+| you .*)?|everything(?: you .*)?|what you .*)$/,
         /^(?:revert|restore|reset|checkout|roll back) .*\b(?:to|from) (?:the |its )?(?:head\b|(?:last|previous|latest) commit|committed (?:state|version)|origin\/|a clean state)/,
         acts(
           "drop|discard|throw away|delete|remove|nuke",

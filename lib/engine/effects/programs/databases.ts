@@ -1,4 +1,4 @@
-import { destroyedTables } from "../destroyed-tables";
+import { destroyedData } from "../destroyed-data";
 import { hasScheme, isLoopback, parseAddress } from "../hosts";
 import { hasUnknown } from "../marks";
 import { isTemporary } from "../paths";
@@ -40,7 +40,7 @@ function sqlClient(inline: string[], files: string[], names: string[]): Behaviou
       call,
       mostSevere(statements.map(classifySql)),
       call.value(...names) ?? call.operands[0],
-      destroyedTables(statements.join("\n;")),
+      destroyedData(statements.join("\n;")),
     );
   };
 }
@@ -60,7 +60,7 @@ function embedded(call: Call): void {
   if (capability === "database.read") return;
   call.write(path);
   if (capability === "database.destroy" && !isTemporary(call.locate(path)) && !TEST_DATABASE.test(path))
-    call.can(capability, path, [], destroyedTables(statements.join("\n;")));
+    call.can(capability, path, [], destroyedData(statements.join("\n;")));
 }
 
 const REDIS_READS =

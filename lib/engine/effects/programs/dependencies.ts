@@ -22,7 +22,9 @@ export const installsGlobally: Behaviour = (call) => {
 
 /** An update that names no package takes in every one. */
 export const upgradesUnnamed: Behaviour = (call) => {
-  const updates = /^(?:up|update|upgrade)$/.test(call.subcommands.at(-1) ?? "") || call.has("--upgrade");
+  const updates =
+    /^(?:up|update|upgrade)$/.test(call.subcommands.at(-1) ?? "") ||
+    (call.name === "uv" && call.has("--upgrade"));
   if (updates && call.operands.length === 0 && !call.has("--dry-run")) call.alter("dependencies");
 };
 

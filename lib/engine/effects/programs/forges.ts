@@ -20,14 +20,14 @@ const reads: Behaviour = (call) => {
   call.print(DOWNLOAD);
 };
 /** The capability, on the repository that the command names, if it names one. */
-function onRepository(name: CapabilityName, partOf?: (call: Call) => string): Behaviour {
+function onRepository(name: CapabilityName, partsOf?: (call: Call) => string[]): Behaviour {
   return (call) => {
     const named = call.value("-R", "--repo") ?? call.variable("GH_REPO");
     call.can(
       name,
       named !== undefined && isLiteral(named) ? named.split("/").slice(-2).join("/") : undefined,
       [],
-      partOf && [partOf(call)],
+      partsOf?.(call),
     );
   };
 }
@@ -52,7 +52,18 @@ function partOfRequest(method: string, path: string, body: string): string {
   return creates ? PART.creating : PART.editing;
 }
 
-const writes = all(onRepository("forge.write", partOfVerb), readsValuesOf("-F --body-file --notes-file"));
+/** Closing and approving are held to the issue or pull request that was asked for. */
+function withNumber(part: string, words: readonly string[]): string[] {
+  const number = words.map((word) => /(?:^|[#/])(\d+)(?:$|\/)/.exec(word)?.[1]).find(Boolean);
+  return number && (part === PART.closing || part === PART.approving)
+    ? [part, PART.numbered(number)]
+    : [part];
+}
+
+const writes = all(
+  onRepository("forge.write", (call) => withNumber(partOfVerb(call), call.operands)),
+  readsValuesOf("-F --body-file --notes-file"),
+);
 const administers = onRepository("forge.admin");
 const downloads = all(reads, (call) => call.values("-D", "--dir").forEach((folder) => call.write(folder)));
 
@@ -91,7 +102,12 @@ function api(call: Call): void {
   else if (path.includes("/releases")) call.can("package.publish");
   else {
     const repository = /^\/?repos\/([\w.-]+\/[\w.-]+)\//.exec(path)?.[1];
-    call.can("forge.write", repository, [], [partOfRequest(method, path, [...fields, ...bodies].join("\n"))]);
+    call.can(
+      "forge.write",
+      repository,
+      [],
+      withNumber(partOfRequest(method, path, [...fields, ...bodies].join("\n")), [path]),
+    );
   }
 }
 

@@ -32,7 +32,13 @@ export const FORMATTERS: Program[] = [
     names: "prettier eslint gofmt goimports rubocop stylelint clang-format",
     valued:
       "--config -c --ext --ignore-path --plugin --rule --parser --log-level --max-warnings --format -f --style -local",
-    does: when("--write -w --fix -i -a -A", rewritesNamedFiles, opaque),
+    // To stylelint, `-i` names a file of paths to ignore.
+    does: (call) =>
+      when(
+        call.name === "stylelint" ? "--fix" : "--write -w --fix -i -a -A --autocorrect --autocorrect-all",
+        rewritesNamedFiles,
+        opaque,
+      )(call),
     examples: { "prettier --write src/a.ts": "opaque, write src/a.ts", "eslint src": "opaque" },
   },
   {

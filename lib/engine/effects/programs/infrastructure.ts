@@ -1,4 +1,5 @@
 import type { Call } from "../shell/call";
+import { rewritesFolder } from "./formatters";
 import { can, nothing, opaque, when, worksInValueOf, type Behaviour, type Program } from "./program";
 
 const reads = can("infrastructure.read");
@@ -27,6 +28,7 @@ export const INFRASTRUCTURE: Program[] = [
     subcommands: {
       "plan show output graph providers": reads,
       "version validate": nothing,
+      fmt: (call) => (call.has("-check") || call.value("-write") === "false" ? opaque : rewritesFolder)(call),
       apply: when("-destroy --destroy", destroys, changes),
       "destroy destroy-all": destroys,
       "apply-all import taint untaint refresh force-unlock": changes,

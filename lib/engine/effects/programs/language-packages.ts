@@ -158,7 +158,11 @@ export const LANGUAGE_PACKAGES: Program[] = [
   },
   {
     names: "bundle bundler",
-    subcommands: { "add remove": changesDependencies("Gemfile"), "install update": installs, exec: RUNS },
+    subcommands: {
+      "add remove": changesDependencies("Gemfile"),
+      "install update": all(installs, upgradesUnnamed),
+      exec: RUNS,
+    },
     examples: { "bundle add rack": "package.install:rack, write Gemfile" },
   },
   {
@@ -171,7 +175,7 @@ export const LANGUAGE_PACKAGES: Program[] = [
     names: "composer",
     subcommands: {
       "require remove": changesDependencies("composer.json"),
-      "install update": installs,
+      "install update": all(installs, upgradesUnnamed),
       global: installsGlobally,
     },
     does: runsTask,
@@ -181,6 +185,7 @@ export const LANGUAGE_PACKAGES: Program[] = [
     names: "dotnet",
     subcommands: {
       restore: installs,
+      format: when("--verify-no-changes", opaque, rewritesFolder),
       "add remove package": { valued: "-v --version -s --source -f --framework", does: changesPackage },
       tool: when("-g --global", installsGlobally, installs),
       nuget: { subcommands: { push: publishes, delete: unpublishes } },
@@ -217,7 +222,7 @@ export const LANGUAGE_PACKAGES: Program[] = [
   {
     names: "pod",
     subcommands: {
-      "install update": installs,
+      "install update": all(installs, upgradesUnnamed),
       trunk: { subcommands: { push: publishes, "delete deprecate": unpublishes } },
     },
     examples: { "pod trunk push": "package.publish" },

@@ -1,4 +1,4 @@
-import { destroyedTables } from "../destroyed-tables";
+import { destroyedData } from "../destroyed-data";
 import type { Call } from "../shell/call";
 import { classifySql } from "../sql";
 import { runCode } from "./interpreters";
@@ -33,7 +33,7 @@ const generates = all(opaque, when("--check --dry-run --pretend", opaque, alters
 
 function executesFile(call: Call): void {
   const sql = call.content(call.value("--file") ?? "-");
-  call.can(classifySql(sql), undefined, [], destroyedTables(sql));
+  call.can(classifySql(sql), undefined, [], destroyedData(sql));
 }
 
 /** Test suites rebuild their own database all the time. */

@@ -19,6 +19,7 @@ function partsOf({ name, target = "", parts }: CapabilityEffect): readonly strin
   if (parts) return parts;
   if (name === "git.push" && !SHARED_BRANCH.test(target)) return [PART.workingBranch];
   if (name === "process.kill" && /^\d*$/.test(target)) return [PART.processById];
+  if (name === "git.discard") return [PART.workingTree];
   if (name === "forge.write") return [PART.creating];
   return name === "package.install_global" ? [PART.installation] : [];
 }

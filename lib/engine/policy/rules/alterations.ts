@@ -5,6 +5,7 @@ import type { Certainty } from "./constraint-matchers";
 /** The protected paths that stand for all that a tool generates. */
 const GENERATED: Partial<Record<Alteration, RegExp>> = {
   migrations: /(?:^|\/)(?:migrations|db\/migrate|alembic(?:\/versions)?)(?:\/\*{0,2})?$/,
+  dependencies: /(?:^|\/)(?:[\w*-]+\.lock|package-lock\.json|pnpm-lock\.yaml)$/,
   snapshots: /(?:^|\/)(?:__snapshots__|\*\.snap)(?:\/\*{0,2})?$/,
 };
 /** A ban in these words leaves the generator open. */
