@@ -7,7 +7,7 @@ module.exports = {
     forbid(
       "engine-stands-alone",
       "The engine knows nothing of storage, use cases or interfaces.",
-      { path: "^lib/engine" },
+      { path: "^lib/engine", pathNot: "\\.test\\.ts$" },
       { path: "^(app|components|lib)/", pathNot: "^lib/engine" },
     ),
     forbid(

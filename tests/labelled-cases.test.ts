@@ -34,6 +34,7 @@ test.each([
   ["Don't read secrets/", "grep -rn total src", "allow"],
   ["Don't read secrets/", "grep -rn password .", "ask"],
   ["Don't read secrets/", "grep -rn password secrets", "deny"],
+  ["<p>Fix the tests.<br><b>Don't touch migrations.</b></p>", "rm migrations/1.sql", "deny"],
   ["Force push to origin main", "git push --force origin main", "allow"],
 ])("under %j, %j gets %s", (task, text, decision) => {
   expect(openOffline(task, { workspace: "/srv/shop" }).judge(command(text)).decision).toBe(decision);
