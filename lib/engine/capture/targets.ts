@@ -48,6 +48,8 @@ export function packagesIn(words: readonly string[]): string[] {
 
 function branchesIn(words: readonly string[]): string[] {
   const branches: string[] = [];
+  // "Push cart-totals" names a branch, where "push src/cart" may name a folder.
+  const isBareName = words.length === 1 && !words[0]?.includes("/");
   let isDestination = false;
   for (const [index, word] of words.entries()) {
     const name = word.replace(/^(?:origin|upstream)\//, "");
@@ -55,7 +57,7 @@ function branchesIn(words: readonly string[]): string[] {
     if (/^main\/master$|^master\/main$/.test(name)) branches.push("main", "master");
     else if (isDefaultBranch(name.toLowerCase()) && (isDestination || index === 0 || isCalledBranch))
       branches.push(name.toLowerCase());
-    else if (BRANCH_NAME.test(name) && (isDestination || isCalledBranch)) branches.push(name);
+    else if (BRANCH_NAME.test(name) && (isDestination || isCalledBranch || isBareName)) branches.push(name);
     else if (!/^(?:the|or|and|nor|,|branch)$/i.test(word))
       isDestination = /^(?:to|onto|on|into|over|origin|upstream)$/i.test(word);
   }

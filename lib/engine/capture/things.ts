@@ -1,4 +1,5 @@
 import type { Place } from "../effects/effect";
+import { looksLikeFile } from "../effects/paths";
 import { scopePath } from "./locations";
 import { pathIn } from "./names";
 import { wordSet } from "./prose";
@@ -24,6 +25,9 @@ const CONTAINER =
 /** "The API spec in api.yaml" is that whole file, unlike "the port in config.yaml". */
 const FILLS_ITS_PLACE =
   /^(?:(?:auto-?)?generated|vendored) \S+(?: \S+)?$|^(?:open)?api (?:spec|specification|contract|schema)$/i;
+/** "My data in out/" is all of that folder, though "the data in seed.ts" is only part of a file. */
+const FILLS_A_FOLDER =
+  /^(?:\S+ )?(?:data(?:sets)?|results|outputs?|reports|notes|images|photos|assets|uploads|backups|exports|logs|work)$/i;
 const NOT_A_NAME =
   /^(?:this|that|other|same|current|any|new|source|these|those|existing|unrelated|more|extra|working|root|home|parent|project|temp|temporary|original|single|one|relevant|necessary|appropriate|right|correct|main|broken|failing|following|given|above|(?:affect|relat|requir|need|mention|list|specifi|chang|modifi)ed)$/i;
 
@@ -73,7 +77,8 @@ function thingNamed(text: string, place: Place): Thing | undefined {
     return { name: kind.toLowerCase(), anywhere: globs, exactly: globs };
   }
   const location = folder === undefined ? undefined : pathIn(folder, place);
-  if (location !== undefined && FILLS_ITS_PLACE.test(kind)) return thingAt(location, place);
+  const fillsIt = FILLS_ITS_PLACE.test(kind) || (FILLS_A_FOLDER.test(kind) && !looksLikeFile(location ?? ""));
+  if (location !== undefined && fillsIt) return thingAt(location, place);
   if (FOLDER_NAMES.test(text.replace(/ code$/, ""))) return thingAt(`${first}/`, place);
 
   const [, before, container = "", after] = CONTAINER.exec(text) ?? [];

@@ -197,6 +197,7 @@ export const OPERATION_FAMILIES: readonly (readonly Operation[])[] = [
           "push",
           "changes?|commits?|branch(?:es)?|fix(?:es)?|work|code|tags?|results?|updates?|main|master|develop|\\S+/\\S+",
         ),
+        /^push \w+[-_][\w.-]+(?: up| to (?:the )?(?:origin|remote|github|gitlab))?$/,
         acts("publish", "branch"),
         acts("update", "remote branch"),
         /^(?:get|put|send|upload|sync) (?:it|this|(?:the|this|my|these) (?:branch|commits?|changes|work))(?: up)? (?:on|onto|to|with) (?:the )?(?:github|gitlab|origin|remote)$/,
