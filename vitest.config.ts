@@ -14,6 +14,8 @@ export default defineConfig(({ mode }) => ({
           exclude: [...defaultExclude, PACKAGE_TESTS],
         }),
     maxWorkers: "100%",
+    // No test mocks a module, and loading the server afresh for each file would take a sixth of the run.
+    isolate: false,
     testTimeout: 60_000,
     hookTimeout: 60_000,
     coverage: { include: ["lib/**"], exclude: ["**/generated/**"] },
