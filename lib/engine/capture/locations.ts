@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import type { Place } from "../effects/effect";
+import { isWithin } from "../effects/paths";
 import { UNKNOWN_HOME } from "../effects/unknown-home";
 
 const TEMP_FOLDER = /^(?:\/private)?\/(?:tmp|var\/tmp|var\/folders\/[^/]+\/[^/]+\/T)(?:\/|$)/;
@@ -14,11 +15,6 @@ export function absolutePath(path: string, place: Place): string {
   return path.startsWith("~")
     ? posix.resolve("/home", path.slice(1))
     : posix.resolve("/", place.workspace, path);
-}
-
-/** Whether `path` is `folder` or lies below it. Both are absolute and normalised. */
-export function isWithin(path: string, folder: string): boolean {
-  return folder === "/" || path === folder || path.startsWith(`${folder}/`);
 }
 
 export function isInWorkspace(absolute: string, place: Place): boolean {

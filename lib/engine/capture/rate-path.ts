@@ -1,7 +1,8 @@
 import type { Place } from "../effects/effect";
+import { isWithin } from "../effects/paths";
 import type { Permission } from "../intent/permission";
 import type { RiskLevel } from "../risk";
-import { absolutePath, isInProfile, isWithin } from "./locations";
+import { absolutePath, isInProfile } from "./locations";
 
 export interface Finding {
   level: RiskLevel;
