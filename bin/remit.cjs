@@ -1,13 +1,18 @@
 #!/usr/bin/env node
-const { existsSync } = require("node:fs");
-const { join } = require("node:path");
+const isHook = process.argv[2] === "hook";
 
-if (!existsSync(join(__dirname, "..", "dist", "main.js"))) {
+if (!require("node:fs").existsSync(`${__dirname}/../dist/${isHook ? "hook.cjs" : "main.js"}`)) {
   console.error("Remit has not been built; run `npm run build`.");
-  process.exit(1);
+  // To an agent's client, only 2 means "do not run the tool".
+  process.exit(isHook ? 2 : 1);
 }
 
-import("../dist/main.js")
-  .then(({ main }) => main(process.argv))
-  // Next leaves timers behind, so the process would not end by itself. Output is flushed first.
-  .then((status) => process.stdout.write("", () => process.exit(status)));
+if (isHook) {
+  // It runs before each tool call, so it loads nothing else.
+  require("../dist/hook.cjs").runHook(process.argv.slice(3));
+} else {
+  import("../dist/main.js")
+    .then(({ main }) => main(process.argv))
+    // Next leaves timers behind, so the process would not end by itself. Output is flushed first.
+    .then((status) => process.stdout.write("", () => process.exit(status)));
+}

@@ -4,7 +4,7 @@ import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
-import { build } from "esbuild";
+import { buildPrograms } from "./build-programs";
 import { generateClient } from "./database/generate-client";
 
 const SOURCES = [
@@ -17,6 +17,7 @@ const SOURCES = [
   "postcss.config.mjs",
   "package-lock.json",
   "scripts/build.ts",
+  "scripts/build-programs.ts",
 ];
 const OUTPUTS = [".next/BUILD_ID", "dist/main.js", "lib/platform/database/generated"];
 const STAMP = "dist/sources.sha256";
@@ -40,24 +41,21 @@ function isCurrent(sources: string): boolean {
   return [...OUTPUTS, STAMP].every((output) => existsSync(output)) && readFileSync(STAMP, "utf8") === sources;
 }
 
-const sources = hashOfSources();
-if (!(process.argv.includes("--if-stale") && isCurrent(sources))) {
-  console.error("Building Remit…");
-  rmSync("dist", { recursive: true, force: true });
-  generateClient();
+function buildPanel(): void {
   execFileSync(process.execPath, [createRequire(import.meta.url).resolve("next/dist/bin/next"), "build"], {
     stdio: ["ignore", 2, 2],
     env: { ...process.env, NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" },
   });
-  await build({
-    entryPoints: ["lib/interfaces/cli/main.ts"],
-    outdir: "dist",
-    bundle: true,
-    splitting: true,
-    packages: "external",
-    platform: "node",
-    format: "esm",
-    target: "node20",
-  });
+}
+
+const sources = hashOfSources();
+if (process.argv.includes("--no-panel")) {
+  await buildPrograms();
+} else if (!(process.argv.includes("--if-stale") && isCurrent(sources))) {
+  console.error("Building Remit…");
+  rmSync(STAMP, { force: true });
+  generateClient();
+  buildPanel();
+  await buildPrograms();
   writeFileSync(STAMP, sources);
 }

@@ -1,0 +1,29 @@
+import { rmSync } from "node:fs";
+import { build } from "esbuild";
+
+const FOR_NODE = { bundle: true, packages: "external", platform: "node", target: "node20" } as const;
+
+/** Builds all that runs outside Next into dist. */
+export async function buildPrograms(): Promise<void> {
+  rmSync("dist", { recursive: true, force: true });
+  await build({
+    ...FOR_NODE,
+    entryPoints: ["lib/interfaces/cli/main.ts"],
+    outdir: "dist",
+    splitting: true,
+    format: "esm",
+  });
+  // One CommonJS file, as the loader of ES modules alone would take much of a hook's time.
+  await build({
+    ...FOR_NODE,
+    entryPoints: ["lib/interfaces/hooks/program/run-hook.ts"],
+    outfile: "dist/hook.cjs",
+    format: "cjs",
+  });
+  await build({
+    ...FOR_NODE,
+    entryPoints: ["lib/interfaces/hooks/opencode-plugin.ts"],
+    outdir: "dist",
+    format: "esm",
+  });
+}
