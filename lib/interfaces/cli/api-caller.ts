@@ -1,8 +1,12 @@
-import { USE_CASES, type InputOf, type OutputOf, type UseCaseName } from "../../features/use-cases";
+import { z } from "zod";
+import type { InputOf, OutputOf, UseCaseName } from "../../features/use-cases";
 import { CommandError } from "../../platform/errors";
-import { API_PREFIX } from "../api/create-api";
 import { ROUTES } from "../api/routes";
-import { problemSchema } from "../http/problem";
+import { RemitClientError } from "../sdk/client-error";
+import { send } from "../sdk/transport";
+
+/** How long a command waits for the server, beyond any wait that the call itself asks for. */
+export const COMMAND_CALL_SECONDS = 60;
 
 export type ApiCaller = <Name extends UseCaseName>(
   name: Name,
@@ -10,28 +14,37 @@ export type ApiCaller = <Name extends UseCaseName>(
   signal?: AbortSignal,
 ) => Promise<OutputOf<Name>>;
 
-function toRequest(name: UseCaseName, input: object): { method: string; path: string; body?: string } {
-  const route = ROUTES.find(({ useCase }) => useCase === name);
-  if (!route) throw new Error(`${name} has no route`);
-  const { id, ...rest } = input as Record<string, string>;
-  const path = API_PREFIX + route.path.replace(":id", encodeURIComponent(id ?? ""));
-  return route.method === "GET"
-    ? { method: "GET", path: `${path}?${new URLSearchParams(rest).toString()}` }
-    : { method: route.method, path, body: JSON.stringify(rest) };
+const BAD_INPUT_CODES = ["bad_settings", "invalid_input", "too_large"];
+
+/** A call that failed. `status` and `problem` are there only when the server answered. */
+export class ApiCallError extends CommandError {
+  readonly code: string;
+  readonly status: number | undefined;
+  readonly problem: Record<string, unknown> | undefined;
+
+  constructor({ message, code, status, problem }: RemitClientError) {
+    super(message, status === 400 || BAD_INPUT_CODES.includes(code) ? 2 : 1);
+    this.code = code;
+    this.status = status;
+    this.problem = problem;
+  }
 }
+
+/** Checking each answer against its use case's schema would load the whole server. */
+const answerSchema = z.looseObject({});
 
 /** Calls the public API over HTTP. A refusal, or a server that is not there, ends the command with one sentence. */
 export function apiCaller(url: string, secret: string): ApiCaller {
   return async <Name extends UseCaseName>(name: Name, input: InputOf<Name>, signal?: AbortSignal) => {
-    const { path, ...request } = toRequest(name, input);
-    const headers = { authorization: `Bearer ${secret}` };
-    const response = await fetch(url + path, { ...request, headers, signal }).catch(() => {
-      throw new CommandError(`Remit cannot be reached at ${url}; start it, or correct REMIT_URL.`);
-    });
-    const body: unknown = await response.json().catch(() => undefined);
-    const answer = USE_CASES[name].output.safeParse(body);
-    if (response.ok && answer.success) return answer.data as OutputOf<Name>;
-    const detail = problemSchema.safeParse(body).data?.detail;
-    throw new CommandError(detail ?? `${url} answered ${response.status}, and not as Remit would.`);
+    const route = ROUTES.find(({ useCase }) => useCase === name);
+    if (!route) throw new Error(`${name} has no route`);
+    const asked = input as { wait?: unknown; seconds?: unknown };
+    const seconds = COMMAND_CALL_SECONDS + (Number(asked.wait ?? asked.seconds) || 0);
+    const request = { method: route.method, path: route.path, input, seconds, signal };
+    try {
+      return (await send({ url, key: secret }, request, answerSchema)) as OutputOf<Name>;
+    } catch (error) {
+      throw error instanceof RemitClientError ? new ApiCallError(error) : error;
+    }
   };
 }

@@ -1,0 +1,129 @@
+import type { Command } from "commander";
+import type { Verb } from "./run-verb";
+
+type Load = () => Promise<Verb<never>>;
+
+const intents = () => import("./intents");
+const approvals = () => import("./approvals");
+const agents = () => import("./agents");
+
+const INTENT = ["<intent>", "its id, or its ref, such as INT-20270104-001"] as const;
+const APPROVAL = ["<approval>", "its id"] as const;
+const REASON = ["--reason <text>", "why, for the log and for the agent"] as const;
+const RISK = ["--risk <level>", "only low, medium, high or critical"] as const;
+
+/** A verb gets its flags and its arguments, by name, in one object. It is loaded only when it is run. */
+function runs(command: Command, load: Load): void {
+  command.option("--json", "print the API's JSON, also for an error").action(async () => {
+    const named = command.registeredArguments.map(
+      (each, index) => [each.name(), command.args[index]] as const,
+    );
+    const given = { ...Object.fromEntries(named), ...command.opts() };
+    await (await import("./run-verb")).runVerb(await load(), given as never);
+  });
+}
+
+function paged(command: Command): Command {
+  return command
+    .option("--limit <number>", "how many to list (default: 100)")
+    .option("--cursor <cursor>", "go on from an earlier page");
+}
+
+function approving(command: Command): Command {
+  return command
+    .option(...REASON)
+    .option("--emergency", "approve your own high risk, for an hour; needs --reason")
+    .option("--subject-hash <hash>", "only if it is still what `remit approvals show` showed");
+}
+
+function addIntentCommands(program: Command): void {
+  const group = program.command("intents").alias("intent").description("list, open, decide and stop intents");
+  const onOne = (name: string, description: string): Command =>
+    group
+      .command(name)
+      .description(description)
+      .argument(...INTENT);
+
+  runs(
+    paged(group.command("list").description("list intents, newest first"))
+      .option("--status <status>", "only those in this status, such as approval_pending or executing")
+      .option(...RISK)
+      .option("--agent <agent>", "only this agent's, by name or id")
+      .option("--session <id>", "only this agent session's"),
+    async () => (await intents()).list,
+  );
+  runs(
+    onOne("show", "show what an intent asks for, grants and rules out"),
+    async () => (await intents()).show,
+  );
+  runs(
+    group
+      .command("create")
+      .description("capture a request, and route it by its risk")
+      .argument("<request>", "what the agent is to do, in quotes")
+      .option("--agent <agent>", "who is to do it, by name or id; a person must give this")
+      .option("--workspace <folder>", "where it works (default: this folder)")
+      .option("--session <id>", "the agent session, whose constraints carry on")
+      .option("--draft", "keep it a draft"),
+    async () => (await intents()).create,
+  );
+  runs(
+    onOne("revise", "follow up on an intent, or replace a draft's text").argument("<request>", "in quotes"),
+    async () => (await intents()).revise,
+  );
+  runs(
+    approving(onOne("approve", "approve an intent's oldest waiting request")),
+    async () => (await intents()).approve,
+  );
+  for (const [name, description] of [
+    ["submit", "route a draft"],
+    ["reject", "decline an intent, or stop an approved one"],
+    ["complete", "report the work done"],
+    ["halt", "deny every action of the intent's agent session"],
+    ["resume", "lift a halt"],
+  ] as const) {
+    runs(onOne(name, description).option(...REASON), async () => (await intents()).move(`${name}Intent`));
+  }
+}
+
+function addApprovalCommands(program: Command): void {
+  const group = program.command("approvals").alias("approval").description("list and decide approvals");
+  const onOne = (name: string, description: string): Command =>
+    group
+      .command(name)
+      .description(description)
+      .argument(...APPROVAL);
+
+  runs(
+    paged(group.command("list").description("list approvals, newest first"))
+      .option("--status <status>", "pending, approved, rejected, expired, withdrawn or all", "pending")
+      .option("--kind <kind>", "only this kind, such as intent or action")
+      .option(...RISK)
+      .option("--intent <intent>", "only this intent's, by id or ref"),
+    async () => (await approvals()).list,
+  );
+  runs(onOne("show", "show exactly what is to be approved, and why"), async () => (await approvals()).show);
+  runs(
+    approving(onOne("approve", "approve it")).option(
+      "--for-intent",
+      "also grant the rest of the intent what `show` lists",
+    ),
+    async () => (await approvals()).approve,
+  );
+  runs(onOne("reject", "refuse it").option(...REASON), async () => (await approvals()).reject);
+}
+
+function addAgentCommands(program: Command): void {
+  const group = program.command("agents").alias("agent").description("list agents");
+  runs(
+    paged(group.command("list").description("list agents, newest first")),
+    async () => (await agents()).list,
+  );
+}
+
+/** The verbs that call a running server as a person: `intents`, `approvals`, `agents`, `pause` and `resume`. */
+export function addEverydayCommands(program: Command): void {
+  addIntentCommands(program);
+  addApprovalCommands(program);
+  addAgentCommands(program);
+}

@@ -1,0 +1,122 @@
+import { describePermission } from "../../../engine/capture/describe";
+import { describeEffect } from "../../../engine/policy/describe-effect";
+import type { ApprovalView } from "../../../features/approvals/approval-view";
+import type { ActionSubject, RequestSubject, Subject } from "../../../features/approvals/subjects";
+import { describeConstraint } from "./describe-intent";
+import { field, localTime, quoted } from "./layout";
+
+const asText = (value: unknown): string =>
+  typeof value === "string" ? value : JSON.stringify(value, null, 2);
+
+/** What it is about, for a list. */
+export function summarise(subject: Subject): string {
+  switch (subject.kind) {
+    case "intent":
+      return subject.rawInput;
+    case "action": {
+      const { type, parameters } = subject.action;
+      const { command, path } = parameters;
+      return type === "command_execution" ? asText(command) : `${type} ${asText(path ?? parameters)}`;
+    }
+  }
+}
+
+function describeRequest({ rawInput, workspace, structured, lifts }: RequestSubject): string[] {
+  return [
+    ...field("Workspace", workspace),
+    ...quoted("Request", rawInput),
+    ...field("Why it waits", structured.riskReasons),
+    ...field("Would grant", structured.permissions.map(describePermission)),
+    ...field("Would lift", lifts.map(describeConstraint)),
+    ...field("Rules out", structured.constraints.map(describeConstraint)),
+  ];
+}
+
+/** Every parameter is shown, whatever the action's type, so that nothing is approved unseen. */
+function describeAction({
+  action,
+  workspace,
+  effects,
+  reasons,
+  reversible,
+  execute,
+}: ActionSubject): string[] {
+  const parameters = Object.entries(action.parameters);
+  // The agent chooses the names of an `other` action's parameters, so they must not become labels.
+  const parts = action.type === "other" ? [["parameters", action.parameters] as const] : parameters;
+  return [
+    ...field("Workspace", workspace),
+    ...field("Action", `${action.type}${execute ? ", which the server performs once it is approved" : ""}`),
+    ...parts.flatMap(([name, value]) => quoted(`  ${name}`, asText(value))),
+    ...(action.compensate === undefined ? [] : quoted("To undo it", asText(action.compensate))),
+    ...(action.description ? quoted("Agent says", action.description) : []),
+    ...field(
+      "It would",
+      effects.map((effect) => describeEffect(effect, workspace)),
+    ),
+    ...field(
+      "Why it waits",
+      reasons
+        .filter(({ decision }) => decision !== "allow")
+        .map(({ message, rule }) => `${message} [${rule}]`),
+    ),
+    ...field("Undoing", reversible ? "It can be undone." : "It cannot be undone."),
+  ];
+}
+
+function describeSubject(subject: Subject): string[] {
+  switch (subject.kind) {
+    case "intent":
+      return describeRequest(subject);
+    case "action":
+      return describeAction(subject);
+  }
+}
+
+function describeStatus(approval: ApprovalView): string {
+  const { status, votes, quorum, expiresAt, decidedAt, decidedByName, reason } = approval;
+  if (status === "pending") {
+    const given = votes.filter(({ counts, decision }) => counts && decision === "approve").length;
+    return `pending until ${localTime(expiresAt)}, with ${given} of ${quorum} approvals`;
+  }
+  const by = status === "approved" || status === "rejected" ? ` by ${decidedByName}` : "";
+  return `${status}${by} at ${localTime(decidedAt ?? expiresAt)}${reason ? `: ${reason}` : ""}`;
+}
+
+function describeVote({ name, decision, counts, exception, reason }: ApprovalView["votes"][number]): string {
+  const notes = [exception?.replace("_", " "), !counts && "no longer counts"].filter(Boolean).join(", ");
+  return `${name} ${decision === "approve" ? "approved" : "refused"}${notes && ` (${notes})`}${reason ? `: ${reason}` : ""}`;
+}
+
+function describeChoices({ id, status, standing, grantable, subjectHash }: ApprovalView): string[] {
+  if (status !== "pending") return [];
+  const approve = `remit approvals approve ${id}`;
+  return [
+    ...field("Subject hash", subjectHash),
+    ...field("Note", standing.whyNot),
+    ...field("To approve", standing.mayApprove && approve),
+    ...field(
+      "For the rest",
+      standing.mayApprove &&
+        grantable && [`${approve} --for-intent, which also grants:`, ...grantable.map(describePermission)],
+    ),
+    ...field("In emergency", standing.mayApproveInEmergency && `${approve} --emergency --reason TEXT`),
+    ...field("To refuse", standing.mayReject && `remit approvals reject ${id} --reason TEXT`),
+  ];
+}
+
+export function describeApproval(approval: ApprovalView, url: string): string[] {
+  const { id, intentRef, intentWhat } = approval;
+  return [
+    ...field("Approval", id),
+    ...field("Status", describeStatus(approval)),
+    ...field("Risk", approval.riskLevel),
+    ...field("Agent", approval.agentName),
+    ...field("Requester", approval.requesterName),
+    ...field("Intent", intentRef && `${intentRef}: ${intentWhat}`),
+    ...describeSubject(approval.subject),
+    ...field("Votes", approval.votes.map(describeVote)),
+    ...describeChoices(approval),
+    ...field("Link", `${url}/approvals/${id}`),
+  ];
+}

@@ -1,0 +1,84 @@
+import path from "node:path";
+import type { IntentStatus } from "../../../engine/intent/lifecycle";
+import type { RiskLevel } from "../../../engine/risk";
+import type { IntentView } from "../../../features/intents/intent-view";
+import { findAgentId } from "./agents";
+import type { VoteFlags } from "./approvals";
+import { describeIntent, statusOf } from "./describe-intent";
+import { localTime, table, type PageFlags } from "./layout";
+import type { Outcome, Verb } from "./run-verb";
+
+/** The server checks the values of these, as of every other flag. */
+interface Filters extends PageFlags {
+  status?: IntentStatus;
+  risk?: RiskLevel;
+  agent?: string;
+  session?: string;
+}
+
+interface NewIntent {
+  request: string;
+  agent?: string;
+  workspace?: string;
+  session?: string;
+  draft?: boolean;
+}
+
+const COLUMNS: Record<string, (intent: IntentView) => string> = {
+  REF: ({ ref }) => ref,
+  STATUS: statusOf,
+  RISK: ({ structured }) => structured.riskLevel,
+  AGENT: ({ agentName }) => agentName,
+  OPENED: ({ createdAt }) => localTime(createdAt),
+  WHAT: ({ structured }) => structured.what,
+};
+
+const shown = (intent: IntentView, url: string): Outcome => ({
+  answer: intent,
+  lines: () => describeIntent(intent, url),
+});
+
+export const list: Verb<Filters> = async ({ api }, { status, risk, agent, session, limit, cursor }) => {
+  const agentId = agent === undefined ? undefined : await findAgentId(api, agent);
+  const page = await api("listIntents", {
+    status,
+    riskLevel: risk,
+    agentId,
+    sessionId: session,
+    limit,
+    cursor,
+  });
+  return { answer: page, lines: () => table(page, COLUMNS, "There are no such intents.") };
+};
+
+export const show: Verb<{ intent: string }> = async ({ api, url }, { intent }) =>
+  shown(await api("getIntent", { id: intent }), url);
+
+export const create: Verb<NewIntent> = async (
+  { api, url },
+  { request, agent, workspace, session, draft },
+) => {
+  const intent = await api("createIntent", {
+    rawInput: request,
+    workspace: path.resolve(workspace ?? "."),
+    agentId: agent === undefined ? undefined : await findAgentId(api, agent),
+    sessionId: session,
+    draft,
+  });
+  return shown(intent, url);
+};
+
+export const revise: Verb<{ intent: string; request: string }> = async ({ api, url }, { intent, request }) =>
+  shown(await api("reviseIntent", { id: intent, rawInput: request }), url);
+
+export const approve: Verb<VoteFlags & { intent: string }> = async ({ api, url }, given) => {
+  const { intent, reason, emergency, subjectHash } = given;
+  return shown(await api("approveIntent", { id: intent, reason, emergency, subjectHash }), url);
+};
+
+/** The verbs that take only a reason. */
+export function move(
+  useCase: "submitIntent" | "rejectIntent" | "completeIntent" | "haltIntent" | "resumeIntent",
+): Verb<{ intent: string; reason?: string }> {
+  return async ({ api, url }, { intent, reason }) => shown(await api(useCase, { id: intent, reason }), url);
+}

@@ -1,0 +1,44 @@
+import { CommandError } from "../../../platform/errors";
+import { RemitClientError } from "../../sdk/client-error";
+import { apiCaller, ApiCallError, type ApiCaller } from "../api-caller";
+import { forTerminal, jsonForTerminal, print } from "../output";
+import { findCaller } from "./find-caller";
+
+export interface Server {
+  api: ApiCaller;
+  url: string;
+}
+
+export interface Outcome {
+  /** As the API gave it. */
+  answer: object;
+  /** The same for people. */
+  lines: () => string[];
+}
+
+export type Verb<Given> = (server: Server, given: Given) => Promise<Outcome>;
+
+/** A failure before any answer has no status, but otherwise reads as the API's own problems do. */
+function toProblem(error: CommandError): object {
+  if (!(error instanceof ApiCallError)) {
+    return { code: error.exitCode === 2 ? "invalid_input" : "failed", detail: error.message };
+  }
+  return error.problem ?? { code: error.code, status: error.status, detail: error.message };
+}
+
+export async function runVerb<Given extends { json?: boolean }>(
+  verb: Verb<Given>,
+  given: Given,
+): Promise<void> {
+  try {
+    const { url, key } = findCaller(process.env);
+    const { answer, lines } = await verb({ api: apiCaller(url, key), url }, given);
+    await print(given.json ? [jsonForTerminal(answer)] : lines());
+  } catch (thrown) {
+    const error = thrown instanceof RemitClientError ? new ApiCallError(thrown) : thrown;
+    if (!(error instanceof CommandError)) throw error;
+    if (given.json) await print([jsonForTerminal(toProblem(error))]);
+    // The server's sentence may quote a name that someone else chose.
+    throw new CommandError(forTerminal(error.message), error.exitCode);
+  }
+}

@@ -1,0 +1,21 @@
+/** Every error that the SDK itself throws. A guarded tool has not run when its guard throws one. */
+export class RemitClientError extends Error {
+  override readonly name: string = "RemitClientError";
+  /** The API's own code, or `bad_settings`, `unreachable`, `timeout`, `bad_answer`, `denied` or `unanswered`. */
+  readonly code: string;
+  /** The HTTP status, when the server answered with an error. */
+  readonly status: number | undefined;
+  /** The server's RFC 9457 problem, when it sent one. */
+  readonly problem: Record<string, unknown> | undefined;
+
+  constructor(
+    code: string,
+    message: string,
+    more: { status?: number; problem?: Record<string, unknown>; cause?: unknown } = {},
+  ) {
+    super(message, "cause" in more ? { cause: more.cause } : undefined);
+    this.code = code;
+    this.status = more.status;
+    this.problem = more.problem;
+  }
+}
