@@ -24,7 +24,19 @@ const fileReadOrDelete = z.object({
 const fileWrite = z.object({
   type: z.literal("file_write"),
   description,
-  parameters: z.object({ path: pathSchema, content: content.optional() }),
+  parameters: z.object({
+    path: pathSchema,
+    content: content.optional(),
+    /** In place of `content`, where the agent replaces parts of the file itself. Approvers see them. */
+    edits: z.array(z.object({ from: content, to: content })).optional(),
+  }),
+});
+
+/** A unified diff or an `apply_patch` envelope, which is one action however many files it changes. */
+const filePatch = z.object({
+  type: z.literal("file_patch"),
+  description,
+  parameters: z.object({ patch: content, cwd: pathSchema.optional() }),
 });
 
 const apiCall = z.object({
@@ -66,6 +78,7 @@ const TYPES = [
   commandExecution,
   fileReadOrDelete,
   fileWrite,
+  filePatch,
   apiCall.extend({ compensate: compensation.optional() }),
   mcpCall,
   other,

@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import { createAgent } from "./agents/create-agent";
 import { createAgentKey } from "./agents/create-agent-key";
+import { getPause, pauseAgent, pauseAllAgents, resumeAgent, resumeAllAgents } from "./agents/pause-agents";
 import { getAgent, listAgents } from "./agents/read-agents";
 import { updateAgent } from "./agents/update-agent";
 import { approve, reject } from "./approvals/decide-approval";
@@ -8,8 +9,19 @@ import { expireApproval } from "./approvals/expire-approval";
 import { getApproval, getInbox, listApprovals } from "./approvals/read-approvals";
 import { listEvents, listIntentEvents } from "./audit/list-events";
 import { verifyLog } from "./audit/verify-log";
+import { confirmSignIn, getSignIn, refuseSignIn } from "./connections/confirm-sign-in";
+import { connectAgent } from "./connections/connect-agent";
+import { disconnect } from "./connections/disconnect";
+import { getServer } from "./connections/get-server";
+import { completeWhenSilent, endConversation } from "./conversations/end-conversation";
+import { proposeCall } from "./conversations/propose-call";
+import { reportCall } from "./conversations/report-call";
+import { submitPrompt } from "./conversations/submit-prompt";
+import { holdAction, withdrawAbandoned } from "./decisions/hold-action";
 import { proposeAction } from "./decisions/propose-action";
 import { getAction, listActions } from "./decisions/read-actions";
+import { reconsiderHeldActions } from "./decisions/reconsider-held-actions";
+import { getShadowReport } from "./decisions/shadow-report";
 import { performAction } from "./execution/perform-action";
 import { reportResult } from "./execution/report-result";
 import { createToken } from "./identity/create-token";
@@ -42,11 +54,26 @@ export const USE_CASES = {
   listUsers,
   updateUser,
   inviteUser,
+  disconnect,
+  getServer,
+  connectAgent,
+  getSignIn,
+  confirmSignIn,
+  refuseSignIn,
   createAgent,
   listAgents,
   getAgent,
   updateAgent,
   createAgentKey,
+  pauseAgent,
+  resumeAgent,
+  getPause,
+  pauseAllAgents,
+  resumeAllAgents,
+  submitPrompt,
+  proposeCall,
+  reportCall,
+  endConversation,
   previewIntent,
   createIntent,
   listIntents,
@@ -66,7 +93,9 @@ export const USE_CASES = {
   proposeAction,
   listActions,
   getAction,
+  holdAction,
   reportResult,
+  getShadowReport,
   listApprovals,
   getInbox,
   getApproval,
@@ -81,4 +110,10 @@ export type UseCaseName = keyof typeof USE_CASES;
 export type InputOf<Name extends UseCaseName> = z.input<(typeof USE_CASES)[Name]["input"]>;
 export type OutputOf<Name extends UseCaseName> = Awaited<ReturnType<(typeof USE_CASES)[Name]["run"]>>;
 
-export const JOBS: readonly Job[] = [performAction, expireApproval];
+export const JOBS: readonly Job[] = [
+  performAction,
+  expireApproval,
+  withdrawAbandoned,
+  reconsiderHeldActions,
+  completeWhenSilent,
+];

@@ -22,6 +22,8 @@ const PERMISSIONS = {
   "agent:read": READERS,
   "agent:manage": { admin: "all" },
   "agent:connect": { admin: "all", engineer: "own" },
+  "agent:register": { admin: "all", operator: "all", manager: "all", engineer: "own" },
+  "session:drive": { agent: "own" },
   "intent:read": READERS,
   "intent:create": { admin: "all", operator: "all", agent: "own" },
   "intent:finish": { ...SUPERVISORS, agent: "own" },

@@ -1,11 +1,13 @@
 import type { RiskLevel } from "../risk";
-import { reachOf, type Role } from "./permissions";
+import { can, reachOf, type Role } from "./permissions";
 
 export interface ApprovalTerms {
   riskLevel: RiskLevel;
   quorum: number;
   separateDuties: boolean;
   ownerMayApprove: boolean;
+  /** What it asks for is an admin's to give. */
+  adminsOnly?: boolean;
   requesterId: string | null;
   agentOwnerId: string | null;
 }
@@ -23,6 +25,7 @@ export type Standing =
 export const EMERGENCY_GRANT_SECONDS = 3600;
 
 function mayDecide(voter: Voter, terms: ApprovalTerms): boolean {
+  if (terms.adminsOnly) return can(voter.role, "agent:manage");
   const reach = reachOf(voter.role, "approval:decide");
   return reach === "all" || (reach === "own" && terms.ownerMayApprove && terms.agentOwnerId === voter.id);
 }
@@ -30,7 +33,8 @@ function mayDecide(voter: Voter, terms: ApprovalTerms): boolean {
 /** What `voter` may do about one approval. `everyone` is every person who can sign in. */
 export function standingOf(voter: Voter, terms: ApprovalTerms, everyone: readonly Voter[]): Standing {
   if (!mayDecide(voter, terms)) {
-    const whyNot = `This is decided by an operator or an admin${terms.ownerMayApprove ? ", or by the agent's owner" : ""}.`;
+    const people = terms.adminsOnly ? "an admin" : "an operator or an admin";
+    const whyNot = `This is decided by ${people}${terms.ownerMayApprove ? ", or by the agent's owner" : ""}.`;
     return { mayApprove: false, mayReject: false, whyNot };
   }
   // A requester never counts towards a quorum, whatever the world model says of duties.

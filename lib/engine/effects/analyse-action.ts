@@ -1,5 +1,6 @@
 import type { Action } from "../action";
 import { analyseApiCall } from "./actions/api-call";
+import { analysePatch } from "./actions/file-patch";
 import { analyseMcpCall } from "./actions/mcp-call";
 import { touchNamedFile } from "./actions/named-file";
 import type { Effect, Place } from "./effect";
@@ -35,6 +36,8 @@ function collectEffects(action: Action, place: Place, effects: EffectList): void
     case "file_delete":
       noteLoss(effects, normalise(placedPath(action.parameters.path, place)), place);
       return touchNamedFile(effects, "delete", placedPath(action.parameters.path, place));
+    case "file_patch":
+      return analysePatch(action.parameters, place, effects);
     case "api_call":
       return analyseApiCall(action.parameters, effects);
     case "mcp_call":

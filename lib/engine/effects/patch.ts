@@ -43,6 +43,11 @@ export function patchedFiles(patch: string, strip = 1): PatchedFile[] {
   return files;
 }
 
+/** For people: the files that a patch names, on one line. */
+export function patchedPaths(patch: string): string {
+  return [...new Set(patchedFiles(patch).map(({ path }) => path))].join(", ");
+}
+
 function diffPath(field: string, strip: number): string {
   const name = (field.split("\t")[0] ?? "").trim();
   const segments = (name.startsWith('"') ? name.slice(1, -1) : name).split("/");

@@ -7,7 +7,7 @@ import type { Behavior } from "../intent/structured-intent";
 import { riskLevelSchema } from "../risk";
 
 /** Stored with every verdict. Raise it when the same input could get a different judgement. */
-export const ENGINE_VERSION = 1;
+export const ENGINE_VERSION = 2;
 
 export const decisionSchema = z.enum(["allow", "ask", "deny"]);
 export type Decision = z.infer<typeof decisionSchema>;
@@ -67,6 +67,8 @@ export interface JudgedIntent {
 export interface JudgedAgent {
   profile: string;
   mode: "enforce" | "shadow";
+  /** By a pause of its own, or by that of all agents. */
+  paused?: boolean | undefined;
   home?: string | undefined;
   /** Its registered roots, with links resolved. One inside a temp folder is a project, not scratch space. */
   roots?: readonly string[] | undefined;

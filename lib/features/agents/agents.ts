@@ -9,6 +9,7 @@ import type { Services } from "../services";
 import { invalidField } from "../use-case/parse-input";
 import { readJson } from "../use-case/stored-json";
 import type { AgentScope } from "../use-case/use-case";
+import { ALL_AGENTS, pauseViewSchema, viewPauses, type PauseView } from "./pauses";
 
 export const rootsSchema = listOf(folderSchema).min(1, "must name at least one folder");
 export const locationSchema = z.enum(["local", "remote"]);
@@ -30,6 +31,14 @@ export const agentViewSchema = z.object({
   location: locationSchema,
   mode: modeSchema,
   budget: budgetSchema.optional(),
+  /** The client and the machine that `remit connect` registered it for. */
+  client: z.string().optional(),
+  machine: z.string().optional(),
+  /** A medium grant in a prompt counts as its owner's approval. */
+  trustPrompts: z.boolean(),
+  /** By a pause of its own, which is `pause`, or by that of all agents. */
+  paused: z.boolean(),
+  pause: pauseViewSchema.optional(),
   disabled: z.boolean(),
   keys: z.array(credentialViewSchema),
   createdAt: z.string(),
@@ -51,7 +60,15 @@ export function isUnderRoots(folder: string, roots: readonly string[]): boolean 
   return roots.some((root) => isWithin(folder, root));
 }
 
-export function toAgentView(agent: FullAgent): AgentView {
+export async function toAgentViews(db: Db, agents: FullAgent[]): Promise<AgentView[]> {
+  const pauses = await viewPauses(
+    db,
+    agents.map(({ id }) => id),
+  );
+  return agents.map((agent) => toAgentView(agent, pauses));
+}
+
+function toAgentView(agent: FullAgent, pauses: ReadonlyMap<string, PauseView>): AgentView {
   return {
     id: agent.id,
     name: agent.name,
@@ -63,6 +80,11 @@ export function toAgentView(agent: FullAgent): AgentView {
     location: locationSchema.parse(agent.location),
     mode: modeSchema.parse(agent.mode),
     budget: agent.budget === null ? undefined : readJson(budgetSchema, agent.budget),
+    client: agent.client ?? undefined,
+    machine: agent.machine ?? undefined,
+    trustPrompts: agent.trustPromptsAt !== null,
+    paused: pauses.has(agent.id) || pauses.has(ALL_AGENTS),
+    pause: pauses.get(agent.id),
     disabled: agent.disabledAt !== null,
     keys: agent.credentials.map(toCredentialView),
     createdAt: agent.createdAt.toISOString(),
@@ -76,7 +98,16 @@ export async function findAgent(db: Db, scope: AgentScope, id: string): Promise<
 }
 
 export async function viewAgent(db: Db, scope: AgentScope, id: string): Promise<AgentView> {
-  return toAgentView(await findAgent(db, scope, id));
+  return toAgentView(await findAgent(db, scope, id), await viewPauses(db, [id]));
+}
+
+/** The column's value once the setting is as wanted. Left out, the setting stays. */
+export function trustPromptsSince(
+  { trustPromptsAt }: Pick<AgentRow, "trustPromptsAt">,
+  wanted: boolean | undefined,
+  now: Date,
+): Date | null {
+  return wanted === undefined ? trustPromptsAt : wanted ? (trustPromptsAt ?? now) : null;
 }
 
 export async function assertCanOwn(db: Db, ownerId: string | null | undefined): Promise<void> {
@@ -99,12 +130,15 @@ export async function realFolders(host: WorkspaceHost | undefined, folders: stri
 
 /** The members of `agent.created` and `agent.changed`. */
 export function describeForLog(agent: AgentRow): {
-  facts: Pick<AgentRow, "ownerId" | "profile" | "location" | "mode"> & { agentId: string };
+  facts: Pick<AgentRow, "ownerId" | "profile" | "location" | "mode"> & {
+    agentId: string;
+    trustPrompts: boolean;
+  };
   content: { name: string; workspaces: string[]; home: string | null };
 } {
   const { id, ownerId, profile, location, mode, name, home } = agent;
   return {
-    facts: { agentId: id, ownerId, profile, location, mode },
+    facts: { agentId: id, ownerId, profile, location, mode, trustPrompts: agent.trustPromptsAt !== null },
     content: { name, workspaces: rootsOf(agent), home },
   };
 }

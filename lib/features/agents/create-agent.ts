@@ -30,9 +30,10 @@ export const createAgent = command({
     location: locationSchema.default("local"),
     mode: modeSchema.default("enforce"),
     budget: budgetSchema.optional(),
+    trustPrompts: z.boolean().default(false),
   }),
   output: agentViewSchema.extend({ key: z.string().optional() }),
-  async commit({ services, tx, actor, input }) {
+  async commit({ services, tx, actor, input: { trustPrompts, ...input } }) {
     await assertCanOwn(tx.db, input.ownerId);
     if (!hasProfile(await currentWorldModel(services, tx.db), input.profile)) {
       throw invalidField("profile", "must be one of the world model's profiles");
@@ -43,6 +44,7 @@ export const createAgent = command({
         id: newId(),
         workspaces: JSON.stringify(input.workspaces),
         budget: input.budget && JSON.stringify(input.budget),
+        trustPromptsAt: trustPrompts ? tx.now : null,
         createdAt: tx.now,
       },
     });

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { identifierSchema } from "../../engine/text";
 import { byId, newestFirst, pageInput, pageOf, toPage } from "../use-case/paging";
 import { query } from "../use-case/use-case";
-import { agentViewSchema, toAgentView, viewAgent, WITH_OWNER_AND_KEYS } from "./agents";
+import { agentViewSchema, toAgentViews, viewAgent, WITH_OWNER_AND_KEYS } from "./agents";
 
 export const getAgent = query({
   permission: "agent:read",
@@ -20,6 +20,6 @@ export const listAgents = query({
       ...newestFirst(input, { AND: agents }),
       include: WITH_OWNER_AND_KEYS,
     });
-    return toPage(rows, input.limit, byId, (shown) => shown.map(toAgentView));
+    return toPage(rows, input.limit, byId, (shown) => toAgentViews(services.db, shown));
   },
 });

@@ -14,11 +14,12 @@ import {
   modeSchema,
   realFolders,
   rootsSchema,
+  trustPromptsSince,
   viewAgent,
 } from "./agents";
 
 /**
- * `home` and `location` are fixed, because its open intents were read in their light. Disabling revokes its
+ * `home` and `location` are not changed here, because its open intents were read in their light. Disabling revokes its
  * keys and ends its intents, and taking a root away ends those that work under it.
  */
 export const updateAgent = command({
@@ -29,18 +30,25 @@ export const updateAgent = command({
     ownerId: identifierSchema.nullable().optional(),
     workspaces: rootsSchema.optional(),
     mode: modeSchema.optional(),
+    trustPrompts: z.boolean().optional(),
     disabled: z.boolean().optional(),
   }),
   output: agentViewSchema,
   prepare: async ({ services, agents, input: { id, workspaces } }) =>
     workspaces && realFolders(hostOf(services, await findAgent(services.db, agents, id)), workspaces),
-  async commit({ tx, actor, agents, input: { id, disabled, workspaces, ...settings }, prepared: roots }) {
+  async commit({ tx, actor, agents, input, prepared: roots }) {
+    const { id, disabled, workspaces, trustPrompts, ...settings } = input;
     const before = await findAgent(tx.db, agents, id);
     if (settings.ownerId !== before.ownerId) await assertCanOwn(tx.db, settings.ownerId);
     const disabledAt = disabled === undefined ? undefined : disabled ? (before.disabledAt ?? tx.now) : null;
     const agent = await tx.db.agent.update({
       where: { id },
-      data: { ...settings, disabledAt, workspaces: workspaces && JSON.stringify(workspaces) },
+      data: {
+        ...settings,
+        disabledAt,
+        trustPromptsAt: trustPromptsSince(before, trustPrompts, tx.now),
+        workspaces: workspaces && JSON.stringify(workspaces),
+      },
     });
     const { facts, content } = describeForLog(agent);
     recordEvent(tx, {

@@ -67,7 +67,7 @@ export function storedSubject(subject: Subject): { subject: string; subjectHash:
 export interface NewApproval {
   id?: string;
   agentId: string;
-  intentId: string;
+  intentId?: string;
   actionId?: string;
   /** Already redacted. */
   subject: Subject;
@@ -87,6 +87,18 @@ function termsFor(
   return terms;
 }
 
+export const AGENT_APPROVAL_DAYS = 7;
+
+/** Whatever the world model says, one admin decides an agent's setup, as they could change it outright. */
+const AGENT_TERMS: ReturnType<typeof termsFor> = {
+  mode: "people",
+  quorum: 1,
+  separateDuties: false,
+  ownerMayApprove: false,
+  intentExpirySeconds: AGENT_APPROVAL_DAYS * 86_400,
+  actionExpirySeconds: AGENT_APPROVAL_DAYS * 86_400,
+};
+
 /** Such a command could reach the data folder through a script, which would put an agent's owner above an admin. */
 function runsAsServer(subject: Subject): boolean {
   return subject.kind === "action" && subject.reasons.some(({ rule }) => rule === "execution.unsandboxed");
@@ -96,7 +108,8 @@ function runsAsServer(subject: Subject): boolean {
 export async function openApproval(tx: Transaction, approval: NewApproval): Promise<void> {
   const { id = newId(), subject, worldModel, ...about } = approval;
   const { intentId, actionId, riskLevel, requesterId } = about;
-  const { quorum, separateDuties, ownerMayApprove, ...expiry } = termsFor(worldModel, riskLevel);
+  const { quorum, separateDuties, ownerMayApprove, ...expiry } =
+    subject.kind === "agent" ? AGENT_TERMS : termsFor(worldModel, riskLevel);
   const seconds = subject.kind === "intent" ? expiry.intentExpirySeconds : expiry.actionExpirySeconds;
   const expiresAt = new Date(tx.now.getTime() + seconds * 1000);
   const stored = storedSubject(subject);
@@ -124,6 +137,7 @@ export async function openApproval(tx: Transaction, approval: NewApproval): Prom
       ...terms,
       approvalId: id,
       actionId,
+      agentId: subject.kind === "agent" ? about.agentId : undefined,
       riskLevel,
       requesterId,
       requesterRole: requester && roleSchema.parse(requester.role),
@@ -153,6 +167,8 @@ export async function closeApproval(tx: Transaction, approval: Approval, closing
     actorId,
     intentId: approval.intentId,
     facts: { approvalId: approval.id, status },
+    // A vote has its own event, which holds its reason.
+    content: { reason: status === "withdrawn" ? reason : undefined },
   });
 }
 
@@ -164,7 +180,7 @@ export async function alreadyDecided(db: Db, approval: Approval): Promise<RemitE
   const message = {
     approved: `${decidedByName} has already approved this.`,
     rejected: `${decidedByName} has already refused this.`,
-    withdrawn: "This was withdrawn when its intent ended.",
+    withdrawn: `This was withdrawn. ${approval.reason ?? "Its intent ended."}`,
     expired: "This expired before anyone decided it.",
   }[outcome];
   const decidedAt = (approval.decidedAt ?? approval.expiresAt).toISOString();

@@ -12,6 +12,7 @@ import { redactText } from "../../platform/redaction/redact";
 import type { Transaction } from "../../platform/writer/transaction";
 import { recordEvent } from "../audit/record-event";
 import type { Examination } from "../decisions/examine-action";
+import { findWaiting, NOBODY_WAITS } from "../decisions/waiters";
 import { findIntent } from "../intents/intent-store";
 import { narrowRequest, type Narrowing } from "../intents/narrow-request";
 import type { Services } from "../services";
@@ -37,7 +38,11 @@ export async function activePeople(db: Db): Promise<Voter[]> {
 }
 
 function termsOf(approval: Approval): ApprovalTerms {
-  return { ...approval, agentOwnerId: approval.agent?.ownerId ?? null };
+  return {
+    ...approval,
+    agentOwnerId: approval.agent?.ownerId ?? null,
+    adminsOnly: approval.kind === "agent",
+  };
 }
 
 function hasApproved(approval: Approval, userId: string): boolean {
@@ -132,6 +137,9 @@ async function admitBallot(
     throw new RemitError("stale_approval", "The request has changed since you saw it. Look at it again.");
   }
   if (!approves) return undefined;
+  if (approval.actionId !== null && (await findWaiting(tx, approval.actionId)) === "gone") {
+    throw new RemitError("already_decided", NOBODY_WAITS, { outcome: "withdrawn" });
+  }
   if (standing.mayApprove) return standing.exception;
   if (!ballot.reason) throw invalidField("reason", "is required in an emergency");
   return "emergency";

@@ -1,4 +1,5 @@
 import type { Transaction } from "../../platform/writer/transaction";
+import { changeSetup } from "../agents/agent-setup";
 import type { Examination } from "../decisions/examine-action";
 import { refuseAction } from "../decisions/refuse-action";
 import { releaseAction } from "../decisions/release-action";
@@ -33,6 +34,8 @@ export async function concludeApproval(
     await concludeRequest(services, tx, { id: approval.id, intentId, subject }, conclusion);
   } else if (actionId) {
     await concludeAction(services, tx, actionId, conclusion);
+  } else if (subject.kind === "agent" && approval.agent && conclusion.status === "approved") {
+    await changeSetup(tx, approval.agent, { setup: subject.setup, actorId: conclusion.actorId });
   }
 }
 

@@ -30,9 +30,25 @@ const actionSubjectSchema = z.object({
   execute: z.boolean(),
 });
 
+export const agentSetupSchema = z.object({
+  location: z.enum(["local", "remote"]),
+  mode: z.enum(["enforce", "shadow"]),
+  workspaces: z.array(z.string()),
+  home: z.string().optional(),
+});
+
+/** An owner asks for what only an admin can give an agent: local roots, or shadow mode. */
+const agentSubjectSchema = z.object({ kind: z.literal("agent"), setup: agentSetupSchema });
+
 /** Exactly what an approver is shown. A vote is bound to its hash. */
-export const subjectSchema = z.discriminatedUnion("kind", [requestSubjectSchema, actionSubjectSchema]);
+export const subjectSchema = z.discriminatedUnion("kind", [
+  requestSubjectSchema,
+  actionSubjectSchema,
+  agentSubjectSchema,
+]);
 
 export type Subject = z.infer<typeof subjectSchema>;
 export type RequestSubject = z.infer<typeof requestSubjectSchema>;
 export type ActionSubject = z.infer<typeof actionSubjectSchema>;
+export type AgentSubject = z.infer<typeof agentSubjectSchema>;
+export type AgentSetup = z.infer<typeof agentSetupSchema>;

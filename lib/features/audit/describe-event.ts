@@ -34,7 +34,7 @@ function describeMove({ facts, content }: KnownEvent & { type: "intent.moved" },
     case "executing":
       return "Work began.";
     case "verifying":
-      return `${actor} reported the work done.`;
+      return `${actor} reported the work done${why}`;
     case "completed":
       return "The intent is completed.";
     case "violated":
@@ -43,7 +43,7 @@ function describeMove({ facts, content }: KnownEvent & { type: "intent.moved" },
       return {
         declined: `${actor} declined the intent${why}`,
         policy: "The intent was rejected by policy.",
-        expired: "The intent was rejected, as nobody answered in time.",
+        expired: `The intent was rejected, as nobody answered in time${why}`,
         failed: `${actor} reported that the work failed${why}`,
         interrupted: `${actor} stopped the intent${why}`,
       }[facts.endReason ?? "declined"];
@@ -77,6 +77,11 @@ export function describeEvent(event: KnownEvent, actor: string, nameOf: (id: str
       return `${actor} registered the agent ${event.content.name}, in ${event.facts.mode} mode.`;
     case "agent.changed":
       return `${actor} changed the agent ${event.content.name}: now ${event.facts.disabled ? "disabled" : `in ${event.facts.mode} mode`}.`;
+    case "agent.paused":
+    case "agent.resumed": {
+      const whom = event.facts.agentId === null ? "all agents" : nameOf(event.facts.agentId);
+      return `${actor} ${event.type === "agent.paused" ? "paused" : "resumed"} ${whom}${because(event.content.reason)}`;
+    }
     case "intent.created":
       return `${actor} asked for ${quote(event.content.structured.what)}, rated ${event.facts.riskLevel} risk.`;
     case "intent.revised":
@@ -94,7 +99,8 @@ export function describeEvent(event: KnownEvent, actor: string, nameOf: (id: str
         length === 0
           ? "nothing beyond the agent's profile"
           : `${length} more permission${length === 1 ? "" : "s"}`;
-      return `${actor} cleared revision ${event.facts.revision}, which grants ${granted}.`;
+      const { typedBy } = event.facts;
+      return `${typedBy ? `${nameOf(typedBy)}'s prompt` : actor} cleared revision ${event.facts.revision}, which grants ${granted}.`;
     }
     case "intent.refused_by_policy":
       return `World model ${event.facts.worldModelVersion} rejects ${event.facts.riskLevel} risks, so revision ${event.facts.revision} grants nothing.`;
@@ -107,7 +113,8 @@ export function describeEvent(event: KnownEvent, actor: string, nameOf: (id: str
     case "intent.resumed":
       return `${actor} lifted the halt${because(event.content.reason)}`;
     case "approval.requested": {
-      const { riskLevel, kind, quorum } = event.facts;
+      const { riskLevel, kind, quorum, agentId } = event.facts;
+      if (agentId) return `A change to the setup of ${nameOf(agentId)} went to an admin for approval.`;
       return `A ${riskLevel}-risk ${kind === "intent" ? "request" : "action"} went to ${quorum === 1 ? "one person" : `${quorum} people`} for approval.`;
     }
     case "approval.voted": {
@@ -117,7 +124,7 @@ export function describeEvent(event: KnownEvent, actor: string, nameOf: (id: str
       return `${actor} (${role}) ${decision === "approve" ? "approved" : "refused"}${own}${because(event.content.reason)}`;
     }
     case "approval.closed":
-      return `The approval closed as ${event.facts.status}.`;
+      return `The approval closed as ${event.facts.status}${because(event.content.reason)}`;
     case "action.decided": {
       const shadow = event.facts.wouldBe
         ? `; outside shadow mode it would be ${OUTCOMES[event.facts.wouldBe]}`

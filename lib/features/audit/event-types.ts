@@ -58,12 +58,19 @@ export const verdictEventSchema = event(
 export type VerdictEvent = z.infer<typeof verdictEventSchema>;
 
 export const revisionKindSchema = z.enum(["request", "edit", "follow_up", "narrowing"]);
-export const approvalKindSchema = z.enum(["intent", "action"]);
+export const approvalKindSchema = z.enum(["intent", "action", "agent"]);
 export const approvalStatusSchema = z.enum(["pending", "approved", "rejected", "expired", "withdrawn"]);
 export const credentialKindSchema = z.enum(["token", "key", "session", "invitation", "setup"]);
 
 const credential = { credentialId: id, kind: credentialKindSchema, holderId: id.nullable() };
-const agentSettings = { agentId: id, ownerId: id.nullable(), profile: text, location: text, mode: text };
+const agentSettings = {
+  agentId: id,
+  ownerId: id.nullable(),
+  profile: text,
+  location: text,
+  mode: text,
+  trustPrompts: z.boolean().optional(),
+};
 const agentPlaces = { name: text, workspaces: z.array(text), home: text.nullable() };
 const revision = { revision: z.number(), riskLevel: riskLevelSchema };
 const request = { rawInput: text, structured: structuredIntentSchema };
@@ -82,6 +89,9 @@ export const EVENT_TYPES = {
   "credential.revoked": event(credential, { label: text }),
   "agent.created": event(agentSettings, agentPlaces),
   "agent.changed": event({ ...agentSettings, disabled: z.boolean() }, agentPlaces),
+  /** Without an agent, it is about all of them. */
+  "agent.paused": event({ agentId: id.nullable() }, withReason),
+  "agent.resumed": event({ agentId: id.nullable() }, withReason),
 
   "intent.created": event(
     { ...revision, ref: text, agentId: id, source: intentSourceSchema, requesterId: id.nullable() },
@@ -93,7 +103,14 @@ export const EVENT_TYPES = {
     withReason,
   ),
   "intent.granted": event(
-    { ...revision, approvalId: id.optional(), worldModelVersion: text, expiresAt: text },
+    {
+      ...revision,
+      approvalId: id.optional(),
+      worldModelVersion: text,
+      expiresAt: text,
+      /** The owner whose prompt counted as the approval. */
+      typedBy: id.optional(),
+    },
     { permissions: z.array(permissionSchema) },
   ),
   "intent.refused_by_policy": event({ ...revision, worldModelVersion: text }, NONE),
@@ -107,6 +124,8 @@ export const EVENT_TYPES = {
       approvalId: id,
       kind: approvalKindSchema,
       actionId: id.optional(),
+      /** Of the agent whose setup it would change. */
+      agentId: id.optional(),
       riskLevel: riskLevelSchema,
       quorum: z.number(),
       requesterId: id.nullable(),
@@ -127,7 +146,7 @@ export const EVENT_TYPES = {
     },
     withReason,
   ),
-  "approval.closed": event({ approvalId: id, status: approvalStatusSchema }, NONE),
+  "approval.closed": event({ approvalId: id, status: approvalStatusSchema }, withReason),
 
   "action.decided": verdictEventSchema,
   /** The final verdict on an action that was held, or that could no longer be performed when its turn came. */

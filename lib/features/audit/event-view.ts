@@ -46,7 +46,13 @@ export async function toEventViews(db: Db, rows: EventRow[]): Promise<EventView[
     facts: readMembers(row.payload),
     content: readMembers(row.content),
   }));
-  const mentioned = events.flatMap(({ row, facts }) => [row.actorId, facts.userId, facts.holderId]);
+  const mentioned = events.flatMap(({ row, facts }) => [
+    row.actorId,
+    facts.userId,
+    facts.holderId,
+    facts.agentId,
+    facts.typedBy,
+  ]);
   const nameOf = await lookUpNames(
     db,
     mentioned.filter((id) => typeof id === "string"),

@@ -117,6 +117,12 @@ async function decideAll(tx: Transaction, proposals: Proposal[]): Promise<(Recei
   return outcomes;
 }
 
+export async function decideOne(tx: Transaction, proposal: Proposal): Promise<Receipt> {
+  const [outcome] = await decideAll(tx, [proposal]);
+  if (outcome === undefined || outcome instanceof RemitError) throw outcome ?? unauthenticated();
+  return outcome;
+}
+
 /** Judges an action and records the verdict. With `execute`, the server also performs it, now or once approved. */
 export const proposeAction = command({
   permission: "action:propose",
@@ -125,11 +131,7 @@ export const proposeAction = command({
   prepare: async ({ services, agents, input: { id, execute, ...action } }) =>
     examineAction(services, await findSite(services, agents, id), action, execute),
   commitTogether: decideAll,
-  async commit({ tx, ...proposal }) {
-    const [outcome] = await decideAll(tx, [proposal]);
-    if (outcome === undefined || outcome instanceof RemitError) throw outcome ?? unauthenticated();
-    return outcome;
-  },
+  commit: ({ tx, ...proposal }) => decideOne(tx, proposal),
   respond: async (call, { id, verdict }) =>
     verdict && verdict.state !== "queued"
       ? verdict

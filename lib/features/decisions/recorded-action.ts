@@ -1,5 +1,6 @@
 import type { Action } from "../../engine/action";
-import { redactValue } from "../../platform/redaction/redact";
+import { patchedPaths } from "../../engine/effects/patch";
+import { redactText, redactValue } from "../../platform/redaction/redact";
 import type { RecordedAction } from "../audit/event-types";
 
 /** The longest value, other than a command, that the log keeps and that an approver is shown. */
@@ -27,11 +28,16 @@ export function actionForLog(action: Action): RecordedAction {
     case "file_delete":
       return action;
     case "file_write": {
-      const { path, content } = action.parameters;
+      const { path, edits, content = edits?.map(({ to }) => to).join("") } = action.parameters;
       return {
         ...action,
         parameters: { path, contentBytes: content === undefined ? undefined : Buffer.byteLength(content) },
       };
+    }
+    case "file_patch": {
+      const { patch, cwd } = action.parameters;
+      const path = cutLongText(redactText(patchedPaths(patch)), KEPT_CHARS.inLog);
+      return { ...action, parameters: { path, cwd, contentBytes: Buffer.byteLength(patch) } };
     }
     default:
       return abridge(action, KEPT_CHARS.inLog);

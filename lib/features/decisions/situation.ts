@@ -9,6 +9,7 @@ import { Prisma, type Db } from "../../platform/database/client";
 import { queryRows } from "../../platform/database/raw-sql";
 import type { Transaction } from "../../platform/writer/transaction";
 import { modeSchema } from "../agents/agents";
+import { ALL_AGENTS } from "../agents/pauses";
 import { grantsSchema } from "../intents/intent-store";
 import { moveIntent } from "../intents/move-intent";
 import type { Services } from "../services";
@@ -48,6 +49,7 @@ const rowsSchema = z.array(
     stamp: z.string(),
     agentSessionId: z.string(),
     halted: flag,
+    paused: flag,
     secretRead: flag,
     profile: z.string(),
     mode: modeSchema,
@@ -70,6 +72,7 @@ export async function readSituations(
     SELECT i."id", i."status", i."hasActed", i."revision", i."requesterId", i."stamp",
       i."agentSessionId", s."haltedAt" IS NOT NULL AS "halted", s."secretRead",
       a."profile", a."mode",
+      EXISTS (SELECT 1 FROM "Pause" p WHERE p."scope" IN (${ALL_AGENTS}, a."id")) AS "paused",
       (SELECT MAX("number") FROM "WorldModel") AS "worldModelNumber"
     FROM "Intent" i
     JOIN "AgentSession" s ON s."id" = i."agentSessionId"
@@ -104,7 +107,7 @@ export function rule(
   approved?: true,
 ): Ruling {
   const { site, action, effects, neighbours, execution, validatorReasons } = examination;
-  const { status, halted, grants, structured, profile, mode, worldModel, secretRead } = situation;
+  const { status, halted, paused, grants, structured, profile, mode, worldModel, secretRead } = situation;
   const { constraints, expectedBehavior } = structured;
   const { roots, worktrees } = neighbours ?? {};
   const now = tx.now.toISOString();
@@ -112,7 +115,7 @@ export function rule(
     action,
     effects,
     intent: { status, halted, workspace: site.workspace, constraints, grants, expectedBehavior },
-    agent: { profile, mode, home: site.home, roots },
+    agent: { profile, mode, paused, home: site.home, roots },
     worldModel,
     facts: { now, secretRead, remit: services.remit, execution, worktrees, validatorReasons, approved },
   });

@@ -19,7 +19,7 @@ const ROUTING_HEADERS = /^(host|content-length|transfer-encoding|connection|upgr
 
 /** Refuses at once what the server could never perform, rather than after someone has approved it. */
 export function assertPerformable(action: Action): void {
-  if (action.type === "mcp_call" || action.type === "other") {
+  if (action.type === "mcp_call" || action.type === "file_patch" || action.type === "other") {
     throw invalidField(
       "execute",
       `is for files, commands and HTTP calls; the agent performs ${action.type} itself`,
@@ -27,6 +27,9 @@ export function assertPerformable(action: Action): void {
   }
   if (action.type === "file_write" && action.parameters.content === undefined) {
     throw invalidField("parameters.content", "is required when the server is to write the file");
+  }
+  if (action.type === "file_write" && action.parameters.edits !== undefined) {
+    throw invalidField("parameters.edits", "must be left out when the server is to write the file");
   }
   if (action.type === "file_write" && /(^|\/)\.{0,2}$/.test(action.parameters.path)) {
     throw invalidField("parameters.path", "must name a file, not a folder");

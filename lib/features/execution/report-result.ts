@@ -2,12 +2,14 @@ import { z } from "zod";
 import { LIMITS } from "../../engine/limits";
 import { readsSecret } from "../../engine/policy/judgement";
 import { identifierSchema } from "../../engine/text";
+import type { ActionRow } from "../../platform/database/client";
 import { RemitError } from "../../platform/errors";
 import { findAction, viewAction } from "../decisions/read-actions";
 import { actionStateSchema, readVerdictEvents, verdictSchema, type ActionState } from "../decisions/verdict";
+import type { Services } from "../services";
 import { command } from "../use-case/use-case";
 import { currentWorldModel } from "../world-model/current-world-model";
-import { cleanOutcome, recordResult } from "./record-result";
+import { cleanOutcome, recordResult, type CleanOutcome } from "./record-result";
 
 const WHY_NO_RESULT: Record<ActionState, string> = {
   held: "This action is still waiting for approval.",
@@ -18,26 +20,29 @@ const WHY_NO_RESULT: Record<ActionState, string> = {
   finished: "This action already has its result.",
 };
 
+export const resultInput = z.object({
+  ok: z.boolean(),
+  exitCode: z.int32().optional(),
+  output: z.string().max(LIMITS.reportedOutputChars).optional(),
+});
+
+export async function cleanReport(
+  services: Services,
+  action: ActionRow,
+  { ok, exitCode, output }: z.output<typeof resultInput>,
+): Promise<CleanOutcome> {
+  const { db } = services;
+  const { content } = (await readVerdictEvents(db, [action]))(action);
+  return cleanOutcome({ ok, exitCode, output }, await currentWorldModel(services, db), readsSecret(content));
+}
+
 /** From an agent that performed an allowed action itself. */
 export const reportResult = command({
   permission: "action:propose",
-  input: z.object({
-    id: identifierSchema,
-    ok: z.boolean(),
-    exitCode: z.int32().optional(),
-    output: z.string().max(LIMITS.reportedOutputChars).optional(),
-  }),
+  input: resultInput.extend({ id: identifierSchema }),
   output: verdictSchema,
-  async prepare({ services, agents, input: { id, ok, exitCode, output } }) {
-    const { db } = services;
-    const action = await findAction(db, agents, id);
-    const { content } = (await readVerdictEvents(db, [action]))(action);
-    return cleanOutcome(
-      { ok, exitCode, output },
-      await currentWorldModel(services, db),
-      readsSecret(content),
-    );
-  },
+  prepare: async ({ services, agents, input }) =>
+    cleanReport(services, await findAction(services.db, agents, input.id), input),
   async commit({ tx, actor, agents, input, prepared }) {
     const action = await findAction(tx.db, agents, input.id);
     if (!(await recordResult(tx, action, { outcome: prepared, from: "allowed", actorId: actor.id }))) {

@@ -1,5 +1,5 @@
 import type { Db } from "../../platform/database/client";
-import { SYSTEM } from "../use-case/actor";
+import { PROMPT, SYSTEM } from "../use-case/actor";
 
 /** Returns a way to name each of these people and agents. */
 export async function lookUpNames(
@@ -11,6 +11,10 @@ export async function lookUpNames(
     select: { id: true, name: true },
   };
   const named = [...(await db.user.findMany(wanted)), ...(await db.agent.findMany(wanted))];
-  const names = new Map([[SYSTEM, "Remit"], ...named.map(({ id, name }) => [id, name] as const)]);
+  const names = new Map([
+    [SYSTEM, "Remit"],
+    [PROMPT, "The owner's prompt"],
+    ...named.map(({ id, name }) => [id, name] as const),
+  ]);
   return (id) => names.get(id) ?? id;
 }

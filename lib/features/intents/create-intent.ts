@@ -6,10 +6,16 @@ import { newId, newSalt } from "../../platform/ids";
 import { redactText } from "../../platform/redaction/redact";
 import type { Transaction } from "../../platform/writer/transaction";
 import { recordEvent } from "../audit/record-event";
+import type { Services } from "../services";
 import type { Actor } from "../use-case/actor";
 import { countUp } from "../use-case/counters";
 import { command } from "../use-case/use-case";
-import { assessOpeningRequest, openingRequestInput, requesterFor } from "./assess-request";
+import {
+  assessOpeningRequest,
+  openingRequestInput,
+  requesterFor,
+  type OpeningRequest,
+} from "./assess-request";
 import { setSessionConstraints, toIntent, WITH_AGENT_AND_SESSION } from "./intent-store";
 import { intentViewSchema, respondWithIntent } from "./intent-view";
 import { storeRevision } from "./revisions";
@@ -41,6 +47,63 @@ async function joinSession(
   );
 }
 
+export async function openIntent(
+  services: Services,
+  tx: Transaction,
+  actor: Actor,
+  prepared: OpeningRequest,
+  input: {
+    workspace: string;
+    channelId?: string | undefined;
+    sessionId?: string | undefined;
+    draft?: boolean;
+  },
+): Promise<{ id: string }> {
+  const { realWorkspace, rawInput, source, structured } = prepared;
+  const agent = await tx.db.agent.findUniqueOrThrow({ where: { id: prepared.agent.id } });
+  const { workspace, channelId, sessionId } = input;
+  if (agent.disabledAt) throw new RemitError("wrong_state", `${agent.name} is disabled.`);
+  if (agent.workspaces !== prepared.agent.workspaces) {
+    throw new RemitError("wrong_state", `${agent.name}'s roots have just changed. Send the request again.`);
+  }
+
+  const facts = {
+    ref: await nextRef(tx),
+    agentId: agent.id,
+    source,
+    requesterId: requesterFor(actor, agent),
+    revision: 1,
+    riskLevel: structured.riskLevel,
+  };
+  const session = await joinSession(tx, actor, agent.id, sessionId);
+  await setSessionConstraints(tx, session, await inheritedConstraints(tx.db, session, prepared));
+  const row = await tx.db.intent.create({
+    data: {
+      ...facts,
+      id: newId(),
+      status: "draft",
+      agentSessionId: session.id,
+      workspace,
+      realWorkspace,
+      channelId,
+      senderId: actor.id,
+      rawInput,
+      structured: JSON.stringify(structured),
+      grants: "[]",
+      stamp: newSalt(),
+      createdAt: tx.now,
+    },
+    include: WITH_AGENT_AND_SESSION,
+  });
+  const intent = toIntent(row);
+  await storeRevision(tx, intent, { kind: "request", authorId: actor.id, rawInput, structured });
+  const content = { rawInput, structured, workspace, sessionId, channelId };
+  recordEvent(tx, { type: "intent.created", actorId: actor.id, intentId: intent.id, facts, content });
+
+  if (!input.draft) await submitDraft(services, tx, intent, { actorId: actor.id, typed: prepared.typed });
+  return { id: intent.id };
+}
+
 /** Captures a request and, unless it is to stay a draft, routes it by its risk. */
 export const createIntent = command({
   permission: "intent:create",
@@ -50,50 +113,6 @@ export const createIntent = command({
   }),
   output: intentViewSchema,
   prepare: assessOpeningRequest,
-  async commit({ services, tx, actor, input, prepared }) {
-    const { realWorkspace, rawInput, source, structured } = prepared;
-    const agent = await tx.db.agent.findUniqueOrThrow({ where: { id: prepared.agent.id } });
-    const { workspace, channelId, sessionId } = input;
-    if (agent.disabledAt) throw new RemitError("wrong_state", `${agent.name} is disabled.`);
-    if (agent.workspaces !== prepared.agent.workspaces) {
-      throw new RemitError("wrong_state", `${agent.name}'s roots have just changed. Send the request again.`);
-    }
-
-    const facts = {
-      ref: await nextRef(tx),
-      agentId: agent.id,
-      source,
-      requesterId: requesterFor(actor, agent),
-      revision: 1,
-      riskLevel: structured.riskLevel,
-    };
-    const session = await joinSession(tx, actor, agent.id, sessionId);
-    await setSessionConstraints(tx, session, await inheritedConstraints(tx.db, session, prepared));
-    const row = await tx.db.intent.create({
-      data: {
-        ...facts,
-        id: newId(),
-        status: "draft",
-        agentSessionId: session.id,
-        workspace,
-        realWorkspace,
-        channelId,
-        senderId: actor.id,
-        rawInput,
-        structured: JSON.stringify(structured),
-        grants: "[]",
-        stamp: newSalt(),
-        createdAt: tx.now,
-      },
-      include: WITH_AGENT_AND_SESSION,
-    });
-    const intent = toIntent(row);
-    await storeRevision(tx, intent, { kind: "request", authorId: actor.id, rawInput, structured });
-    const content = { rawInput, structured, workspace, sessionId, channelId };
-    recordEvent(tx, { type: "intent.created", actorId: actor.id, intentId: intent.id, facts, content });
-
-    if (!input.draft) await submitDraft(services, tx, intent, { actorId: actor.id });
-    return { id: intent.id };
-  },
+  commit: ({ services, tx, actor, input, prepared }) => openIntent(services, tx, actor, prepared, input),
   respond: respondWithIntent,
 });

@@ -1,7 +1,8 @@
-import { OPEN_STATUSES } from "../../engine/intent/lifecycle";
+import { canMove, OPEN_STATUSES } from "../../engine/intent/lifecycle";
 import type { Transaction } from "../../platform/writer/transaction";
 import { closeApproval, findPendingApprovals } from "../approvals/approval-store";
 import { refuseAction } from "../decisions/refuse-action";
+import { SYSTEM } from "../use-case/actor";
 import type { AgentScope } from "../use-case/use-case";
 import { findIntent, type Intent } from "./intent-store";
 import { moveIntent, type Move } from "./move-intent";
@@ -17,6 +18,19 @@ export async function endIntent(tx: Transaction, intent: Intent, move: Move): Pr
       await refuseAction(tx, approval.actionId, actorId, { rule: "approval.withdrawn", message });
     }
   }
+}
+
+/** Completes the intent. One that was never approved cannot be completed, and lapses instead. */
+export async function wrapUpIntent(
+  tx: Transaction,
+  intent: Intent,
+  by: { actorId: string; reason?: string | undefined },
+): Promise<void> {
+  if (!canMove(intent, "verifying"))
+    return endIntent(tx, intent, { to: "rejected", endReason: "expired", ...by });
+  await moveIntent(tx, intent, { to: "verifying", ...by });
+  // Deliverables are prose, with no checks to run, so nothing keeps an intent in `verifying`.
+  await endIntent(tx, intent, { to: "completed", actorId: SYSTEM });
 }
 
 interface Interruption {

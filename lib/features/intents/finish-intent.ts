@@ -2,12 +2,11 @@ import { canMove } from "../../engine/intent/lifecycle";
 import { LIMITS } from "../../engine/limits";
 import { requiredText } from "../../engine/text";
 import { RemitError } from "../../platform/errors";
-import { SYSTEM } from "../use-case/actor";
 import { command } from "../use-case/use-case";
-import { endIntent } from "./end-intent";
+import { endIntent, wrapUpIntent } from "./end-intent";
 import { findIntent } from "./intent-store";
 import { intentViewSchema, respondWithIntent } from "./intent-view";
-import { illegalMove, moveIntent } from "./move-intent";
+import { illegalMove } from "./move-intent";
 import { assertMayHandleDraft, intentWithReasonInput } from "./submit-intent";
 
 export const completeIntent = command({
@@ -23,9 +22,7 @@ export const completeIntent = command({
       );
     }
     if (!canMove(intent, "verifying")) throw illegalMove(intent.status, "completed");
-    await moveIntent(tx, intent, { to: "verifying", actorId: actor.id, reason: input.reason });
-    // Deliverables are prose, with no checks to run, so nothing keeps an intent in `verifying`.
-    await endIntent(tx, intent, { to: "completed", actorId: SYSTEM });
+    await wrapUpIntent(tx, intent, { actorId: actor.id, reason: input.reason });
     return { id: intent.id };
   },
   respond: respondWithIntent,

@@ -4,6 +4,8 @@ import { canonicalJson } from "../../platform/hashing";
 import type { Transaction } from "../../platform/writer/transaction";
 import type { RequestSubject } from "../approvals/subjects";
 import { recordEvent } from "../audit/record-event";
+import { RECONSIDER_HELD_ACTIONS } from "../decisions/waiters";
+import { enqueue } from "../use-case/job";
 import { changeIntent, type Intent } from "./intent-store";
 import { moveIntent } from "./move-intent";
 import { liftConstraints } from "./session-constraints";
@@ -21,11 +23,13 @@ export async function grantRequest(
   grantor: {
     actorId: string;
     approvalId?: string;
+    /** The owner whose prompt counts as the approval. */
+    typedBy?: string;
     worldModel: WorldModel;
     maxGrantSeconds?: number | undefined;
   },
 ): Promise<void> {
-  const { actorId, approvalId, worldModel, maxGrantSeconds = Infinity } = grantor;
+  const { actorId, approvalId, typedBy, worldModel, maxGrantSeconds = Infinity } = grantor;
   const { permissions, riskLevel } = request.structured;
   const seconds = Math.min(worldModel.limits.grantSeconds, maxGrantSeconds);
   const expiresAt = new Date(tx.now.getTime() + seconds * 1000).toISOString();
@@ -46,11 +50,13 @@ export async function grantRequest(
       revision: request.revision,
       riskLevel,
       approvalId,
+      typedBy,
       worldModelVersion: worldModel.version,
       expiresAt,
     },
     content: { permissions },
   });
   await liftConstraints(tx, intent, { constraints: request.lifts, actorId });
+  if (permissions.length > 0) enqueue(tx, RECONSIDER_HELD_ACTIONS, { intentId: intent.id });
   if (request.opening) await moveIntent(tx, intent, { to: "approved", actorId });
 }

@@ -48,7 +48,7 @@ export const intentViewSchema = z.object({
   pendingApprovals: z.number(),
   createdAt: z.string(),
   approvedAt: optionalText,
-  /** A person's id, or `system`. */
+  /** A person's id, `system`, or `prompt`. */
   approvedBy: optionalText,
   approvedByName: optionalText,
   endedAt: optionalText,

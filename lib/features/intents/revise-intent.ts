@@ -63,7 +63,7 @@ async function editDraft(
 }
 
 /** Each follow-up has an approval of its own, so that nobody comes to approve what they asked for earlier. */
-async function followUp(
+export async function followUp(
   services: Services,
   tx: Transaction,
   intent: Intent,
@@ -92,7 +92,7 @@ async function followUp(
     tx,
     intent,
     { kind: "intent", opening: false, revision, rawInput, workspace, structured, lifts },
-    { worldModel, requesterId: requesterFor(actor, intent.agent) },
+    { worldModel, requesterId: requesterFor(actor, intent.agent), typed: request.typed },
   );
 }
 

@@ -9,12 +9,13 @@ import type { Transaction } from "../../platform/writer/transaction";
 import { openApproval } from "../approvals/approval-store";
 import type { RequestSubject } from "../approvals/subjects";
 import { recordEvent } from "../audit/record-event";
-import { SYSTEM } from "../use-case/actor";
+import { PROMPT, SYSTEM } from "../use-case/actor";
 import type { AssessedRequest } from "./assess-request";
 import { endIntent } from "./end-intent";
 import { grantRequest } from "./grant-request";
 import type { Intent } from "./intent-store";
 import { without } from "./session-constraints";
+import { ownerWhoseWordCounts } from "./trust-prompts";
 
 /**
  * Finds the constraints that a request takes back. On an agent's key that is only a claim, and one that
@@ -51,13 +52,16 @@ export async function routeRequest(
   tx: Transaction,
   intent: Intent,
   request: RequestSubject,
-  { worldModel, requesterId }: { worldModel: WorldModel; requesterId: string | null },
+  routing: { worldModel: WorldModel; requesterId: string | null; typed?: boolean | undefined },
 ): Promise<void> {
+  const { worldModel, requesterId, typed } = routing;
   const { riskLevel } = request.structured;
   const rule = approvalRule(worldModel, riskLevel);
   const needsPerson = request.structured.permissions.some(({ proposedBy }) => proposedBy !== undefined);
   if (rule.mode === "automatic" && !needsPerson)
     return grantRequest(tx, intent, request, { actorId: SYSTEM, worldModel });
+  const typedBy = typed && !needsPerson && (await ownerWhoseWordCounts(tx.db, intent, request, rule));
+  if (typedBy) return grantRequest(tx, intent, request, { actorId: PROMPT, typedBy, worldModel });
   if (rule.mode !== "rejected") {
     const about = { agentId: intent.agentId, intentId: intent.id, subject: request };
     await openApproval(tx, { ...about, riskLevel, requesterId, worldModel });

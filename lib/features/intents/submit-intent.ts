@@ -30,7 +30,7 @@ export async function submitDraft(
   services: Services,
   tx: Transaction,
   intent: Intent,
-  by: { actorId: string; reason?: string | undefined },
+  { typed, ...by }: { actorId: string; reason?: string | undefined; typed?: boolean | undefined },
 ): Promise<void> {
   await moveIntent(tx, intent, { to: "approval_pending", ...by });
   const { rawInput, workspace, revision, requesterId } = intent;
@@ -60,7 +60,7 @@ export async function submitDraft(
     tx,
     intent,
     { kind: "intent", opening: true, revision, rawInput, workspace, structured, lifts },
-    { worldModel: await currentWorldModel(services, tx.db), requesterId },
+    { worldModel: await currentWorldModel(services, tx.db), requesterId, typed },
   );
 }
 

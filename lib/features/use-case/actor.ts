@@ -10,3 +10,6 @@ export interface Actor {
 
 /** The actor of whatever Remit does by itself. */
 export const SYSTEM = "system";
+
+/** The approver of a grant that an agent's owner typed, where the agent trusts prompts. */
+export const PROMPT = "prompt";

@@ -10,6 +10,7 @@ export async function sweepExpired(services: Services): Promise<void> {
     await db.idempotencyRecord.deleteMany({ where: { createdAt: { lt: oldestKept } } });
     const data = { sealed: null, sealedUntil: null };
     await db.actionOutput.updateMany({ where: { sealedUntil: { lt: now } }, data });
+    await db.terminalSignIn.deleteMany({ where: { expiresAt: { lt: now } } });
     await db.counter.deleteMany({ where: { expiresAt: { lt: now } } });
   });
 }

@@ -23,9 +23,12 @@ export interface Call<Input> {
   input: Input;
   /** Aborts when the caller has gone away. */
   signal?: AbortSignal | undefined;
+  /** The request came from the server's own machine. Known for queries only. */
+  onLoopback?: boolean | undefined;
 }
 
 export interface CallOptions {
+  onLoopback?: boolean | undefined;
   idempotency?: IdempotencyKey | undefined;
   signal?: AbortSignal | undefined;
 }
@@ -64,7 +67,8 @@ export function query<Input extends z.ZodType, Output>(
     output,
     async run(services, actor, given, options) {
       const agents = authorize(actor, permission);
-      return read({ services, actor, agents, input: parseInput(input, given), signal: options?.signal });
+      const { signal, onLoopback } = options ?? {};
+      return read({ services, actor, agents, input: parseInput(input, given), signal, onLoopback });
     },
   };
 }

@@ -2,14 +2,17 @@ import type { RequestListener } from "node:http";
 import { getRequestListener, type HttpBindings } from "@hono/node-server";
 import { Hono, type Context } from "hono";
 import { LIMITS } from "../../engine/limits";
+import { isLoopback } from "../../engine/policy/matching/addresses";
 import type { IdempotencyKey } from "../../features/use-case/idempotency";
 import { invalidField } from "../../features/use-case/parse-input";
 import { authorize } from "../../features/use-case/use-case";
-import { USE_CASES } from "../../features/use-cases";
+import { USE_CASES, type UseCaseName } from "../../features/use-cases";
 import { notFound, RemitError } from "../../platform/errors";
 import type { Entrance } from "../entrance";
+import { answerHook, HOOK_PATH } from "../hooks/answer-hook";
 import { asRefusal, problemHeaders, toProblem } from "../http/problem";
 import { identifyCaller } from "./identify-caller";
+import { OPEN_ROUTES } from "./open-routes";
 import { openApiDocument } from "./openapi";
 import { readJsonBody } from "./read-body";
 import { ROUTES, STREAM_PATH, type Route } from "./routes";
@@ -19,11 +22,19 @@ export const API_PREFIX = "/api/v1";
 
 type ApiContext = Context<{ Bindings: HttpBindings }>;
 
+const ASKS_FOR_LEAVE: ReadonlySet<UseCaseName> = new Set(["proposeAction", "proposeCall", "holdAction"]);
+
 const JSON_HEADERS = {
   "content-type": "application/json",
   "cache-control": "no-store",
   "x-content-type-options": "nosniff",
 };
+
+function jsonResponse(output: unknown, status: number): Response {
+  return new Response(JSON.stringify(output), { status, headers: { ...JSON_HEADERS } });
+}
+
+const addressOf = (context: ApiContext): string => context.env.incoming.socket.remoteAddress ?? "unknown";
 
 function problemResponse(refusal: RemitError, extra: object = {}): Response {
   const body = JSON.stringify({ ...toProblem(refusal), ...extra });
@@ -38,18 +49,20 @@ async function readInput(context: ApiContext, { method }: Route): Promise<object
   return Object.assign(Object.fromEntries(members), context.req.param());
 }
 
-function idempotencyOf(context: ApiContext, route: Route): IdempotencyKey | undefined {
+function idempotencyOf(context: ApiContext, operation: string): IdempotencyKey | undefined {
   const key = context.env.incoming.headers["idempotency-key"];
   if (typeof key !== "string" || key === "") return undefined;
   if (key.length > LIMITS.identifierChars) {
     throw invalidField("Idempotency-Key", `must be at most ${LIMITS.identifierChars} characters`);
   }
-  return { key, operation: route.useCase };
+  return { key, operation };
 }
 
 function untilCallerLeaves(context: ApiContext): AbortSignal {
   const left = new AbortController();
-  context.env.outgoing.once("close", () => left.abort());
+  const { outgoing } = context.env;
+  if (outgoing.destroyed) left.abort();
+  else outgoing.once("close", () => left.abort());
   return left.signal;
 }
 
@@ -61,10 +74,20 @@ async function answer(entrance: Entrance, route: Route, context: ApiContext): Pr
   const input = await readInput(context, route);
   const options =
     route.method === "GET"
-      ? { signal: untilCallerLeaves(context) }
-      : { idempotency: idempotencyOf(context, route) };
-  const output = await useCase.run(entrance.services, actor, input, options);
-  return new Response(JSON.stringify(output), { status: route.status, headers: { ...JSON_HEADERS } });
+      ? { signal: untilCallerLeaves(context), onLoopback: isLoopback(addressOf(context)) }
+      : {
+          idempotency: idempotencyOf(context, route.useCase),
+          signal: route.useCase === "holdAction" ? untilCallerLeaves(context) : undefined,
+        };
+  return jsonResponse(await useCase.run(entrance.services, actor, input, options), route.status);
+}
+
+async function answerHookRequest(entrance: Entrance, context: ApiContext): Promise<Response> {
+  const actor = await identifyCaller(entrance, context.env.incoming);
+  authorize(actor, "session:drive");
+  const request = { body: await readJsonBody(context.env.incoming), ...context.req.param() };
+  const options = { idempotency: idempotencyOf(context, "hook") };
+  return jsonResponse(await answerHook(entrance.services, actor, request, options), 200);
 }
 
 export function createApi(entrance: Entrance): RequestListener {
@@ -77,9 +100,16 @@ export function createApi(entrance: Entrance): RequestListener {
     context.json((document ??= openApiDocument(API_PREFIX))),
   );
   app.get(API_PREFIX + STREAM_PATH, (context) => streamTimeline(entrance, context));
+  app.post(API_PREFIX + HOOK_PATH, (context) => answerHookRequest(entrance, context));
+  for (const route of OPEN_ROUTES) {
+    app.post(API_PREFIX + route.path, async (context) => {
+      const input = await readJsonBody(context.env.incoming);
+      return jsonResponse(await route.run(entrance.services, input, addressOf(context)), route.status);
+    });
+  }
   for (const route of ROUTES) {
     // Even a client that ignores the status must not take a failure for leave to act.
-    const extra = route.useCase === "proposeAction" ? { decision: "deny" } : {};
+    const extra = ASKS_FOR_LEAVE.has(route.useCase) ? { decision: "deny" } : {};
     app.on(route.method, API_PREFIX + route.path, (context) =>
       answer(entrance, route, context).catch((error: unknown) =>
         problemResponse(asRefusal(error, logger), extra),

@@ -4,6 +4,7 @@ import { eventViewSchema } from "../../features/audit/event-view";
 import { USE_CASES } from "../../features/use-cases";
 import { VERSION } from "../../platform/package-root";
 import { PROBLEM_TYPE, problemSchema } from "../http/problem";
+import { OPEN_ROUTES, type OpenRoute } from "./open-routes";
 import { ROUTES, STREAM_PATH, type Route } from "./routes";
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
@@ -71,6 +72,21 @@ function describeRoute({ method, path, useCase, summary, status }: Route): objec
   };
 }
 
+function describeOpenRoute({ operationId, summary, status, input, output }: OpenRoute): object {
+  const content = (schema: JsonSchema): object => ({ "application/json": { schema } });
+  return {
+    operationId,
+    summary,
+    tags: ["sign-ins"],
+    security: [],
+    requestBody: { content: content(toJsonSchema(input, "input")) },
+    responses: {
+      [status]: { description: summary, content: content(toJsonSchema(output, "output")) },
+      default: PROBLEM_RESPONSE,
+    },
+  };
+}
+
 function describeStream(): object {
   const schema = toJsonSchema(eventViewSchema, "output");
   return {
@@ -99,6 +115,7 @@ export function openApiDocument(prefix: string): object {
   };
   for (const route of ROUTES)
     (paths[openApiPath(route.path)] ??= {})[route.method.toLowerCase()] = describeRoute(route);
+  for (const route of OPEN_ROUTES) paths[route.path] = { post: describeOpenRoute(route) };
   const problem = { [PROBLEM_TYPE]: { schema: toJsonSchema(problemSchema, "output") } };
   return {
     openapi: "3.1.0",

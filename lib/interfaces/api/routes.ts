@@ -28,6 +28,12 @@ export const ROUTES: readonly Route[] = [
   get("/me", "getAccount", "Who the caller is"),
   post("/me/password", "changePassword", "Set the caller's password"),
   create("/me/tokens", "createToken", "Create an API token for the caller"),
+  create("/me/agents", "connectAgent", "Register an agent that the caller owns, or update it"),
+  post("/me/disconnect", "disconnect", "Revoke the key or token that makes this call"),
+  get("/me/server", "getServer", "What the caller is connected to"),
+  get("/sign-ins/:code", "getSignIn", "Read what a terminal asks for"),
+  post("/sign-ins/:code/confirm", "confirmSignIn", "Let a terminal in"),
+  post("/sign-ins/:code/refuse", "refuseSignIn", "Turn a terminal away"),
   post("/credentials/:id/revoke", "revokeCredential", "Revoke a token or key, at once"),
 
   create("/users", "createUser", "Add a person"),
@@ -40,6 +46,16 @@ export const ROUTES: readonly Route[] = [
   get("/agents/:id", "getAgent", "Read an agent"),
   patch("/agents/:id", "updateAgent", "Change or disable an agent"),
   create("/agents/:id/keys", "createAgentKey", "Create a further key for an agent"),
+  post("/agents/:id/pause", "pauseAgent", "Deny an agent's actions until it is resumed"),
+  post("/agents/:id/resume", "resumeAgent", "Lift an agent's pause"),
+  get("/pause", "getPause", "Whether all agents are paused"),
+  post("/pause", "pauseAllAgents", "Pause all agents"),
+  post("/resume", "resumeAllAgents", "Lift the pause of all agents"),
+
+  post("/sessions/:sessionId/prompts", "submitPrompt", "Open or revise a conversation's intent"),
+  post("/sessions/:sessionId/calls", "proposeCall", "Have a tool call judged under a conversation's intent"),
+  post("/sessions/:sessionId/results", "reportCall", "Report a tool call's result"),
+  post("/sessions/:sessionId/end", "endConversation", "Complete a conversation's intent"),
 
   post("/intents/preview", "previewIntent", "See how a request would be read and routed"),
   create("/intents", "createIntent", "Capture a request and route it by its risk"),
@@ -61,6 +77,8 @@ export const ROUTES: readonly Route[] = [
   post("/intents/:id/actions", "proposeAction", "Have an action judged, and perhaps performed"),
   get("/intents/:id/actions", "listActions", "List an intent's actions, newest first"),
   get("/actions/:id", "getAction", "Read a verdict, or wait for it"),
+  post("/actions/:id/hold", "holdAction", "Wait for a held action, as the one who will perform it"),
+  get("/shadow", "getShadowReport", "What shadow mode let through, by rule"),
   post("/actions/:id/result", "reportResult", "Report the result of an allowed action"),
 
   get("/approvals", "listApprovals", "List approvals, newest first"),

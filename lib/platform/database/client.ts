@@ -13,5 +13,6 @@ export type {
   Event as EventRow,
   Intent as IntentRow,
   Job as JobRow,
+  TerminalSignIn as TerminalSignInRow,
   User as UserRow,
 } from "./generated/client";

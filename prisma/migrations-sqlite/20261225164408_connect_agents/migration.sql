@@ -12,6 +12,15 @@ CREATE TABLE "ToolCall" (
 );
 
 -- CreateTable
+CREATE TABLE "Subagent" (
+    "agentId" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "agentSessionId" TEXT NOT NULL,
+
+    PRIMARY KEY ("agentId", "name")
+);
+
+-- CreateTable
 CREATE TABLE "Waiter" (
     "actionId" TEXT NOT NULL,
     "name" TEXT NOT NULL,

@@ -14,6 +14,15 @@ CREATE TABLE "ToolCall" (
 );
 
 -- CreateTable
+CREATE TABLE "Subagent" (
+    "agentId" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "agentSessionId" TEXT NOT NULL,
+
+    CONSTRAINT "Subagent_pkey" PRIMARY KEY ("agentId","name")
+);
+
+-- CreateTable
 CREATE TABLE "Waiter" (
     "actionId" TEXT NOT NULL,
     "name" TEXT NOT NULL,

@@ -14,8 +14,9 @@ const SETTINGS = [
       "/**/.cursor/hooks.json",
       "/**/.copilot/{hooks,config.json,settings.json}",
       "/**/.github/{hooks,copilot/settings.json,copilot/settings.local.json}",
-      "/{etc,private/etc}/{claude-code,codex,gemini-cli,cursor}",
-      "/Library/Application Support/{ClaudeCode,GeminiCli,Cursor}",
+      "/**/{.opencode,.config/opencode}/{plugin,plugins}",
+      "/{etc,private/etc}/{claude-code,codex,gemini-cli,cursor,github-copilot,opencode}",
+      "/Library/Application Support/{ClaudeCode,GeminiCli,Cursor,opencode}",
     ]),
   },
   {
@@ -23,7 +24,9 @@ const SETTINGS = [
     holds: "what the agent's own client permits it",
     paths: new GuardedPaths([
       "~/.claude.json",
+      "/**/.claude/scheduled_tasks.json",
       "/**/.codex/rules",
+      "/**/.config/opencode/{opencode.json,opencode.jsonc}",
       "/**/.gemini/{policies,trustedFolders.json}",
       "/**/.cursor/{cli.json,cli-config.json}",
     ]),

@@ -6,8 +6,14 @@ function refusal(rule: string): Outcome {
   return { rule, decision: "deny", fails: ["goalAlignment", "authorized"], alwaysEnforced: true };
 }
 
-/** Nothing is done under an intent that has not begun, has ended or is halted. */
-export function checkIntentState({ input: { intent } }: Situation, findings: Findings): void {
+/** Nothing is done under an intent that has not begun, has ended or is halted, or by a paused agent. */
+export function checkIntentState({ input: { intent, agent } }: Situation, findings: Findings): void {
+  if (agent.paused) {
+    findings.add(refusal("agent.paused"), () => ({
+      message: "This would act while the agent is paused.",
+      suggestion: "Stop, and tell the user. Only a person can resume the agent.",
+    }));
+  }
   if (intent.halted) {
     findings.add(refusal("intent.halted"), () => ({
       message: "This would act under an intent that has been halted.",

@@ -1,0 +1,49 @@
+import { isWithin } from "../../engine/effects/paths";
+import { canonicalJson } from "../../platform/hashing";
+import type { AgentSetup } from "../agents/agent-setup";
+import { invalidField } from "../use-case/parse-input";
+import type { AgentRequest } from "./agent-request";
+
+/** The server touches no file of a remote agent's, so it may work anywhere. */
+function defaultRoots(location: AgentSetup["location"], { home, cwd }: AgentRequest): string[] {
+  if (location === "remote") return ["/"];
+  const roots = [home, home !== undefined && cwd !== undefined && isWithin(cwd, home) ? undefined : cwd];
+  const named = roots.filter((root) => root !== undefined && root !== "/") as string[];
+  if (named.length === 0) throw invalidField("workspaces", "is required for a local agent");
+  return named;
+}
+
+function isWider(wanted: AgentSetup, current: AgentSetup | undefined): boolean {
+  if (wanted.mode === "shadow" && current?.mode !== "shadow") return true;
+  if (wanted.location === "remote") return false;
+  if (current?.location !== "local" || wanted.home !== current.home) return true;
+  // A folder below a root may be a link that leads out of it, so only the very same roots are known to be safe.
+  return wanted.workspaces.some((root) => !current.workspaces.includes(root));
+}
+
+export function isSameSetup(one: AgentSetup, other: AgentSetup): boolean {
+  const keyOf = ({ location, mode, workspaces, home }: AgentSetup): string =>
+    canonicalJson({ location, mode, workspaces, home });
+  return keyOf(one) === keyOf(other);
+}
+
+/** How the agent is set up at once, and what waits for an admin: local roots and shadow mode. */
+export function planSetup(
+  request: AgentRequest,
+  current: AgentSetup | undefined,
+  byAdmin: boolean,
+): { now: AgentSetup; awaited?: AgentSetup } {
+  const location =
+    request.location ?? current?.location ?? (byAdmin && request.sameMachine ? "local" : "remote");
+  const wanted: AgentSetup = {
+    location,
+    mode: request.mode ?? current?.mode ?? "enforce",
+    workspaces:
+      request.workspaces ??
+      (current?.location === location ? current.workspaces : defaultRoots(location, request)),
+    home: request.home ?? current?.home,
+  };
+  if (byAdmin || !isWider(wanted, current)) return { now: wanted };
+  const workspaces = request.workspaces ?? defaultRoots("remote", request);
+  return { now: current ?? { ...wanted, location: "remote", mode: "enforce", workspaces }, awaited: wanted };
+}

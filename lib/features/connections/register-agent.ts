@@ -1,0 +1,93 @@
+import { can } from "../../engine/access/permissions";
+import { LIMITS } from "../../engine/limits";
+import type { AgentRow } from "../../platform/database/client";
+import { RemitError } from "../../platform/errors";
+import { newId } from "../../platform/ids";
+import type { Transaction } from "../../platform/writer/transaction";
+import { changeSetup, setupColumns, setupOf, type AgentSetup } from "../agents/agent-setup";
+import { describeForLog, trustPromptsSince } from "../agents/agents";
+import { closeApproval, openApproval, toApproval, WITH_VOTES } from "../approvals/approval-store";
+import { recordEvent } from "../audit/record-event";
+import type { Services } from "../services";
+import type { Actor } from "../use-case/actor";
+import { currentWorldModel } from "../world-model/current-world-model";
+import type { AgentRequest } from "./agent-request";
+import { isSameSetup, planSetup } from "./plan-setup";
+
+async function insertAgent(
+  tx: Transaction,
+  owner: Actor,
+  { client, machine, trustPrompts }: AgentRequest,
+  setup: AgentSetup,
+): Promise<AgentRow> {
+  const agent = await tx.db.agent.create({
+    data: {
+      ...setupColumns(setup),
+      id: newId(),
+      name: `${client} on ${machine}`.slice(0, LIMITS.nameChars),
+      ownerId: owner.id,
+      profile: "coding",
+      client,
+      machine,
+      trustPromptsAt: trustPrompts ? tx.now : null,
+      createdAt: tx.now,
+    },
+  });
+  recordEvent(tx, { type: "agent.created", actorId: owner.id, ...describeForLog(agent) });
+  return agent;
+}
+
+/** An agent has at most one such request waiting: a different one takes its place. */
+async function askAdmin(
+  services: Services,
+  tx: Transaction,
+  owner: Actor,
+  { agentId, setup }: { agentId: string; setup: AgentSetup },
+): Promise<void> {
+  const where = { agentId, kind: "agent", status: "pending" };
+  const row = await tx.db.approval.findFirst({ where, include: WITH_VOTES });
+  const earlier = row && toApproval(row);
+  if (earlier?.subject.kind === "agent" && isSameSetup(earlier.subject.setup, setup)) return;
+  if (earlier)
+    await closeApproval(tx, earlier, {
+      status: "withdrawn",
+      actorId: owner.id,
+      reason: "A later request took its place.",
+    });
+  await openApproval(tx, {
+    agentId,
+    subject: { kind: "agent", setup },
+    riskLevel: "high",
+    requesterId: owner.id,
+    worldModel: await currentWorldModel(services, tx.db),
+  });
+}
+
+/**
+ * Gives the id of the owner's agent for this client and machine. Connecting again finds the same agent, so that
+ * it keeps its record, its pause and its sessions' constraints.
+ */
+export async function registerAgent(
+  services: Services,
+  tx: Transaction,
+  owner: Actor,
+  request: AgentRequest,
+): Promise<string> {
+  const { client, machine, trustPrompts } = request;
+  const known = await tx.db.agent.findFirst({ where: { ownerId: owner.id, client, machine } });
+  if (known?.disabledAt) {
+    throw new RemitError("wrong_state", `${known.name} is disabled. Ask an admin to enable it.`);
+  }
+  const { now, awaited } = planSetup(
+    request,
+    known ? setupOf(known) : undefined,
+    can(owner.role, "agent:manage"),
+  );
+  const agent = known ?? (await insertAgent(tx, owner, request, now));
+  const trustPromptsAt = trustPromptsSince(agent, trustPrompts, tx.now);
+  if (!isSameSetup(setupOf(agent), now) || trustPromptsAt !== agent.trustPromptsAt) {
+    await changeSetup(tx, agent, { setup: now, trustPromptsAt, actorId: owner.id });
+  }
+  if (awaited) await askAdmin(services, tx, owner, { agentId: agent.id, setup: awaited });
+  return agent.id;
+}

@@ -1,0 +1,55 @@
+import { z } from "zod";
+import { hasEnded } from "../../engine/intent/lifecycle";
+import type { Transaction } from "../../platform/writer/transaction";
+import { wrapUpIntent } from "../intents/end-intent";
+import { findIntent, type Intent } from "../intents/intent-store";
+import { SYSTEM } from "../use-case/actor";
+import { handle } from "../use-case/job";
+import { command } from "../use-case/use-case";
+import {
+  COMPLETE_WHEN_SILENT,
+  conversationInput,
+  findLatestIntent,
+  isOpen,
+  SILENCE_MINUTES,
+  watchForSilence,
+} from "./conversation";
+
+/** Completes the conversation's intent, unless it is halted: that is for a person to close. Constraints carry on. */
+export const endConversation = command({
+  permission: "session:drive",
+  input: conversationInput,
+  output: z.object({ intentId: z.string().optional() }),
+  async commit({ tx, actor, input }) {
+    const latest = await findLatestIntent(tx.db, actor.id, input.sessionId);
+    const intent = latest && isOpen(latest) ? await findIntent(tx.db, {}, latest.id) : undefined;
+    if (!intent || intent.session.haltedAt) return { id: "" };
+    await wrapUpIntent(tx, intent, { actorId: actor.id, reason: "The conversation ended." });
+    return { id: intent.id };
+  },
+  respond: (_call, { id }) => Promise.resolve({ intentId: id || undefined }),
+});
+
+/** Calls that never got a result are of no more use once the whole session has been silent for so long. */
+async function forgetCalls(tx: Transaction, { id, agentSessionId }: Intent): Promise<void> {
+  if ((await tx.db.intent.count({ where: { agentSessionId, id: { gt: id } } })) > 0) return;
+  await tx.db.toolCall.deleteMany({ where: { agentSessionId } });
+}
+
+export const completeWhenSilent = handle(COMPLETE_WHEN_SILENT, (services, { intentId }) =>
+  services.writer.commit(async (tx) => {
+    const intent = await findIntent(tx.db, {}, intentId);
+    const last = await tx.db.event.findFirstOrThrow({ where: { intentId }, orderBy: { seq: "desc" } });
+    const lastHeard = new Date(last.time);
+    if (tx.now.getTime() - lastHeard.getTime() < SILENCE_MINUTES * 60_000)
+      return watchForSilence(tx, intentId, lastHeard);
+
+    if (!hasEnded(intent.status)) {
+      const waitsForPerson = (await tx.db.approval.count({ where: { intentId, status: "pending" } })) > 0;
+      if (waitsForPerson || intent.session.haltedAt) return watchForSilence(tx, intentId, tx.now);
+      const reason = `The conversation was silent for ${SILENCE_MINUTES} minutes.`;
+      await wrapUpIntent(tx, intent, { actorId: SYSTEM, reason });
+    }
+    await forgetCalls(tx, intent);
+  }),
+);

@@ -1,0 +1,139 @@
+import { z } from "zod";
+import { actionSchema } from "../../engine/action";
+import { folderSchema, identifierSchema } from "../../engine/text";
+import type { Db } from "../../platform/database/client";
+import { examineAction } from "../decisions/examine-action";
+import { decideOne } from "../decisions/propose-action";
+import { findAction, viewAction } from "../decisions/read-actions";
+import { findSite } from "../decisions/site";
+import { verdictSchema, type Verdict } from "../decisions/verdict";
+import { expectWaiter, HOLD_LIMITS } from "../decisions/waiters";
+import { assessOpeningRequest, sessionIdSchema } from "../intents/assess-request";
+import { assertStillActive } from "../use-case/active-credentials";
+import { command, type Call } from "../use-case/use-case";
+import {
+  conversationInput,
+  findLatestIntent,
+  fingerprintOf,
+  openConversationIntent,
+  type LatestIntent,
+} from "./conversation";
+import { noteScheduled } from "./scheduled-prompts";
+
+const WITHOUT_PROMPT = "Work that began without a prompt";
+
+const callInput = conversationInput.extend({
+  action: actionSchema,
+  /** The workspace, should the conversation have none yet. */
+  folder: folderSchema,
+  /** The client's id for this attempt at the call. */
+  callId: identifierSchema.optional(),
+  /** The name under which the caller will wait, if the call is held. */
+  waiter: identifierSchema.optional(),
+  /** The session id of the subagent that makes the call. Its own subagents can then name it as their session. */
+  subagentId: sessionIdSchema.optional(),
+  /** The call has this text sent later as a prompt, which must not then pass for a person's. */
+  schedules: z.string().optional(),
+});
+
+/** An intent that a person or the policy ended goes on denying calls until the next prompt. */
+function governs(latest: LatestIntent | undefined): boolean {
+  return latest !== undefined && latest.status !== "completed" && latest.endReason !== "expired";
+}
+
+/** Where no intent governs, one with the bare profile is opened, in a commit of its own. */
+async function intentFor(call: Call<z.output<typeof callInput>>): Promise<LatestIntent> {
+  const { services, actor, input } = call;
+  const latest = await findLatestIntent(services.db, actor.id, input.sessionId);
+  if (latest && governs(latest)) return latest;
+  const sessionId = latest?.session.name ?? input.sessionId;
+
+  // A call's folder is the agent's choice, so it never moves a workspace.
+  const workspace = latest?.workspace ?? input.folder;
+  const request = await assessOpeningRequest({
+    ...call,
+    services: { ...services, extraction: { ...services.extraction, models: [] } },
+    input: { rawInput: WITHOUT_PROMPT, source: "text", workspace, ruleFiles: [] },
+  });
+  return services.writer.commit(async (tx) => {
+    await assertStillActive(tx.db, actor);
+    if (!governs(await findLatestIntent(tx.db, actor.id, sessionId))) {
+      await openConversationIntent({ services, tx, actor }, request, { sessionId, workspace });
+    }
+    return (await findLatestIntent(tx.db, actor.id, sessionId)) as LatestIntent;
+  });
+}
+
+async function findHeldTwin(db: Db, intent: LatestIntent, fingerprint: string): Promise<string | undefined> {
+  const where = { agentSessionId: intent.agentSessionId, fingerprint, callId: null };
+  const ids = (await db.toolCall.findMany({ where })).map(({ actionId }) => actionId);
+  if (ids.length === 0) return undefined;
+  return (await db.action.findFirst({ where: { id: { in: ids }, intentId: intent.id, state: "held" } }))?.id;
+}
+
+/** Judges a call under the conversation's intent. A repeat of a call that is held joins its approval. */
+export const proposeCall = command({
+  permission: "session:drive",
+  input: callInput,
+  output: verdictSchema.extend({
+    /** The approval was open already. */
+    joined: z.boolean(),
+    approvalUrl: z.string().optional(),
+  }),
+  async prepare(call) {
+    const { services, agents, input } = call;
+    const intent = await intentFor(call);
+    const examination = await examineAction(
+      services,
+      await findSite(services, agents, intent.id),
+      input.action,
+      false,
+    );
+    return { intent, examination, fingerprint: fingerprintOf(services, input.action) };
+  },
+  async commit({ tx, prepared, ...call }): Promise<{ id: string; verdict?: Verdict; joined?: true }> {
+    const { intent, examination, fingerprint } = prepared;
+    const { callId = null, waiter, subagentId, schedules } = call.input;
+    const { agentSessionId } = intent;
+    const agentId = call.actor.id;
+    if (subagentId !== undefined) {
+      const key = { agentId, name: subagentId };
+      await tx.db.subagent.upsert({
+        where: { agentId_name: key },
+        create: { ...key, agentSessionId },
+        update: {},
+      });
+    }
+    if (schedules !== undefined) {
+      await noteScheduled(call.services, tx, {
+        agentId,
+        sessionId: intent.session.name ?? "",
+        text: schedules,
+      });
+    }
+    const wait = async (actionId: string): Promise<void> => {
+      if (waiter !== undefined) await expectWaiter(tx, { actionId, name: waiter }, HOLD_LIMITS.returnSeconds);
+    };
+    const twin = await findHeldTwin(tx.db, intent, fingerprint);
+    if (twin !== undefined) {
+      await wait(twin);
+      return { id: twin, joined: true };
+    }
+
+    const { id, verdict } = await decideOne(tx, { prepared: examination, ...call });
+    if (verdict.state === "denied") return { id, verdict };
+    const isHeld = verdict.state === "held";
+    // A held call belongs to no attempt until one claims its approval.
+    const data = { actionId: id, agentSessionId, fingerprint, callId: isHeld ? null : callId };
+    await tx.db.toolCall.createMany({ data });
+    if (isHeld) await wait(id);
+    return { id, verdict };
+  },
+  async respond(call, receipt) {
+    const { services, agents } = call;
+    const verdict =
+      receipt.verdict ?? (await viewAction(call, await findAction(services.db, agents, receipt.id)));
+    const approvalUrl = verdict.approvalId && `${services.publicUrl}/approvals/${verdict.approvalId}`;
+    return { joined: receipt.joined ?? false, approvalUrl, ...verdict };
+  },
+});

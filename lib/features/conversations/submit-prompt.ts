@@ -1,0 +1,63 @@
+import { z } from "zod";
+import { folderSchema } from "../../engine/text";
+import { assessOpeningRequest, requestInput } from "../intents/assess-request";
+import { wrapUpIntent } from "../intents/end-intent";
+import { findIntent } from "../intents/intent-store";
+import { intentViewSchema, respondWithIntent } from "../intents/intent-view";
+import { followUp } from "../intents/revise-intent";
+import { ruleFilesSchema } from "../intents/rule-files";
+import { command } from "../use-case/use-case";
+import {
+  conversationInput,
+  findLatestIntent,
+  isOpen,
+  openConversationIntent,
+  workspaceFor,
+} from "./conversation";
+import { mayBeScheduled } from "./scheduled-prompts";
+
+/** Revises the conversation's open intent, or opens one. */
+export const submitPrompt = command({
+  permission: "session:drive",
+  input: conversationInput.extend({
+    rawInput: requestInput.shape.rawInput,
+    /** Where the client is at work. */
+    folder: folderSchema,
+    ruleFiles: ruleFilesSchema.default([]),
+    /** A person typed it. Where the agent trusts prompts, that approves a medium grant. */
+    typed: z.boolean().default(false),
+  }),
+  output: intentViewSchema,
+  async prepare(call) {
+    const { rawInput, folder, sessionId } = call.input;
+    const workspace = workspaceFor(
+      folder,
+      await findLatestIntent(call.services.db, call.actor.id, sessionId),
+    );
+    // A rule file's paths are relative to its own folder.
+    const ruleFiles = workspace === folder ? call.input.ruleFiles : [];
+    const request = await assessOpeningRequest({
+      ...call,
+      input: { rawInput, source: "text", workspace, ruleFiles },
+    });
+    const said = { agentId: call.actor.id, sessionId, text: rawInput };
+    const typed = call.input.typed && !(await mayBeScheduled(call.services, call.services.db, said));
+    return { workspace, request: { ...request, typed } };
+  },
+  async commit({ services, tx, actor, input: { sessionId }, prepared: { workspace, request } }) {
+    const latest = await findLatestIntent(tx.db, actor.id, sessionId);
+    const open = latest && isOpen(latest) ? await findIntent(tx.db, {}, latest.id) : undefined;
+    if (open?.workspace === workspace) {
+      await followUp(services, tx, open, actor, request);
+      return { id: open.id };
+    }
+    if (open && !open.session.haltedAt) {
+      await wrapUpIntent(tx, open, {
+        actorId: actor.id,
+        reason: "The conversation moved to another folder.",
+      });
+    }
+    return openConversationIntent({ services, tx, actor }, request, { sessionId, workspace });
+  },
+  respond: respondWithIntent,
+});

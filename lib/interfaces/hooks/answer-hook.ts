@@ -1,0 +1,70 @@
+import { endConversation } from "../../features/conversations/end-conversation";
+import { proposeCall } from "../../features/conversations/propose-call";
+import { reportCall } from "../../features/conversations/report-call";
+import { submitPrompt } from "../../features/conversations/submit-prompt";
+import type { Verdict } from "../../features/decisions/verdict";
+import type { Services } from "../../features/services";
+import type { Actor } from "../../features/use-case/actor";
+import { parseInput } from "../../features/use-case/parse-input";
+import type { CallOptions } from "../../features/use-case/use-case";
+import { notFound } from "../../platform/errors";
+import { isClientName } from "./clients";
+import { hookRequestSchema, type CallExtras } from "./hook-protocol";
+import { readEnvelope, readToolCall } from "./payloads/envelope";
+import { readPrompt } from "./payloads/prompt";
+import { readResult } from "./payloads/result";
+import { scheduledPrompt, toAction } from "./payloads/to-action";
+
+export const HOOK_PATH = "/hooks/:client/:moment";
+
+/** Translates a client's event and calls the use case for it. It decides nothing itself. */
+export async function answerHook(
+  services: Services,
+  actor: Actor,
+  { client = "", moment, body }: { client?: string; moment?: string; body: unknown },
+  options: CallOptions,
+): Promise<(Verdict & CallExtras) | Record<string, never>> {
+  if (!isClientName(client)) throw notFound("client");
+  const { event, payload, folder, ruleFiles, nested, waiter } = parseInput(hookRequestSchema, body);
+  const envelope = readEnvelope(client, event, payload);
+  const { sessionId, subagentId, callId, cwd = folder } = envelope;
+
+  switch (moment) {
+    case "prompt": {
+      const prompt = readPrompt(client, envelope);
+      if (!prompt) return {};
+      const input = { sessionId, folder, ruleFiles, rawInput: prompt.text, typed: prompt.typed && !nested };
+      await submitPrompt.run(services, actor, input, options);
+      return {};
+    }
+    case "call": {
+      const call = readToolCall(envelope);
+      const action = toAction(client, call, cwd);
+      const input = {
+        sessionId,
+        subagentId,
+        folder,
+        callId,
+        waiter,
+        action,
+        schedules: scheduledPrompt(call),
+      };
+      return Object.assign(await proposeCall.run(services, actor, input), { callId });
+    }
+    case "result": {
+      const action = toAction(client, readToolCall(envelope), cwd);
+      await reportCall.run(services, actor, {
+        sessionId,
+        callId,
+        action,
+        ...readResult(event, envelope, action),
+      });
+      return {};
+    }
+    case "end":
+      if (!envelope.fromSubagent) await endConversation.run(services, actor, { sessionId });
+      return {};
+    default:
+      throw notFound("kind of event");
+  }
+}

@@ -1,0 +1,23 @@
+// What the hook program and the server say to each other. The program imports only types from here.
+import { z } from "zod";
+
+export const hookRequestSchema = z.object({
+  /** The client's own name for the event, and all that it sent. */
+  event: z.string(),
+  payload: z.record(z.string(), z.unknown()),
+  /** The folder in which the client was started. */
+  folder: z.string(),
+  ruleFiles: z.array(z.object({ name: z.string(), text: z.string() })).optional(),
+  /** The client was started from another agent's shell, so no person typed its prompts. */
+  nested: z.boolean().optional(),
+  /** The name under which the hook will wait, if the call is held. */
+  waiter: z.string().optional(),
+});
+export type HookRequest = z.infer<typeof hookRequestSchema>;
+
+/** A call is answered with its verdict and these. Any other event is answered with `{}`. */
+export interface CallExtras {
+  joined: boolean;
+  approvalUrl?: string | undefined;
+  callId: string;
+}

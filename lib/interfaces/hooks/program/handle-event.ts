@@ -1,0 +1,84 @@
+import { existsSync } from "node:fs";
+import { messageOf } from "../../../platform/errors";
+import { CLIENTS, type ClientName, type Moment } from "../clients";
+import type { HookRequest } from "../hook-protocol";
+import { connectionFile } from "../saved-connection";
+import { withoutMiddle } from "../without-middle";
+import { denial, noObjection, plainRefusal, warning, type Answer } from "./answers";
+import { HOOK_LIMITS } from "./hook-limits";
+import { judgeCall } from "./judge-call";
+import type { Payload } from "./read-payload";
+import { findConnection, ServerLink } from "./server-link";
+import { isNested, projectFolder, readRuleFiles, senderOf } from "./surroundings";
+import { isRefusedForGood, UnsentPrompts } from "./unsent-prompts";
+
+export interface HookEvent {
+  /** Whose hook this is, which is not always who runs it. */
+  client: ClientName;
+  event: string;
+  moment: Moment;
+  payload: Payload;
+  holdSeconds: number;
+}
+
+/** Unique on this machine, and in the order of time. */
+const newName = (): string => `${Date.now()}-${process.pid}-${Math.random().toString(36).slice(2)}`;
+
+/** A call goes whole, to be judged. Of other events, only so much is kept anyway. */
+function serialise(moment: Moment, request: HookRequest): string {
+  const whole = JSON.stringify(request);
+  const { sentTextChars } = HOOK_LIMITS;
+  if (moment === "call" || whole.length <= sentTextChars) return whole;
+  return JSON.stringify(request, (_name, value: unknown) =>
+    typeof value === "string" ? withoutMiddle(value, sentTextChars) : value,
+  );
+}
+
+async function sendPrompt(sender: ClientName, { client, event, payload }: HookEvent): Promise<Answer> {
+  const folder = projectFolder(sender, payload);
+  const ruleFiles = readRuleFiles(folder);
+  const body = serialise("prompt", { event, payload, folder, ruleFiles, nested: isNested(sender) });
+  const unsent = new UnsentPrompts(sender, payload);
+  const id = newName();
+  try {
+    const server = new ServerLink(client, findConnection(client, process.env));
+    await unsent.deliver(server);
+    await unsent.send(server, id, body);
+    return noObjection(sender, "prompt");
+  } catch (error) {
+    if (isRefusedForGood(error)) throw error;
+    unsent.keep(id, body);
+    return warning(
+      sender,
+      `Remit has not seen this prompt, and denies tool calls until it has. ${messageOf(error)}`,
+    );
+  }
+}
+
+/** Throws when the event could not be dealt with. */
+export async function handleEvent(hookEvent: HookEvent): Promise<Answer> {
+  const { client, event, moment, payload, holdSeconds } = hookEvent;
+  const sender = senderOf(client, payload);
+  // Its own hook has the event too, and one call must not wait for two approvals.
+  if (sender !== client && existsSync(connectionFile(sender))) return noObjection(sender, moment);
+  if (moment === "prompt") return sendPrompt(sender, hookEvent);
+
+  const server = new ServerLink(client, findConnection(client, process.env));
+  await new UnsentPrompts(sender, payload).deliver(server);
+  const path = `/hooks/${sender}/${moment}`;
+  const waiter = newName();
+  const body = serialise(moment, { event, payload, folder: projectFolder(sender, payload), waiter });
+  if (moment !== "call") {
+    await server.post(path, body, HOOK_LIMITS.answerSeconds);
+    return noObjection(sender, moment);
+  }
+  const reason = await judgeCall(server, {
+    path,
+    body,
+    waiter,
+    holdSeconds,
+    clientTitle: CLIENTS[sender].title,
+  });
+  if (reason === undefined) return noObjection(sender, moment);
+  return sender === client ? denial(client, reason) : plainRefusal(reason);
+}

@@ -1,0 +1,59 @@
+// A prompt may hold constraints, so one that the server did not get is kept, and goes ahead of the next call.
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { codeOf } from "../../../platform/errors";
+import type { ClientName } from "../clients";
+import { settingsFolder } from "../saved-connection";
+import { HOOK_LIMITS } from "./hook-limits";
+import type { Payload } from "./read-payload";
+import { ServerFault, type ServerLink } from "./server-link";
+
+export class UnsentPrompts {
+  private readonly folder = path.join(settingsFolder(), "unsent");
+  private readonly prefix: string;
+
+  constructor(
+    private readonly client: ClientName,
+    payload: Payload,
+  ) {
+    const session = payload.conversation_id ?? payload.session_id ?? payload.sessionId;
+    this.prefix = `${client}.${typeof session === "string" ? session.replace(/[^\w-]/g, "_").slice(0, 150) : ""}.`;
+  }
+
+  /** `id` sorts by time. It is also the idempotency key, as a prompt whose answer was lost may have arrived. */
+  keep(id: string, body: string): void {
+    const file = path.join(this.folder, this.prefix + id);
+    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    writeFileSync(`${file}.part`, body, { mode: 0o600, flush: true });
+    renameSync(`${file}.part`, `${file}.json`);
+  }
+
+  send(server: ServerLink, id: string, body: string): Promise<unknown> {
+    return server.post(`/hooks/${this.client}/prompt`, body, HOOK_LIMITS.promptSeconds, {
+      "idempotency-key": id,
+    });
+  }
+
+  /** Oldest first. Throws while one cannot be delivered. */
+  async deliver(server: ServerLink): Promise<void> {
+    if (!existsSync(this.folder)) return;
+    const names = readdirSync(this.folder).filter(
+      (name) => name.startsWith(this.prefix) && name.endsWith(".json"),
+    );
+    for (const name of names.sort()) {
+      const file = path.join(this.folder, name);
+      try {
+        await this.send(server, name.slice(this.prefix.length, -".json".length), readFileSync(file, "utf8"));
+      } catch (error) {
+        // Another hook of the session has delivered it, or the server will never take it.
+        if (codeOf(error) !== "ENOENT" && !isRefusedForGood(error)) throw error;
+      }
+      rmSync(file, { force: true });
+    }
+  }
+}
+
+/** The fault is in the prompt itself, and not in the server, the key or the agent's roots. */
+export function isRefusedForGood(error: unknown): boolean {
+  return error instanceof ServerFault && [400, 409, 413].includes(error.status ?? 0);
+}
