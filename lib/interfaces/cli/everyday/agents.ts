@@ -35,7 +35,7 @@ export const list: Verb<PageFlags> = async ({ api }, { limit, cursor }) => {
   const columns: Record<string, (agent: AgentView) => string | undefined> = {
     ID: ({ id }) => id,
     NAME: ({ name }) => name,
-    STATE: ({ disabled }) => (disabled ? "disabled" : "active"),
+    STATE: ({ disabled, paused }) => (disabled ? "disabled" : paused ? "paused" : "active"),
     MODE: ({ mode }) => mode,
     LOCATION: ({ location }) => location,
     OWNER: ({ ownerName }) => ownerName,

@@ -97,7 +97,7 @@ function addApprovalCommands(program: Command): void {
   runs(
     paged(group.command("list").description("list approvals, newest first"))
       .option("--status <status>", "pending, approved, rejected, expired, withdrawn or all", "pending")
-      .option("--kind <kind>", "only this kind, such as intent or action")
+      .option("--kind <kind>", "only intent, action or agent")
       .option(...RISK)
       .option("--intent <intent>", "only this intent's, by id or ref"),
     async () => (await approvals()).list,
@@ -119,6 +119,20 @@ function addAgentCommands(program: Command): void {
     paged(group.command("list").description("list agents, newest first")),
     async () => (await agents()).list,
   );
+  for (const [name, description] of [
+    ["pause", "deny an agent's actions, from the next one on"],
+    ["resume", "lift a pause"],
+  ] as const) {
+    runs(
+      program
+        .command(name)
+        .description(description)
+        .argument("[agent]", "its name or id")
+        .option("--all", "every agent, in place of one")
+        .option(...REASON),
+      async () => (await import("./pause"))[name],
+    );
+  }
 }
 
 /** The verbs that call a running server as a person: `intents`, `approvals`, `agents`, `pause` and `resume`. */

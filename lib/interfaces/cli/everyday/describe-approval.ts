@@ -1,7 +1,12 @@
 import { describePermission } from "../../../engine/capture/describe";
 import { describeEffect } from "../../../engine/policy/describe-effect";
 import type { ApprovalView } from "../../../features/approvals/approval-view";
-import type { ActionSubject, RequestSubject, Subject } from "../../../features/approvals/subjects";
+import type {
+  ActionSubject,
+  AgentSubject,
+  RequestSubject,
+  Subject,
+} from "../../../features/approvals/subjects";
 import { describeConstraint } from "./describe-intent";
 import { field, localTime, quoted } from "./layout";
 
@@ -18,6 +23,8 @@ export function summarise(subject: Subject): string {
       const { command, path } = parameters;
       return type === "command_execution" ? asText(command) : `${type} ${asText(path ?? parameters)}`;
     }
+    case "agent":
+      return `${subject.setup.location}, in ${subject.setup.mode} mode, in ${subject.setup.workspaces.join(", ")}`;
   }
 }
 
@@ -64,12 +71,29 @@ function describeAction({
   ];
 }
 
+function describeSetup({ setup: { location, mode, workspaces, home } }: AgentSubject): string[] {
+  return [
+    ...field(
+      "Location",
+      location === "local" ? "local: the server may read and change files in its roots" : location,
+    ),
+    ...field(
+      "Mode",
+      mode === "shadow" ? "shadow: its actions are judged and recorded, but not stopped" : mode,
+    ),
+    ...workspaces.flatMap((root) => quoted("Root", root)),
+    ...(home === undefined ? [] : quoted("Home", home)),
+  ];
+}
+
 function describeSubject(subject: Subject): string[] {
   switch (subject.kind) {
     case "intent":
       return describeRequest(subject);
     case "action":
       return describeAction(subject);
+    case "agent":
+      return describeSetup(subject);
   }
 }
 

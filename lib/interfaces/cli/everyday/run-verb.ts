@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { CommandError } from "../../../platform/errors";
 import { RemitClientError } from "../../sdk/client-error";
 import { apiCaller, ApiCallError, type ApiCaller } from "../api-caller";
@@ -18,6 +19,22 @@ export interface Outcome {
 
 export type Verb<Given> = (server: Server, given: Given) => Promise<Outcome>;
 
+/** These verbs get a record, a page or the state of the pause. */
+const outlineSchema = z.union([
+  z.object({ id: z.string() }),
+  z.object({ items: z.array(z.object({ id: z.string() })) }),
+  z.object({ paused: z.boolean() }),
+]);
+
+/** Another service at that address may answer 200 to anything, which must not pass for "approved". */
+function checkingAnswers(api: ApiCaller, url: string): ApiCaller {
+  return (name, input) =>
+    api(name, input).then((answer) => {
+      if (outlineSchema.safeParse(answer).success) return answer;
+      throw new RemitClientError("bad_answer", `${url} answered, but not as Remit would.`);
+    });
+}
+
 /** A failure before any answer has no status, but otherwise reads as the API's own problems do. */
 function toProblem(error: CommandError): object {
   if (!(error instanceof ApiCallError)) {
@@ -32,7 +49,7 @@ export async function runVerb<Given extends { json?: boolean }>(
 ): Promise<void> {
   try {
     const { url, key } = findCaller(process.env);
-    const { answer, lines } = await verb({ api: apiCaller(url, key), url }, given);
+    const { answer, lines } = await verb({ api: checkingAnswers(apiCaller(url, key), url), url }, given);
     await print(given.json ? [jsonForTerminal(answer)] : lines());
   } catch (thrown) {
     const error = thrown instanceof RemitClientError ? new ApiCallError(thrown) : thrown;
