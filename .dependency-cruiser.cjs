@@ -1,5 +1,12 @@
 const forbid = (name, comment, from, to) => ({ name, comment, severity: "error", from, to });
 
+const SERVER_CODE = [
+  "^lib/(features|runtime|server)",
+  "^lib/interfaces/(api|http|panel|entrance)",
+  "^lib/platform/(database|writer|jobs|event-log|models|workspace)",
+  "node_modules/(next|hono|@hono|@prisma|libsql)/",
+];
+
 module.exports = {
   forbidden: [
     forbid("no-cycles", "Imports point one way.", {}, { circular: true }),
@@ -33,6 +40,24 @@ module.exports = {
       "Next's bundle would hold a second copy of the runtime; it reaches the real one through the bridge.",
       { path: "^(app|components)/", pathNot: "\\.test\\.tsx?$" },
       { path: "^lib/(features|platform|runtime|server)", dependencyTypesNot: ["type-only"] },
+    ),
+    forbid(
+      "sdk-stands-alone",
+      "It runs in other people's programs and bundlers, so it needs only zod: no server code, and no module of Node's.",
+      { path: "^lib/interfaces/sdk/", pathNot: "\\.test\\.ts$" },
+      { pathNot: "^lib/interfaces/sdk/|node_modules/zod/" },
+    ),
+    forbid(
+      "hook-loads-no-server",
+      "It starts afresh for each tool call, and loading any of the server would take most of its time.",
+      { path: "^lib/interfaces/hooks/(program/|clients|saved-connection)", pathNot: "\\.test\\.ts$" },
+      { path: SERVER_CODE, dependencyTypesNot: ["type-only"] },
+    ),
+    forbid(
+      "everyday-verbs-load-no-server",
+      "They only call the API.",
+      { path: "^lib/interfaces/(cli/(everyday/|api-caller|output)|api/routes)", pathNot: "\\.test\\.ts$" },
+      { path: SERVER_CODE, pathNot: "^lib/interfaces/api/routes", dependencyTypesNot: ["type-only"] },
     ),
     forbid(
       "lib-knows-no-panel",

@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import { build } from "esbuild";
+import { buildSdk } from "./build-sdk";
 
 const FOR_NODE = { bundle: true, packages: "external", platform: "node", target: "node20" } as const;
 
@@ -26,4 +27,5 @@ export async function buildPrograms(): Promise<void> {
     outdir: "dist",
     format: "esm",
   });
+  await buildSdk(FOR_NODE);
 }

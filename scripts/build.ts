@@ -10,6 +10,7 @@ import { generateClient } from "./database/generate-client";
 const SOURCES = [
   "app",
   "components",
+  "examples",
   "lib",
   "prisma",
   "public",
@@ -18,8 +19,9 @@ const SOURCES = [
   "package-lock.json",
   "scripts/build.ts",
   "scripts/build-programs.ts",
+  "scripts/build-sdk.ts",
 ];
-const OUTPUTS = [".next/BUILD_ID", "dist/main.js", "lib/platform/database/generated"];
+const OUTPUTS = [".next/BUILD_ID", "dist/main.js", "dist/sdk/index.js", "lib/platform/database/generated"];
 const STAMP = "dist/sources.sha256";
 
 function filesUnder(source: string): string[] {

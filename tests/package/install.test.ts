@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
+import { expectSdkToLoad, expectSdkToTypeCheck } from "../sdk/consumer";
 import { PROJECT_ROOT } from "../support/remit-process";
 import { scratchFolder } from "../support/scratch";
 
@@ -31,7 +32,7 @@ test.each([
   ["npm pack", packed],
   ["a git URL", async () => `git+file://${PROJECT_ROOT}`],
 ])(
-  "installed from %s, remit serve runs the main job",
+  "installed from %s, the SDK loads and type-checks, and remit serve runs the main job",
   async (_from, specifier) => {
     const scratch = scratchFolder();
     onTestFinished(scratch.remove);
@@ -42,6 +43,10 @@ test.each([
     const { packages } = JSON.parse(readFileSync(scratch.at("package-lock.json"), "utf8"));
     const withScripts = Object.keys(packages).filter((name) => packages[name].hasInstallScript);
     expect(withScripts.filter((name) => existsSync(scratch.at(name)))).toEqual([]);
+
+    await expectSdkToLoad(scratch);
+    await expectSdkToTypeCheck(scratch, "nodenext", "nodenext");
+    await expectSdkToTypeCheck(scratch, "preserve", "bundler");
 
     const report = await run(PROJECT_ROOT, "npx", ["playwright", "test", "main-job", "--reporter=json"], {
       REMIT_TEST_BIN: scratch.at("node_modules", "remit-control", "bin", "remit.cjs"),

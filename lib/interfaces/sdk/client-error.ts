@@ -1,7 +1,10 @@
-/** Every error that the SDK itself throws. A guarded tool has not run when its guard throws one. */
+/** Every error that the SDK itself throws. A guard throws one only in place of running its tool. */
 export class RemitClientError extends Error {
   override readonly name: string = "RemitClientError";
-  /** The API's own code, or `bad_settings`, `unreachable`, `timeout`, `bad_answer`, `denied` or `unanswered`. */
+  /**
+   * The API's own code, or `bad_settings`, `unreachable`, `timeout`, `bad_answer`, `action_changed`,
+   * `denied` or `unanswered`.
+   */
   readonly code: string;
   /** The HTTP status, when the server answered with an error. */
   readonly status: number | undefined;

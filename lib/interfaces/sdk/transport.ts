@@ -22,7 +22,7 @@ function toSegment(name: string, value: unknown): string {
   throw new RemitClientError("invalid_input", `${name} must name a record.`);
 }
 
-function toJson(members: object): string {
+export function toJson(members: object): string {
   try {
     return JSON.stringify(members);
   } catch (cause) {

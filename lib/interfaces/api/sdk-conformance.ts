@@ -1,0 +1,49 @@
+// Nothing runs this. The SDK spells its types out so that they stand alone, and the build fails here if they drift.
+import type { InputOf, OutputOf } from "../../features/use-cases";
+import type * as Sdk from "../sdk/types";
+import type { Poll } from "../sdk/wait-for";
+
+/** Every member's path, for each kind of object: assignability alone would miss a renamed optional member. */
+type Members<Value> = Value extends readonly (infer Item)[]
+  ? Members<Item>
+  : Value extends object
+    ? string extends keyof Value
+      ? never
+      : {
+          [Name in keyof Value & string]-?: `${KindOf<Value>}${Name | `${Name}.${Members<Value[Name]>}`}`;
+        }[keyof Value & string]
+    : never;
+
+type KindOf<Value> = Value extends { type: infer Kind extends string } | { kind: infer Kind extends string }
+  ? `${Kind}:`
+  : "";
+
+type Fits<Narrow extends Wide, Wide> = Narrow;
+type WithId<Input> = Input & { id: string };
+
+/** `execute` would have the server perform what the tool does, and only the server acts on `compensate`. */
+type LeftOut = `${string}:${"execute" | "id" | "compensate" | `compensate.${string}`}`;
+
+export type Sent = [
+  Fits<WithId<Sdk.Action>, InputOf<"proposeAction">>,
+  Fits<Members<Sdk.Action>, Members<InputOf<"proposeAction">>>,
+  Fits<Exclude<Members<InputOf<"proposeAction">>, LeftOut>, Members<Sdk.Action>>,
+  Fits<Sdk.NewIntent, InputOf<"createIntent">>,
+  Fits<Members<Sdk.NewIntent>, Members<InputOf<"createIntent">>>,
+  Fits<WithId<Sdk.IntentRequest>, InputOf<"reviseIntent">>,
+  Fits<Members<Sdk.IntentRequest>, Members<InputOf<"reviseIntent">>>,
+  Fits<Poll, InputOf<"holdAction">>,
+  Fits<Members<Poll>, Members<InputOf<"holdAction">>>,
+  Fits<WithId<Sdk.Result>, InputOf<"reportResult">>,
+  Fits<Members<Sdk.Result>, Members<InputOf<"reportResult">>>,
+];
+
+export type Received = [
+  Fits<OutputOf<"proposeAction" | "holdAction" | "reportResult">, Sdk.Verdict>,
+  Fits<Members<Sdk.Verdict>, Members<OutputOf<"proposeAction">>>,
+  Fits<
+    OutputOf<"createIntent" | "getIntent" | "reviseIntent" | "completeIntent" | "failIntent">,
+    Sdk.IntentRecord
+  >,
+  Fits<Members<Sdk.IntentRecord>, Members<OutputOf<"getIntent">>>,
+];

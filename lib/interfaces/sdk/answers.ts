@@ -1,0 +1,54 @@
+// Loose, so that members which a later server adds pass through.
+import { z } from "zod";
+import type { Effect, IntentRecord, Verdict } from "./types";
+
+const id = z.string().min(1);
+const optionalText = z.string().optional();
+const decision = z.enum(["allow", "ask", "deny"]);
+const riskLevel = z.enum(["low", "medium", "high", "critical"]);
+const anyEffect = z.looseObject({ kind: z.string() });
+
+export const verdictSchema: z.ZodType<Verdict> = z.looseObject({
+  id,
+  intentId: id,
+  decision,
+  wouldBe: z.enum(["ask", "deny"]).optional(),
+  state: z.enum(["held", "denied", "allowed", "queued", "started", "finished"]),
+  reasons: z.array(
+    z.looseObject({ rule: z.string(), message: z.string(), decision, suggestion: optionalText }),
+  ),
+  // The SDK decides nothing by these, so a kind that it does not know is no reason to refuse.
+  effects: z.array(z.custom<Effect>((effect) => anyEffect.safeParse(effect).success)),
+  riskLevel,
+  reversible: z.boolean(),
+  approvalId: optionalText,
+  result: z
+    .looseObject({ ok: z.boolean(), exitCode: z.number().optional(), output: optionalText })
+    .optional(),
+});
+
+export const intentSchema: z.ZodType<IntentRecord> = z.looseObject({
+  id,
+  ref: z.string(),
+  status: z.enum([
+    "draft",
+    "approval_pending",
+    "approved",
+    "executing",
+    "verifying",
+    "completed",
+    "rejected",
+    "violated",
+  ]),
+  halted: z.boolean(),
+  rawInput: z.string(),
+  workspace: z.string(),
+  sessionId: optionalText,
+  revision: z.number(),
+  approvalId: optionalText,
+  structured: z.looseObject({
+    what: z.string(),
+    riskLevel,
+    constraints: z.array(z.looseObject({ description: z.string() })),
+  }),
+});

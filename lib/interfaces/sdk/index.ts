@@ -1,0 +1,4 @@
+export { RemitClientError } from "./client-error";
+export { createRemit } from "./create-remit";
+export { ActionDeniedError } from "./denied-error";
+export type * from "./types";

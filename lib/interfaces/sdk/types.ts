@@ -1,0 +1,185 @@
+export type RiskLevel = "low" | "medium" | "high" | "critical";
+export type Decision = "allow" | "ask" | "deny";
+
+/** Paths are taken from the intent's workspace, `/` or `~`. */
+export type Action = { description?: string } & (
+  | { type: "command_execution"; parameters: { command: string; cwd?: string } }
+  | { type: "file_read" | "file_delete"; parameters: { path: string } }
+  | {
+      type: "file_write";
+      parameters: { path: string; content?: string; edits?: { from: string; to: string }[] };
+    }
+  | { type: "file_patch"; parameters: { patch: string; cwd?: string } }
+  | {
+      type: "api_call";
+      parameters: {
+        method: string;
+        url: string;
+        headers?: Record<string, string>;
+        body?: string | Record<string, unknown> | unknown[];
+      };
+    }
+  | { type: "mcp_call"; parameters: { server: string; tool: string; arguments: Record<string, unknown> } }
+  | { type: "other"; parameters: Record<string, unknown> }
+);
+
+/** What an action would do. A later server may add kinds. */
+export type Effect =
+  | { kind: "file"; access: "read" | "write" | "delete"; path: string }
+  | { kind: "network"; access: "read" | "write"; host: string }
+  | { kind: "capability"; name: string; target?: string }
+  | { kind: "unknown"; detail: string };
+
+export interface Reason {
+  /** Stable, such as `intent.not_granted`. */
+  rule: string;
+  message: string;
+  /** What this rule alone decides. */
+  decision: Decision;
+  /** What to do instead. */
+  suggestion?: string;
+}
+
+export interface Result {
+  ok: boolean;
+  exitCode?: number;
+  output?: string;
+}
+
+export interface Verdict {
+  /** The action's id. */
+  id: string;
+  intentId: string;
+  /** Act only on `allow`. `ask` means that the action is held for a person. */
+  decision: Decision;
+  /** In shadow mode, what the decision would have been. */
+  wouldBe?: "ask" | "deny";
+  /** `allowed` until the result is reported. */
+  state: "held" | "denied" | "allowed" | "queued" | "started" | "finished";
+  reasons: Reason[];
+  effects: Effect[];
+  riskLevel: RiskLevel;
+  reversible: boolean;
+  approvalId?: string;
+  result?: Result;
+}
+
+export interface IntentRecord {
+  id: string;
+  /** Such as `INT-20270104-001`. */
+  ref: string;
+  status:
+    | "draft"
+    | "approval_pending"
+    | "approved"
+    | "executing"
+    | "verifying"
+    | "completed"
+    | "rejected"
+    | "violated";
+  halted: boolean;
+  rawInput: string;
+  workspace: string;
+  sessionId?: string;
+  revision: number;
+  /** Set while one of its requests waits for a person. Work within the agent's profile goes on meanwhile. */
+  approvalId?: string;
+  structured: { what: string; riskLevel: RiskLevel; constraints: { description: string }[] };
+}
+
+export interface IntentRequest {
+  /** What the agent was asked to do, in the person's own words. */
+  rawInput: string;
+  /** Added to what Remit reads from `rawInput`. Each constraint is a sentence. */
+  structured?: { what?: string; why?: string; constraints?: string[]; deliverables?: string[] };
+}
+
+export interface NewIntent extends IntentRequest {
+  /** An absolute path within the agent's roots. */
+  workspace: string;
+  /** The conversation's own id. Its constraints carry into its next intent. */
+  sessionId?: string;
+  /** Where the request came from, such as a chat channel. */
+  channelId?: string;
+  /** Needed only with an admin's token, as an agent's key names its agent. */
+  agentId?: string;
+}
+
+export interface CallOptions {
+  /** Aborting rejects with the signal's reason. */
+  signal?: AbortSignal | undefined;
+}
+
+export interface HoldOptions extends CallOptions {
+  /** Overrides the client's `holdSeconds`. */
+  holdSeconds?: number | undefined;
+}
+
+export interface Guard<Args extends unknown[], Value> {
+  /** What a call would do. It is asked again just before the tool runs, and must give the same action. */
+  action: (...args: Args) => Action;
+  /** What to report. By default a return is a success, and its value is the output. */
+  result?: (value: Value) => Result;
+  /**
+   * What aborts a call before its tool runs. By default, an argument that is an `AbortSignal` or has one as its
+   * `signal` or `abortSignal`, which is how agent frameworks pass theirs.
+   */
+  signal?: (...args: Args) => AbortSignal | undefined;
+  /** Overrides the client's `holdSeconds`. */
+  holdSeconds?: number | undefined;
+}
+
+export interface Intent {
+  readonly id: string;
+  /** As the server last gave it to this object. */
+  readonly record: IntentRecord;
+  /** Its page in the panel. */
+  readonly url: string;
+
+  /**
+   * Wraps a tool so that each call is judged, waits if it is held, runs once and only if it is allowed, and
+   * has its result reported. A refusal throws `ActionDeniedError`; the tool's own errors pass through.
+   */
+  guard<Args extends unknown[], Value>(
+    tool: (...args: Args) => Value,
+    guard: Guard<Args, Awaited<Value>>,
+  ): (...args: Args) => Promise<Awaited<Value>>;
+  /** Has an action judged, and no more: a denial is returned, not thrown. */
+  propose(action: Action, options?: CallOptions): Promise<Verdict>;
+
+  /** Adds the person's next message. Its constraints apply at once; what it grants may wait for approval. */
+  revise(request: IntentRequest, options?: CallOptions): Promise<IntentRecord>;
+  refresh(options?: CallOptions): Promise<IntentRecord>;
+  complete(options?: CallOptions): Promise<IntentRecord>;
+  fail(reason?: string, options?: CallOptions): Promise<IntentRecord>;
+}
+
+export interface Remit {
+  openIntent(request: NewIntent, options?: CallOptions): Promise<Intent>;
+  /** Takes up an intent that is already open, by its id or ref. */
+  getIntent(idOrRef: string, options?: CallOptions): Promise<Intent>;
+  /**
+   * Waits while the verdict is `ask`, and returns it as it then stands: still `ask` if nobody answered in
+   * time. Once the wait has ended unanswered, or been aborted, the approval is withdrawn.
+   */
+  waitFor(verdict: Verdict, options?: HoldOptions): Promise<Verdict>;
+  /** Records how an allowed action went. Very long output is cut. */
+  report(actionId: string, result: Result, options?: CallOptions): Promise<Verdict>;
+}
+
+export interface RemitOptions {
+  /** Default: `REMIT_URL`, or else `http://127.0.0.1:7340`. */
+  url?: string | undefined;
+  /** The agent's key. Default: `REMIT_KEY`. */
+  key?: string | undefined;
+  /** How long a held action waits for a person. Default: `REMIT_HOLD_SECONDS`, or else 600. */
+  holdSeconds?: number | undefined;
+  /** How long the server has to answer a request. Default: 60. */
+  timeoutSeconds?: number | undefined;
+  /** How long to keep trying a server that is down or starting. Default: 10. */
+  retrySeconds?: number | undefined;
+  /** Told when a wait for a person begins. It is not awaited. */
+  onHold?: (held: { verdict: Verdict; approvalUrl: string }) => unknown;
+  /** Told when a guarded tool's result could not be reported. Default: a warning on standard error. */
+  onReportError?: (error: unknown, verdict: Verdict) => unknown;
+}
