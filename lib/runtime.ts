@@ -22,6 +22,7 @@ export interface RuntimeOptions {
   address: { hosts: string[]; port: number; publicUrl: string };
   validators: readonly CustomValidator[];
   extraction: Services["extraction"];
+  smtp: Services["smtp"];
   now: () => Date;
   logger: Logger;
 }
@@ -67,6 +68,8 @@ export async function openRuntime(options: RuntimeOptions): Promise<Runtime> {
     extraction,
     remit: { dataDir: folder.path, hosts: address.hosts, port: address.port },
     publicUrl: address.publicUrl,
+    smtp: options.smtp,
+    sending: new Map(),
     worldModels: new Map(),
     stopping: stopping.signal,
   };
@@ -81,7 +84,13 @@ export async function openRuntime(options: RuntimeOptions): Promise<Runtime> {
   for (const job of JOBS) {
     runners.set(
       job.name,
-      new JobRunner(job.name, (payload) => job.run(services, payload), { db, writer, now, logger }),
+      new JobRunner(job.name, (payload) => job.run(services, payload), {
+        db,
+        writer,
+        now,
+        logger,
+        atOnce: job.atOnce,
+      }),
     );
   }
   for (const runner of runners.values()) runner.start();

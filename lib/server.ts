@@ -64,6 +64,7 @@ export async function startServer(config: Config, options: ServerOptions = {}): 
       address,
       validators,
       extraction: config.extraction,
+      smtp: config.smtp,
       now,
       logger,
     });

@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
+import { ESCALATION_SECONDS } from "@/lib/engine/access/routing";
 import { EMERGENCY_GRANT_SECONDS } from "@/lib/engine/access/standing";
 import { SHELL_LIMITS } from "@/lib/engine/effects/shell/limits";
 import { LIMITS } from "@/lib/engine/limits";
@@ -16,12 +17,14 @@ import { EXACT_OUTPUT_HOURS } from "@/lib/features/execution/record-result";
 import { ATTEMPT_LIMITS } from "@/lib/features/identity/attempts";
 import { LIFETIMES } from "@/lib/features/identity/credentials";
 import { MAX_MODEL_INPUT_CHARS } from "@/lib/features/intents/consult-models";
+import { NOTIFICATION_LIMITS } from "@/lib/features/notifications/limits";
 import { IDEMPOTENCY_DAYS } from "@/lib/features/use-case/idempotency";
 import { MAX_LINE_CHARS } from "@/lib/interfaces/cli/read-lines";
 import { HTTP_LIMITS } from "@/lib/interfaces/http/listen";
 import { JOBS_AT_ONCE } from "@/lib/platform/jobs/job-runner";
 import { MAX_ANSWER_BYTES } from "@/lib/platform/models/ask-model";
 import { MAX_MODELS } from "@/lib/platform/models/model-settings";
+import { MAX_RECEIVER_ANSWER_BYTES } from "@/lib/platform/sending/post-json";
 import { MAX_WAITING_COMMITS } from "@/lib/platform/writer/writer";
 import { startInstallation } from "./support/installation";
 import { PROJECT_ROOT } from "./support/remit-process";
@@ -37,6 +40,9 @@ test("the page of limits lists each one at its real value", () => {
     ...HTTP_LIMITS,
     ...ATTEMPT_LIMITS,
     ...KEPT_CHARS,
+    ...ESCALATION_SECONDS,
+    ...NOTIFICATION_LIMITS,
+    MAX_RECEIVER_ANSWER_BYTES,
     ...LIFETIMES,
     ...parseWorldModel(DEFAULT_WORLD_MODEL_YAML).limits,
     EMERGENCY_GRANT_SECONDS,

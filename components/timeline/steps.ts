@@ -64,7 +64,7 @@ export function toSteps(views: readonly EventView[]): Step[] {
       steps.push(step);
       byActionOrApproval.set(actionId, step);
       if (approvalId) byActionOrApproval.set(approvalId, step);
-    } else if (event && owner && event.type !== "intent.granted") {
+    } else if (event && owner && event.type !== "intent.granted" && event.type !== "approval.escalated") {
       advance(owner, event, view);
     } else if (event?.type !== "approval.closed") {
       // The vote before a closing, and the move after it, already tell of it.

@@ -26,6 +26,9 @@ export interface Services {
   publicUrl: string;
   validators: readonly CustomValidator[];
   extraction: Config["extraction"];
+  smtp: Config["smtp"];
+  /** The channels that a job is serving now, by id. */
+  sending: Map<string, { mayHaveMore: boolean }>;
   /** Parsed versions by number. A stored version never changes. */
   worldModels: Map<number, WorldModel>;
   /** Aborts when the server begins to shut down. */

@@ -41,6 +41,23 @@ import { previewIntent } from "./intents/preview-intent";
 import { getIntent, listIntents, listRevisions } from "./intents/read-intents";
 import { reviseIntent } from "./intents/revise-intent";
 import { submitIntent } from "./intents/submit-intent";
+import {
+  createChannel,
+  deleteChannel,
+  replaceChannelSecret,
+  updateChannel,
+} from "./notifications/manage-channels";
+import {
+  getChannel,
+  getNotificationHealth,
+  listChannels,
+  listDeliveries,
+} from "./notifications/read-notifications";
+import { sendMessages } from "./notifications/send-messages";
+import { retryDelivery, testChannel } from "./notifications/send-now";
+import { createTeam, deleteTeam, updateTeam } from "./teams/manage-teams";
+import { getTeam, listTeams } from "./teams/read-teams";
+import { escalateApproval, routeApproval } from "./teams/route-approval";
 import type { Job } from "./use-case/job";
 import { getWorldModel } from "./world-model/get-world-model";
 
@@ -101,6 +118,21 @@ export const USE_CASES = {
   getApproval,
   approve,
   reject,
+  createTeam,
+  listTeams,
+  getTeam,
+  updateTeam,
+  deleteTeam,
+  createChannel,
+  listChannels,
+  getChannel,
+  updateChannel,
+  deleteChannel,
+  replaceChannelSecret,
+  testChannel,
+  listDeliveries,
+  getNotificationHealth,
+  retryDelivery,
   getWorldModel,
   listEvents,
   verifyLog,
@@ -116,4 +148,7 @@ export const JOBS: readonly Job[] = [
   withdrawAbandoned,
   reconsiderHeldActions,
   completeWhenSilent,
+  routeApproval,
+  escalateApproval,
+  sendMessages,
 ];

@@ -4,6 +4,7 @@ import envPaths from "env-paths";
 import { z } from "zod";
 import { CommandError } from "./errors";
 import { baseUrlSchema, locateModels, modelListSchema, type Model } from "./models/model-settings";
+import { mailboxSchema, smtpUrlSchema, type SmtpSettings } from "./sending/smtp-settings";
 
 export const DEFAULT_HOST = "127.0.0.1";
 export const DEFAULT_PORT = 7340;
@@ -20,6 +21,8 @@ export interface Config {
   validatorsModule?: string | undefined;
   /** The language models that read requests, in the order to try them, and how long each may take. */
   extraction: { models: Model[]; seconds: number };
+  /** The mail server. Without one there are no email channels. */
+  smtp?: SmtpSettings | undefined;
 }
 
 /** Env files and service units do not expand `~`, but people write it there. */
@@ -64,6 +67,8 @@ const settingsSchema = z.object({
     .min(0.1, SECONDS_RANGE)
     .max(300, SECONDS_RANGE)
     .default(15),
+  REMIT_SMTP_URL: smtpUrlSchema.optional(),
+  REMIT_SMTP_FROM: mailboxSchema.optional(),
   REMIT_DATABASE_URL: z.never("is set, but this release runs on SQLite only; unset it").optional(),
 });
 
@@ -87,6 +92,8 @@ export function readClientConfig(env: Variables): { url: string; key: string | u
 
 export function readConfig(env: Variables, flags: { host?: string; port?: string } = {}): Config {
   const settings = readSettings(settingsSchema, { ...env, "--host": flags.host, "--port": flags.port });
+  const { REMIT_SMTP_URL: mailServer, REMIT_SMTP_FROM: from } = settings;
+  if (mailServer && !from) throw new CommandError("REMIT_SMTP_FROM must be set when REMIT_SMTP_URL is.", 2);
   return {
     dataDir: settings.REMIT_DATA_DIR ?? envPaths("remit", { suffix: "" }).data,
     host: settings["--host"],
@@ -97,6 +104,7 @@ export function readConfig(env: Variables, flags: { host?: string; port?: string
       .split(/[\s,]+/)
       .filter(Boolean),
     validatorsModule: settings.REMIT_VALIDATORS,
+    smtp: mailServer && from && { ...mailServer, from },
     extraction: {
       models: locateModels(settings.REMIT_EXTRACTOR_MODELS, {
         anthropic: { url: settings.REMIT_UPSTREAM_ANTHROPIC, key: settings.REMIT_UPSTREAM_ANTHROPIC_KEY },

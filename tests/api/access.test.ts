@@ -1,8 +1,9 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { USE_CASES } from "@/lib/features/use-cases";
 import { ROUTES, STREAM_PATH } from "@/lib/interfaces/api/routes";
 import { command } from "../support/actions";
 import { problem, startInstallation } from "../support/installation";
+import { startService } from "../support/loopback-service";
 
 const PEOPLE = ["admin", "operator", "manager", "auditor", "engineer"];
 const EVERYONE = [...PEOPLE, "agent"];
@@ -25,6 +26,26 @@ const anAction = async ({ agent }) => {
   return { id, intentId, body: { ok: true } };
 };
 const aPerson = async ({ addPerson }) => ({ id: (await addPerson("manager")).id, body: { name: "Renamed" } });
+const WATCHERS = ["admin", "operator", "auditor"];
+const aTeam = async ({ admin, owner }) =>
+  admin.ok.post("/teams", { name: crypto.randomUUID(), memberIds: [owner.id] });
+const channelTo = async (status) => ({
+  name: "Hook",
+  kind: "webhook",
+  url: (await startService((response) => response.writeHead(status).end())).url,
+});
+const aChannel = async ({ admin }) => admin.ok.post("/channels", await channelTo(200));
+async function aFailedDelivery({ admin }) {
+  const { id } = await admin.ok.post("/channels", await channelTo(500));
+  await admin.ok.post(`/channels/${id}/test`);
+  return vi.waitUntil(
+    async () => (await admin.ok.get(`/deliveries?channelId=${id}&outcome=failed`)).items[0],
+    {
+      timeout: 20_000,
+      interval: 10,
+    },
+  );
+}
 
 /**
  * For each route: who may call it, written out here and not derived from the product's table, and a way to
@@ -87,6 +108,21 @@ const EXPECTED = {
   "GET /approvals/:id": [EVERYONE, anApproval],
   "POST /approvals/:id/approve": [SUPERVISORS, anApproval],
   "POST /approvals/:id/reject": [SUPERVISORS, anApproval],
+  "POST /teams": [["admin"], async () => ({ body: { name: "Payments" } })],
+  "GET /teams": [PEOPLE, none],
+  "GET /teams/:id": [PEOPLE, aTeam],
+  "PATCH /teams/:id": [["admin"], aTeam],
+  "POST /teams/:id/delete": [["admin"], aTeam],
+  "POST /channels": [["admin"], async () => ({ body: await channelTo(200) })],
+  "GET /channels": [WATCHERS, none],
+  "GET /channels/:id": [WATCHERS, aChannel],
+  "PATCH /channels/:id": [["admin"], aChannel],
+  "POST /channels/:id/delete": [["admin"], aChannel],
+  "POST /channels/:id/secret": [["admin"], aChannel],
+  "POST /channels/:id/test": [["admin"], aChannel],
+  "GET /deliveries": [WATCHERS, none],
+  "GET /deliveries/health": [WATCHERS, none],
+  "POST /deliveries/:id/retry": [["admin", "operator"], aFailedDelivery],
   "GET /world-model": [EVERYONE, none],
   "GET /audit/events": [["admin", "auditor"], none],
   "GET /audit/verify": [["admin", "auditor"], none],
@@ -135,7 +171,7 @@ describe.each(ROUTES)("$method $path", (route) => {
       });
     }
 
-    if (!/^\/(agents|intents|actions|approvals)\/:id/.test(route.path)) return;
+    if (!/^\/(agents|intents|actions|approvals|teams)\/:id/.test(route.path)) return;
     const strangers = { engineer: await addPerson("engineer"), agent: await addAgent() };
     for (const role of Object.keys(strangers).filter((role) => allowed.includes(role))) {
       expect(await call(strangers[role], route), `another ${role}`).toMatchObject({

@@ -32,6 +32,11 @@ const PERMISSIONS = {
   "action:propose": { admin: "all", agent: "own" },
   "approval:read": READERS,
   "approval:decide": SUPERVISORS,
+  "team:read": { ...PEOPLE, engineer: "own" },
+  "team:manage": { admin: "all" },
+  "channel:manage": { admin: "all" },
+  "notification:read": { admin: "all", operator: "all", auditor: "all" },
+  "notification:retry": { admin: "all", operator: "all" },
   "world-model:read": { ...PEOPLE, agent: "all" },
   "audit:read": { admin: "all", auditor: "all" },
 } as const satisfies Record<string, Holders>;

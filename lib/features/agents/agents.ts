@@ -25,6 +25,8 @@ export const agentViewSchema = z.object({
   name: z.string(),
   ownerId: z.string().optional(),
   ownerName: z.string().optional(),
+  teamId: z.string().optional(),
+  teamName: z.string().optional(),
   workspaces: z.array(z.string()),
   home: z.string().optional(),
   profile: z.string(),
@@ -47,6 +49,7 @@ export type AgentView = z.infer<typeof agentViewSchema>;
 
 export const WITH_OWNER_AND_KEYS = {
   owner: true,
+  team: true,
   credentials: { where: { revokedAt: null }, orderBy: { id: "asc" } },
 } satisfies Prisma.AgentInclude;
 
@@ -74,6 +77,8 @@ function toAgentView(agent: FullAgent, pauses: ReadonlyMap<string, PauseView>): 
     name: agent.name,
     ownerId: agent.owner?.id,
     ownerName: agent.owner?.name,
+    teamId: agent.team?.id,
+    teamName: agent.team?.name,
     workspaces: rootsOf(agent),
     home: agent.home ?? undefined,
     profile: agent.profile,
@@ -133,12 +138,21 @@ export function describeForLog(agent: AgentRow): {
   facts: Pick<AgentRow, "ownerId" | "profile" | "location" | "mode"> & {
     agentId: string;
     trustPrompts: boolean;
+    teamId?: string;
   };
   content: { name: string; workspaces: string[]; home: string | null };
 } {
   const { id, ownerId, profile, location, mode, name, home } = agent;
   return {
-    facts: { agentId: id, ownerId, profile, location, mode, trustPrompts: agent.trustPromptsAt !== null },
+    facts: {
+      agentId: id,
+      ownerId,
+      profile,
+      location,
+      mode,
+      trustPrompts: agent.trustPromptsAt !== null,
+      teamId: agent.teamId ?? undefined,
+    },
     content: { name, workspaces: rootsOf(agent), home },
   };
 }

@@ -4,6 +4,7 @@ import { hasProfile } from "../../engine/world-model/world-model";
 import { newId } from "../../platform/ids";
 import { recordEvent } from "../audit/record-event";
 import { issueCredential } from "../identity/credentials";
+import { assertTeamExists } from "../teams/teams";
 import { invalidField } from "../use-case/parse-input";
 import { command } from "../use-case/use-case";
 import { currentWorldModel } from "../world-model/current-world-model";
@@ -25,6 +26,7 @@ export const createAgent = command({
     name: nameSchema,
     workspaces: rootsSchema,
     ownerId: identifierSchema.optional(),
+    teamId: identifierSchema.optional(),
     home: folderSchema.optional(),
     profile: nameSchema.default("coding"),
     location: locationSchema.default("local"),
@@ -35,6 +37,7 @@ export const createAgent = command({
   output: agentViewSchema.extend({ key: z.string().optional() }),
   async commit({ services, tx, actor, input: { trustPrompts, ...input } }) {
     await assertCanOwn(tx.db, input.ownerId);
+    await assertTeamExists(tx.db, input.teamId);
     if (!hasProfile(await currentWorldModel(services, tx.db), input.profile)) {
       throw invalidField("profile", "must be one of the world model's profiles");
     }

@@ -13,11 +13,11 @@ export const getAgent = query({
 
 export const listAgents = query({
   permission: "agent:read",
-  input: pageInput,
+  input: pageInput.extend({ teamId: identifierSchema.optional() }),
   output: pageOf(agentViewSchema),
   async read({ services, agents, input }) {
     const rows = await services.db.agent.findMany({
-      ...newestFirst(input, { AND: agents }),
+      ...newestFirst(input, { AND: agents, teamId: input.teamId }),
       include: WITH_OWNER_AND_KEYS,
     });
     return toPage(rows, input.limit, byId, (shown) => toAgentViews(services.db, shown));

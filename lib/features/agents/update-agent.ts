@@ -3,6 +3,7 @@ import { identifierSchema, nameSchema } from "../../engine/text";
 import { recordEvent } from "../audit/record-event";
 import { revokeCredentials } from "../identity/credentials";
 import { interruptIntents } from "../intents/end-intent";
+import { assertTeamExists } from "../teams/teams";
 import { command } from "../use-case/use-case";
 import {
   agentViewSchema,
@@ -28,6 +29,7 @@ export const updateAgent = command({
     id: identifierSchema,
     name: nameSchema.optional(),
     ownerId: identifierSchema.nullable().optional(),
+    teamId: identifierSchema.nullable().optional(),
     workspaces: rootsSchema.optional(),
     mode: modeSchema.optional(),
     trustPrompts: z.boolean().optional(),
@@ -40,6 +42,7 @@ export const updateAgent = command({
     const { id, disabled, workspaces, trustPrompts, ...settings } = input;
     const before = await findAgent(tx.db, agents, id);
     if (settings.ownerId !== before.ownerId) await assertCanOwn(tx.db, settings.ownerId);
+    await assertTeamExists(tx.db, settings.teamId);
     const disabledAt = disabled === undefined ? undefined : disabled ? (before.disabledAt ?? tx.now) : null;
     const agent = await tx.db.agent.update({
       where: { id },

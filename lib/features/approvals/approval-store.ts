@@ -12,6 +12,7 @@ import type { Transaction } from "../../platform/writer/transaction";
 import { approvalStatusSchema } from "../audit/event-types";
 import { recordEvent } from "../audit/record-event";
 import { lookUpNames } from "../identity/names";
+import { startRouting } from "../teams/start-routing";
 import { SYSTEM } from "../use-case/actor";
 import { enqueue, type JobKind } from "../use-case/job";
 import { readJson } from "../use-case/stored-json";
@@ -25,6 +26,7 @@ export const EXPIRE_APPROVAL: JobKind<{ approvalId: string }> = {
 
 export const WITH_VOTES = {
   agent: true,
+  team: true,
   votes: { orderBy: { createdAt: "asc" } },
 } satisfies Prisma.ApprovalInclude;
 type ApprovalWithVotes = Prisma.ApprovalGetPayload<{ include: typeof WITH_VOTES }>;
@@ -50,6 +52,13 @@ export async function findApproval(db: Db, scope: AgentScope, id: string): Promi
   const row = await db.approval.findFirst({ where: { id, agent: scope }, include: WITH_VOTES });
   if (!row) throw notFound("approval");
   return toApproval(row);
+}
+
+/** Nothing unless it can still be decided. */
+export async function findOpenApproval(db: Db, id: string, now: Date): Promise<Approval | undefined> {
+  const where = { id, status: "pending", expiresAt: { gt: now } };
+  const row = await db.approval.findFirst({ where, include: WITH_VOTES });
+  return row ? toApproval(row) : undefined;
 }
 
 /** Oldest first. */
@@ -113,7 +122,13 @@ export async function openApproval(tx: Transaction, approval: NewApproval): Prom
   const seconds = subject.kind === "intent" ? expiry.intentExpirySeconds : expiry.actionExpirySeconds;
   const expiresAt = new Date(tx.now.getTime() + seconds * 1000);
   const stored = storedSubject(subject);
-  const terms = { kind: subject.kind, quorum, worldModelVersion: worldModel.version };
+  const teamId = await startRouting(tx, {
+    approvalId: id,
+    kind: subject.kind,
+    agentId: about.agentId,
+    expiresAt,
+  });
+  const terms = { kind: subject.kind, quorum, teamId, worldModelVersion: worldModel.version };
 
   await tx.db.approval.createMany({
     data: {

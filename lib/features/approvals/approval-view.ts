@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { escalationCauseSchema } from "../../engine/access/routing";
 import { permissionSchema } from "../../engine/intent/permission";
 import { structuredIntentSchema } from "../../engine/intent/structured-intent";
 import { riskLevelSchema } from "../../engine/risk";
@@ -27,6 +28,11 @@ export const approvalViewSchema = z.object({
   actionId: optionalText,
   agentId: optionalText,
   agentName: optionalText,
+  /** Its agent's team when it was opened. */
+  teamId: optionalText,
+  teamName: optionalText,
+  escalatedAt: optionalText,
+  escalationCause: escalationCauseSchema.optional(),
   requesterId: optionalText,
   requesterName: optionalText,
   subject: subjectSchema,
@@ -100,6 +106,10 @@ export async function toApprovalViews(db: Db, viewer: Actor, approvals: Approval
       actionId: approval.actionId ?? undefined,
       agentId: approval.agent?.id,
       agentName: approval.agent?.name,
+      teamId: approval.team?.id,
+      teamName: approval.team?.name,
+      escalatedAt: approval.escalatedAt?.toISOString(),
+      escalationCause: escalationCauseSchema.optional().parse(approval.escalationCause ?? undefined),
       requesterId: requesterId ?? undefined,
       requesterName: requesterId ? nameOf(requesterId) : undefined,
       subject,

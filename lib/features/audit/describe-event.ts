@@ -82,6 +82,26 @@ export function describeEvent(event: KnownEvent, actor: string, nameOf: (id: str
       const whom = event.facts.agentId === null ? "all agents" : nameOf(event.facts.agentId);
       return `${actor} ${event.type === "agent.paused" ? "paused" : "resumed"} ${whom}${because(event.content.reason)}`;
     }
+    case "team.created":
+    case "team.changed": {
+      const { length } = event.facts.memberIds;
+      const verb = event.type === "team.created" ? "created" : "changed";
+      return `${actor} ${verb} the team ${event.content.name}, which has ${length} member${length === 1 ? "" : "s"}.`;
+    }
+    case "team.deleted":
+      return `${actor} deleted the team ${event.content.name}.`;
+    case "channel.created":
+      return `${actor} added the channel ${event.content.name}.`;
+    case "channel.changed":
+      return `${actor} changed the channel ${event.content.name}${event.facts.redirected ? " and where it leads" : ""}: now ${event.facts.disabled ? "off" : "on"}.`;
+    case "channel.secret_replaced":
+      return `${actor} replaced the signing secret of the channel ${event.content.name}.`;
+    case "channel.tested":
+      return `${actor} sent a test to the channel ${event.content.name}.`;
+    case "channel.retried":
+      return `${actor} had a message to the channel ${event.content.name} tried again.`;
+    case "channel.deleted":
+      return `${actor} deleted the channel ${event.content.name}.`;
     case "intent.created":
       return `${actor} asked for ${quote(event.content.structured.what)}, rated ${event.facts.riskLevel} risk.`;
     case "intent.revised":
@@ -123,6 +143,10 @@ export function describeEvent(event: KnownEvent, actor: string, nameOf: (id: str
       const own = exception ? ` their own request, ${why}` : "";
       return `${actor} (${role}) ${decision === "approve" ? "approved" : "refused"}${own}${because(event.content.reason)}`;
     }
+    case "approval.escalated":
+      return event.facts.cause === "unanswered"
+        ? "The approval escalated, as it had waited too long for an answer."
+        : "The approval escalated at once, as its team has too few people who may approve it.";
     case "approval.closed":
       return `The approval closed as ${event.facts.status}${because(event.content.reason)}`;
     case "action.decided": {

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { roleSchema } from "../../engine/access/permissions";
+import { escalationCauseSchema } from "../../engine/access/routing";
 import { effectSchema } from "../../engine/effects/effect";
 import { constraintSchema } from "../../engine/intent/constraint";
 import { endReasonSchema, intentStatusSchema } from "../../engine/intent/lifecycle";
@@ -61,6 +62,7 @@ export const revisionKindSchema = z.enum(["request", "edit", "follow_up", "narro
 export const approvalKindSchema = z.enum(["intent", "action", "agent"]);
 export const approvalStatusSchema = z.enum(["pending", "approved", "rejected", "expired", "withdrawn"]);
 export const credentialKindSchema = z.enum(["token", "key", "session", "invitation", "setup"]);
+export const channelKindSchema = z.enum(["slack", "webhook", "email"]);
 
 const credential = { credentialId: id, kind: credentialKindSchema, holderId: id.nullable() };
 const agentSettings = {
@@ -70,8 +72,20 @@ const agentSettings = {
   location: text,
   mode: text,
   trustPrompts: z.boolean().optional(),
+  teamId: id.optional(),
 };
 const agentPlaces = { name: text, workspaces: z.array(text), home: text.nullable() };
+const teamSettings = { teamId: id, escalateAfterSeconds: z.number(), memberIds: z.array(id) };
+const channelSettings = {
+  channelId: id,
+  kind: channelKindSchema,
+  teamId: id.nullable(),
+  minRisk: riskLevelSchema,
+  onRequest: z.boolean(),
+  onEscalation: z.boolean(),
+  toDeciders: z.boolean().optional(),
+};
+const channelNames = { name: text, addresses: z.array(text).optional() };
 const revision = { revision: z.number(), riskLevel: riskLevelSchema };
 const request = { rawInput: text, structured: structuredIntentSchema };
 
@@ -92,6 +106,20 @@ export const EVENT_TYPES = {
   /** Without an agent, it is about all of them. */
   "agent.paused": event({ agentId: id.nullable() }, withReason),
   "agent.resumed": event({ agentId: id.nullable() }, withReason),
+
+  "team.created": event(teamSettings, { name: text }),
+  "team.changed": event(teamSettings, { name: text }),
+  "team.deleted": event({ teamId: id }, { name: text }),
+  "channel.created": event(channelSettings, channelNames),
+  /** `redirected`: its URL or its recipients changed. A URL is never recorded. */
+  "channel.changed": event(
+    { ...channelSettings, disabled: z.boolean(), redirected: z.boolean() },
+    channelNames,
+  ),
+  "channel.secret_replaced": event({ channelId: id }, { name: text }),
+  "channel.tested": event({ channelId: id }, { name: text }),
+  "channel.retried": event({ channelId: id, deliveryId: id }, { name: text }),
+  "channel.deleted": event({ channelId: id }, { name: text }),
 
   "intent.created": event(
     { ...revision, ref: text, agentId: id, source: intentSourceSchema, requesterId: id.nullable() },
@@ -130,6 +158,7 @@ export const EVENT_TYPES = {
       quorum: z.number(),
       requesterId: id.nullable(),
       requesterRole: roleSchema.nullable(),
+      teamId: id.optional(),
       subjectHash: text,
       worldModelVersion: text,
       expiresAt: text,
@@ -146,6 +175,7 @@ export const EVENT_TYPES = {
     },
     withReason,
   ),
+  "approval.escalated": event({ approvalId: id, teamId: id.nullable(), cause: escalationCauseSchema }, NONE),
   "approval.closed": event({ approvalId: id, status: approvalStatusSchema }, withReason),
 
   "action.decided": verdictEventSchema,

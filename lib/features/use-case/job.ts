@@ -7,10 +7,13 @@ export interface JobKind<Payload extends object> {
   /** Stored: never rename one. */
   name: string;
   payload: z.ZodType<Payload>;
+  /** How many may run together, if not `JOBS_AT_ONCE`. */
+  atOnce?: number;
 }
 
 export interface Job {
   name: string;
+  atOnce?: number | undefined;
   run(services: Services, payload: unknown): Promise<void>;
 }
 
@@ -19,7 +22,8 @@ export function handle<Payload extends object>(
   kind: JobKind<Payload>,
   run: (services: Services, payload: Payload) => Promise<void>,
 ): Job {
-  return { name: kind.name, run: (services, payload) => run(services, kind.payload.parse(payload)) };
+  const { name, atOnce } = kind;
+  return { name, atOnce, run: (services, payload) => run(services, kind.payload.parse(payload)) };
 }
 
 export function enqueue<Payload extends object>(

@@ -1,3 +1,4 @@
+import { sweepDeliveries } from "../notifications/deliveries";
 import type { Services } from "../services";
 import { IDEMPOTENCY_DAYS } from "./idempotency";
 
@@ -5,12 +6,14 @@ const DAY_MS = 86_400_000;
 
 /** Drops bookkeeping that has outlived its use. Nothing in the record depends on it. */
 export async function sweepExpired(services: Services): Promise<void> {
-  await services.writer.commit(async ({ db, now }) => {
+  await services.writer.commit(async (tx) => {
+    const { db, now } = tx;
     const oldestKept = new Date(now.getTime() - IDEMPOTENCY_DAYS * DAY_MS);
     await db.idempotencyRecord.deleteMany({ where: { createdAt: { lt: oldestKept } } });
     const data = { sealed: null, sealedUntil: null };
     await db.actionOutput.updateMany({ where: { sealedUntil: { lt: now } }, data });
     await db.terminalSignIn.deleteMany({ where: { expiresAt: { lt: now } } });
+    await sweepDeliveries(tx);
     await db.counter.deleteMany({ where: { expiresAt: { lt: now } } });
   });
 }

@@ -87,6 +87,23 @@ export const ROUTES: readonly Route[] = [
   post("/approvals/:id/approve", "approve", "Approve, perhaps after narrowing"),
   post("/approvals/:id/reject", "reject", "Refuse, with a reason that the agent reads"),
 
+  create("/teams", "createTeam", "Create a team"),
+  get("/teams", "listTeams", "List teams"),
+  get("/teams/:id", "getTeam", "Read a team"),
+  patch("/teams/:id", "updateTeam", "Change a team's name, members or time to escalate"),
+  post("/teams/:id/delete", "deleteTeam", "Delete a team that has no agents or channels"),
+
+  create("/channels", "createChannel", "Add a channel that is told of approvals"),
+  get("/channels", "listChannels", "List channels"),
+  get("/channels/:id", "getChannel", "Read a channel"),
+  patch("/channels/:id", "updateChannel", "Change a channel, or switch it off"),
+  post("/channels/:id/delete", "deleteChannel", "Delete a channel and its deliveries"),
+  post("/channels/:id/secret", "replaceChannelSecret", "Replace a webhook's signing secret"),
+  post("/channels/:id/test", "testChannel", "Send a test message"),
+  get("/deliveries", "listDeliveries", "List messages and what became of them, newest first"),
+  get("/deliveries/health", "getNotificationHealth", "Name the channels that are failing"),
+  post("/deliveries/:id/retry", "retryDelivery", "Try a failed message again now"),
+
   get("/world-model", "getWorldModel", "Read the world model in force"),
   get("/audit/events", "listEvents", "Read the log, newest first"),
   get("/audit/verify", "verifyLog", "Verify the whole log"),

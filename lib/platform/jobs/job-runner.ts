@@ -18,6 +18,7 @@ export interface JobRunnerOptions {
   writer: Writer;
   now: () => Date;
   logger: Logger;
+  atOnce?: number | undefined;
 }
 
 /** Works through one kind of job in the durable table. Slow kinds therefore never hold up quick ones. */
@@ -61,11 +62,11 @@ export class JobRunner {
   }
 
   private async startDueJobs(): Promise<void> {
-    const { db, now } = this.options;
+    const { db, now, atOnce = JOBS_AT_ONCE } = this.options;
     const due = await db.job.findMany({
       where: { kind: this.kind, runAt: { lte: now() }, id: { notIn: [...this.running.keys()] } },
       orderBy: [{ runAt: "asc" }, { id: "asc" }],
-      take: JOBS_AT_ONCE - this.running.size,
+      take: atOnce - this.running.size,
     });
     if (this.stopped) return;
     for (const job of due) {
