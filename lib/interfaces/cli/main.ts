@@ -3,6 +3,8 @@ import { DEFAULT_HOST, DEFAULT_PORT } from "../../platform/config";
 import { codeOf, CommandError } from "../../platform/errors";
 import { stderrLogger } from "../../platform/logger";
 import { VERSION } from "../../platform/package-root";
+import { addSetupCommands } from "./connect/commands";
+import { addEverydayCommands } from "./everyday/commands";
 import type { ExplainFlags } from "./explain";
 
 const BAD_USAGE = 2;
@@ -20,6 +22,9 @@ function buildProgram(): Command {
     .option("--port <number>", `the port to listen on (default: ${DEFAULT_PORT})`)
     .option("--host <address>", `the address to listen on (default: ${DEFAULT_HOST})`)
     .action(async (flags: { host?: string; port?: string }) => (await import("./serve")).serve(flags));
+
+  addSetupCommands(program);
+  addEverydayCommands(program);
 
   program
     .command("demo")
@@ -46,6 +51,14 @@ function buildProgram(): Command {
     .action(async (command: string, flags: ExplainFlags) =>
       (await import("./explain")).explain(command, flags),
     );
+
+  // Only for the help: bin/remit.cjs starts the hook itself, without loading any of this.
+  program
+    .command("hook")
+    .description("what a connected client runs: its payload in, its answer out")
+    .argument("<client>", "as for `remit connect`")
+    .argument("<event>", "the client's own name for the event")
+    .option("--timeout <seconds>", "how long the client's settings give the hook");
 
   return program;
 }

@@ -1,0 +1,11 @@
+import { CommandError } from "../../../platform/errors";
+import { CLIENT_NAMES, isClientName, type ClientName } from "../../hooks/clients";
+import { forTerminal } from "../output";
+
+export function clientNamed(name: string): ClientName {
+  if (isClientName(name)) return name;
+  throw new CommandError(
+    `"${forTerminal(name, 80)}" is not a client. Choose from ${CLIENT_NAMES.join(", ")}.`,
+    2,
+  );
+}

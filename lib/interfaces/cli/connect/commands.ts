@@ -1,0 +1,85 @@
+import { Option, type Command } from "commander";
+import { DEFAULT_HOST, DEFAULT_PORT } from "../../../platform/config";
+import { CLIENT_NAMES } from "../../hooks/clients";
+import { RemitClientError } from "../../sdk/client-error";
+import type { ConnectFlags } from "./connect";
+import type { DisconnectFlags } from "./disconnect";
+import type { LoginFlags } from "./login";
+import type { Surroundings } from "./surroundings";
+
+const CLIENT_HELP = CLIENT_NAMES.join(", ");
+const URL_OPTION = [
+  "--url <url>",
+  `the server (default: REMIT_URL, else the saved one, else http://${DEFAULT_HOST}:${DEFAULT_PORT})`,
+] as const;
+const NO_BROWSER = ["--no-browser", "print the sign-in link without opening it"] as const;
+const DRY_RUN = ["--dry-run", "print what would change, and change nothing"] as const;
+const SYSTEM_ROOT = ["--system-root <folder>", "a prefix for machine-wide paths"] as const;
+
+async function run(command: Command, work: (here: Surroundings) => Promise<void>): Promise<void> {
+  const { surroundings } = await import("./surroundings");
+  try {
+    await work(surroundings(command.opts()));
+  } catch (error) {
+    throw error instanceof RemitClientError ? new (await import("../api-caller")).ApiCallError(error) : error;
+  }
+}
+
+/** The commands that set a machine up. Each is loaded only when it is run. */
+export function addSetupCommands(program: Command): void {
+  program
+    .command("connect")
+    .description("sign in, register an agent, and add Remit's hook to a client's settings")
+    .argument("<client>", CLIENT_HELP)
+    .option(...URL_OPTION)
+    .option(...DRY_RUN)
+    .addOption(new Option("--shadow", "only record what would be held; needs an admin").conflicts("enforce"))
+    .option("--enforce", "leave shadow mode")
+    .addOption(
+      new Option("--local", "let the server reach the agent's roots; needs an admin").conflicts("remote"),
+    )
+    .option("--remote", "keep the server away from the agent's files")
+    .option(
+      "--root <folder>",
+      "where the agent may work; repeat it for several",
+      (root, roots: string[] = []) => [...roots, root],
+    )
+    .option(
+      "--trust-prompts",
+      "count what you type as your approval of a medium risk (default, except in CI)",
+    )
+    .option("--no-trust-prompts", "have each one approved in the panel")
+    .option(...NO_BROWSER)
+    .option("--managed", "install only the hook, in the machine-wide settings")
+    .option(...SYSTEM_ROOT)
+    .action((client: string, flags: ConnectFlags, command: Command) =>
+      run(command, async (here) => (await import("./connect")).connect(client, flags, here)),
+    );
+
+  program
+    .command("disconnect")
+    .description("take Remit's hook out of a client's settings, and revoke its key")
+    .argument("<client>", CLIENT_HELP)
+    .option(...DRY_RUN)
+    .option("--managed", "take it out of the machine-wide settings")
+    .option(...SYSTEM_ROOT)
+    .action((client: string, flags: DisconnectFlags, command: Command) =>
+      run(command, async (here) => (await import("./disconnect")).disconnect(client, flags, here)),
+    );
+
+  program
+    .command("login")
+    .description("sign in through the browser, for the commands on intents and approvals")
+    .option(...URL_OPTION)
+    .option(...NO_BROWSER)
+    .action((flags: LoginFlags, command: Command) =>
+      run(command, async (here) => (await import("./login")).login(flags, here)),
+    );
+
+  program
+    .command("logout")
+    .description("revoke and forget the token of `remit login`")
+    .action((_flags: object, command: Command) =>
+      run(command, async (here) => (await import("./login")).logout(here)),
+    );
+}
