@@ -1,10 +1,15 @@
 import { parse } from "unbash";
 import type { ClientName, Moment } from "../../../hooks/clients";
 
-/** Most clients run the tool when its hook cannot start or crashes; all block on 2 with a reason. */
-const BLOCK_ON_FAILURE = `|| { echo "Remit's hook could not run. Ask the user to run: remit doctor" >&2; exit 2; }`;
-/** Some clients would drop the prompt on any status above 1. */
-const WARN_ON_FAILURE = "|| exit 1";
+const ON_FAILURE: Record<Moment, string> = {
+  // Most clients run the tool when its hook cannot start or crashes; all block on 2 with a reason.
+  call: ` || { echo "Remit's hook could not run. Ask the user to run: remit doctor" >&2; exit 2; }`,
+  // The hook's own status must get through: it refuses a prompt whose constraints it could not keep.
+  prompt: "",
+  // Gemini CLI would withhold a tool's result on any higher status.
+  result: " || exit 1",
+  end: " || exit 1",
+};
 
 /** A `$` is kept apart from what follows it, since Gemini CLI fills in `$NAME` even between quotes. */
 export function shellWord(word: string): string {
@@ -18,7 +23,7 @@ export function hookCommand(
   { client, event, moment, seconds }: { client: ClientName; event: string; moment: Moment; seconds: number },
 ): string {
   const words = [...program, "hook", client, event, "--timeout", String(seconds)];
-  return `${words.map(shellWord).join(" ")} ${moment === "call" ? BLOCK_ON_FAILURE : WARN_ON_FAILURE}`;
+  return words.map(shellWord).join(" ") + ON_FAILURE[moment];
 }
 
 export interface HookCall {
