@@ -2,15 +2,18 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { load, requireViewer } from "@/app/_server/call";
 import { chosenTheme } from "@/app/_server/theme";
+import { FailureWarning } from "@/components/notifications/failure-warning";
 import { AccountMenu } from "@/components/shell/account-menu";
 import { Navigation } from "@/components/shell/navigation";
 import { Providers } from "@/components/shell/providers";
 import { sectionsFor } from "@/components/shell/sections";
 import { Logo } from "@/components/ui/logo";
+import { can } from "@/lib/engine/access/permissions";
 
 export default async function PanelLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const { name, role } = await requireViewer();
   const { total } = await load("getInbox", { limit: 1 });
+  const health = can(role, "notification:retry") && (await load("getNotificationHealth", {}));
   return (
     <Providers>
       <a
@@ -27,7 +30,10 @@ export default async function PanelLayout({ children }: { children: ReactNode })
         <AccountMenu name={name} role={role} theme={await chosenTheme()} />
       </header>
       <main id="content" className="bg-page min-h-dvh md:ml-56">
-        <div className="mx-auto max-w-6xl space-y-5 px-4 pt-5 pb-24 md:px-8 md:py-7">{children}</div>
+        <div className="mx-auto max-w-6xl space-y-5 px-4 pt-5 pb-24 md:px-8 md:py-7">
+          {health && <FailureWarning initial={health} />}
+          {children}
+        </div>
       </main>
     </Providers>
   );

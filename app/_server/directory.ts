@@ -1,6 +1,8 @@
 import { LIMITS } from "@/lib/engine/limits";
 import type { AgentView } from "@/lib/features/agents/agents";
 import type { UserView } from "@/lib/features/identity/users";
+import type { ChannelView } from "@/lib/features/notifications/channel-view";
+import type { TeamView } from "@/lib/features/teams/teams";
 import type { Page } from "@/lib/features/use-case/paging";
 import { load } from "./call";
 
@@ -20,6 +22,14 @@ async function loadAll<Item>(
 
 export function loadAgents(): Promise<AgentView[]> {
   return loadAll((page) => load("listAgents", page));
+}
+
+export function loadTeams(): Promise<TeamView[]> {
+  return loadAll((page) => load("listTeams", page));
+}
+
+export function loadChannels(): Promise<ChannelView[]> {
+  return loadAll((page) => load("listChannels", page));
 }
 
 export function loadPeople(): Promise<UserView[]> {

@@ -10,7 +10,15 @@ import type { AgentView } from "@/lib/features/agents/agents";
 import { AgentFields } from "./agent-fields";
 import { NewKey } from "./new-key";
 
-export function AgentControls({ agent, owners }: { agent: AgentView; owners: Option[] }): ReactNode {
+export function AgentControls({
+  agent,
+  owners,
+  teams,
+}: {
+  agent: AgentView;
+  owners: Option[];
+  teams: Option[];
+}): ReactNode {
   const { id, name, disabled, ownerId } = agent;
   return (
     <>
@@ -24,12 +32,13 @@ export function AgentControls({ agent, owners }: { agent: AgentView; owners: Opt
             id,
             name: text("name"),
             ownerId: optional("ownerId") ?? null,
+            teamId: teams.length > 0 ? (optional("teamId") ?? null) : undefined,
             workspaces: lines("workspaces"),
             mode: optional("shadow") ? "shadow" : "enforce",
           })
         }
       >
-        <AgentFields agent={agent} owners={owners} ownerId={ownerId} />
+        <AgentFields agent={agent} owners={owners} ownerId={ownerId} teams={teams} />
       </FormDialog>
       <FormDialog
         trigger={<Button className={disabled ? "" : "text-bad"}>{disabled ? "Enable…" : "Disable…"}</Button>}

@@ -7,11 +7,13 @@ export function AgentFields({
   agent,
   owners,
   ownerId,
+  teams,
   children,
 }: {
   agent?: AgentView;
   owners: Option[];
   ownerId?: string;
+  teams: Option[];
   children?: ReactNode;
 }): ReactNode {
   return (
@@ -25,6 +27,15 @@ export function AgentFields({
           defaultValue={ownerId}
         />
       </div>
+      {teams.length > 0 && (
+        <Select
+          label="Team"
+          name="teamId"
+          options={[{ value: "", label: "None" }, ...teams]}
+          defaultValue={agent?.teamId}
+          hint="Who hears first of its approvals."
+        />
+      )}
       <Textarea
         label="Roots"
         name="workspaces"

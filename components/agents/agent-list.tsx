@@ -23,6 +23,11 @@ export function AgentList({ agents }: { agents: AgentView[] }): ReactNode {
               {agent.name}
             </Link>
             <p className="text-muted truncate text-xs">
+              {agent.teamName && (
+                <>
+                  <bdi>{agent.teamName}</bdi> ·{" "}
+                </>
+              )}
               <Code>{agent.workspaces.join(", ")}</Code>
             </p>
           </div>

@@ -16,10 +16,12 @@ const LOCATIONS = [
 
 export function RegisterAgent({
   owners,
+  teams,
   viewerId,
   url,
 }: {
   owners: Option[];
+  teams: Option[];
   viewerId: string;
   url: string;
 }): ReactNode {
@@ -37,6 +39,7 @@ export function RegisterAgent({
         createAgent({
           name: text("name"),
           ownerId: optional("ownerId"),
+          teamId: optional("teamId"),
           workspaces: lines("workspaces"),
           home: optional("home"),
           location: text("location") === "remote" ? "remote" : "local",
@@ -45,7 +48,7 @@ export function RegisterAgent({
       }
       reveal={({ key, workspaces }) => <NewKey url={url} workspaces={workspaces} secret={key} />}
     >
-      <AgentFields owners={owners} ownerId={viewerId}>
+      <AgentFields owners={owners} ownerId={viewerId} teams={teams}>
         <div className="grid gap-4 sm:grid-cols-2">
           <Select label="Runs" name="location" options={LOCATIONS} />
           <Input

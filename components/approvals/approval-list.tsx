@@ -1,6 +1,7 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { partsOf } from "@/components/actions/action-parts";
+import { EscalatedBadge } from "@/components/teams/approval-routing";
 import { Badge } from "@/components/ui/badge";
 import { Code } from "@/components/ui/code";
 import { RiskBadge } from "@/components/ui/risk-badge";
@@ -17,6 +18,7 @@ function Row({ approval }: { approval: ApprovalView }): ReactNode {
     approval;
   const notes = [
     subject.kind === "action" ? "Held action" : requesterName ? `Requested by ${requesterName}` : "Request",
+    approval.teamName,
     status === "pending" && quorum > 1 && `${approvalsSoFar(approval)} of ${quorum} approvals`,
     status === "pending" && !standing.mayApprove && "For someone else to approve",
     (status === "approved" || status === "rejected") && `Decided by ${decidedByName}`,
@@ -40,7 +42,7 @@ function Row({ approval }: { approval: ApprovalView }): ReactNode {
       </div>
       <div className="text-muted flex shrink-0 items-center justify-between gap-1.5 text-xs @lg:flex-col @lg:items-end @lg:justify-start">
         <span className="flex gap-1.5">
-          {status !== "pending" && <Badge {...OUTCOMES[status]} />}
+          {status === "pending" ? <EscalatedBadge approval={approval} /> : <Badge {...OUTCOMES[status]} />}
           <RiskBadge level={riskLevel} />
         </span>
         <span>

@@ -4,6 +4,7 @@ import { useQuery, useQueryClient } from "@tanstack/react-query";
 import Link from "next/link";
 import { useState, type ReactNode } from "react";
 import { POLL_MS, readApi } from "@/components/shell/read-api";
+import { ApprovalRouting, EscalatedBadge } from "@/components/teams/approval-routing";
 import { Badge } from "@/components/ui/badge";
 import { Code, RawRecord } from "@/components/ui/code";
 import { Notice } from "@/components/ui/notice";
@@ -29,6 +30,7 @@ function Heading({ approval }: { approval: ApprovalView }): ReactNode {
       <div className="flex flex-wrap items-center gap-1.5">
         <RiskBadge level={riskLevel} />
         <Badge label={subject.kind === "action" ? "Held action" : isOpening ? "Request" : "Follow-up"} />
+        <EscalatedBadge approval={approval} />
         <span className="text-muted ml-auto flex text-sm">
           {status === "pending" ? (
             <span>
@@ -56,6 +58,7 @@ function Heading({ approval }: { approval: ApprovalView }): ReactNode {
         )}
         .
       </p>
+      <ApprovalRouting approval={approval} />
     </header>
   );
 }

@@ -7,11 +7,22 @@ import { formatCount } from "@/components/ui/words";
 import { ApprovalList } from "./approval-list";
 import { useInbox, type Inbox } from "./use-inbox";
 
-export function LiveInbox({ initial, limit }: { initial: Inbox; limit: number }): ReactNode {
-  const { items, total } = useInbox(initial, limit);
+export function LiveInbox({
+  initial,
+  limit,
+  teamId,
+}: {
+  initial: Inbox;
+  limit: number;
+  teamId?: string;
+}): ReactNode {
+  const { items, total } = useInbox(initial, limit, teamId);
   if (total === 0) {
     return (
-      <EmptyState icon={CheckCheck} title="Nothing is waiting">
+      <EmptyState
+        icon={CheckCheck}
+        title={teamId ? "Nothing is waiting in this queue" : "Nothing is waiting"}
+      >
         Risky requests and held actions appear here as they arrive.
       </EmptyState>
     );

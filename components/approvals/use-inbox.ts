@@ -1,14 +1,15 @@
 import { useQuery } from "@tanstack/react-query";
 import { POLL_MS, readApi } from "@/components/shell/read-api";
+import { withQuery } from "@/components/ui/address";
 import type { OutputOf } from "@/lib/features/use-cases";
 
 export type Inbox = OutputOf<"getInbox">;
 
 /** What waits, most urgent first, kept current. */
-export function useInbox(initial: Inbox, limit: number): Inbox & { unreachable: boolean } {
+export function useInbox(initial: Inbox, limit: number, teamId?: string): Inbox & { unreachable: boolean } {
   const { data, isError } = useQuery({
-    queryKey: ["approvals", "inbox", limit],
-    queryFn: ({ signal }) => readApi<Inbox>(`/inbox?limit=${limit}`, signal),
+    queryKey: ["approvals", "inbox", limit, teamId],
+    queryFn: ({ signal }) => readApi<Inbox>(withQuery("/inbox", { limit, teamId }), signal),
     initialData: initial,
     refetchInterval: POLL_MS,
   });

@@ -1,7 +1,18 @@
 "use client";
 
 import clsx from "clsx";
-import { Bot, Inbox, LayoutGrid, ScrollText, Target, Users, WifiOff, type LucideIcon } from "lucide-react";
+import {
+  Bell,
+  Bot,
+  Inbox,
+  LayoutGrid,
+  ScrollText,
+  Target,
+  User,
+  UsersRound,
+  WifiOff,
+  type LucideIcon,
+} from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
@@ -13,9 +24,16 @@ const ICONS: Record<Section["href"], LucideIcon> = {
   "/approvals": Inbox,
   "/intents": Target,
   "/agents": Bot,
-  "/people": Users,
+  "/teams": UsersRound,
+  "/people": User,
+  "/notifications": Bell,
   "/audit": ScrollText,
 };
+
+/** On a phone the bar holds more than fits, and scrolls. */
+function bringIntoView(link: HTMLElement | null): void {
+  link?.parentElement?.scrollTo({ left: link.offsetLeft - (innerWidth - link.offsetWidth) / 2 });
+}
 
 /** A column on a wide screen, and a bar under the thumb on a phone. */
 export function Navigation({ sections, waiting }: { sections: Section[]; waiting: number }): ReactNode {
@@ -27,7 +45,7 @@ export function Navigation({ sections, waiting }: { sections: Section[]; waiting
     <>
       <nav
         aria-label="Main"
-        className="bg-surface fixed inset-x-0 bottom-0 z-30 flex h-14 border-t md:static md:h-auto md:grow md:flex-col md:gap-px md:border-0 md:bg-transparent"
+        className="bg-surface fixed inset-x-0 bottom-0 z-30 flex h-14 border-t max-md:overflow-x-auto md:static md:h-auto md:grow md:flex-col md:gap-px md:border-0 md:bg-transparent"
       >
         {sections.map(({ href, label }) => {
           const Icon = ICONS[href];
@@ -36,9 +54,10 @@ export function Navigation({ sections, waiting }: { sections: Section[]; waiting
             <Link
               key={href}
               href={href}
+              ref={current ? bringIntoView : undefined}
               aria-current={current ? "page" : undefined}
               className={clsx(
-                "relative flex flex-1 flex-col items-center justify-center gap-0.5 text-[11px] font-medium -outline-offset-2 md:h-8 md:flex-none md:flex-row md:justify-start md:gap-2.5 md:rounded-md md:px-2 md:text-sm",
+                "relative flex min-w-18 flex-1 flex-col items-center justify-center gap-0.5 text-[11px] font-medium -outline-offset-2 md:h-8 md:flex-none md:flex-row md:justify-start md:gap-2.5 md:rounded-md md:px-2 md:text-sm",
                 current
                   ? "max-md:text-accent md:bg-line/70 max-md:shadow-[inset_0_2px]"
                   : "text-muted hover:text-ink md:hover:bg-hover",

@@ -6,7 +6,9 @@ const SECTIONS = [
   { href: "/approvals", label: "Approvals", permission: "approval:read" },
   { href: "/intents", label: "Intents", permission: "intent:read" },
   { href: "/agents", label: "Agents", permission: "agent:read" },
+  { href: "/teams", label: "Teams", permission: "team:read" },
   { href: "/people", label: "People", permission: "user:read" },
+  { href: "/notifications", label: "Notifications", permission: "notification:read" },
   { href: "/audit", label: "Audit log", permission: "audit:read" },
 ] as const satisfies { href: string; label: string; permission: PermissionName }[];
 

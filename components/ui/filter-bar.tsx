@@ -2,7 +2,7 @@
 
 import { usePathname, useRouter } from "next/navigation";
 import { useEffect, useRef, type ReactNode } from "react";
-import { withQuery } from "./address";
+import { withQuery, type Query } from "./address";
 import { ButtonLink } from "./button";
 import { Input, Select, type Option } from "./field";
 import { valuesOf } from "./form-values";
@@ -21,9 +21,12 @@ const ANY: Option = { value: "", label: "Any" };
 export function FilterBar({
   filters,
   values,
+  kept = {},
 }: {
   filters: Filter[];
   values: Record<string, string | undefined>;
+  /** Parameters that something else on the page sets. */
+  kept?: Query;
 }): ReactNode {
   const router = useRouter();
   const path = usePathname();
@@ -39,7 +42,8 @@ export function FilterBar({
   function apply(from: HTMLFormElement | null): void {
     if (!from) return;
     const { optional } = valuesOf(new FormData(from));
-    router.push(withQuery(path, Object.fromEntries(filters.map(({ name }) => [name, optional(name)]))));
+    const chosen = Object.fromEntries(filters.map(({ name }) => [name, optional(name)]));
+    router.push(withQuery(path, { ...kept, ...chosen }));
   }
 
   return (
@@ -76,7 +80,7 @@ export function FilterBar({
         ),
       )}
       {filters.some(({ name }) => values[name]) && (
-        <ButtonLink href={path} variant="quiet">
+        <ButtonLink href={withQuery(path, kept)} variant="quiet">
           Clear filters
         </ButtonLink>
       )}

@@ -15,13 +15,15 @@ interface Props<Value> {
   confirm: string;
   danger?: boolean;
   submit: (values: FormValues) => Promise<Outcome<Value>>;
-  /** What the dialog goes on to show, such as a secret. Without it, success closes the dialog. */
+  /** What the dialog goes on to show, such as a secret. With nothing to show, success closes the dialog. */
   reveal?: (value: Value) => ReactNode;
+  revealNote?: string;
   children?: ReactNode;
 }
 
 export function FormDialog<Value>(props: Props<Value>): ReactNode {
   const { trigger, title, description, confirm, danger = false, submit, reveal, children } = props;
+  const { revealNote = "Copy it now. Remit keeps only a hash, and cannot show it again." } = props;
   const [open, setOpen] = useState(false);
   const [done, setDone] = useState<{ value: Value }>();
 
@@ -42,7 +44,7 @@ export function FormDialog<Value>(props: Props<Value>): ReactNode {
           >
             <Dialog.Title className="pr-8 text-[15px] font-semibold">{title}</Dialog.Title>
             <Dialog.Description className="text-muted mt-1 mb-4 text-sm">
-              {done ? "Copy it now. Remit keeps only a hash, and cannot show it again." : description}
+              {done ? revealNote : description}
             </Dialog.Description>
             {done && reveal ? (
               <div className="space-y-4">
@@ -56,7 +58,10 @@ export function FormDialog<Value>(props: Props<Value>): ReactNode {
                 </div>
               </div>
             ) : (
-              <Form submit={submit} onDone={(value) => (reveal ? setDone({ value }) : toggle(false))}>
+              <Form
+                submit={submit}
+                onDone={(value) => (reveal?.(value) ? setDone({ value }) : toggle(false))}
+              >
                 {children}
                 <FormProblem />
                 <div className="flex flex-wrap justify-end gap-2 pt-1">

@@ -4,7 +4,11 @@ import { command, fileAction } from "../../tests/support/actions";
 export async function setScene(remit, pause = async () => {}) {
   const operator = await remit.addPerson("operator");
   const engineer = await remit.addPerson("engineer");
-  const agent = await remit.addAgent({ ownerId: engineer.id, home: "/home/agent" });
+  const team = await remit.admin.ok.post("/teams", {
+    name: "Checkout",
+    memberIds: [operator.id, engineer.id],
+  });
+  const agent = await remit.addAgent({ ownerId: engineer.id, teamId: team.id, home: "/home/agent" });
 
   const running = await agent.open(
     "Fix the rounding error in the checkout total and open a pull request, because customers are overcharged by a cent. Don't touch migrations.",
@@ -36,11 +40,11 @@ export async function setScene(remit, pause = async () => {}) {
     agentId: agent.id,
     draft: true,
   });
-  return { operator, engineer, agent, running, held, request, draft };
+  return { operator, engineer, team, agent, running, held, request, draft };
 }
 
 /** An address for each page that a signed-in person can reach. */
-export function pagesOf({ engineer, agent, running, held, draft }) {
+export function pagesOf({ engineer, team, agent, running, held, draft }) {
   return {
     "/": "/",
     "/approvals": "/approvals",
@@ -51,6 +55,9 @@ export function pagesOf({ engineer, agent, running, held, draft }) {
     "/intents/[id]/edit": `/intents/${draft.id}/edit`,
     "/agents": "/agents",
     "/agents/[id]": `/agents/${agent.id}`,
+    "/teams": "/teams",
+    "/teams/[id]": `/teams/${team.id}`,
+    "/notifications": "/notifications",
     "/people": "/people",
     "/people/[id]": `/people/${engineer.id}`,
     "/account": "/account",

@@ -2,7 +2,7 @@ import { Bot } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { load, requireViewer } from "@/app/_server/call";
-import { loadPeople } from "@/app/_server/directory";
+import { loadPeople, loadTeams } from "@/app/_server/directory";
 import { readQuery, type PageProps } from "@/app/_server/query";
 import { AgentList } from "@/components/agents/agent-list";
 import { RegisterAgent } from "@/components/agents/register-agent";
@@ -29,7 +29,16 @@ export default async function AgentsPage(props: PageProps): Promise<ReactNode> {
             ? "The agents that you own."
             : "Who may ask, where each may work, and who answers for it."
         }
-        actions={owners && <RegisterAgent owners={owners} viewerId={id} url={getBridge().publicUrl} />}
+        actions={
+          owners && (
+            <RegisterAgent
+              owners={owners}
+              teams={namedOptions(await loadTeams())}
+              viewerId={id}
+              url={getBridge().publicUrl}
+            />
+          )
+        }
       />
       <Card flush>
         {items.length > 0 ? (

@@ -17,6 +17,8 @@ const KINDS = {
   approval: { label: "Approvals" },
   action: { label: "Actions" },
   agent: { label: "Agents" },
+  team: { label: "Teams" },
+  channel: { label: "Channels" },
   user: { label: "People and sign-ins" },
   credential: { label: "Keys and tokens" },
   world_model: { label: "World model" },

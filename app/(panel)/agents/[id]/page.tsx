@@ -1,8 +1,9 @@
 import { Target } from "lucide-react";
 import type { Metadata } from "next";
+import Link from "next/link";
 import type { ReactNode } from "react";
 import { load, requireViewer } from "@/app/_server/call";
-import { loadPeople } from "@/app/_server/directory";
+import { loadPeople, loadTeams } from "@/app/_server/directory";
 import type { PageProps } from "@/app/_server/query";
 import { AgentBadge } from "@/components/agents/agent-badge";
 import { AgentControls, CreateKey } from "@/components/agents/agent-controls";
@@ -42,7 +43,9 @@ export default async function AgentPage({ params }: PageProps): Promise<ReactNod
             {can(viewer.role, "intent:create") && !disabled && (
               <ButtonLink href={`/intents/new?agentId=${id}`}>New intent</ButtonLink>
             )}
-            {owners && <AgentControls agent={agent} owners={owners} />}
+            {owners && (
+              <AgentControls agent={agent} owners={owners} teams={namedOptions(await loadTeams())} />
+            )}
           </>
         }
       />
@@ -50,6 +53,13 @@ export default async function AgentPage({ params }: PageProps): Promise<ReactNod
         <Card title="Settings">
           <Facts>
             <Fact label="Owner">{agent.ownerName ?? "Nobody"}</Fact>
+            <Fact label="Team">
+              {agent.teamId && (
+                <Link href={`/teams/${agent.teamId}`} className="link">
+                  {agent.teamName}
+                </Link>
+              )}
+            </Fact>
             <ListFact
               label="Roots"
               items={workspaces.map((root) => (

@@ -1,0 +1,31 @@
+import { UsersRound } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { formatDuration, plural } from "@/components/ui/words";
+import type { TeamView } from "@/lib/features/teams/teams";
+
+export function TeamList({ teams }: { teams: TeamView[] }): ReactNode {
+  return (
+    <ul className="divide-y">
+      {teams.map(({ id, name, members, agentCount, escalateAfterSeconds }) => (
+        <li key={id} className="hover:bg-sunken relative flex items-center gap-3 px-4 py-2.5 text-sm">
+          <span className="text-muted grid size-7 shrink-0 place-items-center rounded-md border">
+            <UsersRound className="size-4" aria-hidden />
+          </span>
+          <div className="min-w-0 grow">
+            <Link href={`/teams/${id}`} prefetch={false} className="row-link block truncate font-medium">
+              {name}
+            </Link>
+            <p className="text-muted truncate text-xs">
+              {members.map((member) => member.name).join(", ") || "No members"}
+            </p>
+          </div>
+          <span className="text-muted w-44 shrink-0 max-sm:hidden">
+            Escalates after {formatDuration(escalateAfterSeconds * 1000)}
+          </span>
+          <span className="text-muted w-20 shrink-0 text-right">{plural(agentCount, "agent")}</span>
+        </li>
+      ))}
+    </ul>
+  );
+}
