@@ -159,8 +159,11 @@ it("exits 2 on bad input and 1 on a refusal, with the problem as JSON", async ()
   ]) {
     const plain = await remit.run(...args);
     expect(plain, args.join(" ")).toMatchObject({ status, stdout: "" });
-    expect(await remit.json(...args), args.join(" ")).toMatchObject({ code, detail: plain.message });
+    expect(await remit.json(...args), args.join(" ")).toMatchObject({ code, detail: expect.any(String) });
   }
+  expect(await terminalOf(url, admin).run("intents", "create", "Fix it")).toMatchObject({
+    message: expect.stringMatching(/^--agent is required/),
+  });
 });
 
 it("pauses and resumes one agent, or all", async () => {
@@ -200,13 +203,18 @@ it("works as a program, with the saved sign-in", async () => {
   writeFileSync(connectionFile("person", scratch.root), JSON.stringify({ url, key: admin.secret }));
   const remit = (...args) => runRemit(args, { HOME: scratch.root }).exited;
   expect(
-    await Promise.all([remit("intents", "list"), remit("intents", "list", "--limit", "0", "--json")]),
+    await Promise.all([
+      remit("intents", "list"),
+      remit("intents", "list", "--limit", "0", "--json"),
+      remit("approvals", "show", "--json"),
+    ]),
   ).toMatchObject([
     { status: 0, stdout: expect.stringContaining(ref), stderr: "" },
     {
       status: 2,
       stdout: expect.stringContaining('"code":"invalid_input"'),
-      stderr: expect.stringContaining("limit"),
+      stderr: expect.stringContaining("--limit"),
     },
+    { status: 2, stdout: expect.stringContaining('"code":"bad_usage"') },
   ]);
 });

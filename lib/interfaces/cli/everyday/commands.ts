@@ -14,6 +14,12 @@ const RISK = ["--risk <level>", "only low, medium, high or critical"] as const;
 
 /** A verb gets its flags and its arguments, by name, in one object. It is loaded only when it is run. */
 function runs(command: Command, load: Load): void {
+  command.exitOverride((error) => {
+    if (error.exitCode !== 0 && command.getOptionValue("json") === true) {
+      process.stdout.write(`${JSON.stringify({ code: "bad_usage", detail: error.message })}\n`);
+    }
+    throw error;
+  });
   command.option("--json", "print the API's JSON, also for an error").action(async () => {
     const named = command.registeredArguments.map(
       (each, index) => [each.name(), command.args[index]] as const,

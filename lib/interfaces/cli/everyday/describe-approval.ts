@@ -1,4 +1,5 @@
 import { describePermission } from "../../../engine/capture/describe";
+import { capitalise } from "../../../engine/capture/prose";
 import { describeEffect } from "../../../engine/policy/describe-effect";
 import type { ApprovalView } from "../../../features/approvals/approval-view";
 import type {
@@ -54,7 +55,10 @@ function describeAction({
   return [
     ...field("Workspace", workspace),
     ...field("Action", `${action.type}${execute ? ", which the server performs once it is approved" : ""}`),
-    ...parts.flatMap(([name, value]) => quoted(`  ${name}`, asText(value))),
+    ...parts
+      .map(([name, value]) => quoted(capitalise(name), asText(value)))
+      .sort((one, other) => one.length - other.length)
+      .flat(),
     ...(action.compensate === undefined ? [] : quoted("To undo it", asText(action.compensate))),
     ...(action.description ? quoted("Agent says", action.description) : []),
     ...field(

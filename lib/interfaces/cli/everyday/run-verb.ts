@@ -19,6 +19,16 @@ export interface Outcome {
 
 export type Verb<Given> = (server: Server, given: Given) => Promise<Outcome>;
 
+const FLAGS = new Map([
+  ["agentId", "--agent"],
+  ["forIntent", "--for-intent"],
+  ["rawInput", "The request"],
+  ["riskLevel", "--risk"],
+  ["sessionId", "--session"],
+  ["subjectHash", "--subject-hash"],
+  ...["cursor", "kind", "limit", "reason", "status", "workspace"].map((name) => [name, `--${name}`] as const),
+]);
+
 /** These verbs get a record, a page or the state of the pause. */
 const outlineSchema = z.union([
   z.object({ id: z.string() }),
@@ -33,6 +43,11 @@ function checkingAnswers(api: ApiCaller, url: string): ApiCaller {
       if (outlineSchema.safeParse(answer).success) return answer;
       throw new RemitClientError("bad_answer", `${url} answered, but not as Remit would.`);
     });
+}
+
+/** The server's sentence about bad input begins with the member at fault, which the person knows as a flag. */
+function inTermsOfFlags(message: string): string {
+  return message.replace(/^\w+/, (member) => FLAGS.get(member) ?? member);
 }
 
 /** A failure before any answer has no status, but otherwise reads as the API's own problems do. */
@@ -56,6 +71,6 @@ export async function runVerb<Given extends { json?: boolean }>(
     if (!(error instanceof CommandError)) throw error;
     if (given.json) await print([jsonForTerminal(toProblem(error))]);
     // The server's sentence may quote a name that someone else chose.
-    throw new CommandError(forTerminal(error.message), error.exitCode);
+    throw new CommandError(forTerminal(inTermsOfFlags(error.message)), error.exitCode);
   }
 }
