@@ -2,6 +2,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { load, requireViewer } from "@/app/_server/call";
 import { chosenTheme } from "@/app/_server/theme";
+import { OverallPause } from "@/components/agents/pause-controls";
 import { FailureWarning } from "@/components/notifications/failure-warning";
 import { AccountMenu } from "@/components/shell/account-menu";
 import { Navigation } from "@/components/shell/navigation";
@@ -13,6 +14,7 @@ import { can } from "@/lib/engine/access/permissions";
 export default async function PanelLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const { name, role } = await requireViewer();
   const { total } = await load("getInbox", { limit: 1 });
+  const pause = await load("getPause", {});
   const health = can(role, "notification:retry") && (await load("getNotificationHealth", {}));
   return (
     <Providers>
@@ -31,6 +33,7 @@ export default async function PanelLayout({ children }: { children: ReactNode })
       </header>
       <main id="content" className="bg-page min-h-dvh md:ml-56">
         <div className="mx-auto max-w-6xl space-y-5 px-4 pt-5 pb-24 md:px-8 md:py-7">
+          <OverallPause initial={pause} mayResume={can(role, "intent:overrule")} />
           {health && <FailureWarning initial={health} />}
           {children}
         </div>

@@ -1,3 +1,5 @@
+import { z } from "zod";
+import { patchedPaths } from "@/lib/engine/effects/patch";
 import type { RecordedAction } from "@/lib/features/audit/event-types";
 
 export interface ActionParts {
@@ -17,6 +19,8 @@ const KINDS: Record<
   command_execution: { phrase: "run a command", verb: "Run", label: "Command", naming: ["command"] },
   file_read: { phrase: "read a file", verb: "Read", label: "Path", naming: ["path"] },
   file_write: { phrase: "write a file", verb: "Write", label: "Path", naming: ["path"] },
+  file_patch: { phrase: "apply a patch", verb: "Patch", label: "Files", naming: ["path"] },
+  other: { phrase: "use another tool", verb: "Use", label: "Tool", naming: ["tool"] },
   file_delete: { phrase: "delete a file", verb: "Delete", label: "Path", naming: ["path"] },
   api_call: { phrase: "make an HTTP call", verb: "Call", label: "Request", naming: ["method", "url"] },
   mcp_call: {
@@ -31,6 +35,9 @@ const KINDS: Record<
 const LABELS = new Map([
   ["cwd", "Working folder"],
   ["content", "Content"],
+  ["edits", "Changes"],
+  ["patch", "Patch"],
+  ["input", "Input"],
   ["headers", "Headers"],
   ["body", "Body"],
   ["arguments", "Arguments"],
@@ -39,8 +46,23 @@ const LABELS = new Map([
 const asText = (value: unknown): string =>
   typeof value === "string" ? value : JSON.stringify(value, null, 2);
 
-export function partsOf({ type, parameters, compensate }: RecordedAction): ActionParts {
-  const kind = KINDS[type];
+const editsSchema = z.array(z.object({ from: z.string(), to: z.string() }));
+
+function asDiff(value: unknown): string {
+  const marked = (mark: string, text: string): string[] =>
+    text === "" ? [] : text.split("\n").map((line) => mark + line);
+  const hunks = editsSchema
+    .safeParse(value)
+    .data?.map(({ from, to }) => [...marked("- ", from), ...marked("+ ", to)].join("\n"));
+  return hunks?.join("\n\n") ?? asText(value);
+}
+
+export function partsOf({ type, parameters: given, compensate }: RecordedAction): ActionParts {
+  const parameters =
+    type === "file_patch" && typeof given.patch === "string"
+      ? { ...given, path: patchedPaths(given.patch) }
+      : given;
+  const kind = type === "other" && typeof parameters.tool !== "string" ? undefined : KINDS[type];
   if (!kind) {
     const blocks = [{ label: "Parameters", text: asText(parameters) }];
     return { phrase: "use another tool", verb: "Use", target: JSON.stringify(parameters), blocks };
@@ -48,7 +70,10 @@ export function partsOf({ type, parameters, compensate }: RecordedAction): Actio
   const target = kind.naming.map((name) => asText(parameters[name])).join(kind.joiner ?? " ");
   const others = Object.entries(parameters)
     .filter(([name, value]) => !kind.naming.includes(name) && name !== "contentBytes" && value !== undefined)
-    .map(([name, value]) => ({ label: LABELS.get(name) ?? name, text: asText(value) }));
+    .map(([name, value]) => ({
+      label: LABELS.get(name) ?? name,
+      text: name === "edits" ? asDiff(value) : asText(value),
+    }));
   const undo = compensate === undefined ? [] : [{ label: "To undo it", text: asText(compensate) }];
   return {
     phrase: kind.phrase,

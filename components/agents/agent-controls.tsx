@@ -35,6 +35,7 @@ export function AgentControls({
             teamId: teams.length > 0 ? (optional("teamId") ?? null) : undefined,
             workspaces: lines("workspaces"),
             mode: optional("shadow") ? "shadow" : "enforce",
+            trustPrompts: optional("trustPrompts") !== undefined,
           })
         }
       >

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { Choice, Input, Select, Textarea, type Option } from "@/components/ui/field";
 import type { AgentView } from "@/lib/features/agents/agents";
+import { TRUST_PROMPTS } from "./setup-facts";
 
 /** The settings that can still be changed later. */
 export function AgentFields({
@@ -50,7 +51,13 @@ export function AgentFields({
         name="shadow"
         label="Shadow mode"
         defaultChecked={agent?.mode === "shadow"}
-        hint="Record what would be held or denied, but allow it. Guardrails and halts still hold."
+        hint="Record what would be held or denied, but allow it. Guardrails, halts and pauses still hold."
+      />
+      <Choice
+        name="trustPrompts"
+        label="Trust prompts"
+        defaultChecked={agent?.trustPrompts}
+        hint={TRUST_PROMPTS}
       />
     </>
   );

@@ -44,6 +44,7 @@ export function RegisterAgent({
           home: optional("home"),
           location: text("location") === "remote" ? "remote" : "local",
           mode: optional("shadow") ? "shadow" : "enforce",
+          trustPrompts: optional("trustPrompts") !== undefined,
         })
       }
       reveal={({ key, workspaces }) => <NewKey url={url} workspaces={workspaces} secret={key} />}

@@ -32,12 +32,20 @@ function Row({ approval }: { approval: ApprovalView }): ReactNode {
         <p className="truncate">
           {subject.kind === "action" ? (
             <Code>{partsOf(subject.action).target.slice(0, GLIMPSE_CHARS)}</Code>
+          ) : subject.kind === "agent" ? (
+            <Code>{subject.setup.workspaces.join(", ")}</Code>
           ) : (
             subject.structured.permissions.map(describePermission).join(" · ")
           )}
         </p>
         <p className="text-muted truncate text-xs @max-xs:hidden">
-          {notes.filter(Boolean).join(" · ")} · <Code>{subject.workspace}</Code>
+          {notes.filter(Boolean).join(" · ")}
+          {subject.kind !== "agent" && (
+            <>
+              {" · "}
+              <Code>{subject.workspace}</Code>
+            </>
+          )}
         </p>
       </div>
       <div className="text-muted flex shrink-0 items-center justify-between gap-1.5 text-xs @lg:flex-col @lg:items-end @lg:justify-start">

@@ -18,9 +18,14 @@ import { DecisionBar } from "./decision-bar";
 import { headlineOf } from "./headline";
 import { OutcomeNotice } from "./outcome-notice";
 import { OUTCOMES } from "./outcomes";
-import { HeldAction, HeldRequest } from "./subject-detail";
+import { SubjectDetail } from "./subject-detail";
 import { useInbox, type Inbox } from "./use-inbox";
 import { Votes } from "./votes";
+
+function kindOf(subject: ApprovalView["subject"]): string {
+  if (subject.kind === "intent") return subject.opening ? "Request" : "Follow-up";
+  return subject.kind === "action" ? "Held action" : "Agent setup";
+}
 
 function Heading({ approval }: { approval: ApprovalView }): ReactNode {
   const { subject, status, riskLevel, expiresAt, requesterName, intentId, intentRef, intentWhat } = approval;
@@ -29,7 +34,7 @@ function Heading({ approval }: { approval: ApprovalView }): ReactNode {
     <header className="space-y-2">
       <div className="flex flex-wrap items-center gap-1.5">
         <RiskBadge level={riskLevel} />
-        <Badge label={subject.kind === "action" ? "Held action" : isOpening ? "Request" : "Follow-up"} />
+        <Badge label={kindOf(subject)} />
         <EscalatedBadge approval={approval} />
         <span className="text-muted ml-auto flex text-sm">
           {status === "pending" ? (
@@ -43,14 +48,25 @@ function Heading({ approval }: { approval: ApprovalView }): ReactNode {
       </div>
       <h1 className="text-lg leading-snug font-semibold tracking-tight">{headlineOf(approval)}</h1>
       <p className="text-muted text-sm">
-        In{" "}
-        <span className="text-ink">
-          <Code>{subject.workspace}</Code>
-        </span>
-        , for{" "}
-        <Link href={`/intents/${intentId}`} className="link text-ink">
-          <bdi>{isOpening ? intentRef : intentWhat}</bdi>
-        </Link>
+        {subject.kind === "agent" ? (
+          <>
+            For{" "}
+            <Link href={`/agents/${approval.agentId}`} className="link text-ink">
+              <bdi>{approval.agentName}</bdi>
+            </Link>
+          </>
+        ) : (
+          <>
+            In{" "}
+            <span className="text-ink">
+              <Code>{subject.workspace}</Code>
+            </span>
+            , for{" "}
+            <Link href={`/intents/${intentId}`} className="link text-ink">
+              <bdi>{isOpening ? intentRef : intentWhat}</bdi>
+            </Link>
+          </>
+        )}
         {requesterName && (
           <>
             , requested by <bdi className="text-ink">{requesterName}</bdi>
@@ -100,7 +116,7 @@ export function ApprovalPanel({ initial, inbox, inboxLimit, viewerId }: Props): 
           {status === "pending" && subjectHash !== firstHash && (
             <Notice tone="warn" role="alert" title="This request has been narrowed since you opened it." />
           )}
-          {subject.kind === "action" ? <HeldAction subject={subject} /> : <HeldRequest subject={subject} />}
+          <SubjectDetail subject={subject} />
           <Votes approval={approval} />
           <RawRecord record={approval} />
         </div>

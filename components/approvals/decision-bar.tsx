@@ -22,6 +22,7 @@ function approveLabel(approval: ApprovalView): string {
   const mine = approvalsSoFar(approval) + 1;
   if (mine < quorum) return `Add approval ${mine} of ${quorum}`;
   if (subject.kind === "intent") return "Approve for this intent";
+  if (subject.kind === "agent") return "Approve and change the agent";
   return subject.execute ? "Approve and run once" : "Approve once";
 }
 
@@ -89,7 +90,9 @@ export function DecisionBar({ approval, settle }: Props): ReactNode {
             description={
               endsIntent
                 ? "The intent ends, and every further action under it is denied."
-                : "The intent goes on, with what it was already allowed."
+                : subject.kind === "agent"
+                  ? "The agent stays as it is."
+                  : "The intent goes on, with what it was already allowed."
             }
             confirm={endsIntent ? "Refuse and end the intent" : "Refuse and tell the agent"}
             danger
@@ -100,7 +103,11 @@ export function DecisionBar({ approval, settle }: Props): ReactNode {
               label="Reason"
               rows={3}
               maxLength={LIMITS.reasonChars}
-              hint={`${agentName} can read this, so say what it should do instead.`}
+              hint={
+                subject.kind === "agent"
+                  ? "Its owner can read this."
+                  : `${agentName} can read this, so say what it should do instead.`
+              }
             />
           </FormDialog>
         </div>

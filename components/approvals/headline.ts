@@ -9,6 +9,11 @@ export function headlineOf({ subject, agentName = "An agent", status }: Approval
   if (subject.kind === "intent") {
     return `${agentName} ${wants} ${subject.opening ? "clearance" : "more clearance"} for “${revealed(subject.structured.what)}”`;
   }
+  if (subject.kind === "agent") {
+    const { location, mode } = subject.setup;
+    const wishes = [location === "local" && "folders on this server", mode === "shadow" && "shadow mode"];
+    return `The owner of ${agentName} ${wants} ${wishes.filter(Boolean).join(" and ")} for it`;
+  }
   const [first = partsOf(subject.action).phrase, ...others] = effectPhrases(
     subject.effects,
     subject.workspace,

@@ -16,7 +16,7 @@ export function LiveInbox({
   limit: number;
   teamId?: string;
 }): ReactNode {
-  const { items, total } = useInbox(initial, limit, teamId);
+  const { items, total } = useInbox(initial, limit, { teamId });
   if (total === 0) {
     return (
       <EmptyState

@@ -9,11 +9,15 @@ import type { ApprovalView } from "@/lib/features/approvals/approval-view";
 import type { Verdict } from "@/lib/features/decisions/verdict";
 import { OUTCOMES } from "./outcomes";
 
-function sentenceOf({ status, decidedBy, decidedByName }: ApprovalView, viewerId: string): string {
+function sentenceOf({ status, decidedBy, decidedByName, reason }: ApprovalView, viewerId: string): string {
   const who = decidedBy === viewerId ? "You" : decidedByName;
   if (status === "approved") return `${who} approved this`;
   if (status === "rejected") return `${who} refused this`;
-  return status === "expired" ? "This expired unanswered" : "This was withdrawn when its intent ended";
+  return status === "expired"
+    ? "This expired unanswered"
+    : reason
+      ? "This was withdrawn"
+      : "This was withdrawn when its intent ended";
 }
 
 /** An approved action is judged again on release, and a halt or a newer constraint can still deny it. */
@@ -42,7 +46,9 @@ export function OutcomeNotice({
   const { status, decidedAt, reason, intentId, actionId } = approval;
   const onward = nextId
     ? { href: `/approvals/${nextId}`, label: "Next waiting" }
-    : { href: `/intents/${intentId}`, label: "Open the intent" };
+    : intentId
+      ? { href: `/intents/${intentId}`, label: "Open the intent" }
+      : { href: `/agents/${approval.agentId}`, label: "Open the agent" };
   return (
     <>
       <Notice
@@ -59,7 +65,7 @@ export function OutcomeNotice({
           </ButtonLink>
         }
       >
-        {reason && <bdi>“{reason}”</bdi>}
+        {reason && <bdi>{status === "withdrawn" ? reason : `“${reason}”`}</bdi>}
       </Notice>
       {status === "approved" && actionId && <DeniedOnRelease actionId={actionId} />}
     </>

@@ -1,11 +1,12 @@
 import { TriangleAlert, Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { ActionBlocks, EffectsFact, ReasonsFact } from "@/components/actions/action-detail";
+import { SetupFacts } from "@/components/agents/setup-facts";
 import { RawRequest } from "@/components/intents/raw-request";
 import { ConstraintsFact, PermissionsFact, ReadingFact } from "@/components/intents/structure-facts";
 import { Disclosure } from "@/components/ui/code";
 import { Fact, Facts, ListFact } from "@/components/ui/facts";
-import type { ActionSubject, RequestSubject } from "@/lib/features/approvals/subjects";
+import type { ActionSubject, RequestSubject, Subject } from "@/lib/features/approvals/subjects";
 import { allowsLastingChange } from "./can-be-undone";
 
 function UndoFact({ lasting, children }: { lasting: boolean; children: string }): ReactNode {
@@ -20,7 +21,7 @@ function UndoFact({ lasting, children }: { lasting: boolean; children: string })
   );
 }
 
-export function HeldAction({ subject }: { subject: ActionSubject }): ReactNode {
+function HeldAction({ subject }: { subject: ActionSubject }): ReactNode {
   const { action, effects, reasons, reversible, execute, workspace } = subject;
   return (
     <>
@@ -43,11 +44,7 @@ export function HeldAction({ subject }: { subject: ActionSubject }): ReactNode {
   );
 }
 
-export function HeldRequest({
-  subject: { rawInput, structured, lifts },
-}: {
-  subject: RequestSubject;
-}): ReactNode {
+function HeldRequest({ subject: { rawInput, structured, lifts } }: { subject: RequestSubject }): ReactNode {
   const lasting = structured.permissions.some(allowsLastingChange);
   return (
     <>
@@ -73,4 +70,20 @@ export function HeldRequest({
       </Disclosure>
     </>
   );
+}
+
+export function SubjectDetail({ subject }: { subject: Subject }): ReactNode {
+  switch (subject.kind) {
+    case "action":
+      return <HeldAction subject={subject} />;
+    case "intent":
+      return <HeldRequest subject={subject} />;
+    case "agent":
+      return (
+        <Facts>
+          <SetupFacts setup={subject.setup} />
+          <UndoFact lasting={false}>Yes. An admin can change or disable the agent at any time.</UndoFact>
+        </Facts>
+      );
+  }
 }

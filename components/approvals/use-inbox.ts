@@ -6,12 +6,17 @@ import type { OutputOf } from "@/lib/features/use-cases";
 export type Inbox = OutputOf<"getInbox">;
 
 /** What waits, most urgent first, kept current. */
-export function useInbox(initial: Inbox, limit: number, teamId?: string): Inbox & { unreachable: boolean } {
+export function useInbox(
+  initial: Inbox,
+  limit: number,
+  { teamId, inBackground = false }: { teamId?: string; inBackground?: boolean } = {},
+): Inbox & { unreachable: boolean } {
   const { data, isError } = useQuery({
     queryKey: ["approvals", "inbox", limit, teamId],
     queryFn: ({ signal }) => readApi<Inbox>(withQuery("/inbox", { limit, teamId }), signal),
     initialData: initial,
     refetchInterval: POLL_MS,
+    refetchIntervalInBackground: inBackground,
   });
   return { ...data, unreachable: isError };
 }

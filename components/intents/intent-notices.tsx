@@ -11,7 +11,7 @@ import { END_REASONS } from "./statuses";
 function Waiting({ approval }: { approval: ApprovalView }): ReactNode {
   const { id, subject, standing, expiresAt, riskLevel } = approval;
   const title =
-    subject.kind === "action"
+    subject.kind !== "intent"
       ? headlineOf(approval)
       : `${subject.opening ? "This request" : "A follow-up"} waits for approval`;
   return (

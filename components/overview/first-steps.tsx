@@ -6,8 +6,8 @@ import { Card } from "@/components/ui/page";
 const STEPS = [
   {
     key: "agent",
-    title: "Register an agent",
-    text: "Name the folders that it may work in, and get its key.",
+    title: "Connect an agent",
+    text: "One command connects the coding agent that you already use.",
     href: "/agents",
     action: "Open Agents",
   },

@@ -18,6 +18,7 @@ import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
 import { useInbox, type Inbox as InboxData } from "@/components/approvals/use-inbox";
 import type { Section } from "./sections";
+import { useTabCount } from "./use-tab-count";
 
 const ICONS: Record<Section["href"], LucideIcon> = {
   "/": LayoutGrid,
@@ -39,7 +40,8 @@ function bringIntoView(link: HTMLElement | null): void {
 export function Navigation({ sections, waiting }: { sections: Section[]; waiting: number }): ReactNode {
   const path = usePathname();
   const initial: InboxData = { items: [], total: waiting };
-  const { total, unreachable } = useInbox(initial, 1);
+  const { total, unreachable } = useInbox(initial, 1, { inBackground: true });
+  useTabCount(total);
 
   return (
     <>

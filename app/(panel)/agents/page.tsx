@@ -5,7 +5,10 @@ import { load, requireViewer } from "@/app/_server/call";
 import { loadPeople, loadTeams } from "@/app/_server/directory";
 import { readQuery, type PageProps } from "@/app/_server/query";
 import { AgentList } from "@/components/agents/agent-list";
+import { PauseAllAgents } from "@/components/agents/pause-controls";
 import { RegisterAgent } from "@/components/agents/register-agent";
+import { ConnectGuide } from "@/components/connect/connect-guide";
+import { ButtonLink } from "@/components/ui/button";
 import { namedOptions } from "@/components/ui/options";
 import { Card, EmptyState, PageHeader } from "@/components/ui/page";
 import { PAGE_SIZE, Pager } from "@/components/ui/pager";
@@ -18,6 +21,8 @@ export default async function AgentsPage(props: PageProps): Promise<ReactNode> {
   const { id, role } = await requireViewer();
   const { cursor } = await readQuery(props);
   const { items, nextCursor } = await load("listAgents", { cursor, limit: PAGE_SIZE });
+  const { paused } = await load("getPause", {});
+  const url = getBridge().publicUrl;
   const owners =
     can(role, "agent:manage") && namedOptions((await loadPeople()).filter(({ disabled }) => !disabled));
   return (
@@ -30,14 +35,18 @@ export default async function AgentsPage(props: PageProps): Promise<ReactNode> {
             : "Who may ask, where each may work, and who answers for it."
         }
         actions={
-          owners && (
-            <RegisterAgent
-              owners={owners}
-              teams={namedOptions(await loadTeams())}
-              viewerId={id}
-              url={getBridge().publicUrl}
-            />
-          )
+          <>
+            <ButtonLink href="/agents/shadow">Shadow report</ButtonLink>
+            {can(role, "intent:overrule") && !paused && <PauseAllAgents />}
+            {owners && (
+              <RegisterAgent
+                owners={owners}
+                teams={namedOptions(await loadTeams())}
+                viewerId={id}
+                url={url}
+              />
+            )}
+          </>
         }
       />
       <Card flush>
@@ -46,12 +55,13 @@ export default async function AgentsPage(props: PageProps): Promise<ReactNode> {
         ) : (
           <EmptyState icon={Bot} title="No agents yet">
             {owners
-              ? "Register one to get its key, and a first request to paste into a terminal."
-              : "An admin registers agents, and names an owner for each."}
+              ? "Connect a coding agent as below, or register one of your own making to get its key."
+              : "An agent appears here once it is connected."}
           </EmptyState>
         )}
       </Card>
       <Pager path="/agents" query={{ cursor }} nextCursor={nextCursor} />
+      {can(role, "agent:register") && <ConnectGuide url={url} />}
     </>
   );
 }

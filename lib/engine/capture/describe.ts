@@ -16,12 +16,14 @@ const HOST_VERBS: Verbs = {
 
 /** What a permission allows, in full: "Deploy in production", "Write to ~/.zshrc". */
 export function describePermission(permission: Permission): string {
-  const { environment, targets, riskLevel, timeWindow, requiresApproval } = permission.conditions ?? {};
+  const { environment, targets, riskLevel, timeWindow, requiresApproval, exact } =
+    permission.conditions ?? {};
   return capitalise(
     [
       describeAccess(permission),
       environment && ` in ${environment}`,
       targets?.length && ` (only ${listInWords(targets, "and")})`,
+      exact && " (nothing below it)",
       riskLevel && `, up to ${riskLevel} risk`,
       timeWindow === "business_hours" && ", during business hours",
       requiresApproval && ", asking each time",

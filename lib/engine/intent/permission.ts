@@ -31,6 +31,8 @@ export const permissionSchema = z.object({
       environment: environmentSchema.optional(),
       /** Covers only these services, branches or databases. */
       targets: listOf(sentenceSchema).optional(),
+      /** Covers only the very paths in `scope`, and nothing below them. */
+      exact: z.boolean().optional(),
     })
     .optional(),
   /** The words of the request that asked for it. */

@@ -1,7 +1,10 @@
-import type { Effect } from "../../engine/effects/effect";
+import type { CapabilityEffect, Effect } from "../../engine/effects/effect";
+import { PART } from "../../engine/effects/parts";
 import { isWithin } from "../../engine/effects/paths";
 import type { Permission } from "../../engine/intent/permission";
+import { LIMITS } from "../../engine/limits";
 import { traitsOf } from "../../engine/policy/capability-traits";
+import { partsOf } from "../../engine/policy/permissions/capability-need";
 import type { Transaction } from "../../platform/writer/transaction";
 import { grantRequest } from "../intents/grant-request";
 import { findIntent } from "../intents/intent-store";
@@ -10,22 +13,35 @@ import { currentWorldModel } from "../world-model/current-world-model";
 import type { Approval } from "./approval-store";
 
 /** A scope is read as a glob, so only a name that can mean nothing but itself is granted. */
-const PLAIN_NAME = /^[\w.:/@-]{1,200}$/;
+const PLAIN_NAME = /^[\p{L}\p{N}_.:/@# -]{1,400}$/u;
 
-function permissionsFor(effect: Effect): Permission[] {
+/** The finest words in which the effect can be named: its parts, or else its target. */
+function targetsOf(effect: CapabilityEffect): string[] {
+  const { name, target, parts } = effect;
+  if (target === undefined) return [...partsOf(effect)];
+  if (name === "forge.write") return partsOf(effect).map((part) => PART.inRepository(part, target));
+  return parts?.length ? parts : [target];
+}
+
+function permissionsFor(effect: Effect, workspace: string): Permission[] {
   if (effect.kind === "network" && (effect.access === "write" || effect.carriesLocalData)) {
     return [{ resource: "network", actions: ["write"], scope: [effect.host] }];
   }
+  // A delete outside the workspace is either of scratch files, which needs no grant, or a high risk.
+  if (effect.kind === "file" && effect.access !== "delete" && !isWithin(effect.path, workspace)) {
+    const conditions = effect.recursive ? {} : { conditions: { exact: true } };
+    return [{ resource: "filesystem", actions: [effect.access], scope: [effect.path], ...conditions }];
+  }
   if (effect.kind !== "capability" || traitsOf(effect.name).risk === "low") return [];
-  const { name, environment, target } = effect;
-  const conditions = { ...(environment && { environment }), ...(target && { targets: [target] }) };
+  const { name, environment } = effect;
+  const targets = targetsOf(effect);
+  const conditions = { ...(environment && { environment }), ...(targets.length > 0 && { targets }) };
   return [{ resource: "process", actions: ["execute"], scope: [name], conditions }];
 }
 
 /**
  * What would spare a held action's like from asking again, if one person may give that. Whoever widens a
- * scope is its requester, so it is never offered where a requester's own approval would not do. Nor is it
- * for paths outside the workspace, since a permission covers everything below a path.
+ * scope is its requester, so it is never offered where a requester's own approval would not do.
  */
 export function grantableBy(approval: Approval): Permission[] | undefined {
   const { subject, riskLevel, quorum, separateDuties } = approval;
@@ -33,18 +49,13 @@ export function grantableBy(approval: Approval): Permission[] | undefined {
   const { reasons, effects, workspace } = subject;
   if (reasons.some(({ decision, rule }) => decision === "ask" && rule !== "intent.not_granted"))
     return undefined;
-  if (
-    effects.some(
-      (effect) => effect.kind === "file" && effect.access !== "read" && !isWithin(effect.path, workspace),
-    )
-  )
-    return undefined;
 
-  const permissions = [
-    ...new Map(effects.flatMap(permissionsFor).map((each) => [JSON.stringify(each), each])).values(),
-  ];
+  const all = effects.flatMap((effect) => permissionsFor(effect, workspace));
+  const permissions = [...new Map(all.map((each) => [JSON.stringify(each), each])).values()];
   const names = permissions.flatMap(({ scope, conditions }) => [...scope, ...(conditions?.targets ?? [])]);
-  return names.length > 0 && names.every((name) => PLAIN_NAME.test(name)) ? permissions : undefined;
+  const isNameable =
+    names.length > 0 && names.length <= LIMITS.listItems && names.every((name) => PLAIN_NAME.test(name));
+  return isNameable ? permissions : undefined;
 }
 
 /** Follows the action's release, and grants nothing if that denied it after all. */

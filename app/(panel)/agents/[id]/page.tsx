@@ -8,11 +8,13 @@ import type { PageProps } from "@/app/_server/query";
 import { AgentBadge } from "@/components/agents/agent-badge";
 import { AgentControls, CreateKey } from "@/components/agents/agent-controls";
 import { firstRequest } from "@/components/agents/first-request";
+import { AgentPause, PauseAgent } from "@/components/agents/pause-controls";
+import { SetupFacts, TRUST_PROMPTS } from "@/components/agents/setup-facts";
 import { CredentialList } from "@/components/identity/credential-list";
 import { IntentList } from "@/components/intents/intent-list";
 import { ButtonLink } from "@/components/ui/button";
 import { Code, CodeBlock } from "@/components/ui/code";
-import { Fact, Facts, ListFact } from "@/components/ui/facts";
+import { Fact, Facts } from "@/components/ui/facts";
 import { namedOptions } from "@/components/ui/options";
 import { Card, EmptyState, PageHeader } from "@/components/ui/page";
 import { Time } from "@/components/ui/time";
@@ -24,8 +26,9 @@ export const metadata: Metadata = { title: "Agent" };
 export default async function AgentPage({ params }: PageProps): Promise<ReactNode> {
   const viewer = await requireViewer();
   const agent = await load("getAgent", await params);
-  const { id, name, workspaces, home, ownerId, disabled } = agent;
+  const { id, name, workspaces, ownerId, disabled } = agent;
   const intents = await load("listIntents", { agentId: id, limit: 5 });
+  const stops = can(viewer.role, "intent:stop");
   const manages = can(viewer.role, "agent:manage");
   const owners =
     manages &&
@@ -43,12 +46,23 @@ export default async function AgentPage({ params }: PageProps): Promise<ReactNod
             {can(viewer.role, "intent:create") && !disabled && (
               <ButtonLink href={`/intents/new?agentId=${id}`}>New intent</ButtonLink>
             )}
+            {agent.mode === "shadow" && (
+              <ButtonLink href={`/agents/shadow?agentId=${id}`}>Shadow report</ButtonLink>
+            )}
+            {stops && !disabled && !agent.pause && <PauseAgent agent={agent} />}
             {owners && (
               <AgentControls agent={agent} owners={owners} teams={namedOptions(await loadTeams())} />
             )}
           </>
         }
       />
+      {agent.pause && (
+        <AgentPause
+          agent={agent}
+          pause={agent.pause}
+          mayResume={can(viewer.role, "intent:overrule") || (stops && agent.pause.by === viewer.id)}
+        />
+      )}
       <div className="grid gap-5 lg:grid-cols-2">
         <Card title="Settings">
           <Facts>
@@ -60,17 +74,11 @@ export default async function AgentPage({ params }: PageProps): Promise<ReactNod
                 </Link>
               )}
             </Fact>
-            <ListFact
-              label="Roots"
-              items={workspaces.map((root) => (
-                <Code key={root}>{root}</Code>
-              ))}
-            />
-            <Fact label="Home folder">{home && <Code>{home}</Code>}</Fact>
-            <Fact label="Runs">
-              {agent.location === "local"
-                ? "On this server"
-                : "On another machine, so Remit decides and records but runs nothing"}
+            <SetupFacts setup={agent} />
+            <Fact label="Prompts">
+              {agent.trustPrompts
+                ? `Trusted. ${TRUST_PROMPTS}`
+                : "Not trusted: every grant waits for an approval."}
             </Fact>
             <Fact label="Profile">{agent.profile}</Fact>
             <Fact label="Registered">
@@ -86,7 +94,7 @@ export default async function AgentPage({ params }: PageProps): Promise<ReactNod
           <CredentialList credentials={agent.keys} noun="key" mayRevoke={manages || ownerId === viewer.id} />
         </Card>
       </div>
-      {!disabled && (
+      {!disabled && !agent.client && (
         <Card title="Connect">
           <p className="text-muted text-sm">
             With one of its keys in <Code>REMIT_KEY</Code>, this opens an intent as {name}.

@@ -15,7 +15,7 @@ const PRODUCTION: Exclusion = {
 const SHARED_BRANCH = /^(?:main|master|trunk|develop|production)$/;
 
 /** The parts that an effect states, or else the one that its name and target imply. */
-function partsOf({ name, target = "", parts }: CapabilityEffect): readonly string[] {
+export function partsOf({ name, target = "", parts }: CapabilityEffect): readonly string[] {
   if (parts) return parts;
   if (name === "git.push" && !SHARED_BRANCH.test(target)) return [PART.workingBranch];
   if (name === "process.kill" && /^\d*$/.test(target)) return [PART.processById];

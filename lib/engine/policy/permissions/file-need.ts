@@ -58,8 +58,10 @@ function unlocks({ source }: CompiledPermission, exclusion: Exclusion | undefine
 }
 
 function coversFile(permission: CompiledPermission, file: TouchedFile, { territory }: Situation): boolean {
-  const { resource, actions } = permission.source;
-  if (resource !== "filesystem" || !actions.includes(file.effect.access)) return false;
+  const { resource, actions, scope, conditions } = permission.source;
+  const { access, path, recursive, glob } = file.effect;
+  if (resource !== "filesystem" || !actions.includes(access)) return false;
+  if (conditions?.exact) return !recursive && !glob && scope.includes(path);
   return permission.zones.includes(file.zone) || permission.paths.covers(file.reach, territory);
 }
 

@@ -7,6 +7,8 @@ import type { Envelope } from "./envelope";
 /** Clients announce a background task's end as a prompt, in words that the model chose. */
 const NOTIFICATION =
   /^\s*<(?:task-notification|system_notification|teammate-message|cross-session-message)\b/;
+/** Copilot's autopilot sends this between turns. */
+const NUDGE = "You have not yet marked the task as complete using the task_complete tool.";
 /** Whatever else opens with a tag may have been put there by the client too. */
 const TAGGED = /^\s*<[\w-]+[\s>]/;
 const ATTACHED_FILES = "\n--- Content from referenced files ---";
@@ -23,7 +25,7 @@ export function readPrompt(
   { prompt, fromSubagent }: Envelope,
 ): { text: string; typed: boolean } | undefined {
   if (typeof prompt !== "string") throw invalidField("The hook's input", "holds no prompt");
-  if (fromSubagent || NOTIFICATION.test(prompt)) return undefined;
+  if (fromSubagent || NOTIFICATION.test(prompt) || prompt.startsWith(NUDGE)) return undefined;
   const [own = ""] = client === "gemini-cli" ? prompt.split(ATTACHED_FILES, 1) : [prompt];
   const whole = (client === "opencode" ? unquote(own) : own).replaceAll("\0", "");
   if (!/[^\s\p{Cf}]/u.test(whole)) return undefined;

@@ -6,6 +6,7 @@ import { handleEvent } from "./handle-event";
 import { planTime, readInvocation, USAGE, type Invocation } from "./invocation";
 import { readPayload, type Payload } from "./read-payload";
 import { senderOf } from "./surroundings";
+import { watchClient } from "./watch-client";
 
 const STDOUT = 1;
 const STDERR = 2;
@@ -62,6 +63,7 @@ export function runHook(args: string[]): void {
     const { holdSeconds, deadlineSeconds } = planTime(invocation, process.env.REMIT_HOLD_SECONDS);
     const tooLate = "No answer came before the client's timeout. Run `remit doctor`.";
     setTimeout(() => fail(tooLate), (deadlineSeconds - process.uptime()) * 1000);
+    if (moment === "call") watchClient(invocation, () => fail("Its client has gone."));
     payload = await readPayload();
     return moment
       ? handleEvent({ client, event, moment, payload, holdSeconds })
