@@ -25,6 +25,18 @@ const anAction = async ({ agent }) => {
   const { id, intentId } = await agent.act(await agent.open(FIX), command("ls"));
   return { id, intentId, body: { ok: true } };
 };
+const aSignIn = ({ as }) => as(undefined).ok.post("/sign-ins", { machine: "laptop" });
+const aSession =
+  (body = () => ({})) =>
+  async ({ agent, workspace }) => {
+    const sessionId = crypto.randomUUID();
+    await agent.ok.post(`/sessions/${sessionId}/calls`, {
+      folder: workspace,
+      action: command("ls"),
+      callId: "1",
+    });
+    return { sessionId, body: body(workspace) };
+  };
 const aPerson = async ({ addPerson }) => ({ id: (await addPerson("manager")).id, body: { name: "Renamed" } });
 const WATCHERS = ["admin", "operator", "auditor"];
 const aTeam = async ({ admin, owner }) =>
@@ -55,6 +67,15 @@ const EXPECTED = {
   "GET /me": [EVERYONE, none],
   "POST /me/password": [PEOPLE, async () => ({ body: { password: "a long enough password" } })],
   "POST /me/tokens": [PEOPLE, none],
+  "POST /me/agents": [
+    ["admin", "operator", "manager", "engineer"],
+    async () => ({ body: { client: "codex", machine: "laptop" } }),
+  ],
+  "POST /me/disconnect": [EVERYONE, none],
+  "GET /me/server": [EVERYONE, none],
+  "GET /sign-ins/:code": [PEOPLE, aSignIn],
+  "POST /sign-ins/:code/confirm": [PEOPLE, aSignIn],
+  "POST /sign-ins/:code/refuse": [PEOPLE, aSignIn],
   "POST /credentials/:id/revoke": [
     PEOPLE,
     async (_remit, caller) => ({ id: (await caller.post("/me/tokens")).body.id ?? "none" }),
@@ -71,6 +92,15 @@ const EXPECTED = {
   "GET /agents/:id": [EVERYONE, theAgent],
   "PATCH /agents/:id": [["admin"], theAgent],
   "POST /agents/:id/keys": [["admin", "engineer"], theAgent],
+  "POST /agents/:id/pause": [SUPERVISORS, theAgent],
+  "POST /agents/:id/resume": [SUPERVISORS, ({ owner, agent }) => owner.ok.post(`/agents/${agent.id}/pause`)],
+  "GET /pause": [EVERYONE, none],
+  "POST /pause": [["admin", "operator"], none],
+  "POST /resume": [["admin", "operator"], ({ admin }) => admin.ok.post("/pause")],
+  "POST /sessions/:sessionId/prompts": [["agent"], aSession((folder) => ({ folder, rawInput: FIX }))],
+  "POST /sessions/:sessionId/calls": [["agent"], aSession((folder) => ({ folder, action: command("ls") }))],
+  "POST /sessions/:sessionId/results": [["agent"], aSession(() => ({ callId: "1", ok: true }))],
+  "POST /sessions/:sessionId/end": [["agent"], aSession()],
   "POST /intents/preview": [REQUESTERS, aRequest],
   "POST /intents": [REQUESTERS, aRequest],
   "GET /intents": [EVERYONE, none],
@@ -102,6 +132,11 @@ const EXPECTED = {
   "POST /intents/:id/actions": [["admin", "agent"], anIntent(command("ls"))],
   "GET /intents/:id/actions": [EVERYONE, anIntent()],
   "GET /actions/:id": [EVERYONE, anAction],
+  "POST /actions/:id/hold": [
+    ["admin", "agent"],
+    async (remit) => ({ ...(await anAction(remit)), body: { waiter: "a", seconds: 0 } }),
+  ],
+  "GET /shadow": [EVERYONE, none],
   "POST /actions/:id/result": [["admin", "agent"], anAction],
   "GET /approvals": [EVERYONE, none],
   "GET /inbox": [EVERYONE, none],
@@ -132,8 +167,9 @@ const nameOf = ({ method, path }) => `${method} ${path}`;
 
 async function withEveryRole() {
   const remit = await startInstallation();
-  const { admin, owner, agent, addPerson } = remit;
-  const callers = { admin, engineer: owner, agent };
+  const { owner, agent, addPerson } = remit;
+  // Not the installation's own admin, whose token the last checks need.
+  const callers = { admin: await addPerson("admin"), engineer: owner, agent };
   for (const role of ["operator", "manager", "auditor"]) callers[role] = await addPerson(role);
 
   async function call(caller, route) {

@@ -13,8 +13,7 @@ function defaultRoots(location: AgentSetup["location"], { home, cwd }: AgentRequ
   return named;
 }
 
-function isWider(wanted: AgentSetup, current: AgentSetup | undefined): boolean {
-  if (wanted.mode === "shadow" && current?.mode !== "shadow") return true;
+function widensFolders(wanted: AgentSetup, current: AgentSetup | undefined): boolean {
   if (wanted.location === "remote") return false;
   if (current?.location !== "local" || wanted.home !== current.home) return true;
   // A folder below a root may be a link that leads out of it, so only the very same roots are known to be safe.
@@ -43,7 +42,14 @@ export function planSetup(
       (current?.location === location ? current.workspaces : defaultRoots(location, request)),
     home: request.home ?? current?.home,
   };
-  if (byAdmin || !isWider(wanted, current)) return { now: wanted };
-  const workspaces = request.workspaces ?? defaultRoots("remote", request);
-  return { now: current ?? { ...wanted, location: "remote", mode: "enforce", workspaces }, awaited: wanted };
+  if (byAdmin) return { now: wanted };
+
+  const remote = {
+    ...wanted,
+    location: "remote" as const,
+    workspaces: request.workspaces ?? defaultRoots("remote", request),
+  };
+  const folders = widensFolders(wanted, current) ? (current ?? remote) : wanted;
+  const now: AgentSetup = { ...folders, mode: current?.mode === "shadow" ? wanted.mode : "enforce" };
+  return isSameSetup(now, wanted) ? { now } : { now, awaited: wanted };
 }

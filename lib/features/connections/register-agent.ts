@@ -37,23 +37,24 @@ async function insertAgent(
   return agent;
 }
 
-/** An agent has at most one such request waiting: a different one takes its place. */
+/** An agent has at most one such request waiting: a different one takes its place, and none withdraws it. */
 async function askAdmin(
   services: Services,
   tx: Transaction,
   owner: Actor,
-  { agentId, setup }: { agentId: string; setup: AgentSetup },
+  { agentId, setup }: { agentId: string; setup: AgentSetup | undefined },
 ): Promise<void> {
   const where = { agentId, kind: "agent", status: "pending" };
   const row = await tx.db.approval.findFirst({ where, include: WITH_VOTES });
   const earlier = row && toApproval(row);
-  if (earlier?.subject.kind === "agent" && isSameSetup(earlier.subject.setup, setup)) return;
+  if (setup && earlier?.subject.kind === "agent" && isSameSetup(earlier.subject.setup, setup)) return;
   if (earlier)
     await closeApproval(tx, earlier, {
       status: "withdrawn",
       actorId: owner.id,
       reason: "A later request took its place.",
     });
+  if (!setup) return;
   await openApproval(tx, {
     agentId,
     subject: { kind: "agent", setup },
@@ -88,6 +89,7 @@ export async function registerAgent(
   if (!isSameSetup(setupOf(agent), now) || trustPromptsAt !== agent.trustPromptsAt) {
     await changeSetup(tx, agent, { setup: now, trustPromptsAt, actorId: owner.id });
   }
-  if (awaited) await askAdmin(services, tx, owner, { agentId: agent.id, setup: awaited });
+  const statesSetup = (request.location ?? request.mode ?? request.workspaces) !== undefined;
+  if (awaited || statesSetup) await askAdmin(services, tx, owner, { agentId: agent.id, setup: awaited });
   return agent.id;
 }

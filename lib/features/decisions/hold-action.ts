@@ -47,9 +47,7 @@ export const holdAction = command({
   async respond(call, { id }) {
     const { services, input, signal } = call;
     const verdict = await awaitVerdict(call, id, { seconds: input.seconds, whileIn: ["held"] });
-    // A connection that the server itself closes says nothing about the waiter.
-    const hasLeft = input.last || (signal?.aborted && !services.stopping.aborted);
-    if (verdict.state === "held" && hasLeft) {
+    if (verdict.state === "held" && (input.last || signal?.aborted)) {
       await services.writer.commit((tx) => expectWaiter(tx, { actionId: id, name: input.waiter }, 0));
     }
     if (verdict.decision === "allow" && input.callId !== undefined)

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { LIMITS } from "../../engine/limits";
 import { identifierSchema } from "../../engine/text";
 import type { ActionRow, Db } from "../../platform/database/client";
-import { notFound } from "../../platform/errors";
+import { notFound, RemitError } from "../../platform/errors";
 import { findIntent } from "../intents/intent-store";
 import { assertStillActive } from "../use-case/active-credentials";
 import { bySeq, limitSchema, pageOf, seqSchema, toPage } from "../use-case/paging";
@@ -73,6 +73,9 @@ export async function awaitVerdict(
       const unsettled = wait.whileIn.some((state) => state === action.state);
       if (!unsettled || timeLeft <= 0 || signal?.aborted) return await viewAction(call, action);
       await watch.nextChange(timeLeft, signal);
+      // Shutting down has cut the caller off, and the database closes next.
+      if (signal?.aborted && services.stopping.aborted)
+        throw new RemitError("unavailable", "Remit is stopping.");
       await assertStillActive(services.db, actor);
     }
   } finally {

@@ -31,7 +31,7 @@ function finish({ status, stdout, stderr }: Answer): never {
 
 function answerToFailure({ client, moment }: Invocation, payload: Payload, cause: string): Answer {
   if (moment === "call") {
-    const reason = `Remit could not check this call, so it is denied. ${cause}`;
+    const reason = `Remit could not check this call, so it is denied. Tell the user: ${cause}`;
     return senderOf(client, payload) === client ? denial(client, reason) : plainRefusal(reason);
   }
   // A prompt that is neither sent nor kept must not be acted on, since its constraints would not hold.
