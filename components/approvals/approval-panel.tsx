@@ -4,7 +4,7 @@ import { useQuery, useQueryClient } from "@tanstack/react-query";
 import Link from "next/link";
 import { useState, type ReactNode } from "react";
 import { POLL_MS, readApi } from "@/components/shell/read-api";
-import { ApprovalRouting, EscalatedBadge } from "@/components/teams/approval-routing";
+import { ApprovalRouting } from "@/components/teams/approval-routing";
 import { Badge } from "@/components/ui/badge";
 import { Code, RawRecord } from "@/components/ui/code";
 import { Notice } from "@/components/ui/notice";
@@ -35,7 +35,6 @@ function Heading({ approval }: { approval: ApprovalView }): ReactNode {
       <div className="flex flex-wrap items-center gap-1.5">
         <RiskBadge level={riskLevel} />
         <Badge label={kindOf(subject)} />
-        <EscalatedBadge approval={approval} />
         <span className="text-muted ml-auto flex text-sm">
           {status === "pending" ? (
             <span>

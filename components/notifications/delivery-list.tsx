@@ -2,10 +2,8 @@
 
 import { Ban, Check, CircleAlert, Clock, RotateCw } from "lucide-react";
 import Link from "next/link";
-import { useRouter } from "next/navigation";
-import { useEffect, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { retryDelivery } from "@/app/actions/notifications";
-import { POLL_MS } from "@/components/shell/read-api";
 import { Badge, type BadgeLook } from "@/components/ui/badge";
 import { RelativeTime } from "@/components/ui/time";
 import { plural } from "@/components/ui/words";
@@ -81,7 +79,6 @@ function Row({ delivery, mayRetry }: { delivery: DeliveryView; mayRetry: boolean
   );
 }
 
-/** While a message is under way, the whole page is kept current, since its channel's state turns on it. */
 export function DeliveryList({
   deliveries,
   mayRetry,
@@ -89,14 +86,6 @@ export function DeliveryList({
   deliveries: DeliveryView[];
   mayRetry: boolean;
 }): ReactNode {
-  const router = useRouter();
-  const isUnderWay = deliveries.some(({ status }) => status === "pending");
-  useEffect(() => {
-    if (!isUnderWay) return;
-    const timer = setInterval(() => document.hidden || router.refresh(), POLL_MS);
-    return () => clearInterval(timer);
-  }, [isUnderWay, router]);
-
   return (
     <ul className="divide-y">
       {deliveries.map((delivery) => (

@@ -7,6 +7,7 @@ import { oneOf, readQuery, type PageProps } from "@/app/_server/query";
 import { AddChannel, ChannelControls } from "@/components/notifications/channel-dialogs";
 import { ChannelList } from "@/components/notifications/channel-list";
 import { DeliveryList } from "@/components/notifications/delivery-list";
+import { KeepCurrent } from "@/components/notifications/keep-current";
 import { FilterBar } from "@/components/ui/filter-bar";
 import { Notice } from "@/components/ui/notice";
 import { namedOptions, optionsOf } from "@/components/ui/options";
@@ -23,12 +24,10 @@ const OUTCOMES = { failed: { label: "Failed" }, sent: { label: "Sent" } };
 export default async function NotificationsPage(props: PageProps): Promise<ReactNode> {
   const { role } = await requireViewer("notification:read");
   const { channelId, outcome, cursor } = await readQuery(props);
-  const channels = await loadChannels();
-  const filters = {
-    channelId: channels.find(({ id }) => id === channelId)?.id,
-    outcome: oneOf(["failed", "sent"] as const, outcome),
-  };
+  const filters = { channelId, outcome: oneOf(["failed", "sent"] as const, outcome) };
   const { items, nextCursor } = await load("listDeliveries", { ...filters, cursor, limit: PAGE_SIZE });
+  // Read second, so that a channel's state is never older than the deliveries that it turns on.
+  const channels = await loadChannels();
   const choices = can(role, "channel:manage") && {
     teams: namedOptions(await loadTeams()),
     hasMailServer: (await load("getNotificationHealth", {})).hasMailServer,
@@ -87,6 +86,7 @@ export default async function NotificationsPage(props: PageProps): Promise<React
           />
         )}
       </Card>
+      <KeepCurrent busy={items.some(({ status }) => status === "pending")} />
       <Pager path="/notifications" query={{ ...filters, cursor }} nextCursor={nextCursor} />
     </>
   );

@@ -3,7 +3,7 @@ import type { Db } from "../../platform/database/client";
 import type { Transaction } from "../../platform/writer/transaction";
 import type { Approval } from "../approvals/approval-store";
 import type { Services } from "../services";
-import { destinationOf, type Destination } from "./channels";
+import { destinationOf, hasMailbox, type Destination } from "./channels";
 import { queueDeliveries, type Receiver } from "./deliveries";
 
 export interface Announcement {
@@ -25,7 +25,7 @@ async function receiversOf(
     : [];
   return [
     ...destination.addresses.map((recipient) => ({ recipient })),
-    ...deciders.map(({ id, email }) => ({ recipient: email, deciderId: id })),
+    ...deciders.filter(hasMailbox).map(({ id, email }) => ({ recipient: email, deciderId: id })),
   ];
 }
 

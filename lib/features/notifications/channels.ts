@@ -24,6 +24,11 @@ export function destinationOf({ keys }: Services, channel: ChannelRow): Destinat
   return readJson(destinationSchema, unseal(keys.sealing, channel.id, channel.sealed));
 }
 
+/** The account that REMIT_ADMIN_TOKEN makes has a name where others have an address. */
+export function hasMailbox({ email }: { email: string }): boolean {
+  return email.includes("@");
+}
+
 export async function findChannel(db: Db, id: string): Promise<ChannelRow> {
   const channel = await db.channel.findUnique({ where: { id } });
   if (!channel) throw notFound("channel");

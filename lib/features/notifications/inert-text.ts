@@ -18,7 +18,7 @@ const LOOK_ALIKES: readonly [RegExp, string][] = [
   [/#/g, "＃"],
   // What is linked unasked: schemes, hosts, IP addresses and network paths. Emoji and smileys too.
   [/:(?! )/g, "∶"],
-  [/[.。．｡](?=[\p{L}\p{N}])/gu, "․"],
+  [/[.。．｡](?![ ./]|$)/g, "․"],
   [/\\/g, "∖"],
   // Markdown.
   [/\*/g, "∗"],

@@ -6,7 +6,8 @@ export const NOTIFICATION_LIMITS = {
   longestRetrySeconds: 3600,
   webhookSeconds: 10,
   mailSeconds: 30,
-  messageFieldChars: 500,
+  /** All of a message's values must fit the 3,000 characters of one Slack block. */
+  messageFieldChars: 400,
   failureWarningHours: 72,
   deliveryDays: 30,
 } as const;

@@ -5,7 +5,7 @@ import { recordEvent } from "../audit/record-event";
 import { findUser } from "../identity/users";
 import { enqueue } from "../use-case/job";
 import { command } from "../use-case/use-case";
-import { destinationOf, findChannel } from "./channels";
+import { destinationOf, findChannel, hasMailbox } from "./channels";
 import { queueDeliveries, SEND_MESSAGES, type Receiver } from "./deliveries";
 import { deliveryViewSchema, viewDelivery } from "./delivery-view";
 
@@ -20,8 +20,12 @@ export const testChannel = command({
     const destination = destinationOf(services, channel);
     let receivers: Receiver[] = [{}];
     if (destination.kind === "email") {
-      const own = destination.toDeciders ? [(await findUser(tx.db, actor.id)).email] : [];
+      const caller = await findUser(tx.db, actor.id);
+      const own = destination.toDeciders && hasMailbox(caller) ? [caller.email] : [];
       receivers = [...new Set([...destination.addresses, ...own])].map((recipient) => ({ recipient }));
+    }
+    if (receivers.length === 0) {
+      throw new RemitError("wrong_state", "The test would go to you, and your account has no email address.");
     }
     await queueDeliveries(tx, { channelId: id, occasion: "test" }, receivers);
     recordEvent(tx, {
