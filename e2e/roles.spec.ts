@@ -22,6 +22,12 @@ const ACTIONS = {
   createAgent: ["admin"],
   updateAgent: ["admin"],
   createAgentKey: ["admin", "engineer"],
+  confirmSignIn: EVERYONE,
+  refuseSignIn: EVERYONE,
+  pauseAgent: SUPERVISORS,
+  resumeAgent: SUPERVISORS,
+  pauseAllAgents: OPERATORS,
+  resumeAllAgents: OPERATORS,
   createTeam: ["admin"],
   updateTeam: ["admin"],
   deleteTeam: ["admin"],
@@ -57,6 +63,8 @@ const PAGES = {
   "/intents/[id]/edit": ["Edit draft", OPERATORS],
   "/agents": ["Agents", EVERYONE],
   "/agents/[id]": ["shop-agent", EVERYONE],
+  "/agents/shadow": ["Shadow report", EVERYONE],
+  "/connect": [/^(Connect Codex|You cannot connect agents)$/, EVERYONE],
   "/teams": ["Teams", EVERYONE],
   "/teams/[id]": ["Checkout", EVERYONE],
   "/notifications": ["Notifications", ["admin", "operator", "auditor"]],
@@ -143,6 +151,7 @@ test("an engineer sees nothing of other people's agents", async ({ remit, open }
     "/intents/[id]",
     "/agents",
     "/agents/[id]",
+    "/agents/shadow",
   ]) {
     await visit(page, addresses[route]);
     await expect(heading(page)).toHaveText(route.endsWith("[id]") ? "Not found" : PAGES[route][0]);

@@ -40,11 +40,14 @@ export async function setScene(remit, pause = async () => {}) {
     agentId: agent.id,
     draft: true,
   });
-  return { operator, engineer, team, agent, running, held, request, draft };
+  const trial = await remit.addAgent({ name: "trial-agent", mode: "shadow", ownerId: engineer.id });
+  await trial.act(await trial.open("Tidy the changelog"), command("git push origin tidy"));
+  const signIn = await remit.as(undefined).ok.post("/sign-ins", { machine: "laptop", agent: { client: "codex", machine: "laptop", trustPrompts: true } });
+  return { signIn, operator, engineer, team, agent, running, held, request, draft };
 }
 
 /** An address for each page that a signed-in person can reach. */
-export function pagesOf({ engineer, team, agent, running, held, draft }) {
+export function pagesOf({ signIn, engineer, team, agent, running, held, draft }) {
   return {
     "/": "/",
     "/approvals": "/approvals",
@@ -55,6 +58,8 @@ export function pagesOf({ engineer, team, agent, running, held, draft }) {
     "/intents/[id]/edit": `/intents/${draft.id}/edit`,
     "/agents": "/agents",
     "/agents/[id]": `/agents/${agent.id}`,
+    "/agents/shadow": "/agents/shadow",
+    "/connect": `/connect?code=${signIn.code}`,
     "/teams": "/teams",
     "/teams/[id]": `/teams/${team.id}`,
     "/notifications": "/notifications",

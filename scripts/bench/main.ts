@@ -3,12 +3,14 @@ import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { benchEngine } from "./engine";
+import { benchHook } from "./hook";
 import { benchThroughput } from "./throughput";
 import { FOLDERS } from "./work";
 
 const BENCHMARKS = new Map([
   ["throughput", benchThroughput],
   ["engine", benchEngine],
+  ["hook", benchHook],
 ]);
 
 const named = process.argv.slice(2);
