@@ -4,7 +4,10 @@ import { block, button, card, confirm, expect, field, heading, test } from "./su
 
 const FIX = "Fix the failing tests, but don't touch migrations/";
 
-test("an engineer connects a terminal, an admin grants shadow mode, and the report shows what would be held", async ({ remit, open }) => {
+test("an engineer connects a terminal, an admin grants shadow mode, and the report shows what would be held", async ({
+  remit,
+  open,
+}) => {
   const engineer = await remit.addPerson("engineer");
   const terminal = remit.as(undefined);
   const request = { client: "codex", machine: "laptop", mode: "shadow", trustPrompts: true };
@@ -26,19 +29,28 @@ test("an engineer connects a terminal, an admin grants shadow mode, and the repo
 
   const agent = remit.asAgent(key, "/srv/shop");
   const intent = await agent.open(FIX);
-  for (const text of ["ls", "git push origin fix", "git push origin fix", "rm migrations/1.sql"]) await agent.act(intent, command(text));
+  for (const text of ["ls", "git push origin fix", "git push origin fix", "rm migrations/1.sql"])
+    await agent.act(intent, command(text));
   await visit(page, "/agents/shadow");
-  await expect(card(page, "More than the request asked for")).toContainText(/2 actions.*Would be held.*git push origin fix/);
+  await expect(card(page, "More than the request asked for")).toContainText(
+    /2 actions.*Would be held.*git push origin fix/,
+  );
   await expect(card(page, "Files that the request protects")).toContainText("Would be denied");
 });
 
-test("the tab counts what waits, an edit shows as a diff, and an operator pauses and resumes", async ({ remit, open }) => {
+test("the tab counts what waits, an edit shows as a diff, and an operator pauses and resumes", async ({
+  remit,
+  open,
+}) => {
   const agent = await remit.addAgent();
   const intent = await agent.open(FIX);
   const decision = async () => (await agent.act(intent, command("ls"))).decision;
   const page = await open(await remit.addPerson("operator"), `/agents/${agent.id}`);
   const edit = fileAction("write", "/srv/other/a.ts");
-  const { approvalId } = await agent.act(intent, { ...edit, parameters: { ...edit.parameters, edits: [{ from: "one", to: "two" }] } });
+  const { approvalId } = await agent.act(intent, {
+    ...edit,
+    parameters: { ...edit.parameters, edits: [{ from: "one", to: "two" }] },
+  });
   await expect(page).toHaveTitle("(1) Agent · Remit");
 
   await confirm(page, "Pause…", "Pause shop-agent", { Reason: "It loops" });

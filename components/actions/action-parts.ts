@@ -1,6 +1,8 @@
-import { z } from "zod";
+import type { ActionOf } from "@/lib/engine/action";
 import { patchedPaths } from "@/lib/engine/effects/patch";
 import type { RecordedAction } from "@/lib/features/audit/event-types";
+
+type Edits = NonNullable<ActionOf<"file_write">["parameters"]["edits"]>;
 
 export interface ActionParts {
   /** Completes "The agent wants to …". */
@@ -46,15 +48,10 @@ const LABELS = new Map([
 const asText = (value: unknown): string =>
   typeof value === "string" ? value : JSON.stringify(value, null, 2);
 
-const editsSchema = z.array(z.object({ from: z.string(), to: z.string() }));
-
-function asDiff(value: unknown): string {
+function asDiff(edits: Edits): string {
   const marked = (mark: string, text: string): string[] =>
     text === "" ? [] : text.split("\n").map((line) => mark + line);
-  const hunks = editsSchema
-    .safeParse(value)
-    .data?.map(({ from, to }) => [...marked("- ", from), ...marked("+ ", to)].join("\n"));
-  return hunks?.join("\n\n") ?? asText(value);
+  return edits.map(({ from, to }) => [...marked("- ", from), ...marked("+ ", to)].join("\n")).join("\n\n");
 }
 
 export function partsOf({ type, parameters: given, compensate }: RecordedAction): ActionParts {
@@ -72,7 +69,7 @@ export function partsOf({ type, parameters: given, compensate }: RecordedAction)
     .filter(([name, value]) => !kind.naming.includes(name) && name !== "contentBytes" && value !== undefined)
     .map(([name, value]) => ({
       label: LABELS.get(name) ?? name,
-      text: name === "edits" ? asDiff(value) : asText(value),
+      text: type === "file_write" && name === "edits" ? asDiff(value as Edits) : asText(value),
     }));
   const undo = compensate === undefined ? [] : [{ label: "To undo it", text: asText(compensate) }];
   return {
