@@ -9,9 +9,15 @@ import { SHELL_LIMITS } from "@/lib/engine/effects/shell/limits";
 import { LIMITS } from "@/lib/engine/limits";
 import { DEFAULT_WORLD_MODEL_YAML } from "@/lib/engine/world-model/default-world-model";
 import { parseWorldModel } from "@/lib/engine/world-model/world-model";
+import { AGENT_APPROVAL_DAYS } from "@/lib/features/approvals/approval-store";
+import { TERMINAL_SIGN_IN_MINUTES } from "@/lib/features/connections/terminal-sign-in";
+import { SILENCE_MINUTES } from "@/lib/features/conversations/conversation";
+import { SCHEDULED_PROMPT_DAYS } from "@/lib/features/conversations/scheduled-prompts";
 import { VALIDATOR_SECONDS } from "@/lib/features/decisions/custom-validators";
 import { RESULT_WAIT_SECONDS } from "@/lib/features/decisions/propose-action";
 import { KEPT_CHARS } from "@/lib/features/decisions/recorded-action";
+import { SHADOW_LIMITS } from "@/lib/features/decisions/shadow-report";
+import { HOLD_LIMITS } from "@/lib/features/decisions/waiters";
 import { MAX_PERFORMED_COMMAND_BYTES } from "@/lib/features/execution/operation";
 import { EXACT_OUTPUT_HOURS } from "@/lib/features/execution/record-result";
 import { ATTEMPT_LIMITS } from "@/lib/features/identity/attempts";
@@ -20,6 +26,7 @@ import { MAX_MODEL_INPUT_CHARS } from "@/lib/features/intents/consult-models";
 import { NOTIFICATION_LIMITS } from "@/lib/features/notifications/limits";
 import { IDEMPOTENCY_DAYS } from "@/lib/features/use-case/idempotency";
 import { MAX_LINE_CHARS } from "@/lib/interfaces/cli/read-lines";
+import { HOOK_LIMITS } from "@/lib/interfaces/hooks/program/hook-limits";
 import { HTTP_LIMITS } from "@/lib/interfaces/http/listen";
 import { JOBS_AT_ONCE } from "@/lib/platform/jobs/job-runner";
 import { MAX_ANSWER_BYTES } from "@/lib/platform/models/ask-model";
@@ -39,6 +46,13 @@ test("the page of limits lists each one at its real value", () => {
     ...SHELL_LIMITS,
     ...HTTP_LIMITS,
     ...ATTEMPT_LIMITS,
+    ...HOOK_LIMITS,
+    ...HOLD_LIMITS,
+    ...SHADOW_LIMITS,
+    SILENCE_MINUTES,
+    SCHEDULED_PROMPT_DAYS,
+    TERMINAL_SIGN_IN_MINUTES,
+    AGENT_APPROVAL_DAYS,
     ...KEPT_CHARS,
     ...ESCALATION_SECONDS,
     ...NOTIFICATION_LIMITS,
