@@ -226,7 +226,7 @@ test("settings that cannot be merged are named, before any sign-in", async () =>
 });
 
 describe("--managed", () => {
-  const SUDO = { isRoot: true, env: { SUDO_USER: "dev" } };
+  const SUDO = { uid: 0, env: { SUDO_USER: "dev" } };
 
   test.each([
     ["linux", "claude-code", "etc/claude-code/managed-settings.json"],

@@ -19,7 +19,7 @@ export function workstation(env = {}) {
     cwd,
     machine: "laptop",
     platform: "linux",
-    isRoot: false,
+    uid: 501,
     program: [process.execPath, path.join(PROJECT_ROOT, "bin", "remit.cjs")],
     systemRoot: scratch.at("system"),
   };
@@ -56,7 +56,8 @@ export function workstation(env = {}) {
         if (code && !onCode) throw new Error("It asked for a sign-in");
         if (code) answers.push(onCode(code));
       }
-      await command({ ...here, ...changed, env: { ...here.env, ...more }, say });
+      const sayJson = (value) => say(JSON.stringify(value));
+      await command({ ...here, ...changed, env: { ...here.env, ...more }, say, sayJson });
       await Promise.all(answers);
       return lines.join("\n");
     },

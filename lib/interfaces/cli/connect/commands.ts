@@ -2,6 +2,7 @@ import { Option, type Command } from "commander";
 import { DEFAULT_HOST, DEFAULT_PORT } from "../../../platform/config";
 import { CLIENT_NAMES } from "../../hooks/clients";
 import { RemitClientError } from "../../sdk/client-error";
+import type { ServiceFlags } from "../service/service";
 import type { ConnectFlags } from "./connect";
 import type { DisconnectFlags } from "./disconnect";
 import type { LoginFlags } from "./login";
@@ -23,6 +24,35 @@ async function run(command: Command, work: (here: Surroundings) => Promise<void>
   } catch (error) {
     throw error instanceof RemitClientError ? new (await import("../api-caller")).ApiCallError(error) : error;
   }
+}
+
+function addServiceCommands(program: Command): void {
+  const service = program.command("service").description("keep the server running, under systemd or launchd");
+  const load = () => import("../service/service");
+  const noManager = [SYSTEM_ROOT[0], `${SYSTEM_ROOT[1]}; with it, no service manager is run`] as const;
+
+  service
+    .command("install")
+    .description("install and start the service, with this shell's REMIT_ settings")
+    .option("--port <number>", `the port to listen on (default: ${DEFAULT_PORT})`)
+    .option("--host <address>", `the address to listen on (default: ${DEFAULT_HOST})`)
+    .option("--system", "for the machine rather than for you; needs sudo and --user")
+    .option("--user <name>", "the OS user that a machine-wide service runs as")
+    .option(...DRY_RUN)
+    .option(...noManager)
+    .action((flags: ServiceFlags, command: Command) =>
+      run(command, async (here) => (await load()).installService(flags, here)),
+    );
+
+  service
+    .command("uninstall")
+    .description("stop and remove the service, and keep its data")
+    .option("--system", "the machine-wide one")
+    .option(...DRY_RUN)
+    .option(...noManager)
+    .action((flags: ServiceFlags, command: Command) =>
+      run(command, async (here) => (await load()).uninstallService(flags, here)),
+    );
 }
 
 /** The commands that set a machine up. Each is loaded only when it is run. */
@@ -66,6 +96,18 @@ export function addSetupCommands(program: Command): void {
     .action((client: string, flags: DisconnectFlags, command: Command) =>
       run(command, async (here) => (await import("./disconnect")).disconnect(client, flags, here)),
     );
+
+  program
+    .command("doctor")
+    .description("prove that a client's calls are judged, and name what is wrong")
+    .argument("[client]", `${CLIENT_HELP} (default: each one that is connected)`)
+    .option("--json", "print the checks as JSON")
+    .option(...SYSTEM_ROOT)
+    .action((client: string | undefined, flags: { json?: boolean }, command: Command) =>
+      run(command, async (here) => (await import("../doctor/doctor")).doctor(client, flags, here)),
+    );
+
+  addServiceCommands(program);
 
   program
     .command("login")

@@ -9,9 +9,11 @@ import { assertWritable, describeChange, type FileChange } from "./file-changes"
 import { isCi, obtainAgent, type Choices, type ObtainedAgent } from "./obtain-agent";
 import { programWarnings } from "./program-warnings";
 import { assertKeyCanBeSaved, chooseServer, givenConnection, savedKey } from "./saved-keys";
+import { hookFile } from "./settings/client-layouts";
 import { hasManagedHook } from "./settings/hook-files";
 import { install, planInstall, uninstall, type Site } from "./settings/installation";
 import { wantedItems } from "./settings/merge-hooks";
+import { whyNotLoaded, whySwitchedOff } from "./settings/why-skipped";
 import { refuseSudo, type Surroundings } from "./surroundings";
 
 export interface ConnectFlags {
@@ -88,6 +90,11 @@ function environmentWarnings(here: Surroundings, client: ClientName, url: string
   );
 }
 
+function loadingWarnings({ here, client, scope }: Site): string[] {
+  const reasons = [whyNotLoaded(client, hookFile(here, client, scope)), whySwitchedOff(here, client, scope)];
+  return reasons.flatMap((reason) => (reason === undefined ? [] : `Warning: ${reason}`));
+}
+
 /** It registers nobody: it runs as root, and each person's key belongs in their own home. */
 function connectMachine(site: Site, flags: ConnectFlags): void {
   const { here, client } = site;
@@ -108,6 +115,7 @@ function connectMachine(site: Site, flags: ConnectFlags): void {
     ...(lines.length > 0 ? lines : [`${title}'s machine-wide hook is in place; nothing to change.`]),
     `Each person then runs \`remit connect ${client}\`, without sudo, for a key of their own.`,
     `Until they have, every tool call of their ${title} is denied.`,
+    ...loadingWarnings(site),
     ...programWarnings(here, { forEveryone: true }),
   );
 }
@@ -140,6 +148,7 @@ export async function connect(name: string, flags: ConnectFlags, here: Surroundi
         : `Would sign in at ${url}, register an agent whose prompts are ${trust}, and save its key in ${keyFile}`,
       ...managedNote,
       ...(isManaged ? planned.map((change) => describeChange(change, true)) : previewOf(site, planned)),
+      ...loadingWarnings(site),
       ...programWarnings(here),
       "Nothing was changed.",
     );
@@ -155,6 +164,7 @@ export async function connect(name: string, flags: ConnectFlags, here: Surroundi
     ...managedNote,
     isNew ? `${title} is connected.` : `${title} is already connected; nothing changed.`,
     ...describeAgent(obtained, url).map((line) => `  ${line}`),
+    ...loadingWarnings({ ...site, scope: isManaged ? "managed" : "user" }),
     ...programWarnings(here),
     ...environmentWarnings(here, client, url),
     ...(client === "codex" && !isManaged

@@ -14,12 +14,13 @@ export interface Surroundings {
   cwd: string;
   machine: string;
   platform: "linux" | "darwin";
-  isRoot: boolean;
+  uid: number | undefined;
   /** The absolute paths of Node and of `remit`. */
   program: [node: string, remit: string];
   /** A prefix for machine-wide paths. With one, no service manager is run. */
   systemRoot?: string | undefined;
   say(...lines: string[]): void;
+  sayJson(value: object): void;
 }
 
 /** Package managers keep these pointing at the current Node, while its real path changes with each upgrade. */
@@ -49,7 +50,7 @@ export function surroundings({ systemRoot }: { systemRoot?: string } = {}): Surr
     cwd: process.cwd(),
     machine: hostname(),
     platform: process.platform,
-    isRoot: process.getuid?.() === 0,
+    uid: process.getuid?.(),
     program: [
       LASTING_NODE_PATHS.find(isThisNode) ?? process.execPath,
       path.join(PACKAGE_ROOT, "bin", "remit.cjs"),
@@ -57,6 +58,7 @@ export function surroundings({ systemRoot }: { systemRoot?: string } = {}): Surr
     systemRoot: systemRoot && path.resolve(systemRoot),
     // Lines hold names from the server and from files, which must not steer the terminal.
     say: (...lines) => lines.forEach((line) => console.log(shorten(line, MAX_PRINTED_CHARS))),
+    sayJson: (value) => console.log(JSON.stringify(value)),
   };
 }
 
@@ -75,7 +77,7 @@ export function configFolder(here: Surroundings): string {
 }
 
 /** Under sudo, a person's files would end up in root's home, or in their own but owned by root. */
-export function refuseSudo({ isRoot, env }: Surroundings, instead: string): void {
-  if (!isRoot || !env.SUDO_USER || env.SUDO_USER === "root") return;
+export function refuseSudo({ uid, env }: Surroundings, instead: string): void {
+  if (uid !== 0 || !env.SUDO_USER || env.SUDO_USER === "root") return;
   throw new CommandError(`This sets up one person's account, so run it without sudo. ${instead}`.trim(), 2);
 }

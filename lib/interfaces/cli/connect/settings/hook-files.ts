@@ -1,7 +1,7 @@
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Node } from "jsonc-parser";
-import type { ClientName } from "../../../hooks/clients";
+import { momentOf, type ClientName } from "../../../hooks/clients";
 import { readText, unusable } from "../file-changes";
 import type { Surroundings } from "../surroundings";
 import { hookFile, managedPath, type CommandClient, type Scope } from "./client-layouts";
@@ -72,10 +72,16 @@ export function hookFiles(here: Surroundings, client: ClientName, scope: Scope):
   return [file, ...list].map((each) => hookFileAt(here, client, each));
 }
 
-/** A machine-wide file that this person cannot read or parse guards nothing of theirs. */
+/** Whether tool calls meet a machine-wide hook. A file that this person cannot read or parse guards nothing. */
 export function hasManagedHook(here: Surroundings, client: ClientName): boolean {
   try {
-    return hookFiles(here, client, "managed").every((target) => target.has(readText(target.file) ?? ""));
+    return hookFiles(here, client, "managed").every((target) => {
+      const text = readText(target.file) ?? "";
+      if (client === "opencode") return target.has(text);
+      return findHooks(parseJson(target.file, text), client).some(
+        ({ event }) => momentOf(client, event) === "call",
+      );
+    });
   } catch {
     return false;
   }

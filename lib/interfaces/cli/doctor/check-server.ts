@@ -1,0 +1,126 @@
+import { accessSync, constants, realpathSync } from "node:fs";
+import path from "node:path";
+import { isWithin } from "../../../engine/effects/paths";
+import type { AgentView } from "../../../features/agents/agents";
+import { CommandError } from "../../../platform/errors";
+import { CLIENTS, type ClientName } from "../../hooks/clients";
+import { connectionFile } from "../../hooks/saved-connection";
+import { DEFAULT_URL } from "../../sdk/connection";
+import { apiCaller } from "../api-caller";
+import { agentOf } from "../connect/obtain-agent";
+import { givenConnection, isRefusedKey, plainHttpWarning, savedKey } from "../connect/saved-keys";
+import type { Surroundings } from "../connect/surroundings";
+import { failed, ok, warning, type Check } from "./check";
+
+export const DOCTOR_SERVER_SECONDS = 10;
+
+export interface ServerFindings {
+  checks: Check[];
+  /** A folder that the agent may work in. Absent when no call of its could be judged. */
+  folder?: string | undefined;
+}
+
+function canRead(file: string): boolean {
+  try {
+    accessSync(file, constants.R_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function checkDataFolder(dataDir: string | undefined): Check[] {
+  if (dataDir === undefined) return [];
+  if (!["keys.json", "remit.db"].some((name) => canRead(path.join(dataDir, name)))) {
+    return [ok("data-folder", "This OS user cannot read the server's data folder.")];
+  }
+  const meaning =
+    "Remit denies calls that name it, but a script that the agent runs could take its keys or approve its own calls.";
+  const remedy =
+    "Run the server as another OS user (`sudo remit service install --system --user NAME`), or on another machine.";
+  return [
+    warning(
+      "data-folder",
+      `This OS user, and so the agent, can read the data folder ${dataDir}. ${meaning} ${remedy}`,
+    ),
+  ];
+}
+
+function checkAgent(here: Surroundings, client: ClientName, agent: AgentView): ServerFindings {
+  const { name, paused, mode, workspaces } = agent;
+  const isInside = workspaces.some(
+    (root) => isWithin(realpathSync(here.cwd), root) || isWithin(here.cwd, root),
+  );
+  const checks = [ok("key", `The key is that of ${name}.`)];
+  if (paused)
+    checks.push(failed("agent", `${name} is paused, so each call is denied. Ask an operator to resume it.`));
+  if (mode === "shadow") {
+    const remedy = `To enforce, run \`remit connect ${client} --enforce\`.`;
+    checks.push(warning("agent", `${name} is in shadow mode, so only guardrails stop a call. ${remedy}`));
+  }
+  if (!isInside) {
+    const remedy = `Run \`remit connect ${client}\` with a --root for each folder.`;
+    checks.push(
+      failed(
+        "roots",
+        `This folder is outside the agent's roots (${workspaces.join(", ")}), so calls made here are denied. ${remedy}`,
+      ),
+    );
+  }
+  return { checks, folder: isInside ? here.cwd : workspaces[0] };
+}
+
+/** Takes the server and the key as the hook does. */
+export async function checkServer(here: Surroundings, client: ClientName): Promise<ServerFindings> {
+  const [given, saved] = [givenConnection(here), savedKey(here, client)];
+  const url = given.url ?? saved?.url ?? DEFAULT_URL;
+  const key = given.key ?? (saved?.url === url ? saved.key : undefined);
+  const connect = `Run \`remit connect ${client}\`.`;
+  if (key === undefined) {
+    const cause = saved
+      ? `REMIT_URL is ${url}, but the saved key is for ${saved.url}`
+      : `There is no key in ${connectionFile(client, here.home)} or in REMIT_KEY`;
+    return { checks: [failed("key", `${cause}, so the hook denies each call. ${connect}`)] };
+  }
+
+  const signal = AbortSignal.timeout(DOCTOR_SERVER_SECONDS * 1000);
+  const call: ReturnType<typeof apiCaller> = (name, input) => apiCaller(url, key)(name, input, signal);
+  try {
+    const [{ version, dataDir }, agent] = await Promise.all([call("getServer", {}), agentOf(call)]);
+    const unencrypted = plainHttpWarning(url);
+    const { checks, folder }: ServerFindings = agent
+      ? checkAgent(here, client, agent)
+      : {
+          checks: [
+            failed(
+              "key",
+              `REMIT_KEY is a person's token, and a hook needs an agent's key. Unset it before you start ${CLIENTS[client].title}.`,
+            ),
+          ],
+        };
+    const server = unencrypted
+      ? warning("server", `${unencrypted} Put a TLS proxy in front of it.`)
+      : ok("server", `Remit ${version} answers at ${url}`);
+    return { checks: [server, ...checks, ...checkDataFolder(dataDir)], folder };
+  } catch (error) {
+    if (isRefusedKey(error)) {
+      const [which, remedy] =
+        given.key === undefined ? ["the saved key", connect] : ["REMIT_KEY", "Correct or unset it."];
+      return {
+        checks: [
+          failed(
+            "key",
+            `${url} refuses ${which}: it is revoked or wrong, or its agent is disabled. ${remedy}`,
+          ),
+        ],
+      };
+    }
+    if (!signal.aborted && !(error instanceof CommandError)) throw error;
+    const cause =
+      error instanceof CommandError
+        ? error.message
+        : `${url} did not answer within ${DOCTOR_SERVER_SECONDS} s.`;
+    const remedy = "Until it answers, each call is denied. `remit service install` keeps a server running.";
+    return { checks: [failed("server", `${cause} ${remedy}`)] };
+  }
+}
