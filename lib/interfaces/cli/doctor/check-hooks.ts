@@ -22,7 +22,7 @@ export function hooksFor(client: ClientName, hooks: InstalledHook[], moment: Mom
 
 function repairOf(client: ClientName, scope: InstalledHook["scope"] = "user"): string {
   const command = scope === "managed" ? `sudo remit connect ${client} --managed` : `remit connect ${client}`;
-  return scope === "project" ? `Remove it, and run \`${command}\`.` : `Run \`${command}\`.`;
+  return scope === "project" ? `Run \`${command}\`, and remove the old hook.` : `Run \`${command}\`.`;
 }
 
 function checkTimeout({ env }: Surroundings, client: ClientName, hook: InstalledHook): Check[] {

@@ -64,7 +64,7 @@ function runHook({ env, cwd }: Surroundings, command: string, payload: object): 
   const own = Object.entries(env).filter(([name]) => !name.endsWith("_PROJECT_DIR"));
   const options = {
     cwd,
-    env: { ...Object.fromEntries(own), REMIT_NOTIFY: "off" },
+    env: Object.fromEntries([...own, ["REMIT_NOTIFY", "off"]]) as NodeJS.ProcessEnv,
     timeout: DOCTOR_HOOK_SECONDS * 1000,
   };
   return new Promise((resolve) => {

@@ -118,7 +118,7 @@ export function withHooks(start: JsonText, client: CommandClient, program: reado
     const list = memberOf(json, memberOf(json, json.root, "hooks"), event);
     const present = findHooks(json, client).find((hook) => hook.item.parent === list)?.item;
     if (!present) json = addToList(json, ["hooks", event], item);
-    else if (canonicalJson(getNodeValue(present)) !== canonicalJson(item))
+    else if (canonicalJson(getNodeValue(present) as object) !== canonicalJson(item))
       json = replace(json, present, item);
   }
   return json;

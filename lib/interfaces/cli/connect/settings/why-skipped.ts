@@ -28,7 +28,7 @@ function libertiesIn(text: string): Map<Liberty, number> {
 }
 
 export function whyNotLoaded(client: ClientName, file: string): string | undefined {
-  if (client === "opencode") return undefined;
+  if (client === "opencode" || !file.endsWith(".json")) return undefined;
   const found = libertiesIn(readText(file) ?? "");
   const liberty = FORMATS[client].rejects?.find((each) => found.has(each));
   return (
