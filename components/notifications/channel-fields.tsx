@@ -5,7 +5,6 @@ import { Choice, ChoiceGroup, Input, Select, Textarea, type Option } from "@/com
 import type { FormValues } from "@/components/ui/form-values";
 import { Notice } from "@/components/ui/notice";
 import { optionsOf } from "@/components/ui/options";
-import { RISK_LEVELS } from "@/lib/engine/risk";
 import type { ChannelView } from "@/lib/features/notifications/channel-view";
 import type { InputOf } from "@/lib/features/use-cases";
 import { CHANNEL_KINDS } from "./channel-kinds";
@@ -17,12 +16,12 @@ export interface ChannelChoices {
   hasMailServer: boolean;
 }
 
-const LEAST_RISKS = optionsOf({
-  low: { label: "Any risk" },
-  medium: { label: "Medium and above" },
-  high: { label: "High and above" },
-  critical: { label: "Critical only" },
-});
+const LEAST_RISKS = [
+  { value: "low", label: "Any risk" },
+  { value: "medium", label: "Medium and above" },
+  { value: "high", label: "High and above" },
+  { value: "critical", label: "Critical only" },
+] as const;
 
 const OCCASIONS = optionsOf({
   both: { label: "New approvals and escalations" },
@@ -45,7 +44,7 @@ export function channelSettings(kind: Kind, values: FormValues): Omit<InputOf<"c
   return {
     name: text("name"),
     teamId: optional("teamId"),
-    minRisk: RISK_LEVELS.find((level) => level === text("minRisk")),
+    minRisk: LEAST_RISKS.find(({ value }) => value === text("minRisk"))?.value,
     onRequest: text("occasions") !== "escalation",
     onEscalation: text("occasions") !== "request",
     ...(kind === "email"

@@ -1,10 +1,9 @@
 import { z } from "zod";
-import { escalationCauseSchema } from "../../engine/access/routing";
 import { permissionSchema } from "../../engine/intent/permission";
 import { structuredIntentSchema } from "../../engine/intent/structured-intent";
 import { riskLevelSchema } from "../../engine/risk";
 import type { Db } from "../../platform/database/client";
-import { approvalKindSchema, approvalStatusSchema } from "../audit/event-types";
+import { approvalKindSchema, approvalStatusSchema, escalationCauseSchema } from "../audit/event-types";
 import { lookUpNames } from "../identity/names";
 import type { Actor } from "../use-case/actor";
 import { readJson } from "../use-case/stored-json";

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { roleSchema } from "../../engine/access/permissions";
-import { escalationCauseSchema } from "../../engine/access/routing";
 import { effectSchema } from "../../engine/effects/effect";
 import { constraintSchema } from "../../engine/intent/constraint";
 import { endReasonSchema, intentStatusSchema } from "../../engine/intent/lifecycle";
@@ -62,6 +61,7 @@ export const revisionKindSchema = z.enum(["request", "edit", "follow_up", "narro
 export const approvalKindSchema = z.enum(["intent", "action", "agent"]);
 export const approvalStatusSchema = z.enum(["pending", "approved", "rejected", "expired", "withdrawn"]);
 export const credentialKindSchema = z.enum(["token", "key", "session", "invitation", "setup"]);
+export const escalationCauseSchema = z.enum(["unanswered", "team_cannot_decide"]);
 export const channelKindSchema = z.enum(["slack", "webhook", "email"]);
 
 const credential = { credentialId: id, kind: credentialKindSchema, holderId: id.nullable() };

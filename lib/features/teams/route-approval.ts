@@ -1,6 +1,6 @@
-import type { EscalationCause } from "../../engine/access/routing";
 import type { Transaction } from "../../platform/writer/transaction";
 import { findOpenApproval, type Approval } from "../approvals/approval-store";
+import type { EventBody } from "../audit/event-types";
 import { recordEvent } from "../audit/record-event";
 import { announce } from "../notifications/announce";
 import type { Services } from "../services";
@@ -13,7 +13,7 @@ async function escalate(
   services: Services,
   tx: Transaction,
   approval: Approval,
-  cause: EscalationCause,
+  cause: EventBody<"approval.escalated">["facts"]["cause"],
 ): Promise<void> {
   const { id, intentId, teamId } = approval;
   const escalation = { escalatedAt: tx.now, escalationCause: cause };
