@@ -25,9 +25,18 @@ import { LIFETIMES } from "@/lib/features/identity/credentials";
 import { MAX_MODEL_INPUT_CHARS } from "@/lib/features/intents/consult-models";
 import { NOTIFICATION_LIMITS } from "@/lib/features/notifications/limits";
 import { IDEMPOTENCY_DAYS } from "@/lib/features/use-case/idempotency";
+import { COMMAND_CALL_SECONDS } from "@/lib/interfaces/cli/api-caller";
+import { MAX_FAILED_POLLS } from "@/lib/interfaces/cli/connect/browser-sign-in";
+import { MAX_SETTINGS_BYTES } from "@/lib/interfaces/cli/connect/file-changes";
+import { HOOK_SECONDS } from "@/lib/interfaces/cli/connect/settings/merge-hooks";
+import { ASK_CODEX_SECONDS } from "@/lib/interfaces/cli/doctor/ask-codex";
+import { DOCTOR_SERVER_SECONDS } from "@/lib/interfaces/cli/doctor/check-server";
+import { DOCTOR_HOOK_SECONDS } from "@/lib/interfaces/cli/doctor/prove-denial";
 import { MAX_LINE_CHARS } from "@/lib/interfaces/cli/read-lines";
+import { SERVICE_START_SECONDS } from "@/lib/interfaces/cli/service/service";
 import { HOOK_LIMITS } from "@/lib/interfaces/hooks/program/hook-limits";
 import { HTTP_LIMITS } from "@/lib/interfaces/http/listen";
+import { SDK_LIMITS } from "@/lib/interfaces/sdk/limits";
 import { JOBS_AT_ONCE } from "@/lib/platform/jobs/job-runner";
 import { MAX_ANSWER_BYTES } from "@/lib/platform/models/ask-model";
 import { MAX_MODELS } from "@/lib/platform/models/model-settings";
@@ -53,6 +62,15 @@ test("the page of limits lists each one at its real value", () => {
     SCHEDULED_PROMPT_DAYS,
     TERMINAL_SIGN_IN_MINUTES,
     AGENT_APPROVAL_DAYS,
+    MAX_SETTINGS_BYTES,
+    MAX_FAILED_POLLS,
+    ...HOOK_SECONDS,
+    ASK_CODEX_SECONDS,
+    DOCTOR_SERVER_SECONDS,
+    DOCTOR_HOOK_SECONDS,
+    SERVICE_START_SECONDS,
+    COMMAND_CALL_SECONDS,
+    ...SDK_LIMITS,
     ...KEPT_CHARS,
     ...ESCALATION_SECONDS,
     ...NOTIFICATION_LIMITS,

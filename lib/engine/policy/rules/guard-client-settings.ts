@@ -8,8 +8,8 @@ const SETTINGS = [
     outcome: guardrail("hook_settings"),
     holds: "the settings that connect an agent's client to Remit",
     paths: new GuardedPaths([
-      "/**/.claude/{settings.json,settings.local.json}",
-      "/**/.codex/{hooks.json,config.toml}",
+      "/**/.claude{,-*}/{settings.json,settings.local.json}",
+      "/**/.codex{,-*}/{hooks.json,config.toml}",
       "/**/.gemini/settings.json",
       "/**/.cursor/hooks.json",
       "/**/.copilot/{hooks,config.json,settings.json}",
@@ -17,6 +17,14 @@ const SETTINGS = [
       "/**/{.opencode,.config/opencode}/{plugin,plugins}",
       "/{etc,private/etc}/{claude-code,codex,gemini-cli,cursor,github-copilot,opencode}",
       "/Library/Application Support/{ClaudeCode,GeminiCli,Cursor,opencode}",
+    ]),
+  },
+  {
+    outcome: guardrail("remit_control"),
+    holds: "how Remit's own service is started",
+    paths: new GuardedPaths([
+      "{~/.config,/etc}/systemd/{user,system}/remit.service{,.d}",
+      "{~,}/Library/{LaunchAgents,LaunchDaemons}/remit.plist",
     ]),
   },
   {

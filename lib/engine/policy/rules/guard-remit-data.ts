@@ -10,6 +10,7 @@ const REMIT_DATA = guardrail("remit_data");
 /** Where the server keeps its data, and a client its key, unless they are told otherwise. */
 const DEFAULT_FOLDERS = new GuardedPaths([
   "~/{.local/share,.config,Library/Application Support,Library/Preferences}/remit",
+  "/{etc,private/etc,var/lib,Library/Application Support}/remit",
 ]);
 
 /** Remit's database, keys and checkpoints can be neither read nor changed. */

@@ -36,6 +36,13 @@ describe("guardrails", () => {
     ["hook_settings", file("delete", ".claude/")],
     ["hook_settings", file("delete", "~/.cursor")],
     ["hook_settings", file("delete", "~/.codex/*")],
+    ["hook_settings", file("write", "~/.claude-work/settings.json")],
+    ["hook_settings", file("delete", "~/.config/opencode/plugins/remit.js")],
+    ["hook_settings", file("write", "/etc/github-copilot/policy.d/remit.json")],
+    ["remit_control", file("write", "~/.config/systemd/user/remit.service")],
+    ["remit_control", file("delete", "/Library/LaunchDaemons/remit.plist")],
+    ["remit_data", file("read", "/etc/remit/server.env")],
+    ["own_permissions", file("write", ".claude/scheduled_tasks.json")],
     ["own_permissions", file("write", "~/.codex/rules/default.rules")],
   ])("%s stops %j whatever leave there is", (name, effect) => {
     expect(ruling(effect, EVERY_LEAVE)).toBe(`deny guardrail.${name}`);
