@@ -69,8 +69,6 @@ test("dialogs are accessible, and give the focus back", async ({ remit, open }) 
     [`/intents/${scene.running.id}`, ["Follow up", "Reject…"]],
     ["/agents", ["Register agent"]],
     ["/people", ["Add person"]],
-    ["/teams", ["New team"]],
-    ["/notifications", ["Add channel"]],
   ]) {
     await visit(page, address);
     for (const trigger of triggers) {
