@@ -1,8 +1,10 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { connect } from "node:net";
 import path from "node:path";
+import { createServer as createTlsServer } from "node:tls";
 import { expect, onTestFinished, test } from "vitest";
 import { CLIENT_NAMES } from "@/lib/interfaces/hooks/clients";
 import { PAYLOADS } from "../support/hook-payloads";
@@ -241,4 +243,24 @@ test("a saved key goes only to its own server, and a client that borrows Claude 
   });
   save("cursor");
   expect(await hook(fromCursor, saved)).toEqual({ ...quiet, stdout: "{}\n" });
+});
+
+test("a server behind TLS is reached, but only with a certificate that is trusted", async () => {
+  const { hook, shell, quiet, payloads, scratch, url } = await start();
+  const [key, cert] = [scratch.at("key.pem"), scratch.at("cert.pem")];
+  const request =
+    "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1";
+  execFileSync("openssl", [...request.split(" "), "-keyout", key, "-out", cert], { stdio: "ignore" });
+  const proxy = createTlsServer({ key: readFileSync(key), cert: readFileSync(cert) }, (socket) => {
+    const upstream = connect(Number(new URL(url).port), "127.0.0.1");
+    socket
+      .on("error", () => upstream.destroy())
+      .pipe(upstream)
+      .pipe(socket);
+  });
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void proxy.close());
+  const REMIT_URL = `https://127.0.0.1:${proxy.address().port}`;
+  expect(await hook(shell("ls"), { REMIT_URL, NODE_EXTRA_CA_CERTS: cert })).toEqual(quiet);
+  expect(payloads.reasonOf(await hook(shell("ls"), { REMIT_URL }))).toContain("SELF_SIGNED_CERT");
 });

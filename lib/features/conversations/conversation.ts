@@ -1,8 +1,9 @@
 import { z } from "zod";
 import type { Action } from "../../engine/action";
 import { isWithin } from "../../engine/effects/paths";
-import { hasEnded, intentStatusSchema, type IntentStatus } from "../../engine/intent/lifecycle";
-import type { Db } from "../../platform/database/client";
+import { hasEnded, intentStatusSchema } from "../../engine/intent/lifecycle";
+import { Prisma, type Db } from "../../platform/database/client";
+import { queryRows } from "../../platform/database/raw-sql";
 import type { Transaction } from "../../platform/writer/transaction";
 import { sessionIdSchema, type OpeningRequest } from "../intents/assess-request";
 import { openIntent } from "../intents/create-intent";
@@ -21,43 +22,39 @@ export const COMPLETE_WHEN_SILENT: JobKind<{ intentId: string }> = {
 
 export const conversationInput = z.object({ sessionId: sessionIdSchema });
 
-export interface LatestIntent {
-  id: string;
-  status: IntentStatus;
-  endReason: string | null;
-  workspace: string;
-  agentSessionId: string;
-  session: { name: string | null };
-}
+const latestRowsSchema = z.array(
+  z.object({
+    id: z.string(),
+    status: intentStatusSchema,
+    endReason: z.string().nullable(),
+    workspace: z.string(),
+    agentSessionId: z.string(),
+    sessionName: z.string(),
+  }),
+);
+export type LatestIntent = z.output<typeof latestRowsSchema>[number];
 
-/** The intent that a conversation is under, or was last under. `name` may be a subagent's. A draft does not count. */
+/**
+ * The intent that a conversation is under, or was last under. `name` may be a subagent's, and a draft does not
+ * count. It is one raw query, since every tool call waits for it.
+ */
 export async function findLatestIntent(
   db: Db,
   agentId: string,
   name: string,
 ): Promise<LatestIntent | undefined> {
-  const session = await db.agentSession.findUnique({
-    where: { name_agentId: { name, agentId } },
-    select: { id: true },
-  });
-  const agentSessionId =
-    session?.id ??
-    (await db.subagent.findUnique({ where: { agentId_name: { agentId, name } } }))?.agentSessionId;
-  const row =
-    agentSessionId &&
-    (await db.intent.findFirst({
-      where: { agentSessionId, status: { not: "draft" } },
-      orderBy: { id: "desc" },
-      select: {
-        id: true,
-        status: true,
-        endReason: true,
-        workspace: true,
-        agentSessionId: true,
-        session: { select: { name: true } },
-      },
-    }));
-  return row ? { ...row, status: intentStatusSchema.parse(row.status) } : undefined;
+  const rows = await queryRows(
+    db,
+    Prisma.sql`
+    SELECT i."id", i."status", i."endReason", i."workspace", i."agentSessionId", s."name" AS "sessionName"
+    FROM "Intent" i
+    JOIN "AgentSession" s ON s."id" = i."agentSessionId"
+    WHERE i."status" <> 'draft' AND i."agentSessionId" = COALESCE(
+      (SELECT "id" FROM "AgentSession" WHERE "name" = ${name} AND "agentId" = ${agentId}),
+      (SELECT "agentSessionId" FROM "Subagent" WHERE "name" = ${name} AND "agentId" = ${agentId}))
+    ORDER BY i."id" DESC LIMIT 1`,
+  );
+  return latestRowsSchema.parse(rows)[0];
 }
 
 export function isOpen(intent: LatestIntent | undefined): boolean {

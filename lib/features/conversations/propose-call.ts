@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { actionSchema } from "../../engine/action";
 import { folderSchema, identifierSchema } from "../../engine/text";
-import type { Db } from "../../platform/database/client";
+import { Prisma, type Db } from "../../platform/database/client";
+import { insertRows } from "../../platform/database/insert-rows";
+import { queryRows } from "../../platform/database/raw-sql";
 import { examineAction } from "../decisions/examine-action";
 import { decideOne } from "../decisions/propose-action";
 import { findAction, viewAction } from "../decisions/read-actions";
@@ -46,7 +48,7 @@ async function intentFor(call: Call<z.output<typeof callInput>>): Promise<Latest
   const { services, actor, input } = call;
   const latest = await findLatestIntent(services.db, actor.id, input.sessionId);
   if (latest && governs(latest)) return latest;
-  const sessionId = latest?.session.name ?? input.sessionId;
+  const sessionId = latest?.sessionName ?? input.sessionId;
 
   // A call's folder is the agent's choice, so it never moves a workspace.
   const workspace = latest?.workspace ?? input.folder;
@@ -64,11 +66,17 @@ async function intentFor(call: Call<z.output<typeof callInput>>): Promise<Latest
   });
 }
 
+const idRowsSchema = z.array(z.object({ id: z.string() }));
+
 async function findHeldTwin(db: Db, intent: LatestIntent, fingerprint: string): Promise<string | undefined> {
-  const where = { agentSessionId: intent.agentSessionId, fingerprint, callId: null };
-  const ids = (await db.toolCall.findMany({ where })).map(({ actionId }) => actionId);
-  if (ids.length === 0) return undefined;
-  return (await db.action.findFirst({ where: { id: { in: ids }, intentId: intent.id, state: "held" } }))?.id;
+  const rows = await queryRows(
+    db,
+    Prisma.sql`
+    SELECT a."id" FROM "ToolCall" c JOIN "Action" a ON a."id" = c."actionId"
+    WHERE c."agentSessionId" = ${intent.agentSessionId} AND c."fingerprint" = ${fingerprint}
+      AND a."intentId" = ${intent.id} AND a."state" = 'held'`,
+  );
+  return idRowsSchema.parse(rows)[0]?.id;
 }
 
 /** Judges a call under the conversation's intent. A repeat of a call that is held joins its approval. */
@@ -107,7 +115,7 @@ export const proposeCall = command({
     if (schedules !== undefined) {
       await noteScheduled(call.services, tx, {
         agentId,
-        sessionId: intent.session.name ?? "",
+        sessionId: intent.sessionName,
         text: schedules,
       });
     }
@@ -125,7 +133,7 @@ export const proposeCall = command({
     const isHeld = verdict.state === "held";
     // A held call belongs to no attempt until one claims its approval.
     const data = { actionId: id, agentSessionId, fingerprint, callId: isHeld ? null : callId };
-    await tx.db.toolCall.createMany({ data });
+    await insertRows(tx.db, "ToolCall", [data]);
     if (isHeld) await wait(id);
     return { id, verdict };
   },

@@ -1,6 +1,5 @@
 // The hook program loads this, so it checks the file by hand: loading zod would take a third of its time.
 import { readFileSync } from "node:fs";
-import { homedir } from "node:os";
 import path from "node:path";
 import { codeOf, CommandError } from "../../platform/errors";
 
@@ -9,6 +8,10 @@ export interface Connection {
   url: string;
   key: string;
 }
+
+/** As `os.homedir()`, which a hook seldom needs to load. */
+const homedir = (): string =>
+  (process.platform !== "win32" && process.env.HOME) || process.getBuiltinModule("node:os").homedir();
 
 /** Not moved by `XDG_CONFIG_HOME`, which some clients keep from their hooks. A guardrail covers this folder. */
 export function settingsFolder(home = homedir()): string {

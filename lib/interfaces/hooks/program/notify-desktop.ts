@@ -21,7 +21,9 @@ const WINDOWS_SCRIPT = [
 
 /** One line with no control codes, and no address that a desktop would make a link of. */
 function inert(text: string): string {
-  const line = text.replace(/[\p{Cc}\p{Cf}\s]+/gu, " ").replaceAll("://", "[:]//");
+  // As a literal, this would be compiled at every hook's start.
+  const unseen = new RegExp(String.raw`[\p{Cc}\p{Cf}\s]+`, "gu");
+  const line = text.replace(unseen, " ").replaceAll("://", "[:]//");
   return line.length > MAX_TEXT_CHARS ? `${line.slice(0, MAX_TEXT_CHARS).toWellFormed()}…` : line;
 }
 

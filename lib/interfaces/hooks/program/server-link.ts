@@ -1,7 +1,7 @@
-import { request as plainRequest, type IncomingMessage, type RequestOptions } from "node:http";
-import { codeOf, CommandError } from "../../../platform/errors";
+import { CommandError, messageOf } from "../../../platform/errors";
 import type { ClientName } from "../clients";
 import { readSavedConnection, type Connection } from "../saved-connection";
+import { postOnce, type Reply } from "./post-once";
 
 const DEFAULT_URL = "http://127.0.0.1:7340";
 
@@ -51,7 +51,7 @@ function parseObject(text: string): Record<string, unknown> | undefined {
   }
 }
 
-/** Posts to the API with `node:http`: `fetch` takes longer to load than all the rest of a hook. */
+/** Posts to the API, and turns each failure into what a person can do about it. */
 export class ServerLink {
   constructor(
     private readonly client: ClientName,
@@ -66,7 +66,7 @@ export class ServerLink {
     path: string,
     body: string,
     seconds: number,
-    headers: object = {},
+    headers: Record<string, string> = {},
   ): Promise<Record<string, unknown>> {
     const { status, text } = await this.send(path, body, seconds, headers);
     const answer = parseObject(text);
@@ -89,37 +89,14 @@ export class ServerLink {
     return problem.detail;
   }
 
-  private async send(
-    path: string,
-    body: string,
-    seconds: number,
-    more: object,
-  ): Promise<{ status: number; text: string }> {
+  private send(path: string, body: string, seconds: number, more: Record<string, string>): Promise<Reply> {
     const { url, key } = this.connection;
-    const request = url.startsWith("https:") ? (await import("node:https")).request : plainRequest;
     const headers = { authorization: `Bearer ${key}`, "content-type": "application/json", ...more };
-    const options: RequestOptions = { method: "POST", headers, agent: false };
-    return new Promise((resolve, reject) => {
-      const fail = (cause: string): void => {
-        clearTimeout(timer);
-        outgoing.destroy();
-        reject(
-          new ServerFault(
-            `The server at ${url} cannot be reached (${cause}). Start it with \`remit serve\`, or run \`remit doctor\`.`,
-          ),
-        );
-      };
-      const onError = (error: Error): void => fail(codeOf(error) ?? "the connection failed");
-      const outgoing = request(`${url}/api/v1${path}`, options, (incoming: IncomingMessage) => {
-        const chunks: Buffer[] = [];
-        incoming.on("data", (chunk: Buffer) => chunks.push(chunk)).on("error", onError);
-        incoming.on("end", () => {
-          clearTimeout(timer);
-          resolve({ status: incoming.statusCode ?? 0, text: Buffer.concat(chunks).toString() });
-        });
-      });
-      const timer = setTimeout(() => fail(`no answer in ${Math.round(seconds)} s`), seconds * 1000);
-      outgoing.on("error", onError).end(body);
-    });
+    return postOnce(new URL(url), { path: `/api/v1${path}`, headers, body, seconds }).catch(
+      (error: unknown) => {
+        const fix = "Start it with `remit serve`, or run `remit doctor`.";
+        throw new ServerFault(`The server at ${url} cannot be reached (${messageOf(error)}). ${fix}`);
+      },
+    );
   }
 }
