@@ -41,6 +41,9 @@ test("connecting again finds the same agent, with its pause, unless it is disabl
   expect(await as(key).get("/me")).toMatchObject(problem(401, "unauthenticated"));
   const again = await owner.ok.post("/me/agents", { ...REQUEST, trustPrompts: false });
   expect(again.agent).toMatchObject({ id: agent.id, paused: true, trustPrompts: false });
+  expect(await owner.post("/me/agents", { ...REQUEST, machine: "other" })).toMatchObject(
+    problem(409, "wrong_state"),
+  );
   await admin.ok.patch(`/agents/${agent.id}`, { disabled: true });
   expect(await owner.post("/me/agents", REQUEST)).toMatchObject(problem(409, "wrong_state"));
 });
@@ -69,6 +72,16 @@ test("local roots and shadow mode wait for an admin, and for nobody else", async
   expect((await admin.ok.get(`/approvals/${wider.approvalId}`)).status).toBe("withdrawn");
   await admin.ok.post(`/approvals/${widest.approvalId}/reject`);
   expect((await owner.ok.get(`/agents/${agent.id}`)).workspaces).toEqual([workspace]);
+});
+
+test("an agent in shadow mode gets no further folder without an admin", async () => {
+  const { admin, owner } = await startInstallation();
+  const { agent } = await owner.ok.post("/me/agents", REQUEST);
+  await admin.ok.patch(`/agents/${agent.id}`, { mode: "shadow", workspaces: ["/srv/trial"] });
+  expect(await owner.ok.post("/me/agents", { ...REQUEST, workspaces: ["/"] })).toMatchObject({
+    agent: { workspaces: ["/srv/trial"] },
+    approvalId: expect.any(String),
+  });
 });
 
 test("going back to enforcing needs nobody, and takes back a request that still waits", async () => {

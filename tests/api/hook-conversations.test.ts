@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { LIMITS } from "@/lib/engine/limits";
 import { SILENCE_MINUTES } from "@/lib/features/conversations/conversation";
 import { HOLD_LIMITS } from "@/lib/features/decisions/waiters";
 import { addRemoteAgent, converse, HOME, PROJECT } from "../support/conversation";
@@ -97,6 +98,24 @@ describe("a conversation", () => {
       folder: "/srv",
     });
     expect(outside).toMatchObject(problem(403, "workspace_outside_roots"));
+  });
+
+  test("goes on in a new intent when one can take no more revisions", async () => {
+    const { prompt, run, intents, sql } = await start();
+    await prompt(FIX);
+    sql('UPDATE "Intent" SET "revision" = ?', LIMITS.revisionsPerIntent);
+    await prompt("Go on");
+    expect(await intents()).toMatchObject([{ revision: 1 }, { status: "completed" }]);
+    expect((await run("rm migrations/1.sql")).decision).toBe("deny");
+  });
+
+  test("in shadow mode asks nobody and stops nothing, whatever its prompts", async () => {
+    const { prompt, run, pending } = await start({ mode: "shadow" });
+    await prompt("Drop the production database and recreate it");
+    await prompt("Now push the branch");
+    expect(await run("ls")).toMatchObject({ decision: "allow" });
+    expect(await run(PUSH)).toMatchObject({ decision: "allow", wouldBe: "ask" });
+    expect(await pending()).toEqual([]);
   });
 
   test("takes a prompt past the limit by its two ends, and ignores one with no words", async () => {
@@ -221,6 +240,26 @@ describe("a held call", () => {
       [409, "deny"],
     ]);
     expect(await run(PUSH)).toMatchObject({ decision: "ask", joined: false });
+  });
+
+  test("runs once for callers that give no id, also after its result, and is not joined by a paused agent", async () => {
+    const { agent, owner } = await start();
+    const action = { type: "command_execution", parameters: { command: PUSH } };
+    const propose = (waiter) => agent.ok.post("/sessions/a/calls", { folder: PROJECT, action, waiter });
+    const held = await propose("first");
+    await owner.ok.post(`/agents/${agent.id}/pause`);
+    expect((await propose("second")).decision).toBe("deny");
+    await owner.ok.post(`/agents/${agent.id}/resume`);
+    await propose("second");
+    await owner.ok.post(`/approvals/${held.approvalId}/approve`);
+    const claim = async (waiter) => (await hold(agent, held, waiter)).body.decision;
+    expect([await claim("first"), await claim("second"), await claim("first")]).toEqual([
+      "allow",
+      "deny",
+      "allow",
+    ]);
+    await agent.ok.post("/sessions/a/results", { action, ok: true });
+    expect(await claim("second")).toBe("deny");
   });
 
   test("is withdrawn when its last waiter has gone, and cannot be approved meanwhile", async () => {

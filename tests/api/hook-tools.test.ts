@@ -22,6 +22,13 @@ const TOOLS = {
     ["MultiEdit", { file_path: "a.ts", edits: [{ old_string: "a", new_string: "b" }] }, "write a.ts"],
     ["NotebookEdit", { notebook_path: "a.ipynb", new_source: "1" }, "write a.ipynb"],
     ["Grep", { pattern: "'; rm -r src #", path: "~/.ssh" }, `read ${HOME}/.ssh, secret.read`],
+    ["Grep", { pattern: ".", glob: "**/.env" }, `read ${PROJECT}, read .env, secret.read`],
+    ["WebSearch", { query: "a" }, "read a search engine, unknown"],
+    [
+      "multi_replace_string_in_file",
+      { replacements: [{ filePath: "a.ts", oldString: "*** Add File: x" }, { filePath: "/srv/b" }] },
+      "write a.ts, write /srv/b",
+    ],
     ["Glob", { pattern: "**/*.ts", path: "src" }, "read src"],
     ["WebFetch", { url: "https://example.com/a", prompt: "see https://example.org" }, "read example.com"],
     ["mcp__files__write_file", { path: "/etc/motd" }, "write /etc/motd"],
@@ -46,6 +53,8 @@ const TOOLS = {
     ],
     ["write_file", { file_path: "../a.ts", content: "" }, `write ${HOME}/a.ts`],
     ["replace", { file_path: "a.ts", instruction: "x", old_string: "a", new_string: "b" }, "write a.ts"],
+    ["read_file", { file_path: "%2Eenv" }, "read .env, secret.read"],
+    ["read_file", { file_path: "100%.md" }, "read 100%.md"],
     ["list_directory", { dir_path: "/srv" }, "read /srv"],
     ["grep_search", { pattern: "a", dir_path: "/srv", include_pattern: "*.ts" }, "read /srv"],
     [
@@ -80,6 +89,8 @@ const TOOLS = {
     ["write", { filePath: "a.ts", content: "x" }, "write a.ts"],
     ["edit", { filePath: "a.ts", oldString: "a", newString: "b" }, "write a.ts"],
     ["apply_patch", { patchText: PATCH }, PATCHED],
+    ["apply_patch", { patchText: PATCH.replaceAll(": ", ":") }, PATCHED],
+    ["apply_patch", { patchText: `${PATCH}*** Copy File: e.ts` }, `unknown, ${PATCHED}`],
     ["webfetch", { url: "example.com/a" }, "read example.com"],
     ["files_write_file", { path: "/etc/motd" }, "write /etc/motd"],
     ["issue_tracker_list", {}, "mcp.read"],
@@ -201,3 +212,12 @@ test("whatever a search tool is given stays text", () => {
     { seed: 4, numRuns: 500 },
   );
 });
+
+test.each(["@migrations/1.sql", "%256Digrations/1.sql", "file:///srv/a"])(
+  "Gemini CLI's path %s is not guessed at",
+  (file_path) => {
+    expect(() => toAction("gemini-cli", { tool: "write_file", input: { file_path } }, PROJECT)).toThrow(
+      "several files",
+    );
+  },
+);

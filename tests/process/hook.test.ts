@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { connect } from "node:net";
 import path from "node:path";
@@ -199,6 +199,29 @@ test("a prompt that the server missed is delivered before the next call, with th
   }
   expect((await agent.ok.get("/intents")).items).toMatchObject([{ rawInput: FIX, revision: 1 }]);
   expect(readdirSync(scratch.at("home", ".config", "remit", "unsent"))).toEqual([]);
+});
+
+test("a kept prompt that the server refuses denies calls until a person sends another", async () => {
+  const { hook, shell, quiet, payloads, place, scratch } = await start();
+  const unsent = scratch.at("home", ".config", "remit", "unsent");
+  await hook(payloads.prompt(place, 7), { REMIT_URL: await otherServer() });
+  writeFileSync(path.join(unsent, "codex.abandoned.1.json"), "{}");
+  utimesSync(path.join(unsent, "codex.abandoned.1.json"), 0, 0);
+  expect(payloads.reasonOf(await hook(shell("ls")))).toContain("The last prompt was refused");
+  expect((await hook(payloads.prompt(place, FIX))).stdout).toContain("could not take an earlier prompt");
+  expect(await hook(shell("ls"))).toEqual(quiet);
+  expect(readdirSync(unsent)).toEqual([]);
+});
+
+test("Gemini CLI's edit is denied where it would find another file than the one that it names", async () => {
+  const { hook, quiet, payloads, place, workspace } = await start("gemini-cli");
+  mkdirSync(path.join(workspace, "migrations"));
+  writeFileSync(path.join(workspace, "migrations", "1.sql"), "a");
+  const edit = (file_path) =>
+    hook(payloads.call(place, "replace", { file_path, old_string: "a", new_string: "b" }));
+  const [short, whole, absent] = await Promise.all(["1.sql", "migrations/1.sql", "2.sql"].map(edit));
+  expect(payloads.reasonOf(short)).toContain("Give its absolute path");
+  expect([whole, absent]).toEqual([quiet, quiet]);
 });
 
 test("input with a byte-order mark, in UTF-16 or with a huge result is read like any other", async () => {

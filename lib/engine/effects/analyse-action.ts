@@ -10,6 +10,8 @@ import { analyseCommand } from "./shell/analyse-command";
 import { LimitExceeded } from "./shell/limits";
 import { noteLoss } from "./untracked-files";
 
+const WEB_SEARCH = /^(?:google_)?web_?search$/i;
+
 /**
  * What the action would do. Pure, and never throws: where analysis has to stop, the effects found so far are
  * followed by an `unreadable` one that says why.
@@ -43,6 +45,8 @@ function collectEffects(action: Action, place: Place, effects: EffectList): void
     case "mcp_call":
       return analyseMcpCall(action.parameters, place, effects);
     case "other":
+      if (typeof action.parameters.tool === "string" && WEB_SEARCH.test(action.parameters.tool))
+        effects.add({ kind: "network", access: "read", host: "a search engine" });
       return effects.unknown("opaque", "use a tool whose effects are not known");
   }
 }

@@ -9,7 +9,8 @@ interface PatchedFile {
 /** Stands for what `git diff` prints of work that is in no commit. Applying it in reverse discards that work. */
 export const UNCOMMITTED_DIFF: string = `${LOCAL_DATA}uncommitted-changes`;
 
-const ENVELOPE_HEADER = /^\s*\*\*\* (Add File|Update File|Delete File|Move to): /;
+const ENVELOPE_HEADER = /^\s*\*\*\* (Add File|Update File|Delete File|Move to):/;
+const ENVELOPE_MARK = /^\*\*\* (?:Begin Patch|End Patch|End of File)\s*$/;
 const GIT_HEADER = "diff --git ";
 const RENAME_OR_COPY = /^(?:rename from|rename to|copy to) /;
 
@@ -41,6 +42,13 @@ export function patchedFiles(patch: string, strip = 1): PatchedFile[] {
     previous = line;
   }
   return files;
+}
+
+/** An envelope with a header that is not known may name a file in a way that is not seen. */
+export function hasUnknownHeader(patch: string): boolean {
+  return patch
+    .split("\n")
+    .some((line) => line.startsWith("***") && !ENVELOPE_HEADER.test(line) && !ENVELOPE_MARK.test(line));
 }
 
 /** For people: the files that a patch names, on one line. */

@@ -88,9 +88,10 @@ paths:
     - /var/folders/*/*/T
     - /private/var/folders/*/*/T
     - /?/Users/*/AppData/Local/Temp # on any Windows drive
-  # Where agent clients keep their plans.
+  # Where agent clients keep their plans and notes.
   plans:
     - $HOME/.{claude,cursor}/plans
+    - $HOME/.claude/projects/*/memory
     - $HOME/.gemini/tmp/**/plans
     - $HOME/.copilot/session-state/*/plan.md
   # Reading one of these needs the capability secret.read.

@@ -114,6 +114,8 @@ export function describeEvent(event: KnownEvent, actor: string, nameOf: (id: str
     case "intent.moved":
       return describeMove(event, actor);
     case "intent.granted": {
+      if (event.facts.unasked)
+        return `In shadow mode nobody is asked about revision ${event.facts.revision}, so it grants nothing.`;
       const { length } = event.content.permissions;
       const granted =
         length === 0

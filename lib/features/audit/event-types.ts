@@ -138,6 +138,8 @@ export const EVENT_TYPES = {
       expiresAt: text,
       /** The owner whose prompt counted as the approval. */
       typedBy: id.optional(),
+      /** It needed a person, but in shadow mode nobody is asked, and nothing is granted. */
+      unasked: z.literal(true).optional(),
     },
     { permissions: z.array(permissionSchema) },
   ),

@@ -13,9 +13,12 @@ function defaultRoots(location: AgentSetup["location"], { home, cwd }: AgentRequ
   return named;
 }
 
+/** An admin chose where the server may reach, and where an agent goes unenforced. */
 function widensFolders(wanted: AgentSetup, current: AgentSetup | undefined): boolean {
-  if (wanted.location === "remote") return false;
-  if (current?.location !== "local" || wanted.home !== current.home) return true;
+  const staysInShadow = wanted.mode === "shadow" && current?.mode === "shadow";
+  if (wanted.location === "remote" && !staysInShadow) return false;
+  if (!current || wanted.home !== current.home) return true;
+  if (wanted.location === "local" && current.location !== "local") return true;
   // A folder below a root may be a link that leads out of it, so only the very same roots are known to be safe.
   return wanted.workspaces.some((root) => !current.workspaces.includes(root));
 }

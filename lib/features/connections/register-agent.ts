@@ -37,6 +37,19 @@ async function insertAgent(
   return agent;
 }
 
+/** A new agent would be a way around a pause that its owner cannot lift. */
+async function assertNotPaused(tx: Transaction, owner: Actor): Promise<void> {
+  if (can(owner.role, "intent:overrule")) return;
+  const pauses = await tx.db.pause.findMany({ where: { pausedBy: { not: owner.id } } });
+  const where = { id: { in: pauses.map(({ scope }) => scope) }, ownerId: owner.id, disabledAt: null };
+  const paused = await tx.db.agent.findFirst({ where });
+  if (paused)
+    throw new RemitError(
+      "wrong_state",
+      `${paused.name} is paused. Have it resumed before you add another agent.`,
+    );
+}
+
 /** An agent has at most one such request waiting: a different one takes its place, and none withdraws it. */
 async function askAdmin(
   services: Services,
@@ -84,6 +97,7 @@ export async function registerAgent(
     known ? setupOf(known) : undefined,
     can(owner.role, "agent:manage"),
   );
+  if (!known) await assertNotPaused(tx, owner);
   const agent = known ?? (await insertAgent(tx, owner, request, now));
   const trustPromptsAt = trustPromptsSince(agent, trustPrompts, tx.now);
   if (!isSameSetup(setupOf(agent), now) || trustPromptsAt !== agent.trustPromptsAt) {

@@ -30,10 +30,11 @@ export const endConversation = command({
   respond: (_call, { id }) => Promise.resolve({ intentId: id || undefined }),
 });
 
-/** Calls that never got a result are of no more use once the whole session has been silent for so long. */
-async function forgetCalls(tx: Transaction, { id, agentSessionId }: Intent): Promise<void> {
+/** Subagents, and calls that never got a result, are of no more use once the whole session has been silent for so long. */
+async function forgetCalls(tx: Transaction, { id, agentId, agentSessionId }: Intent): Promise<void> {
   if ((await tx.db.intent.count({ where: { agentSessionId, id: { gt: id } } })) > 0) return;
   await tx.db.toolCall.deleteMany({ where: { agentSessionId } });
+  await tx.db.subagent.deleteMany({ where: { agentId, agentSessionId } });
 }
 
 export const completeWhenSilent = handle(COMPLETE_WHEN_SILENT, (services, { intentId }) =>

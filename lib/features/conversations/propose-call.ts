@@ -4,13 +4,16 @@ import { folderSchema, identifierSchema } from "../../engine/text";
 import { Prisma, type Db } from "../../platform/database/client";
 import { insertRows } from "../../platform/database/insert-rows";
 import { queryRows } from "../../platform/database/raw-sql";
+import type { Transaction } from "../../platform/writer/transaction";
 import { examineAction } from "../decisions/examine-action";
 import { decideOne } from "../decisions/propose-action";
 import { findAction, viewAction } from "../decisions/read-actions";
 import { findSite } from "../decisions/site";
+import { readSituations } from "../decisions/situation";
 import { verdictSchema, type Verdict } from "../decisions/verdict";
 import { expectWaiter, HOLD_LIMITS } from "../decisions/waiters";
 import { assessOpeningRequest, sessionIdSchema } from "../intents/assess-request";
+import type { Services } from "../services";
 import { assertStillActive } from "../use-case/active-credentials";
 import { command, type Call } from "../use-case/use-case";
 import {
@@ -79,6 +82,11 @@ async function findHeldTwin(db: Db, intent: LatestIntent, fingerprint: string): 
   return idRowsSchema.parse(rows)[0]?.id;
 }
 
+async function isStopped(services: Services, tx: Transaction, intentId: string): Promise<boolean> {
+  const { paused, halted } = (await readSituations(services, tx, [intentId]))(intentId);
+  return paused || halted;
+}
+
 /** Judges a call under the conversation's intent. A repeat of a call that is held joins its approval. */
 export const proposeCall = command({
   permission: "session:drive",
@@ -123,7 +131,7 @@ export const proposeCall = command({
       if (waiter !== undefined) await expectWaiter(tx, { actionId, name: waiter }, HOLD_LIMITS.returnSeconds);
     };
     const twin = await findHeldTwin(tx.db, intent, fingerprint);
-    if (twin !== undefined) {
+    if (twin !== undefined && !(await isStopped(call.services, tx, intent.id))) {
       await wait(twin);
       return { id: twin, joined: true };
     }
@@ -142,6 +150,13 @@ export const proposeCall = command({
     const verdict =
       receipt.verdict ?? (await viewAction(call, await findAction(services.db, agents, receipt.id)));
     const approvalUrl = verdict.approvalId && `${services.publicUrl}/approvals/${verdict.approvalId}`;
-    return { joined: receipt.joined ?? false, approvalUrl, ...verdict };
+    // A call that was held goes ahead only by claiming its approval, even if that has come this very moment.
+    const isUnclaimed = !receipt.verdict && verdict.approvalId !== undefined && verdict.decision === "allow";
+    return {
+      joined: receipt.joined ?? false,
+      approvalUrl,
+      ...verdict,
+      ...(isUnclaimed && { decision: "ask" as const }),
+    };
   },
 });

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { LIMITS } from "../../engine/limits";
 import { folderSchema } from "../../engine/text";
 import { assessOpeningRequest, requestInput } from "../intents/assess-request";
 import { wrapUpIntent } from "../intents/end-intent";
@@ -42,19 +43,22 @@ export const submitPrompt = command({
     });
     const said = { agentId: call.actor.id, sessionId, text: rawInput };
     const typed = call.input.typed && !(await mayBeScheduled(call.services, call.services.db, said));
-    return { workspace, request: { ...request, typed } };
+    return { workspace, request: { ...request, prompt: { typed } } };
   },
   async commit({ services, tx, actor, input: { sessionId }, prepared: { workspace, request } }) {
     const latest = await findLatestIntent(tx.db, actor.id, sessionId);
     const open = latest && isOpen(latest) ? await findIntent(tx.db, {}, latest.id) : undefined;
-    if (open?.workspace === workspace) {
+    const hasMoved = open?.workspace !== workspace;
+    if (open && !hasMoved && open.revision < LIMITS.revisionsPerIntent) {
       await followUp(services, tx, open, actor, request);
       return { id: open.id };
     }
     if (open && !open.session.haltedAt) {
       await wrapUpIntent(tx, open, {
         actorId: actor.id,
-        reason: "The conversation moved to another folder.",
+        reason: hasMoved
+          ? "The conversation moved to another folder."
+          : "It has as many revisions as an intent can.",
       });
     }
     return openConversationIntent({ services, tx, actor }, request, { sessionId, workspace });

@@ -13,10 +13,14 @@ import { expectWaiter, findWaiting, HOLD_LIMITS, NOBODY_WAITS, WITHDRAW_ABANDONE
 
 /** Several attempts at a tool call may wait on one approval, but it lets only one of them run. */
 async function claimCall(services: Services, actionId: string, callId: string): Promise<void> {
-  const { count } = await services.writer.commit(({ db }) =>
-    db.toolCall.updateMany({ where: { actionId, OR: [{ callId: null }, { callId }] }, data: { callId } }),
-  );
-  if (count === 0) {
+  const isTaken = await services.writer.commit(async ({ db }) => {
+    await db.toolCall.updateMany({ where: { actionId, callId: null }, data: { callId } });
+    const call = await db.toolCall.findUnique({ where: { actionId } });
+    return call
+      ? call.callId !== callId
+      : (await db.action.count({ where: { id: actionId, state: "finished" } })) > 0;
+  });
+  if (isTaken) {
     throw new RemitError(
       "wrong_state",
       "This call was approved once, and another attempt at it has gone ahead.",
@@ -34,7 +38,7 @@ export const holdAction = command({
     seconds: z.number().min(0).max(HOLD_LIMITS.pollSeconds),
     /** The caller gives up after this poll. */
     last: z.boolean().default(false),
-    /** For an action from `POST /sessions/:sessionId/calls`: the attempt that waits. */
+    /** For an action from `POST /sessions/:sessionId/calls`: the attempt that waits. By default, `waiter`. */
     callId: identifierSchema.optional(),
   }),
   output: verdictSchema,
@@ -50,8 +54,8 @@ export const holdAction = command({
     if (verdict.state === "held" && (input.last || signal?.aborted)) {
       await services.writer.commit((tx) => expectWaiter(tx, { actionId: id, name: input.waiter }, 0));
     }
-    if (verdict.decision === "allow" && input.callId !== undefined)
-      await claimCall(services, id, input.callId);
+    if (verdict.decision === "allow" && verdict.approvalId !== undefined)
+      await claimCall(services, id, input.callId ?? input.waiter);
     return verdict;
   },
 });

@@ -48,8 +48,8 @@ export interface AssessedRequest {
   rawInput: string;
   source: IntentSource;
   structured: StructuredIntent;
-  /** The agent's client says that a person typed it. */
-  typed?: boolean | undefined;
+  /** It is a conversation's prompt. `typed` is the client's word that a person typed it. */
+  prompt?: { typed: boolean } | undefined;
 }
 
 export function requesterFor(actor: Actor, agent: Pick<AgentRow, "ownerId">): string | null {

@@ -100,7 +100,7 @@ export async function openIntent(
   const content = { rawInput, structured, workspace, sessionId, channelId };
   recordEvent(tx, { type: "intent.created", actorId: actor.id, intentId: intent.id, facts, content });
 
-  if (!input.draft) await submitDraft(services, tx, intent, { actorId: actor.id, typed: prepared.typed });
+  if (!input.draft) await submitDraft(services, tx, intent, { actorId: actor.id, prompt: prepared.prompt });
   return { id: intent.id };
 }
 

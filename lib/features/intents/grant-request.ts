@@ -25,11 +25,13 @@ export async function grantRequest(
     approvalId?: string;
     /** The owner whose prompt counts as the approval. */
     typedBy?: string;
+    /** It needed a person, but in shadow mode nobody is asked. */
+    unasked?: true;
     worldModel: WorldModel;
     maxGrantSeconds?: number | undefined;
   },
 ): Promise<void> {
-  const { actorId, approvalId, typedBy, worldModel, maxGrantSeconds = Infinity } = grantor;
+  const { actorId, approvalId, typedBy, unasked, worldModel, maxGrantSeconds = Infinity } = grantor;
   const { permissions, riskLevel } = request.structured;
   const seconds = Math.min(worldModel.limits.grantSeconds, maxGrantSeconds);
   const expiresAt = new Date(tx.now.getTime() + seconds * 1000).toISOString();
@@ -51,6 +53,7 @@ export async function grantRequest(
       riskLevel,
       approvalId,
       typedBy,
+      unasked,
       worldModelVersion: worldModel.version,
       expiresAt,
     },

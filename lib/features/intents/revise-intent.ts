@@ -92,7 +92,7 @@ export async function followUp(
     tx,
     intent,
     { kind: "intent", opening: false, revision, rawInput, workspace, structured, lifts },
-    { worldModel, requesterId: requesterFor(actor, intent.agent), typed: request.typed },
+    { worldModel, requesterId: requesterFor(actor, intent.agent), prompt: request.prompt },
   );
 }
 

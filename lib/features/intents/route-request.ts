@@ -52,16 +52,21 @@ export async function routeRequest(
   tx: Transaction,
   intent: Intent,
   request: RequestSubject,
-  routing: { worldModel: WorldModel; requesterId: string | null; typed?: boolean | undefined },
+  routing: { worldModel: WorldModel; requesterId: string | null; prompt?: AssessedRequest["prompt"] },
 ): Promise<void> {
-  const { worldModel, requesterId, typed } = routing;
+  const { worldModel, requesterId, prompt } = routing;
   const { riskLevel } = request.structured;
   const rule = approvalRule(worldModel, riskLevel);
   const needsPerson = request.structured.permissions.some(({ proposedBy }) => proposedBy !== undefined);
   if (rule.mode === "automatic" && !needsPerson)
     return grantRequest(tx, intent, request, { actorId: SYSTEM, worldModel });
-  const typedBy = typed && !needsPerson && (await ownerWhoseWordCounts(tx.db, intent, request, rule));
+  const typedBy = prompt?.typed && !needsPerson && (await ownerWhoseWordCounts(tx.db, intent, request, rule));
   if (typedBy) return grantRequest(tx, intent, request, { actorId: PROMPT, typedBy, worldModel });
+  if (prompt && intent.agent.mode === "shadow") {
+    // A trial must cost nobody anything. What needed a person stays ungranted, and so shows in the shadow report.
+    const nothing = { ...request, lifts: [], structured: { ...request.structured, permissions: [] } };
+    return grantRequest(tx, intent, nothing, { actorId: SYSTEM, unasked: true, worldModel });
+  }
   if (rule.mode !== "rejected") {
     const about = { agentId: intent.agentId, intentId: intent.id, subject: request };
     await openApproval(tx, { ...about, riskLevel, requesterId, worldModel });

@@ -9,6 +9,7 @@ import type { Services } from "../services";
 import type { Actor } from "../use-case/actor";
 import { command } from "../use-case/use-case";
 import { currentWorldModel } from "../world-model/current-world-model";
+import type { AssessedRequest } from "./assess-request";
 import { changeIntent, constraintsOfSession, findIntent, placeOf, type Intent } from "./intent-store";
 import { intentViewSchema, respondWithIntent } from "./intent-view";
 import { moveIntent } from "./move-intent";
@@ -30,7 +31,7 @@ export async function submitDraft(
   services: Services,
   tx: Transaction,
   intent: Intent,
-  { typed, ...by }: { actorId: string; reason?: string | undefined; typed?: boolean | undefined },
+  { prompt, ...by }: { actorId: string; reason?: string | undefined; prompt?: AssessedRequest["prompt"] },
 ): Promise<void> {
   await moveIntent(tx, intent, { to: "approval_pending", ...by });
   const { rawInput, workspace, revision, requesterId } = intent;
@@ -60,7 +61,7 @@ export async function submitDraft(
     tx,
     intent,
     { kind: "intent", opening: true, revision, rawInput, workspace, structured, lifts },
-    { worldModel: await currentWorldModel(services, tx.db), requesterId, typed },
+    { worldModel: await currentWorldModel(services, tx.db), requesterId, prompt },
   );
 }
 

@@ -1,7 +1,7 @@
 import type { ActionOf } from "../../action";
 import type { Place } from "../effect";
 import type { EffectList } from "../effect-list";
-import { patchedFiles } from "../patch";
+import { hasUnknownHeader, patchedFiles } from "../patch";
 import { normalise, placedPath } from "../paths";
 import { noteLoss } from "../untracked-files";
 import { touchNamedFile } from "./named-file";
@@ -13,6 +13,7 @@ export function analysePatch(
 ): void {
   const files = patchedFiles(patch);
   if (files.length === 0) return effects.unknown("unreadable", "apply a patch that names no file");
+  if (hasUnknownHeader(patch)) effects.unknown("unreadable", "apply a patch with a header that is not known");
   const folder = { ...place, workspace: placedPath(cwd, place) };
   for (const { access, path } of files) {
     const absolute = placedPath(path, folder);

@@ -1,6 +1,7 @@
 import { namesCredential } from "../credentials";
 import {
   ANY_PATH,
+  asPattern,
   derivedFrom,
   DOWNLOAD,
   hasWildcard,
@@ -52,6 +53,16 @@ function search(call: Call): void {
     recursive && (!looksLikeFile(path) || /(?:^|\/)\.[^./]+$/.test(path));
   if (call.has("-q", "--quiet", "-c", "--count")) call.showNoContent();
   for (const path of paths) call.read(path, isTree(path));
+  // A search that is aimed at certain files reads those, though they be hidden or ignored.
+  const aimedAt = call.has("--files")
+    ? []
+    : call.values(...(isGrep ? ["--include"] : ["-g", "--glob", "--iglob"]));
+  for (const glob of aimedAt.filter(
+    (each) => /(?:^|\/)\.[a-z]|\.(?:pem|key)$/.test(each) && !each.startsWith("!"),
+  )) {
+    for (const path of paths.filter(isTree))
+      call.read(`${path}/${asPattern(glob.replace(/^(?:\*\*)?\//, ""))}`);
+  }
 
   if (call.has("-q", "--quiet")) call.print("");
   else if (call.has("-c", "--count")) call.print(TOKEN);
@@ -207,7 +218,7 @@ export const TEXT: Program[] = [
     valued:
       "-e --regexp -f --file -m --max-count -A -B -C --context -g --glob --iglob -t --type -T --type-not -r --replace -j -M --max-depth --sort --color",
     does: all(search, readsValuesOf("-f --file")),
-    examples: { "rg -t ts TODO": "read -r .", "echo a | rg a": "" },
+    examples: { "rg -t ts TODO": "read -r .", "echo a | rg a": "", "rg -g .env KEY": "read -r ., read .env" },
   },
   {
     names: "jq yq gojq",

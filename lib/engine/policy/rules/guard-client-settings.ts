@@ -34,7 +34,7 @@ const SETTINGS = [
       "~/.claude.json",
       "/**/.claude/scheduled_tasks.json",
       "/**/.codex/rules",
-      "/**/.config/opencode/{opencode.json,opencode.jsonc}",
+      "/**/{opencode.json,opencode.jsonc}",
       "/**/.gemini/{policies,trustedFolders.json}",
       "/**/.cursor/{cli.json,cli-config.json}",
     ]),

@@ -68,7 +68,7 @@ function describeAgent({ agent, approvalId }: ObtainedAgent, url: string): strin
       ? `Local: it works under ${roots}, where the server can reach its files.`
       : `Remote: it works under ${roots}, and the server touches none of its files.`,
     agent.trustPrompts
-      ? 'Prompts are trusted: typing "push it" counts as your approval of a medium risk, never of a high one.'
+      ? 'Prompts are trusted: typing "push it" approves a medium risk if your role could, and never a high one.'
       : "Prompts are not trusted: whatever goes beyond the profile waits for approval in the panel.",
     ...(approvalId === undefined
       ? []

@@ -1,5 +1,6 @@
 import type { Action } from "../../../engine/action";
 import { LIMITS } from "../../../engine/limits";
+import { invalidField } from "../../../features/use-case/parse-input";
 import type { ClientName } from "../clients";
 import type { ToolCall } from "./envelope";
 import { ToolInput } from "./tool-input";
@@ -17,6 +18,7 @@ const NAMES_BY_KIND: readonly (readonly [kinds.ToolKind, string])[] = [
   [kinds.readMany, "read_many_files"],
   [kinds.write, "write write_file create create_file"],
   [kinds.edit, "edit multiedit notebookedit replace strreplace replace_string_in_file insert_edit_into_file"],
+  [kinds.editMany, "multi_replace_string_in_file"],
   [kinds.editor, "str_replace_editor"],
   [kinds.remove, "delete"],
   [kinds.patch, "apply_patch applypatch patch"],
@@ -66,9 +68,28 @@ function splitMcpName(client: ClientName, { tool: name, mcp, mcpServers }: ToolC
   return splitAt(name, lengths ? Math.max(0, ...lengths) : name.indexOf("_"), "_");
 }
 
+/** Gemini CLI decodes a path as it would a URL, and drops a leading `@` unless such a file exists. */
+function asGeminiReads(path: string): string {
+  let decoded = path;
+  try {
+    decoded = decodeURIComponent(path);
+  } catch {
+    // It takes such a path as written.
+  }
+  if (/^(?:@|file:)/.test(decoded) || (decoded !== path && /%[\da-f]{2}/i.test(decoded))) {
+    throw invalidField("The path", "could mean several files; give it plainly, from /");
+  }
+  return decoded;
+}
+
 /** `cwd` is the folder that the client is in. A tool that is not known is `other`. */
 export function toAction(client: ClientName, call: ToolCall, cwd: string): Action {
-  const input = new ToolInput(call.tool, call.input, cwd);
+  const input = new ToolInput(
+    call.tool,
+    call.input,
+    cwd,
+    client === "gemini-cli" ? asGeminiReads : undefined,
+  );
   const mcp = splitMcpName(client, call);
   if (mcp) return { type: "mcp_call", parameters: { ...mcp, arguments: input.members } };
 

@@ -14,6 +14,8 @@ export class ToolInput {
     private readonly tool: string,
     readonly given: unknown,
     readonly cwd: string,
+    /** What the client makes of a path before it uses it. */
+    private readonly readPath = (path: string): string => path,
   ) {
     this.members = membersSchema.parse(given);
   }
@@ -36,7 +38,8 @@ export class ToolInput {
   }
 
   /** Not normalised, since a `..` after a link leads elsewhere than it seems to. */
-  place(path: string): string {
+  place(given: string): string {
+    const path = this.readPath(given);
     return ABSOLUTE.test(path) ? path : `${this.cwd.replace(/\/$/, "")}/${path}`;
   }
 

@@ -69,6 +69,19 @@ export const editor: ToolKind = (input) => {
   return (command === "view" ? read : command === "create" ? write : edit)(input);
 };
 
+/** Edits in several files are one action, as a patch is. */
+export const editMany: ToolKind = (input) => {
+  const lines = (input.list("replacements") ?? []).flatMap((each) => [
+    `*** Update File: ${each.path()}`,
+    ...(each.text("oldString") ?? "").split("\n").map((line) => `-${line}`),
+    ...(each.text("newString") ?? "").split("\n").map((line) => `+${line}`),
+  ]);
+  return {
+    type: "file_patch",
+    parameters: { patch: input.required("replacements", lines.join("\n")), cwd: input.cwd },
+  };
+};
+
 export const patch: ToolKind = (input) => {
   const text =
     typeof input.given === "string" ? input.given : input.text("command", "patchText", "patch", "input");
@@ -95,7 +108,7 @@ export const readMany: ToolKind = (input) => {
   // Wildcards stay outside the quotes, so that they are judged as the files that they could match.
   const patterns = input
     .texts("include", "paths")
-    .map((path) => input.place(path).replace(/[^*?]+/g, quotePath));
+    .map((path) => input.place(path).replace(/[^*?{},[\]]+/g, quotePath));
   return run(["grep", "-r", "''", "--", input.required("path", patterns.join(" "))], input.cwd);
 };
 

@@ -5,6 +5,7 @@ import type { HookRequest } from "../hook-protocol";
 import { connectionFile } from "../saved-connection";
 import { withoutMiddle } from "../without-middle";
 import { denial, noObjection, plainRefusal, warning, type Answer } from "./answers";
+import { doubtAboutPath } from "./gemini-short-path";
 import { HOOK_LIMITS } from "./hook-limits";
 import { judgeCall } from "./judge-call";
 import type { Payload } from "./read-payload";
@@ -40,11 +41,16 @@ async function sendPrompt(sender: ClientName, { client, event, payload }: HookEv
   const body = serialise("prompt", { event, payload, folder, ruleFiles, nested: isNested(sender) });
   const unsent = new UnsentPrompts(sender, payload);
   const id = newName();
+  unsent.sweep();
   try {
     const server = new ServerLink(client, findConnection(client, process.env));
-    await unsent.deliver(server);
+    const dropped = await unsent.deliver(server, "drop");
     await unsent.send(server, id, body);
-    return noObjection(sender, "prompt");
+    if (dropped === undefined) return noObjection(sender, "prompt");
+    return warning(
+      sender,
+      `Remit could not take an earlier prompt, so say again what it ruled out. ${dropped}`,
+    );
   } catch (error) {
     if (isRefusedForGood(error)) throw error;
     unsent.keep(id, body);
@@ -64,7 +70,7 @@ export async function handleEvent(hookEvent: HookEvent): Promise<Answer> {
   if (moment === "prompt") return sendPrompt(sender, hookEvent);
 
   const server = new ServerLink(client, findConnection(client, process.env));
-  await new UnsentPrompts(sender, payload).deliver(server);
+  await new UnsentPrompts(sender, payload).deliver(server, "throw");
   const path = `/hooks/${sender}/${moment}`;
   const waiter = newName();
   const body = serialise(moment, { event, payload, folder: projectFolder(sender, payload), waiter });
@@ -72,13 +78,16 @@ export async function handleEvent(hookEvent: HookEvent): Promise<Answer> {
     await server.post(path, body, HOOK_LIMITS.answerSeconds);
     return noObjection(sender, moment);
   }
-  const reason = await judgeCall(server, {
-    path,
-    body,
-    waiter,
-    holdSeconds,
-    clientTitle: CLIENTS[sender].title,
-  });
+  const doubt = sender === "gemini-cli" ? doubtAboutPath(payload) : undefined;
+  const reason =
+    doubt ??
+    (await judgeCall(server, {
+      path,
+      body,
+      waiter,
+      holdSeconds,
+      clientTitle: CLIENTS[sender].title,
+    }));
   if (reason === undefined) return noObjection(sender, moment);
   return sender === client ? denial(client, reason) : plainRefusal(reason);
 }

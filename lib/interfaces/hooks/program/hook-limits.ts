@@ -8,6 +8,8 @@ export const HOOK_LIMITS = {
   marginSeconds: 5,
   /** How long a hold rides out a server that has gone away. */
   reconnectSeconds: 10,
+  /** How long a prompt that could not be sent is kept for a conversation that does not come back. */
+  unsentDays: 7,
   inputBytes: 67_108_864,
   /** Of a prompt, or of each text in a tool's result, what is sent to the server. */
   sentTextChars: 1_200_000,

@@ -84,7 +84,7 @@ export class ServerLink {
       return `The hook was given a person's token, and needs an agent's key. Unset REMIT_KEY, or run ${reconnect}.`;
     }
     if (problem.code === "workspace_outside_roots") {
-      return `${problem.detail} Add the folder with \`remit connect ${this.client} --root FOLDER\`.`;
+      return `${problem.detail} Run ${reconnect} with \`--root FOLDER\` for this folder and for each of those.`;
     }
     return problem.detail;
   }

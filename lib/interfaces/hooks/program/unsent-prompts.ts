@@ -1,7 +1,16 @@
 // A prompt may hold constraints, so one that the server did not get is kept, and goes ahead of the next call.
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import path from "node:path";
-import { codeOf } from "../../../platform/errors";
+import { codeOf, messageOf } from "../../../platform/errors";
 import type { ClientName } from "../clients";
 import { settingsFolder } from "../saved-connection";
 import { HOOK_LIMITS } from "./hook-limits";
@@ -34,22 +43,45 @@ export class UnsentPrompts {
     });
   }
 
-  /** Oldest first. Throws while one cannot be delivered. */
-  async deliver(server: ServerLink): Promise<void> {
-    if (!existsSync(this.folder)) return;
-    const names = readdirSync(this.folder).filter(
-      (name) => name.startsWith(this.prefix) && name.endsWith(".json"),
-    );
-    for (const name of names.sort()) {
+  private names(): string[] {
+    return existsSync(this.folder) ? readdirSync(this.folder).sort() : [];
+  }
+
+  /** Deletes the prompts of conversations that never came back. */
+  sweep(): void {
+    const oldestKept = Date.now() - HOOK_LIMITS.unsentDays * 86_400_000;
+    for (const name of this.names().filter((each) => !each.startsWith(this.prefix))) {
+      const file = path.join(this.folder, name);
+      if ((statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? Infinity) < oldestKept)
+        rmSync(file, { force: true });
+    }
+  }
+
+  /**
+   * Oldest first. Throws while one cannot be delivered. One that the server will never take is dropped only when
+   * the person is there to be told, and the cause is then returned.
+   */
+  async deliver(server: ServerLink, whenRefused: "drop" | "throw"): Promise<string | undefined> {
+    let dropped: string | undefined;
+    for (const name of this.names().filter(
+      (each) => each.startsWith(this.prefix) && each.endsWith(".json"),
+    )) {
       const file = path.join(this.folder, name);
       try {
         await this.send(server, name.slice(this.prefix.length, -".json".length), readFileSync(file, "utf8"));
       } catch (error) {
-        // Another hook of the session has delivered it, or the server will never take it.
-        if (codeOf(error) !== "ENOENT" && !isRefusedForGood(error)) throw error;
+        // Another hook of the session has delivered it.
+        if (codeOf(error) === "ENOENT") continue;
+        if (!isRefusedForGood(error)) throw error;
+        if (whenRefused === "throw")
+          throw new Error(`The last prompt was refused, so send a new one. ${messageOf(error)}`, {
+            cause: error,
+          });
+        dropped = messageOf(error);
       }
       rmSync(file, { force: true });
     }
+    return dropped;
   }
 }
 
