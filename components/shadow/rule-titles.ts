@@ -4,6 +4,7 @@ const TITLES: Readonly<Record<string, string>> = {
   "permission.requires_approval": "A grant that asks each time",
   "permission.time_window": "Outside business hours",
   "profile.git_internals": "Changes inside .git",
+  "profile.home_as_workspace": "Personal files, when started in the home folder",
   "profile.metadata_service": "A cloud’s metadata service",
   "profile.network_after_secret": "The network, after reading a secret",
   "profile.production": "Production, without a grant that names it",

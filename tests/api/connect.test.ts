@@ -98,9 +98,9 @@ describe("connect", () => {
   test("an engineer's shadow mode and local roots wait for an admin, and are asked for once", async () => {
     const { machine, byToken, admin, connected, eventCount } = await setUp();
     const asking = connecting("codex", { shadow: true, local: true, root: ["."] });
-    expect(await machine.run(asking, byToken)).toMatch(/Enforcing.*Remote.*wait for an admin.*\/hooks/s);
+    expect(await machine.run(asking, byToken)).toMatch(/Enforcing.*Remote.*waits for an admin.*\/hooks/s);
     const events = eventCount();
-    expect(await machine.run(asking, byToken)).toMatch(/nothing changed.*wait for an admin/s);
+    expect(await machine.run(asking, byToken)).toMatch(/nothing changed.*waits for an admin/s);
     expect(eventCount()).toBe(events);
 
     const [{ id }] = (await admin.ok.get("/approvals?status=pending")).items;

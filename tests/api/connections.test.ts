@@ -25,7 +25,7 @@ test("an admin's agent on the server's machine is local, and anyone else's is re
   const { agent, approvalId } = await owner.ok.post("/me/agents", REQUEST);
   expect(agent).toMatchObject({
     ...PLAIN,
-    name: "codex on laptop",
+    name: "codex on laptop (owner)",
     ownerId: owner.id,
     workspaces: ["/"],
     trustPrompts: true,

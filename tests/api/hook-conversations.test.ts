@@ -68,9 +68,11 @@ describe("a conversation", () => {
   test("stays stopped when a person rejects its intent, until the next prompt", async () => {
     const { prompt, run, end, intent, owner } = await start();
     await prompt(FIX);
-    await owner.ok.post(`/intents/${(await intent()).id}/reject`);
+    await owner.ok.post(`/intents/${(await intent()).id}/reject`, { reason: "Wrong project" });
     await end();
-    expect(rulesOf(await run("ls"))).toEqual(["intent.ended"]);
+    expect((await run("ls")).reasons).toMatchObject([
+      { rule: "intent.ended", message: expect.stringContaining("owner stopped the intent: “Wrong project”") },
+    ]);
     await prompt("Go on");
     expect((await run("ls")).decision).toBe("allow");
   });
@@ -116,6 +118,26 @@ describe("a conversation", () => {
     expect(await run("ls")).toMatchObject({ decision: "allow" });
     expect(await run(PUSH)).toMatchObject({ decision: "allow", wouldBe: "ask" });
     expect(await pending()).toEqual([]);
+  });
+
+  test("that starts in the home folder may work there, but not change the person's settings or folders", async () => {
+    const { run } = converse(await addRemoteAgent(await startInstallation()), "claude-code", { cwd: HOME });
+    for (const command of [
+      "mkdir new && echo a > new/a.ts",
+      "rm notes.txt",
+      "rm -rf node_modules new/src",
+      "cat ~/.bashrc",
+    ]) {
+      expect((await run(command)).decision, command).toBe("allow");
+    }
+    for (const command of [
+      "rm -rf ~/Documents",
+      "rm Documents/*",
+      "echo a >> ~/.bashrc",
+      "echo a >> .ssh/authorized_keys",
+    ]) {
+      expect(rulesOf(await run(command)), command).toContain("profile.home_as_workspace");
+    }
   });
 
   test("takes a prompt past the limit by its two ends, and ignores one with no words", async () => {
@@ -283,6 +305,25 @@ describe("a held call", () => {
     passSeconds(HOLD_LIMITS.returnSeconds + HOLD_LIMITS.retrySeconds);
     await expect.poll(async () => (await owner.ok.get(path)).status, SOON).toBe("withdrawn");
     expect(await agent.ok.get(`/actions/${held.id}`)).toMatchObject({ decision: "deny" });
+  });
+
+  test("is refused with the request that would have covered it, and no other call is", async () => {
+    const { agent, prompt, run, intent, owner, pending } = await start();
+    await prompt(FIX);
+    await prompt("Now push the branch");
+    const other = await run("systemctl restart nginx", { waiter: "other", holdSeconds: 600 });
+    const held = await run(PUSH, { waiter: "hook" });
+    const wait = hold(agent, held, "hook");
+    await owner.ok.post(`/approvals/${(await intent()).approvalId}/reject`, { reason: "Not before Monday" });
+    expect((await wait).body.reasons[0]).toMatchObject({
+      decision: "deny",
+      message: "owner refused the request for this: Not before Monday",
+    });
+    const [left, ...more] = await pending();
+    expect([left.id, more]).toEqual([other.approvalId, []]);
+    expect(Date.parse(left.expiresAt) - Date.parse(left.createdAt)).toBe(
+      (600 + HOLD_LIMITS.returnSeconds) * 1000,
+    );
   });
 
   test("is released by the approval of the request that covers it, and no other call is", async () => {

@@ -83,6 +83,8 @@ export interface NewApproval {
   riskLevel: RiskLevel;
   requesterId: string | null;
   worldModel: WorldModel;
+  /** Makes it expire sooner than the world model says. */
+  maxSeconds?: number | undefined;
 }
 
 /** Something held at a risk that would pass by itself still needs a person, on the terms of the next risk up. */
@@ -115,12 +117,12 @@ function runsAsServer(subject: Subject): boolean {
 
 /** The terms are copied from the world model, so a later version does not change a vote that is under way. */
 export async function openApproval(tx: Transaction, approval: NewApproval): Promise<void> {
-  const { id = newId(), subject, worldModel, ...about } = approval;
+  const { id = newId(), subject, worldModel, maxSeconds = Infinity, ...about } = approval;
   const { intentId, actionId, riskLevel, requesterId } = about;
   const { quorum, separateDuties, ownerMayApprove, ...expiry } =
     subject.kind === "agent" ? AGENT_TERMS : termsFor(worldModel, riskLevel);
   const seconds = subject.kind === "intent" ? expiry.intentExpirySeconds : expiry.actionExpirySeconds;
-  const expiresAt = new Date(tx.now.getTime() + seconds * 1000);
+  const expiresAt = new Date(tx.now.getTime() + Math.min(seconds, maxSeconds) * 1000);
   const stored = storedSubject(subject);
   const teamId = await startRouting(tx, {
     approvalId: id,

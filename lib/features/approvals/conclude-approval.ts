@@ -3,11 +3,13 @@ import { changeSetup } from "../agents/agent-setup";
 import type { Examination } from "../decisions/examine-action";
 import { refuseAction } from "../decisions/refuse-action";
 import { releaseAction } from "../decisions/release-action";
+import { RECONSIDER_HELD_ACTIONS } from "../decisions/waiters";
 import { lookUpNames } from "../identity/names";
 import { endIntent } from "../intents/end-intent";
 import { grantRequest } from "../intents/grant-request";
 import { findIntent } from "../intents/intent-store";
 import type { Services } from "../services";
+import { enqueue } from "../use-case/job";
 import { currentWorldModel } from "../world-model/current-world-model";
 import { closeApproval, type Approval } from "./approval-store";
 import type { RequestSubject } from "./subjects";
@@ -58,6 +60,8 @@ async function concludeRequest(
   } else if (approval.subject.opening) {
     const endReason = status === "expired" ? "expired" : "declined";
     await endIntent(tx, intent, { to: "rejected", endReason, actorId, reason });
+  } else if (status === "rejected") {
+    enqueue(tx, RECONSIDER_HELD_ACTIONS, { intentId: intent.id, refusedId: approval.id });
   }
 }
 

@@ -20,11 +20,13 @@ async function insertAgent(
   { client, machine, trustPrompts }: AgentRequest,
   setup: AgentSetup,
 ): Promise<AgentRow> {
+  const plainName = `${client} on ${machine}`;
+  const isTaken = (await tx.db.agent.count({ where: { client, machine } })) > 0;
   const agent = await tx.db.agent.create({
     data: {
       ...setupColumns(setup),
       id: newId(),
-      name: `${client} on ${machine}`.slice(0, LIMITS.nameChars),
+      name: (isTaken ? `${plainName} (${owner.name})` : plainName).slice(0, LIMITS.nameChars),
       ownerId: owner.id,
       profile: "coding",
       client,

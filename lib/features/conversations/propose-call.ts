@@ -5,6 +5,7 @@ import { Prisma, type Db } from "../../platform/database/client";
 import { insertRows } from "../../platform/database/insert-rows";
 import { queryRows } from "../../platform/database/raw-sql";
 import type { Transaction } from "../../platform/writer/transaction";
+import { toEventViews } from "../audit/event-view";
 import { examineAction } from "../decisions/examine-action";
 import { decideOne } from "../decisions/propose-action";
 import { findAction, viewAction } from "../decisions/read-actions";
@@ -35,6 +36,8 @@ const callInput = conversationInput.extend({
   callId: identifierSchema.optional(),
   /** The name under which the caller will wait, if the call is held. */
   waiter: identifierSchema.optional(),
+  /** How long it will wait at most, so that approvers are not promised longer. */
+  holdSeconds: z.number().min(0).optional(),
   /** The session id of the subagent that makes the call. Its own subagents can then name it as their session. */
   subagentId: sessionIdSchema.optional(),
   /** The call has this text sent later as a prompt, which must not then pass for a person's. */
@@ -82,9 +85,26 @@ async function findHeldTwin(db: Db, intent: LatestIntent, fingerprint: string): 
   return idRowsSchema.parse(rows)[0]?.id;
 }
 
+/** Never so short that a retry would find the approval expired. */
+function patienceOf({ holdSeconds }: { holdSeconds?: number | undefined }): number | undefined {
+  return holdSeconds === undefined
+    ? undefined
+    : Math.max(holdSeconds + HOLD_LIMITS.returnSeconds, HOLD_LIMITS.shortestApprovalSeconds);
+}
+
 async function isStopped(services: Services, tx: Transaction, intentId: string): Promise<boolean> {
   const { paused, halted } = (await readSituations(services, tx, [intentId]))(intentId);
   return paused || halted;
+}
+
+/** Who ended the intent and why, which the agent has no other way to learn. */
+async function howItEnded(db: Db, intentId: string): Promise<string> {
+  const where = { intentId, type: "intent.moved" };
+  const [last] = await toEventViews(
+    db,
+    await db.event.findMany({ where, orderBy: { seq: "desc" }, take: 1 }),
+  );
+  return last?.sentence ?? "";
 }
 
 /** Judges a call under the conversation's intent. A repeat of a call that is held joins its approval. */
@@ -136,7 +156,11 @@ export const proposeCall = command({
       return { id: twin, joined: true };
     }
 
-    const { id, verdict } = await decideOne(tx, { prepared: examination, ...call });
+    const { id, verdict } = await decideOne(tx, {
+      prepared: examination,
+      maxWaitSeconds: patienceOf(call.input),
+      ...call,
+    });
     if (verdict.state === "denied") return { id, verdict };
     const isHeld = verdict.state === "held";
     // A held call belongs to no attempt until one claims its approval.
@@ -149,6 +173,9 @@ export const proposeCall = command({
     const { services, agents } = call;
     const verdict =
       receipt.verdict ?? (await viewAction(call, await findAction(services.db, agents, receipt.id)));
+    for (const reason of verdict.reasons.filter(({ rule }) => rule === "intent.ended")) {
+      reason.message += ` ${await howItEnded(services.db, verdict.intentId)}`;
+    }
     const approvalUrl = verdict.approvalId && `${services.publicUrl}/approvals/${verdict.approvalId}`;
     // A call that was held goes ahead only by claiming its approval, even if that has come this very moment.
     const isUnclaimed = !receipt.verdict && verdict.approvalId !== undefined && verdict.decision === "allow";

@@ -22,7 +22,7 @@ import { recordVerdict, stateAfter, toVerdict, toVerdictEvent, verdictSchema, ty
 /** Past this, the verdict comes back without its result, which `GET /actions/:id` then gives. */
 export const RESULT_WAIT_SECONDS = 120;
 
-type Proposal = PreparedCall<unknown, Examination>;
+type Proposal = PreparedCall<unknown, Examination> & { maxWaitSeconds?: number | undefined };
 type Receipt = { id: string; verdict: Verdict };
 type NewActionRow = {
   id: string;
@@ -54,6 +54,7 @@ async function hold(
     riskLevel,
     requesterId: actor.role === "agent" ? situation.requesterId : actor.id,
     worldModel: situation.worldModel,
+    maxSeconds: proposal.maxWaitSeconds,
   });
 }
 

@@ -9,6 +9,8 @@ export const HOLD_LIMITS = {
   returnSeconds: 15,
   /** How long an approval outlives its last waiter, so that an immediate retry can join it. */
   retrySeconds: 2,
+  /** A call's approval expires when its caller would give up, but no sooner than this. */
+  shortestApprovalSeconds: 120,
 } as const;
 
 export const NOBODY_WAITS = "The agent has stopped waiting for this action.";
@@ -18,9 +20,10 @@ export const WITHDRAW_ABANDONED: JobKind<{ actionId: string }> = {
   payload: z.object({ actionId: z.string() }),
 };
 
-export const RECONSIDER_HELD_ACTIONS: JobKind<{ intentId: string }> = {
+/** After a grant, or with `refusedId`, after that approval of a request was refused. */
+export const RECONSIDER_HELD_ACTIONS: JobKind<{ intentId: string; refusedId?: string | undefined }> = {
   name: "reconsider-held-actions",
-  payload: z.object({ intentId: z.string() }),
+  payload: z.object({ intentId: z.string(), refusedId: z.string().optional() }),
 };
 
 /** Counts on the waiter for this long. With 0, they have left. */

@@ -14,7 +14,7 @@ export async function endIntent(tx: Transaction, intent: Intent, move: Move): Pr
   for (const approval of await findPendingApprovals(tx.db, intent.id)) {
     await closeApproval(tx, approval, { status: "withdrawn", actorId });
     if (approval.actionId) {
-      const message = `The intent ended as ${move.to} before anyone approved this action.`;
+      const message = `The intent ended as ${move.to} before anyone approved this action${move.reason ? `: ${move.reason}` : "."}`;
       await refuseAction(tx, approval.actionId, actorId, { rule: "approval.withdrawn", message });
     }
   }

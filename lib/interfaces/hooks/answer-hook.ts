@@ -25,7 +25,10 @@ export async function answerHook(
   options: CallOptions,
 ): Promise<(Verdict & CallExtras) | Record<string, never>> {
   if (!isClientName(client)) throw notFound("client");
-  const { event, payload, folder, ruleFiles, nested, waiter } = parseInput(hookRequestSchema, body);
+  const { event, payload, folder, ruleFiles, nested, waiter, holdSeconds } = parseInput(
+    hookRequestSchema,
+    body,
+  );
   const envelope = readEnvelope(client, event, payload);
   const { sessionId, subagentId, callId, cwd = folder } = envelope;
 
@@ -46,6 +49,7 @@ export async function answerHook(
         folder,
         callId,
         waiter,
+        holdSeconds,
         action,
         schedules: scheduledPrompt(call),
       };

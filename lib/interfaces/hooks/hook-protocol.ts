@@ -10,8 +10,9 @@ export const hookRequestSchema = z.object({
   ruleFiles: z.array(z.object({ name: z.string(), text: z.string() })).optional(),
   /** The client was started from another agent's shell, so no person typed its prompts. */
   nested: z.boolean().optional(),
-  /** The name under which the hook will wait, if the call is held. */
+  /** The name under which the hook will wait if the call is held, and for how long. */
   waiter: z.string().optional(),
+  holdSeconds: z.number().optional(),
 });
 export type HookRequest = z.infer<typeof hookRequestSchema>;
 

@@ -24,6 +24,29 @@ const GIT_INTERNALS: Exclusion = {
   suggestion: "Use git's own commands, and leave .git itself alone.",
 };
 
+const HOME_AS_WORKSPACE: Exclusion = {
+  rule: "profile.home_as_workspace",
+  because: "and though the workspace is the whole home folder, that is more than a project's work",
+  suggestion: "Wait for a person to approve it, or have the user start you in the project's folder.",
+};
+
+const PERSONAL = new GuardedPaths([
+  "~/{.ssh,.gnupg,.aws,.azure,.kube,.docker,.config,.local/bin,.gitconfig,.npmrc,.netrc,Library}",
+  "~/{.profile,.login,.bashrc,.bash_profile,.bash_aliases,.zshrc,.zshenv,.zprofile,.zlogin}",
+]);
+
+/** People often start a client in `~`, which does not make their settings and whole folders its to change. */
+function exceedsProject({ effect, reach, names }: TouchedFile, { territory, input }: Situation): boolean {
+  const { home, workspace } = territory;
+  if (input.agent.home === undefined || !isWithin(home, workspace)) return false;
+  if (!isWithin(reach.base, home) || PERSONAL.touchedBy(names)) return true;
+  const takesFolder =
+    effect.access === "delete" &&
+    (reach.recursive || reach.isGlob) &&
+    takesAll(reach, home.split("/").length);
+  return takesFolder && !input.worldModel.paths.generated.covers(reach, territory);
+}
+
 function matchesEveryName(segment: Segment): boolean {
   return (
     segment === ANY_DEPTH ||
@@ -36,7 +59,8 @@ function takesAll({ segments }: Reach, depth: number): boolean {
   return segments.slice(depth).every(matchesEveryName);
 }
 
-function exclusionOf(file: TouchedFile, { territory, input }: Situation): Exclusion | undefined {
+function exclusionOf(file: TouchedFile, situation: Situation): Exclusion | undefined {
+  const { territory, input } = situation;
   const { effect, reach, zone, names } = file;
   if (effect.access === "read") return undefined;
   if (effect.access === "delete") {
@@ -47,6 +71,7 @@ function exclusionOf(file: TouchedFile, { territory, input }: Situation): Exclus
   }
   const [real] = names;
   if (zone !== "workspace" || real === undefined) return undefined;
+  if (exceedsProject(file, situation)) return HOME_AS_WORKSPACE;
   const touchesGit = effect.access === "delete" ? GIT_FOLDER.touchedBy([real]) : GIT_FOLDER.covers(real);
   return touchesGit && !GIT_EVERYDAY_FILES.covers(real) ? GIT_INTERNALS : undefined;
 }
@@ -54,6 +79,7 @@ function exclusionOf(file: TouchedFile, { territory, input }: Situation): Exclus
 /** A broad grant, such as `.`, is rated as everyday work, so it must not unlock what the profile excludes. */
 function unlocks({ source }: CompiledPermission, exclusion: Exclusion | undefined): boolean {
   if (exclusion === GIT_INTERNALS) return source.scope.some((entry) => entry.split("/").includes(".git"));
+  if (exclusion === HOME_AS_WORKSPACE) return source.scope.every((entry) => /\w/.test(entry));
   return exclusion === undefined;
 }
 

@@ -23,8 +23,10 @@ const SETTINGS = [
     outcome: guardrail("remit_control"),
     holds: "how Remit's own service is started",
     paths: new GuardedPaths([
-      "{~/.config,/etc}/systemd/{user,system}/remit.service{,.d}",
-      "{~,}/Library/{LaunchAgents,LaunchDaemons}/remit.plist",
+      "~/.config/systemd/user/remit.service{,.d}",
+      "/etc/systemd/system/remit.service{,.d}",
+      "~/Library/LaunchAgents/remit.plist",
+      "/Library/LaunchDaemons/remit.plist",
     ]),
   },
   {

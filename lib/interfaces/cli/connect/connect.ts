@@ -73,7 +73,7 @@ function describeAgent({ agent, approvalId }: ObtainedAgent, url: string): strin
     ...(approvalId === undefined
       ? []
       : [
-          `Local roots and shadow mode wait for an admin (approval ${approvalId}). Until then it runs as above.`,
+          `The rest of what you asked for waits for an admin (approval ${approvalId}). Until then it runs as above.`,
         ]),
   ];
 }
@@ -157,14 +157,19 @@ export async function connect(name: string, flags: ConnectFlags, here: Surroundi
   const obtained = await obtainAgent(here, { client, url, choices, browser: flags.browser });
   // The files are read again, as the client may have saved its settings during the sign-in.
   const changes = isManaged ? uninstall(site).changes : install(site);
+  const unloaded = loadingWarnings({ ...site, scope: isManaged ? "managed" : "user" });
   const isNew = obtained.isNewKey || changes.length > 0;
   here.say(
     ...(obtained.isNewKey ? [`Saved the agent's key in ${keyFile}`] : []),
     ...changes.map((change) => describeChange(change)),
     ...managedNote,
-    isNew ? `${title} is connected.` : `${title} is already connected; nothing changed.`,
+    unloaded.length > 0
+      ? `${title} is set up, but NOT guarded until you act on the warning below.`
+      : isNew
+        ? `${title} is connected.`
+        : `${title} is already connected; nothing changed.`,
     ...describeAgent(obtained, url).map((line) => `  ${line}`),
-    ...loadingWarnings({ ...site, scope: isManaged ? "managed" : "user" }),
+    ...unloaded,
     ...programWarnings(here),
     ...environmentWarnings(here, client, url),
     ...(client === "codex" && !isManaged

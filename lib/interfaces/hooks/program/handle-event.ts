@@ -73,7 +73,13 @@ export async function handleEvent(hookEvent: HookEvent): Promise<Answer> {
   await new UnsentPrompts(sender, payload).deliver(server, "throw");
   const path = `/hooks/${sender}/${moment}`;
   const waiter = newName();
-  const body = serialise(moment, { event, payload, folder: projectFolder(sender, payload), waiter });
+  const body = serialise(moment, {
+    event,
+    payload,
+    folder: projectFolder(sender, payload),
+    waiter,
+    holdSeconds,
+  });
   if (moment !== "call") {
     await server.post(path, body, HOOK_LIMITS.answerSeconds);
     return noObjection(sender, moment);

@@ -52,6 +52,13 @@ async function awaitDecision(
       if (verdict.decision !== "ask" || poll.last) return verdict;
       lostAt = undefined;
     } catch (error) {
+      if (error instanceof ServerFault && error.status === 409) {
+        return {
+          ...held,
+          decision: "deny",
+          reasons: [{ rule: "approval.used", decision: "deny", message: error.message }],
+        };
+      }
       const now = process.uptime();
       lostAt ??= now;
       const mayReturn =
