@@ -159,15 +159,17 @@ export async function connect(name: string, flags: ConnectFlags, here: Surroundi
   const changes = isManaged ? uninstall(site).changes : install(site);
   const unloaded = loadingWarnings({ ...site, scope: isManaged ? "managed" : "user" });
   const isNew = obtained.isNewKey || changes.length > 0;
+  const state =
+    unloaded.length > 0
+      ? "set up, but NOT guarded until you act on the warning below"
+      : isNew
+        ? "connected"
+        : "already connected";
   here.say(
     ...(obtained.isNewKey ? [`Saved the agent's key in ${keyFile}`] : []),
     ...changes.map((change) => describeChange(change)),
     ...managedNote,
-    unloaded.length > 0
-      ? `${title} is set up, but NOT guarded until you act on the warning below.`
-      : isNew
-        ? `${title} is connected.`
-        : `${title} is already connected; nothing changed.`,
+    `${title} is ${state}${isNew ? "" : "; nothing changed"}.`,
     ...describeAgent(obtained, url).map((line) => `  ${line}`),
     ...unloaded,
     ...programWarnings(here),
