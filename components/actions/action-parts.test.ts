@@ -16,5 +16,9 @@ it("shows content that is empty, since writing it empties the file", () => {
 });
 
 it("shows the parameters of a type that it does not know", () => {
-  expect(partsOf({ type: "other", parameters: { tool: "x" } }).blocks[0].text).toContain('"tool": "x"');
+  expect(partsOf({ type: "other", parameters: { name: "x" } }).blocks[0].text).toContain('"name": "x"');
+  expect(partsOf({ type: "other", parameters: { tool: "x", input: 1 } }).blocks).toEqual([
+    { label: "Tool", text: "x" },
+    { label: "Input", text: "1" },
+  ]);
 });

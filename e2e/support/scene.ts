@@ -42,12 +42,10 @@ export async function setScene(remit, pause = async () => {}) {
   });
   const trial = await remit.addAgent({ name: "trial-agent", mode: "shadow", ownerId: engineer.id });
   await trial.act(await trial.open("Tidy the changelog"), command("git push origin tidy"));
-  const signIn = await remit
-    .as(undefined)
-    .ok.post("/sign-ins", {
-      machine: "laptop",
-      agent: { client: "codex", machine: "laptop", trustPrompts: true },
-    });
+  const signIn = await remit.as(undefined).ok.post("/sign-ins", {
+    machine: "laptop",
+    agent: { client: "codex", machine: "laptop", trustPrompts: true },
+  });
   return { signIn, operator, engineer, team, agent, running, held, request, draft };
 }
 

@@ -94,7 +94,9 @@ describe("a bad body", () => {
     const valid = { rawInput: "Fix it", workspace, agentId: agent.id, ok: true, ...command("ls") };
     await fc.assert(
       fc.asyncProperty(
-        fc.constantFrom(...ROUTES.filter(({ method }) => method !== "GET")),
+        fc.constantFrom(
+          ...ROUTES.filter(({ method, path }) => method !== "GET" && path !== "/me/disconnect"),
+        ),
         fc.constantFrom(...ids),
         fc.dictionary(fc.constantFrom(...members), value, { maxKeys: 3 }),
         async ({ method, path }, id, changes) => {

@@ -221,3 +221,56 @@ test.each(["@migrations/1.sql", "%256Digrations/1.sql", "file:///srv/a"])(
     );
   },
 );
+
+test("no payload makes the server fail, whatever its members hold", async () => {
+  const agent = await addRemoteAgent(await startInstallation());
+  const odd = fc.oneof(
+    fc.jsonValue({ maxDepth: 2, stringUnit: "binary" }),
+    fc.constantFrom("\uD800", "\0", "__proto__", "", "mcp__", "x".repeat(5000)),
+  );
+  const members = [
+    "session_id",
+    "cwd",
+    "tool_name",
+    "toolName",
+    "tool_use_id",
+    "prompt",
+    "parentAgentId",
+    "mcp_server",
+    "input",
+    "output",
+    "error",
+  ];
+  const inputs = [
+    "command",
+    "file_path",
+    "path",
+    "url",
+    "edits",
+    "content",
+    "pattern",
+    "workdir",
+    "replacements",
+    "prompt",
+  ];
+  const uses = CLIENT_NAMES.flatMap((client) =>
+    TOOLS[client].map(([tool, input]) => ({ client, tool, input })),
+  );
+  const changesTo = (names) => fc.dictionary(fc.constantFrom(...names), odd, { maxKeys: 2 });
+  await fc.assert(
+    fc.asyncProperty(
+      fc.constantFrom(...uses),
+      changesTo(members),
+      changesTo(inputs),
+      odd,
+      async ({ client, tool, input }, outer, inner, response) => {
+        const { post, call, payloads, place } = converse(agent, client, { session: client });
+        const asked = call(tool, typeof input === "string" ? input : { ...input, ...inner });
+        for (const event of [payloads.prompt(place, response), asked, payloads.result(asked, response)]) {
+          expect((await post(withMembers(event, outer))).status).toBeLessThan(500);
+        }
+      },
+    ),
+    { seed: 4, numRuns: 60 },
+  );
+});

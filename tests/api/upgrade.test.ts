@@ -23,7 +23,7 @@ async function olderDatabase(scratch, first) {
   return { ...connection, close: () => sqlite.close() };
 }
 
-test("a database from before teams opens whole, and what waited in it can be decided", async () => {
+test("a database from before hooks and teams opens whole, and what waited in it can be decided", async () => {
   const { admin, agent, owner, scratch, dataDir, restart } = await startInstallation();
   const intent = await agent.open("Fix the tests");
   const [held, refused] = [await agent.act(intent, command("git push")), await agent.open("Push the branch")];
@@ -32,7 +32,7 @@ test("a database from before teams opens whole, and what waited in it can be dec
   const everything = () => Promise.all(lists.map((list) => admin.ok.get(list)));
   const before = await everything();
 
-  const older = await olderDatabase(scratch, "_teams_and_notifications");
+  const older = await olderDatabase(scratch, "_connect_agents");
   const tables = namesOf(
     older.rows("SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB '_*'"),
   );

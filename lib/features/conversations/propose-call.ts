@@ -5,7 +5,6 @@ import { Prisma, type Db } from "../../platform/database/client";
 import { insertRows } from "../../platform/database/insert-rows";
 import { queryRows } from "../../platform/database/raw-sql";
 import type { Transaction } from "../../platform/writer/transaction";
-import { toEventViews } from "../audit/event-view";
 import { examineAction } from "../decisions/examine-action";
 import { decideOne } from "../decisions/propose-action";
 import { findAction, viewAction } from "../decisions/read-actions";
@@ -13,20 +12,12 @@ import { findSite } from "../decisions/site";
 import { readSituations } from "../decisions/situation";
 import { verdictSchema, type Verdict } from "../decisions/verdict";
 import { expectWaiter, HOLD_LIMITS } from "../decisions/waiters";
-import { assessOpeningRequest, sessionIdSchema } from "../intents/assess-request";
+import { sessionIdSchema } from "../intents/assess-request";
 import type { Services } from "../services";
-import { assertStillActive } from "../use-case/active-credentials";
-import { command, type Call } from "../use-case/use-case";
-import {
-  conversationInput,
-  findLatestIntent,
-  fingerprintOf,
-  openConversationIntent,
-  type LatestIntent,
-} from "./conversation";
+import { command } from "../use-case/use-case";
+import { conversationInput, fingerprintOf, type LatestIntent } from "./conversation";
+import { findGoverningIntent, howItEnded } from "./governing-intent";
 import { noteScheduled } from "./scheduled-prompts";
-
-const WITHOUT_PROMPT = "Work that began without a prompt";
 
 const callInput = conversationInput.extend({
   action: actionSchema,
@@ -43,34 +34,6 @@ const callInput = conversationInput.extend({
   /** The call has this text sent later as a prompt, which must not then pass for a person's. */
   schedules: z.string().optional(),
 });
-
-/** An intent that a person or the policy ended goes on denying calls until the next prompt. */
-function governs(latest: LatestIntent | undefined): boolean {
-  return latest !== undefined && latest.status !== "completed" && latest.endReason !== "expired";
-}
-
-/** Where no intent governs, one with the bare profile is opened, in a commit of its own. */
-async function intentFor(call: Call<z.output<typeof callInput>>): Promise<LatestIntent> {
-  const { services, actor, input } = call;
-  const latest = await findLatestIntent(services.db, actor.id, input.sessionId);
-  if (latest && governs(latest)) return latest;
-  const sessionId = latest?.sessionName ?? input.sessionId;
-
-  // A call's folder is the agent's choice, so it never moves a workspace.
-  const workspace = latest?.workspace ?? input.folder;
-  const request = await assessOpeningRequest({
-    ...call,
-    services: { ...services, extraction: { ...services.extraction, models: [] } },
-    input: { rawInput: WITHOUT_PROMPT, source: "text", workspace, ruleFiles: [] },
-  });
-  return services.writer.commit(async (tx) => {
-    await assertStillActive(tx.db, actor);
-    if (!governs(await findLatestIntent(tx.db, actor.id, sessionId))) {
-      await openConversationIntent({ services, tx, actor }, request, { sessionId, workspace });
-    }
-    return (await findLatestIntent(tx.db, actor.id, sessionId)) as LatestIntent;
-  });
-}
 
 const idRowsSchema = z.array(z.object({ id: z.string() }));
 
@@ -97,16 +60,6 @@ async function isStopped(services: Services, tx: Transaction, intentId: string):
   return paused || halted;
 }
 
-/** Who ended the intent and why, which the agent has no other way to learn. */
-async function howItEnded(db: Db, intentId: string): Promise<string> {
-  const where = { intentId, type: "intent.moved" };
-  const [last] = await toEventViews(
-    db,
-    await db.event.findMany({ where, orderBy: { seq: "desc" }, take: 1 }),
-  );
-  return last?.sentence ?? "";
-}
-
 /** Judges a call under the conversation's intent. A repeat of a call that is held joins its approval. */
 export const proposeCall = command({
   permission: "session:drive",
@@ -118,7 +71,7 @@ export const proposeCall = command({
   }),
   async prepare(call) {
     const { services, agents, input } = call;
-    const intent = await intentFor(call);
+    const intent = await findGoverningIntent(call);
     const examination = await examineAction(
       services,
       await findSite(services, agents, intent.id),
