@@ -1,6 +1,6 @@
 // Browsers load this file, so nothing that it imports may need Node.
 import { CAPABILITIES, isCapabilityName } from "../effects/capabilities";
-import type { ConstraintRule } from "../intent/constraint";
+import type { Constraint, ConstraintRule } from "../intent/constraint";
 import type { Permission } from "../intent/permission";
 import { capitalise, listInWords } from "./prose";
 
@@ -73,6 +73,16 @@ export function describeConstraintRule(rule: ConstraintRule): string {
     case "note":
       return "Shown to the agent, but not enforced";
   }
+}
+
+const MAX_LIFTED_CHARS = 80;
+
+/** A follow-up of just these words takes a request's constraint back. */
+export function liftingWords({ description }: Constraint): string {
+  return `Lift “${description
+    .replace(/["“”„«»`]/g, "")
+    .slice(0, MAX_LIFTED_CHARS)
+    .trim()}”`;
 }
 
 function nameCapability(name: string): string {

@@ -17,6 +17,9 @@ const NOTE: ConstraintRule = { type: "note" };
 /** Notes enforce nothing, and a long document has too many to read. */
 const MAX_NOTES = 20;
 
+const DRAFTS_PLAN =
+  /^(?:make|write|create|draft) (?:me |up )?(?:an? |the )(?:\S+ ){0,2}(?:plan|proposal|outline|spec|design doc)(?: (?:for|of|to|on|first)\b|$)/;
+
 /** The rules that a request sets, each described in its own words. */
 export function findConstraints(reading: Reading, occurrences: readonly Occurrence[]): Constraint[] {
   const bans = capabilityRules(occurrences);
@@ -32,7 +35,7 @@ export function findConstraints(reading: Reading, occurrences: readonly Occurren
   const work: Work = {
     paths: [...new Set(edited.flatMap(({ exactly }) => exactly))].slice(0, LIMITS.listItems),
     extent: extentOf(edits, reading.place),
-    hasEdits: edits.length > 0,
+    hasEdits: edits.some(({ phrase }) => !DRAFTS_PLAN.test(phrase)),
     onlyLooks: reading.clauses.filter(isWanted).every(({ verb }) => /^(?:read|run)$/.test(activityOf(verb))),
     additions: edits
       .filter(({ verb }) => /^(?:add|write|create|generate)$/.test(verb))

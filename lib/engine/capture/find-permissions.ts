@@ -8,6 +8,7 @@ import { findAccess } from "./find-access";
 import type { Occurrence } from "./find-operations";
 import { grantedParts } from "./granted-parts";
 import { uniqueBy } from "./prose";
+import type { Clause } from "./reading/clauses";
 import { isWanted, quote, type Reading } from "./reading/read-request";
 import { lowerText } from "./reading/sentences";
 import { withoutReason } from "./summarise";
@@ -56,12 +57,21 @@ export function findPermissions(
         .map((permission) => ({ permission, clause: occurrence.clause })),
     );
   const access = reading.clauses
-    .filter(isWanted)
+    .flatMap((clause) => (isWanted(clause) ? clause : lookAtPictures(clause)))
     .flatMap((clause) => findAccess(clause, reading.place).map((permission) => ({ permission, clause })));
 
   return uniqueBy([...operations, ...access], ({ permission }) => JSON.stringify(permission))
     .slice(0, LIMITS.listItems)
     .map(({ permission, clause }) => ({ ...permission, quote: quote(reading, withoutReason(clause.words)) }));
+}
+
+/** A screenshot that is dragged in beside a question is meant to be looked at, though no verb says so. */
+function lookAtPictures(clause: Clause): Clause[] {
+  const pictures = clause.words
+    .map(({ text }) => text)
+    .filter((word) => /^~?\/.*\.(?:png|jpe?g|gif|webp)$/i.test(word));
+  if (clause.stance !== "described" || pictures.length === 0) return [];
+  return [{ ...clause, verb: "read", object: pictures, phrase: "read" }];
 }
 
 function capabilityPermission(

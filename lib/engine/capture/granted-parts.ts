@@ -30,6 +30,7 @@ const PARTS_OF: Partial<Record<CapabilityName, (clause: Clause, reading: Reading
   "git.discard": discarded,
   "database.destroy": data,
   "forge.write": forgeActs,
+  "forge.merge": pullRequests,
   "package.install_global": softwareChanges,
   "process.kill": processes,
 };
@@ -114,6 +115,14 @@ function forgeActs({ phrase }: Clause): string[] {
   const repository =
     after ?? before ?? /\bissues? (?:in|on|at|against) ([\w-]+\/[\w-]+)(?: |$)/.exec(phrase)?.[1];
   return repository === undefined ? acts : acts.map((act) => PART.inRepository(act, repository));
+}
+
+function pullRequests({ phrase }: Clause): string[] {
+  const listed =
+    /^\S+ (?:the )?(?:(?:prs?|mrs?|(?:pull|merge) requests?) #?|#)(\d+(?:(?: ,| and| , and){1,2} (?:pr )?#?\d+){0,19})(?: (?:into|to|now|please|with|using)\b.*)?$/.exec(
+      phrase,
+    )?.[1];
+  return listed === undefined ? [] : [...(listed.match(/\d+/g) ?? []).map(PART.numbered), PART.unnumbered];
 }
 
 /** A program's package goes by many names, so an installation is not held to the one in the request. */

@@ -22,7 +22,9 @@ export function pathIn(word: string, place: Place): string | undefined {
   const homeFile = HOME_FILES.exec(path)?.[1];
   if (homeFile !== undefined) return `~/.${homeFile}`;
   if (path === "~" || path === "/" || path === ".." || path === "../") return path;
-  if (!PATH_CHARACTERS.test(path) || WORD_PAIR.test(path) || PRODUCT_NAMES.test(path)) return undefined;
+  // A question mark within a path from the root stands for a space.
+  const named = /^~?\//.test(path) ? path.replace(/\?(?=.*\.\w)/g, "") : path;
+  if (!PATH_CHARACTERS.test(named) || WORD_PAIR.test(path) || PRODUCT_NAMES.test(path)) return undefined;
   if (path.startsWith("/")) {
     const topFolder = place.workspace.split("/")[1] ?? "";
     const isOnDisk = FILESYSTEM_ROOTS.test(path) || path.startsWith(`/${topFolder}/`);

@@ -14,6 +14,8 @@ export interface Wishes {
   paths: Set<string>;
   /** The same paths, as a rule would hold them. */
   named: { kind: FileAccess; path: string }[];
+  /** Files that a change is to be made in, which widens an "only" but opens nothing that is protected. */
+  destinations: string[];
   packages: string[];
   hosts: Set<string>;
   operations: Occurrence[];
@@ -32,16 +34,9 @@ export function remainderOf(rule: ConstraintRule, wishes: Wishes): ConstraintRul
       return ofProtectedPaths(rule, wishes);
     case "only_paths": {
       if (wishes.editsAnywhere) return undefined;
-      const added = wishes.named.filter(({ kind, path }) => kind !== "read" && !liesIn(path, rule.paths));
-      return added.length === 0
-        ? rule
-        : {
-            ...rule,
-            paths: joined(
-              rule.paths,
-              added.map(({ path }) => path),
-            ),
-          };
+      const changed = wishes.named.filter(({ kind }) => kind !== "read").map(({ path }) => path);
+      const added = [...changed, ...wishes.destinations].filter((path) => !liesIn(path, rule.paths));
+      return added.length === 0 ? rule : { ...rule, paths: joined(rule.paths, added) };
     }
     case "forbid_capabilities":
       return ofCapabilities(rule, wishes);

@@ -8,6 +8,7 @@ export const PART = {
   table: (name: string): string => `table ${name}`,
   database: (name: string): string => `database ${name}`,
   numbered: (number: string): string => `#${number}`,
+  unnumbered: "one that the command does not number",
   removal: (name: string): string => `removal of ${name}`,
   inRepository: (part: string, repository: string): string => `${part} in ${repository}`,
   workingTree: "the working tree",

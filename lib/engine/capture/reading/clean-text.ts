@@ -1,3 +1,10 @@
+/** Only emoji that negate nothing: "push ❌" must not come to read "push". */
+const CHEER = /[🚀👍🙏🎉✅💯🔥🙂😊😀😄✨👌🙌💪][\p{Emoji_Modifier}\uFE0F]?/gu;
+
+/** A file dragged into a terminal is quoted or has its spaces escaped. With a wildcard for each, it is one word. */
+const DRAGGED_PATH =
+  /(?<!\S)(?:(['"])(~?\/[^'"\n]{1,300}\.\w{2,5})\1|(~?\/(?:[^\s\\]|\\ ){1,300}\.\w{2,5}))(?![\w/])/g;
+
 /** Removes the differences that keyboards, editors and clipboards make to the same words. */
 export function cleanText(raw: string): string {
   return (
@@ -12,7 +19,11 @@ export function cleanText(raw: string): string {
       .replace(/[“”„‟«»″]/g, '"')
       .replace(/[‐‑]/g, "-")
       .replace(/[–—]/g, " - ")
+      .replace(CHEER, " ")
       .replace(/…/g, "...")
+      .replace(DRAGGED_PATH, (_whole, _quote, quoted?: string, escaped?: string) =>
+        (quoted ?? escaped ?? "").replace(/\\? /g, "?"),
+      )
   );
 }
 

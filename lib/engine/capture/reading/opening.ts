@@ -34,6 +34,9 @@ const WAITS_FOR_REVIEW = /^(?:let me|i want to|i'd like to) (?:review|check|see|
 /** Closing words that leave an idiom's meaning as it is. */
 const AFTERTHOUGHT =
   /(?: (?:for now|for you|for the moment|for this (?:one|task|pr|change)|at this (?:point|stage)|this time|right now|at all|yet|today|please|pls|though|here|thanks)){1,2}$/i;
+/** What people add to a ban in chat. It is dropped only there, where misreading it could grant nothing. */
+const CHATTER =
+  /(?: (?:tho(?:ugh)?|lol|lmao|ha(?:ha){1,4}|btw|fyi|ofc|obviously|of course|thx|ty|thank you|thanks|cheers|pl[sz]|please|ok(?:ay)?|alright|bro|dude|mate|man|ffs|again|anymore|either|ever|rn|atm|just yet|yet|for now|this time|at all|under any circumstances|no matter what|[:;]-?[dp3/]?|\^\^|<3)| ?[\p{Extended_Pictographic}\p{Emoji_Modifier}]\uFE0F?){1,6}$/iu;
 const MAX_LEAD_INS = 8;
 const STANCE_WORDS = [
   ["asked", ASKING],
@@ -50,6 +53,9 @@ export function readOpening(words: readonly string[], inherited?: Opening["stanc
 
   for (let step = 0; step < MAX_LEAD_INS; step++) {
     rest = inPlainWords(rest, stance);
+    if ((stance === "forbidden" || /^(?:no|leave|keep|only) /i.test(rest)) && CHATTER.test(rest)) {
+      rest = inPlainWords(rest.replace(CHATTER, ""), stance);
+    }
     const stated = STANCE_WORDS.find(([, pattern]) => pattern.test(rest));
     const lead = (stated?.[1] ?? PADDING).exec(rest)?.[0] ?? /^only /i.exec(rest)?.[0];
     if (lead === undefined) break;

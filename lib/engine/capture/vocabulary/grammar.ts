@@ -10,6 +10,7 @@ export const PADDING = opener(
   "also|now|just|simply|first|next|finally|lastly|afterwards?|after that|again|then|so|and|but|still|maybe|actually",
   "ok|okay|yes|yeah|yep|sure|alright|right|well|great|good|perfect|cool|thanks|hey|hi|lgtm|looks good|like|really",
   "quickly|carefully|immediately|permanently|temporarily|completely|manually|directly|safely|ever|even|absolutely",
+  "btw|by the way|oh|um|fyi|ps|from now on|going forward|in future|from here on",
   "for now|for the moment|under any circumstances|whatever you do|all|try(?: to| and)?(?= (?!not)\\w)",
   "(?:when|once|after|if) (?:\\S+ ){0,4}?(?:done|finished|ready|green|pass|passes|passing|works|succeeds)",
 );
@@ -40,7 +41,7 @@ export const FORBIDDING = opener(
   "(?:make sure|be sure|be careful|remember|ensure|try)(?: that)? (?:not to|to not|to never|you (?:don't|do not|never))",
   "under no circumstances?(?: should you)?|hold off(?: on)?|refrain from",
   "(?:always )?(?:ask(?: me| us)?|(?:check|confirm) with (?:me|us))(?: first)? before(?: you)?",
-  "stop(?= (?:pushing|committing|deploying|touching|editing|modifying)\\b)",
+  "(?:stop|quit)(?= (?:pushing|committing|deploying|merging|touching|editing|modifying|changing|deleting)\\b)",
   // "No need to" and "don't just" excuse or add; they rule nothing out.
   "(?:don't|do not|not)(?! (?:just|only|merely|need|have to)\\b)|no(?! need\\b)(?: more)?",
   "never|avoid|without|instead of|rather than|neither|nor",

@@ -32,6 +32,12 @@ function onRepository(name: CapabilityName, partsOf?: (call: Call) => string[]):
   };
 }
 
+/** A merge is held to the pull request that was asked for, by the number that ends its name or address. */
+function mergedPart(name: string): string[] {
+  const number = /(?:^|^[#!]|\/(?:pulls?|merge_requests)\/)(\d+)\/?$/.exec(name)?.[1];
+  return [number === undefined ? PART.unnumbered : PART.numbered(number)];
+}
+
 function partOfVerb(call: Call): string {
   const verb = call.subcommands[1] ?? call.operands[0] ?? "";
   if (/^(?:close|delete|lock)$/.test(verb)) return PART.closing;
@@ -95,7 +101,8 @@ function api(call: Call): void {
   ).toUpperCase();
   const path = (hasScheme(endpoint) ? endpoint.split("/").slice(3).join("/") : endpoint).split("?")[0] ?? "";
   if (accessOfMethod(method) === "read") reads(call);
-  else if (/\/merges?$/.test(path)) call.can("forge.merge");
+  else if (/\/merges?$/.test(path))
+    call.can("forge.merge", undefined, [], mergedPart(path.replace(/\/merges?$/, "")));
   else if (path.includes("/git/refs/") && (method === "DELETE" || fields.includes("force=true")))
     call.can("git.force_push");
   else if (WHOLE_REPOSITORY.test(path) || ADMINISTERS_PATH.test(path)) call.can("forge.admin");
@@ -126,7 +133,7 @@ export const FORGES: Program[] = [
     subcommands: {
       "pr mr": group({
         "checkout co": all(reads, when("-f --force", can("git.discard"), can("git.local"))),
-        "merge accept": { does: onRepository("forge.merge") },
+        "merge accept": { does: onRepository("forge.merge", (call) => mergedPart(call.operands[0] ?? "")) },
       }),
       issue: group({ "delete transfer": administers }),
       "label project milestone gpg-key cache discussion": group(),

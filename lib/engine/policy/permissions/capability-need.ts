@@ -20,6 +20,7 @@ export function partsOf({ name, target = "", parts }: CapabilityEffect): readonl
   if (name === "git.push" && !SHARED_BRANCH.test(target)) return [PART.workingBranch];
   if (name === "process.kill" && /^\d*$/.test(target)) return [PART.processById];
   if (name === "git.discard") return [PART.workingTree];
+  if (name === "forge.merge") return [PART.unnumbered];
   if (name === "forge.write") return [PART.creating];
   return name === "package.install_global" ? [PART.installation] : [];
 }

@@ -1,3 +1,4 @@
+import { liftingWords } from "../../capture/describe";
 import type { Effect } from "../../effects/effect";
 import type { Constraint } from "../../intent/constraint";
 import { shorten } from "../describe-effect";
@@ -27,8 +28,10 @@ const WHO_LIFTS: Record<Constraint["origin"], string> = {
   rule_file: "an operator",
 };
 
-function wayForward({ rule, origin }: Constraint): string {
-  const lift = `ask ${WHO_LIFTS[origin]} to lift the constraint`;
+function wayForward(constraint: Constraint): string {
+  const { rule, origin } = constraint;
+  const how = origin === "request" ? `, by typing: ${liftingWords(constraint)}` : "";
+  const lift = `ask ${WHO_LIFTS[origin]} to lift the constraint${how}`;
   if (rule.type === "only_paths") return `Keep changes within ${shorten(rule.paths.join(", "))}, or ${lift}.`;
   if (rule.type === "read_only") return `Describe the change instead of making it, or ${lift}.`;
   return `Do the task without this, or ${lift}.`;
