@@ -1,5 +1,5 @@
 /** Only emoji that negate nothing: "push ❌" must not come to read "push". */
-const CHEER = /[🚀👍🙏🎉✅💯🔥🙂😊😀😄✨👌🙌💪][\p{Emoji_Modifier}\uFE0F]?/gu;
+const CHEER = /[🚀👍🙏🎉💯🔥🙂😊😀😄✨👌🙌💪][\p{Emoji_Modifier}\uFE0F]?/gu;
 
 /** A file dragged into a terminal is quoted or has its spaces escaped. With a wildcard for each, it is one word. */
 const DRAGGED_PATH =
