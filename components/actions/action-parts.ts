@@ -79,3 +79,11 @@ export function partsOf({ type, parameters: given, compensate }: RecordedAction)
     blocks: [{ label: kind.label, text: target }, ...others, ...undo],
   };
 }
+
+const GLIMPSE_CHARS = 200;
+
+/** As much of an action as one row of a list can show. */
+export function glimpseOf(action: RecordedAction): Pick<ActionParts, "verb" | "target"> {
+  const { verb, target } = partsOf(action);
+  return { verb, target: target.slice(0, GLIMPSE_CHARS) };
+}

@@ -1,6 +1,6 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { partsOf } from "@/components/actions/action-parts";
+import { glimpseOf } from "@/components/actions/action-parts";
 import { EscalatedBadge } from "@/components/teams/approval-routing";
 import { Badge } from "@/components/ui/badge";
 import { Code } from "@/components/ui/code";
@@ -10,8 +10,6 @@ import { describePermission } from "@/lib/engine/capture/describe";
 import type { ApprovalView } from "@/lib/features/approvals/approval-view";
 import { headlineOf } from "./headline";
 import { approvalsSoFar, OUTCOMES } from "./outcomes";
-
-const GLIMPSE_CHARS = 200;
 
 function Row({ approval }: { approval: ApprovalView }): ReactNode {
   const { id, subject, status, quorum, riskLevel, requesterName, decidedByName, decidedAt, standing } =
@@ -31,7 +29,7 @@ function Row({ approval }: { approval: ApprovalView }): ReactNode {
         </Link>
         <p className="truncate">
           {subject.kind === "action" ? (
-            <Code>{partsOf(subject.action).target.slice(0, GLIMPSE_CHARS)}</Code>
+            <Code>{glimpseOf(subject.action).target}</Code>
           ) : subject.kind === "agent" ? (
             <Code>{subject.setup.workspaces.join(", ")}</Code>
           ) : (

@@ -1,7 +1,7 @@
 import { Ban, Clock } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { partsOf } from "@/components/actions/action-parts";
+import { glimpseOf } from "@/components/actions/action-parts";
 import { Badge } from "@/components/ui/badge";
 import { Code } from "@/components/ui/code";
 import { Card } from "@/components/ui/page";
@@ -12,7 +12,6 @@ import { titleOfRule } from "./rule-titles";
 
 type Report = OutputOf<"getShadowReport">;
 
-const GLIMPSE_CHARS = 200;
 const PERCENT = new Intl.NumberFormat("en", { style: "percent", maximumSignificantDigits: 2 });
 
 const LOOKS = {
@@ -72,7 +71,7 @@ export function ShadowRule({
           >
             <div className="min-w-0 grow space-y-0.5">
               <Link href={`/intents/${intentId}`} prefetch={false} className="row-link block truncate">
-                <Code>{partsOf(action).target.slice(0, GLIMPSE_CHARS)}</Code>
+                <Code>{glimpseOf(action).target}</Code>
               </Link>
               <p className="text-muted text-xs">
                 <bdi>{message}</bdi>

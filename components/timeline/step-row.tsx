@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
-import { partsOf } from "@/components/actions/action-parts";
+import { glimpseOf } from "@/components/actions/action-parts";
 import { Badge } from "@/components/ui/badge";
 import { Code, CodeBlock } from "@/components/ui/code";
 import { Time } from "@/components/ui/time";
@@ -10,8 +10,6 @@ import type { Bar } from "./bars";
 import { ActionStepDetail } from "./step-detail";
 import type { ActionStep, Step } from "./steps";
 import { verdictLook } from "./verdict-look";
-
-const GLIMPSE_CHARS = 200;
 
 const BAR_LOOKS: Record<Bar["kind"], string> = {
   running: "h-2 bg-accent-solid",
@@ -35,7 +33,7 @@ function Track({ bars }: { bars: Bar[] }): ReactNode {
 
 function ActionSummary({ step, bars }: { step: ActionStep; bars: Bar[] }): ReactNode {
   const { facts, content } = step.verdict;
-  const { verb, target } = partsOf(content.action);
+  const { verb, target } = glimpseOf(content.action);
   const ran = step.stretches.find(({ kind }) => kind === "running");
   return (
     <>
@@ -44,7 +42,7 @@ function ActionSummary({ step, bars }: { step: ActionStep; bars: Bar[] }): React
       </span>
       <span className="min-w-0 grow basis-0">
         <span className="block truncate">
-          <span className="text-muted">{verb}</span> <Code>{target.slice(0, GLIMPSE_CHARS)}</Code>
+          <span className="text-muted">{verb}</span> <Code>{target}</Code>
         </span>
         {facts.decision !== "allow" && (
           <span className="text-muted block truncate text-xs">{content.reasons[0]?.message}</span>

@@ -2,12 +2,9 @@ import { OPEN_STATUSES } from "../../engine/intent/lifecycle";
 import type { AgentRow } from "../../platform/database/client";
 import type { Transaction } from "../../platform/writer/transaction";
 import { agentSetupSchema, type AgentSetup } from "../approvals/subjects";
-import { recordEvent } from "../audit/record-event";
 import { wrapUpIntent } from "../intents/end-intent";
 import { findIntent } from "../intents/intent-store";
-import { describeForLog, rootsOf } from "./agents";
-
-export { agentSetupSchema, type AgentSetup };
+import { recordAgentChange, rootsOf } from "./agents";
 
 export function setupOf(agent: AgentRow): AgentSetup {
   return agentSetupSchema.parse({ ...agent, workspaces: rootsOf(agent), home: agent.home ?? undefined });
@@ -29,9 +26,7 @@ export async function changeSetup(
     where: { id: before.id },
     data: { ...setupColumns(setup), trustPromptsAt },
   });
-  const { facts, content } = describeForLog(agent);
-  const disabled = agent.disabledAt !== null;
-  recordEvent(tx, { type: "agent.changed", actorId, facts: { ...facts, disabled }, content });
+  recordAgentChange(tx, actorId, agent);
 
   if ((["location", "workspaces", "home"] as const).every((name) => agent[name] === before[name])) return;
   const where = { agentId: agent.id, status: { in: [...OPEN_STATUSES] } };

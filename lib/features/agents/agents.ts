@@ -4,6 +4,8 @@ import { folderSchema, listOf } from "../../engine/text";
 import type { AgentRow, Db, Prisma } from "../../platform/database/client";
 import { notFound } from "../../platform/errors";
 import type { WorkspaceHost } from "../../platform/workspace/workspace-host";
+import type { Transaction } from "../../platform/writer/transaction";
+import { recordEvent } from "../audit/record-event";
 import { credentialViewSchema, toCredentialView } from "../identity/credentials";
 import type { Services } from "../services";
 import { invalidField } from "../use-case/parse-input";
@@ -106,15 +108,6 @@ export async function viewAgent(db: Db, scope: AgentScope, id: string): Promise<
   return toAgentView(await findAgent(db, scope, id), await viewPauses(db, [id]));
 }
 
-/** The column's value once the setting is as wanted. Left out, the setting stays. */
-export function trustPromptsSince(
-  { trustPromptsAt }: Pick<AgentRow, "trustPromptsAt">,
-  wanted: boolean | undefined,
-  now: Date,
-): Date | null {
-  return wanted === undefined ? trustPromptsAt : wanted ? (trustPromptsAt ?? now) : null;
-}
-
 export async function assertCanOwn(db: Db, ownerId: string | null | undefined): Promise<void> {
   if (
     typeof ownerId === "string" &&
@@ -155,4 +148,10 @@ export function describeForLog(agent: AgentRow): {
     },
     content: { name, workspaces: rootsOf(agent), home },
   };
+}
+
+export function recordAgentChange(tx: Transaction, actorId: string, agent: AgentRow): void {
+  const { facts, content } = describeForLog(agent);
+  const disabled = agent.disabledAt !== null;
+  recordEvent(tx, { type: "agent.changed", actorId, facts: { ...facts, disabled }, content });
 }

@@ -1,21 +1,20 @@
 import { z } from "zod";
 import { identifierSchema, nameSchema } from "../../engine/text";
-import { recordEvent } from "../audit/record-event";
 import { revokeCredentials } from "../identity/credentials";
 import { interruptIntents } from "../intents/end-intent";
 import { assertTeamExists } from "../teams/teams";
+import { switchedSince } from "../use-case/switched-since";
 import { command } from "../use-case/use-case";
 import {
   agentViewSchema,
   assertCanOwn,
-  describeForLog,
   findAgent,
   hostOf,
   isUnderRoots,
   modeSchema,
   realFolders,
+  recordAgentChange,
   rootsSchema,
-  trustPromptsSince,
   viewAgent,
 } from "./agents";
 
@@ -43,23 +42,17 @@ export const updateAgent = command({
     const before = await findAgent(tx.db, agents, id);
     if (settings.ownerId !== before.ownerId) await assertCanOwn(tx.db, settings.ownerId);
     await assertTeamExists(tx.db, settings.teamId);
-    const disabledAt = disabled === undefined ? undefined : disabled ? (before.disabledAt ?? tx.now) : null;
+    const disabledAt = switchedSince(before.disabledAt, disabled, tx.now);
     const agent = await tx.db.agent.update({
       where: { id },
       data: {
         ...settings,
         disabledAt,
-        trustPromptsAt: trustPromptsSince(before, trustPrompts, tx.now),
+        trustPromptsAt: switchedSince(before.trustPromptsAt, trustPrompts, tx.now),
         workspaces: workspaces && JSON.stringify(workspaces),
       },
     });
-    const { facts, content } = describeForLog(agent);
-    recordEvent(tx, {
-      type: "agent.changed",
-      actorId: actor.id,
-      facts: { ...facts, disabled: agent.disabledAt !== null },
-      content,
-    });
+    recordAgentChange(tx, actor.id, agent);
     if (disabled) {
       await revokeCredentials(tx, actor.id, { agentId: id });
       await interruptIntents(tx, { agent: { id }, actorId: actor.id, reason: "Its agent was disabled." });

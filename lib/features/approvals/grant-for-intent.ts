@@ -1,3 +1,4 @@
+import { uniqueBy } from "../../engine/capture/prose";
 import type { CapabilityEffect, Effect } from "../../engine/effects/effect";
 import { PART } from "../../engine/effects/parts";
 import { isWithin } from "../../engine/effects/paths";
@@ -51,7 +52,7 @@ export function grantableBy(approval: Approval): Permission[] | undefined {
     return undefined;
 
   const all = effects.flatMap((effect) => permissionsFor(effect, workspace));
-  const permissions = [...new Map(all.map((each) => [JSON.stringify(each), each])).values()];
+  const permissions = uniqueBy(all, (permission) => JSON.stringify(permission));
   const names = permissions.flatMap(({ scope, conditions }) => [...scope, ...(conditions?.targets ?? [])]);
   const isNameable =
     names.length > 0 && names.length <= LIMITS.listItems && names.every((name) => PLAIN_NAME.test(name));

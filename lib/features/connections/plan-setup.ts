@@ -1,6 +1,6 @@
 import { isWithin } from "../../engine/effects/paths";
 import { canonicalJson } from "../../platform/hashing";
-import type { AgentSetup } from "../agents/agent-setup";
+import type { AgentSetup } from "../approvals/subjects";
 import { invalidField } from "../use-case/parse-input";
 import type { AgentRequest } from "./agent-request";
 

@@ -4,12 +4,14 @@ import type { AgentRow } from "../../platform/database/client";
 import { RemitError } from "../../platform/errors";
 import { newId } from "../../platform/ids";
 import type { Transaction } from "../../platform/writer/transaction";
-import { changeSetup, setupColumns, setupOf, type AgentSetup } from "../agents/agent-setup";
-import { describeForLog, trustPromptsSince } from "../agents/agents";
+import { changeSetup, setupColumns, setupOf } from "../agents/agent-setup";
+import { describeForLog } from "../agents/agents";
 import { closeApproval, openApproval, toApproval, WITH_VOTES } from "../approvals/approval-store";
+import type { AgentSetup } from "../approvals/subjects";
 import { recordEvent } from "../audit/record-event";
 import type { Services } from "../services";
 import type { Actor } from "../use-case/actor";
+import { switchedSince } from "../use-case/switched-since";
 import { currentWorldModel } from "../world-model/current-world-model";
 import type { AgentRequest } from "./agent-request";
 import { isSameSetup, planSetup } from "./plan-setup";
@@ -101,7 +103,7 @@ export async function registerAgent(
   );
   if (!known) await assertNotPaused(tx, owner);
   const agent = known ?? (await insertAgent(tx, owner, request, now));
-  const trustPromptsAt = trustPromptsSince(agent, trustPrompts, tx.now);
+  const trustPromptsAt = switchedSince(agent.trustPromptsAt, trustPrompts, tx.now);
   if (!isSameSetup(setupOf(agent), now) || trustPromptsAt !== agent.trustPromptsAt) {
     await changeSetup(tx, agent, { setup: now, trustPromptsAt, actorId: owner.id });
   }

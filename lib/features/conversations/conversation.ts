@@ -7,6 +7,7 @@ import { queryRows } from "../../platform/database/raw-sql";
 import type { Transaction } from "../../platform/writer/transaction";
 import { sessionIdSchema, type OpeningRequest } from "../intents/assess-request";
 import { openIntent } from "../intents/create-intent";
+import { findIntent, type Intent } from "../intents/intent-store";
 import type { Services } from "../services";
 import type { Actor } from "../use-case/actor";
 import { fingerprint } from "../use-case/idempotency";
@@ -57,8 +58,9 @@ export async function findLatestIntent(
   return latestRowsSchema.parse(rows)[0];
 }
 
-export function isOpen(intent: LatestIntent | undefined): boolean {
-  return intent !== undefined && !hasEnded(intent.status);
+export async function findOpenIntent(db: Db, agentId: string, name: string): Promise<Intent | undefined> {
+  const latest = await findLatestIntent(db, agentId, name);
+  return latest && !hasEnded(latest.status) ? findIntent(db, {}, latest.id) : undefined;
 }
 
 /** An agent changes folder as it works, which does not move its workspace. */

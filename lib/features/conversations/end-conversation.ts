@@ -9,8 +9,7 @@ import { command } from "../use-case/use-case";
 import {
   COMPLETE_WHEN_SILENT,
   conversationInput,
-  findLatestIntent,
-  isOpen,
+  findOpenIntent,
   SILENCE_MINUTES,
   watchForSilence,
 } from "./conversation";
@@ -21,8 +20,7 @@ export const endConversation = command({
   input: conversationInput,
   output: z.object({ intentId: z.string().optional() }),
   async commit({ tx, actor, input }) {
-    const latest = await findLatestIntent(tx.db, actor.id, input.sessionId);
-    const intent = latest && isOpen(latest) ? await findIntent(tx.db, {}, latest.id) : undefined;
+    const intent = await findOpenIntent(tx.db, actor.id, input.sessionId);
     if (!intent || intent.session.haltedAt) return { id: "" };
     await wrapUpIntent(tx, intent, { actorId: actor.id, reason: "The conversation ended." });
     return { id: intent.id };

@@ -3,7 +3,7 @@ import { actionSchema } from "../../engine/action";
 import { folderSchema, identifierSchema } from "../../engine/text";
 import { Prisma, type Db } from "../../platform/database/client";
 import { insertRows } from "../../platform/database/insert-rows";
-import { queryRows } from "../../platform/database/raw-sql";
+import { queryIds } from "../../platform/database/raw-sql";
 import type { Transaction } from "../../platform/writer/transaction";
 import { examineAction } from "../decisions/examine-action";
 import { decideOne } from "../decisions/propose-action";
@@ -35,17 +35,15 @@ const callInput = conversationInput.extend({
   schedules: z.string().optional(),
 });
 
-const idRowsSchema = z.array(z.object({ id: z.string() }));
-
 async function findHeldTwin(db: Db, intent: LatestIntent, fingerprint: string): Promise<string | undefined> {
-  const rows = await queryRows(
+  const [id] = await queryIds(
     db,
     Prisma.sql`
     SELECT a."id" FROM "ToolCall" c JOIN "Action" a ON a."id" = c."actionId"
     WHERE c."agentSessionId" = ${intent.agentSessionId} AND c."fingerprint" = ${fingerprint}
       AND a."intentId" = ${intent.id} AND a."state" = 'held'`,
   );
-  return idRowsSchema.parse(rows)[0]?.id;
+  return id;
 }
 
 /** Never so short that a retry would find the approval expired. */

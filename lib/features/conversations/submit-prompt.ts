@@ -3,7 +3,6 @@ import { LIMITS } from "../../engine/limits";
 import { folderSchema } from "../../engine/text";
 import { assessOpeningRequest, requestInput } from "../intents/assess-request";
 import { wrapUpIntent } from "../intents/end-intent";
-import { findIntent } from "../intents/intent-store";
 import { intentViewSchema, respondWithIntent } from "../intents/intent-view";
 import { followUp } from "../intents/revise-intent";
 import { ruleFilesSchema } from "../intents/rule-files";
@@ -11,7 +10,7 @@ import { command } from "../use-case/use-case";
 import {
   conversationInput,
   findLatestIntent,
-  isOpen,
+  findOpenIntent,
   openConversationIntent,
   workspaceFor,
 } from "./conversation";
@@ -46,8 +45,7 @@ export const submitPrompt = command({
     return { workspace, request: { ...request, prompt: { typed } } };
   },
   async commit({ services, tx, actor, input: { sessionId }, prepared: { workspace, request } }) {
-    const latest = await findLatestIntent(tx.db, actor.id, sessionId);
-    const open = latest && isOpen(latest) ? await findIntent(tx.db, {}, latest.id) : undefined;
+    const open = await findOpenIntent(tx.db, actor.id, sessionId);
     const hasMoved = open?.workspace !== workspace;
     if (open && !hasMoved && open.revision < LIMITS.revisionsPerIntent) {
       await followUp(services, tx, open, actor, request);

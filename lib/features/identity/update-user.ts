@@ -3,6 +3,7 @@ import { roleSchema } from "../../engine/access/permissions";
 import { identifierSchema, nameSchema } from "../../engine/text";
 import { RemitError } from "../../platform/errors";
 import { interruptIntents } from "../intents/end-intent";
+import { switchedSince } from "../use-case/switched-since";
 import { command } from "../use-case/use-case";
 import { revokeCredentials } from "./credentials";
 import { changeUser, findUser, userViewSchema, viewUser } from "./users";
@@ -22,7 +23,7 @@ export const updateUser = command({
   output: userViewSchema,
   async commit({ tx, actor, input: { id, name, role, disabled } }) {
     const user = await findUser(tx.db, id);
-    const disabledAt = disabled === undefined ? undefined : disabled ? (user.disabledAt ?? tx.now) : null;
+    const disabledAt = switchedSince(user.disabledAt, disabled, tx.now);
     await changeUser(tx, actor.id, id, { name, role, disabledAt });
     if ((await tx.db.user.count({ where: { role: "admin", disabledAt: null } })) === 0) {
       throw new RemitError(

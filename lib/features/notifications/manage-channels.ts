@@ -9,6 +9,7 @@ import { channelKindSchema } from "../audit/event-types";
 import { recordEvent } from "../audit/record-event";
 import { assertTeamExists } from "../teams/teams";
 import { invalidField } from "../use-case/parse-input";
+import { switchedSince } from "../use-case/switched-since";
 import { command } from "../use-case/use-case";
 import { channelViewSchema, viewChannel } from "./channel-view";
 import { describeForLog, destinationOf, findChannel, sealDestination } from "./channels";
@@ -79,7 +80,7 @@ export const updateChannel = command({
     const earlier = destinationOf(services, before);
     const destination = toDestination(earlier.kind, input, earlier);
     await assertTeamExists(tx.db, settings.teamId);
-    const disabledAt = disabled === undefined ? undefined : disabled ? (before.disabledAt ?? tx.now) : null;
+    const disabledAt = switchedSince(before.disabledAt, disabled, tx.now);
     const channel = await tx.db.channel.update({
       where: { id },
       data: { ...settings, disabledAt, sealed: sealDestination(services, id, destination) },

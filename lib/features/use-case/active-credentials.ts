@@ -1,10 +1,7 @@
-import { z } from "zod";
 import { Prisma, type Db } from "../../platform/database/client";
-import { queryRows } from "../../platform/database/raw-sql";
+import { queryIds } from "../../platform/database/raw-sql";
 import { RemitError } from "../../platform/errors";
 import type { Actor } from "./actor";
-
-const idRowsSchema = z.array(z.object({ id: z.string() }));
 
 export function unauthenticated(): RemitError {
   return new RemitError("unauthenticated", "The token or key is missing, unknown, expired or revoked.");
@@ -13,11 +10,11 @@ export function unauthenticated(): RemitError {
 /** Asked again inside each commit, so that nothing changes on a credential's behalf once it is revoked. */
 export async function activeCredentials(db: Db, actors: readonly Actor[]): Promise<Set<string>> {
   const ids = Prisma.join([...new Set(actors.map((actor) => actor.credentialId))]);
-  const rows = await queryRows(
+  const active = await queryIds(
     db,
     Prisma.sql`SELECT "id" FROM "Credential" WHERE "id" IN (${ids}) AND "revokedAt" IS NULL`,
   );
-  return new Set(idRowsSchema.parse(rows).map((row) => row.id));
+  return new Set(active);
 }
 
 export async function assertStillActive(db: Db, actor: Actor): Promise<void> {

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import type { Db, Prisma } from "./client";
 
 /** A connection on which a statement runs at once, giving rows by column name, or the count of rows changed. */
@@ -28,6 +29,12 @@ export async function withShortcut<Result>(
 /** For hot paths. Values are strings, numbers or null, and an integer may come back as a `bigint`. */
 export async function queryRows(db: Db, query: Prisma.Sql): Promise<unknown> {
   return shortcuts.get(db)?.rows(query) ?? db.$queryRaw(query);
+}
+
+const idRowsSchema = z.array(z.object({ id: z.string() }));
+
+export async function queryIds(db: Db, query: Prisma.Sql): Promise<string[]> {
+  return idRowsSchema.parse(await queryRows(db, query)).map(({ id }) => id);
 }
 
 export async function runStatement(db: Db, query: Prisma.Sql): Promise<number> {
