@@ -1,7 +1,6 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { connect } from "node:net";
 import path from "node:path";
 import { createServer as createTlsServer } from "node:tls";
@@ -9,7 +8,9 @@ import { expect, onTestFinished, test } from "vitest";
 import { CLIENT_NAMES } from "@/lib/interfaces/hooks/clients";
 import { PAYLOADS } from "../support/hook-payloads";
 import { startInstallation } from "../support/installation";
+import { startService } from "../support/loopback-service";
 import { PROJECT_ROOT } from "../support/remit-process";
+import { stoppedServerUrl } from "../support/workstation";
 
 const BIN = path.join(PROJECT_ROOT, "bin", "remit.cjs");
 const FIX = "Fix the failing tests, but don't touch migrations/";
@@ -63,16 +64,6 @@ async function start(client = "claude-code") {
   };
 }
 
-/** A server on loopback that is not Remit. Without a handler, nothing listens at its address any more. */
-async function otherServer(handler?) {
-  const server = createServer(handler).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const url = `http://127.0.0.1:${server.address().port}`;
-  if (handler) onTestFinished(() => void server.close().closeAllConnections());
-  else await once(server.close(), "close");
-  return url;
-}
-
 test.each(CLIENT_NAMES)("%s gets each answer in its own terms", async (client) => {
   const { hook, payloads, place, shell, quiet, agent, owner, nextApproval } = await start(client);
   const { reasonOf } = payloads;
@@ -89,7 +80,7 @@ test.each(CLIENT_NAMES)("%s gets each answer in its own terms", async (client) =
     hook(shell("rm migrations/1.sql")),
     hook([shell("ls")[0], '{"tool_name":']),
     hook(shell("ls"), { REMIT_KEY: "rmt_k_unknown" }),
-    hook(shell("ls"), { REMIT_URL: await otherServer() }),
+    hook(shell("ls"), { REMIT_URL: await stoppedServerUrl() }),
     hook([payloads.turnEnd, {}]),
   ]);
   expect([allowed, turnEnd]).toEqual([quiet, quiet]);
@@ -154,7 +145,7 @@ test("a hook that is killed, stopped, orphaned or out of time denies, and its ap
 test("nothing but a verdict allows", async () => {
   const { hook, shell, payloads, owner } = await start();
   const answering = async (status, body) => ({
-    REMIT_URL: await otherServer((_request, response) => response.writeHead(status).end(body)),
+    REMIT_URL: (await startService((response) => response.writeHead(status).end(body))).url,
   });
   const call = shell("ls");
   const cases = [
@@ -162,7 +153,7 @@ test("nothing but a verdict allows", async () => {
     [hook(call, await answering(502, "<html>")), "answered 502"],
     [hook(call, await answering(500, '{"id":"a","decision":"allow","reasons":[]}')), "answered 500"],
     [
-      hook(call, { REMIT_URL: await otherServer(() => {}) }, { flags: ["--timeout", "2"] }),
+      hook(call, { REMIT_URL: (await startService(() => {})).url }, { flags: ["--timeout", "2"] }),
       "before the client's timeout",
     ],
     [hook(call, { REMIT_KEY: "" }), "Run `remit connect claude-code`"],
@@ -187,7 +178,7 @@ test("nothing but a verdict allows", async () => {
 test("a prompt that the server missed is delivered before the next call, with the project's rules", async () => {
   const { hook, shell, payloads, place, agent, scratch, workspace } = await start();
   writeFileSync(path.join(workspace, "AGENTS.md"), "\uFEFF- Never edit files under vendor/.\r\n");
-  const missed = await hook(payloads.prompt(place, FIX), { REMIT_URL: await otherServer() });
+  const missed = await hook(payloads.prompt(place, FIX), { REMIT_URL: await stoppedServerUrl() });
   expect(JSON.parse(missed.stdout)).toEqual({
     systemMessage: expect.stringContaining("has not seen this prompt"),
   });
@@ -204,7 +195,7 @@ test("a prompt that the server missed is delivered before the next call, with th
 test("a kept prompt that the server refuses denies calls until a person sends another", async () => {
   const { hook, shell, quiet, payloads, place, scratch } = await start();
   const unsent = scratch.at("home", ".config", "remit", "unsent");
-  await hook(payloads.prompt(place, 7), { REMIT_URL: await otherServer() });
+  await hook(payloads.prompt(place, 7), { REMIT_URL: await stoppedServerUrl() });
   writeFileSync(path.join(unsent, "codex.abandoned.1.json"), "{}");
   utimesSync(path.join(unsent, "codex.abandoned.1.json"), 0, 0);
   expect(payloads.reasonOf(await hook(shell("ls")))).toContain("The last prompt was refused");
@@ -255,9 +246,9 @@ test("a saved key goes only to its own server, and a client that borrows Claude 
   save("claude-code");
   const saved = { REMIT_URL: "", REMIT_KEY: "" };
   expect(await hook(shell("ls"), saved)).toEqual(quiet);
-  expect(payloads.reasonOf(await hook(shell("ls"), { ...saved, REMIT_URL: await otherServer() }))).toContain(
-    "There is no key for",
-  );
+  expect(
+    payloads.reasonOf(await hook(shell("ls"), { ...saved, REMIT_URL: await stoppedServerUrl() })),
+  ).toContain("There is no key for");
 
   const fromCursor = ["PreToolUse", PAYLOADS.cursor.call(place, "Shell", { command: "remit hook" })[1]];
   expect(await hook(fromCursor, saved)).toMatchObject({
