@@ -9,6 +9,7 @@ import { expireApproval } from "./approvals/expire-approval";
 import { getApproval, getInbox, listApprovals } from "./approvals/read-approvals";
 import { listEvents, listIntentEvents } from "./audit/list-events";
 import { verifyLog } from "./audit/verify-log";
+import { CHECK_JOBS, CHECK_USE_CASES } from "./checks/registry";
 import { confirmSignIn, getSignIn, refuseSignIn } from "./connections/confirm-sign-in";
 import { connectAgent } from "./connections/connect-agent";
 import { disconnect } from "./connections/disconnect";
@@ -23,6 +24,7 @@ import { getAction, listActions } from "./decisions/read-actions";
 import { reconsiderHeldActions } from "./decisions/reconsider-held-actions";
 import { getShadowReport } from "./decisions/shadow-report";
 import { performAction } from "./execution/perform-action";
+import { RUNNING_JOBS, RUNNING_USE_CASES } from "./execution/registry";
 import { reportResult } from "./execution/report-result";
 import { createToken } from "./identity/create-token";
 import { createUser } from "./identity/create-user";
@@ -55,6 +57,7 @@ import {
 } from "./notifications/read-notifications";
 import { sendMessages } from "./notifications/send-messages";
 import { retryDelivery, testChannel } from "./notifications/send-now";
+import { COPY_JOBS, COPY_USE_CASES } from "./sandbox/registry";
 import { createTeam, deleteTeam, updateTeam } from "./teams/manage-teams";
 import { getTeam, listTeams } from "./teams/read-teams";
 import { escalateApproval, routeApproval } from "./teams/route-approval";
@@ -136,6 +139,9 @@ export const USE_CASES = {
   getWorldModel,
   listEvents,
   verifyLog,
+  ...RUNNING_USE_CASES,
+  ...CHECK_USE_CASES,
+  ...COPY_USE_CASES,
 } as const;
 
 export type UseCaseName = keyof typeof USE_CASES;
@@ -151,4 +157,7 @@ export const JOBS: readonly Job[] = [
   routeApproval,
   escalateApproval,
   sendMessages,
+  ...RUNNING_JOBS,
+  ...CHECK_JOBS,
+  ...COPY_JOBS,
 ];

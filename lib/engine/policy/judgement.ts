@@ -53,6 +53,13 @@ export function readsSecret({ effects }: Pick<Judgement, "effects">): boolean {
   return effects.some((effect) => effect.kind === "capability" && effect.name === "secret.read");
 }
 
+/**
+ * Why the server performs an action, if not simply for its agent: to check a deliverable, to undo an HTTP call,
+ * or on a copy of the workspace.
+ */
+export const purposeSchema = z.enum(["check", "compensation", "copy"]);
+export type Purpose = z.infer<typeof purposeSchema>;
+
 export interface JudgedIntent {
   status: IntentStatus;
   halted: boolean;
@@ -88,6 +95,7 @@ export interface Facts {
         /** The agent's roots, with links resolved. */
         roots: readonly string[];
         sandboxed: boolean;
+        purpose?: Purpose | undefined;
         /** Names among the effects' hosts that resolve to a private or loopback address. */
         privateHosts: readonly string[];
         /** A command's working folder, with links resolved. Without it, the action's own is taken as written. */

@@ -130,4 +130,19 @@ limits:
   http_seconds: 30 # a call that the server makes
   output_bytes: 1048576 # kept of either one's output
   grant_seconds: 86400 # how long an approved grant lasts
+  # For each command in the sandbox, with all that it starts:
+  cpu_seconds: 1800
+  memory_bytes: 8589934592
+  disk_bytes: 10737418240 # written
+  processes: 1024
+  # For each intent:
+  actions_per_intent: 1000000
+  changed_files: 250000
+
+checkpoints:
+  budget_bytes: 10737418240 # for the whole store
+  file_bytes: 134217728 # a larger file is named, but not kept
+  workspace_files: 250000 # in a larger workspace, only what an action names is kept
+  keep_days: 14
+  on_violation: roll_back # or keep
 `;

@@ -4,6 +4,7 @@ import { permissionSchema } from "../intent/permission";
 import { nameSchema, pathSchema } from "../text";
 import { businessHoursSchema } from "./business-hours";
 
+const GIB = 2 ** 30;
 const YEAR_SECONDS = 366 * 86_400;
 /** The longest wait that a timer can hold. */
 const TIMER_SECONDS = 2_147_483;
@@ -73,6 +74,34 @@ const documentSchema = z.object({
       http_seconds: z.number().positive().max(TIMER_SECONDS).default(30),
       output_bytes: z.int().positive().default(1_048_576),
       grant_seconds: z.number().positive().max(YEAR_SECONDS).default(86_400),
+      cpu_seconds: z.int().positive().default(1800),
+      memory_bytes: z
+        .int()
+        .positive()
+        .default(8 * GIB),
+      disk_bytes: z
+        .int()
+        .positive()
+        .default(10 * GIB),
+      processes: z.int().positive().default(1024),
+      actions_per_intent: z.int().positive().default(1_000_000),
+      changed_files: z.int().positive().default(250_000),
+    })
+    .prefault({}),
+  checkpoints: z
+    .strictObject({
+      budget_bytes: z
+        .int()
+        .positive()
+        .default(10 * GIB),
+      file_bytes: z
+        .int()
+        .positive()
+        .max(GIB)
+        .default(GIB / 8),
+      workspace_files: z.int().positive().default(250_000),
+      keep_days: z.number().positive().default(14),
+      on_violation: z.enum(["roll_back", "keep"]).default("roll_back"),
     })
     .prefault({}),
 });

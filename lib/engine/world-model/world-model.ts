@@ -26,7 +26,20 @@ export interface WorldModel {
     notSecrets: GuardedPaths;
   };
   businessHours: BusinessHours;
-  limits: { commandSeconds: number; httpSeconds: number; outputBytes: number; grantSeconds: number };
+  limits: {
+    commandSeconds: number;
+    httpSeconds: number;
+    outputBytes: number;
+    grantSeconds: number;
+    cpuSeconds: number;
+    memoryBytes: number;
+    diskBytes: number;
+    processes: number;
+    actionsPerIntent: number;
+    changedFiles: number;
+  };
+  checkpoints: { budgetBytes: number; fileBytes: number; workspaceFiles: number; keepDays: number };
+  rollsBackViolations: boolean;
 }
 
 export class WorldModelError extends Error {
@@ -63,7 +76,20 @@ function compile(document: WorldModelDocument): WorldModel {
       httpSeconds: document.limits.http_seconds,
       outputBytes: document.limits.output_bytes,
       grantSeconds: document.limits.grant_seconds,
+      cpuSeconds: document.limits.cpu_seconds,
+      memoryBytes: document.limits.memory_bytes,
+      diskBytes: document.limits.disk_bytes,
+      processes: document.limits.processes,
+      actionsPerIntent: document.limits.actions_per_intent,
+      changedFiles: document.limits.changed_files,
     },
+    checkpoints: {
+      budgetBytes: document.checkpoints.budget_bytes,
+      fileBytes: document.checkpoints.file_bytes,
+      workspaceFiles: document.checkpoints.workspace_files,
+      keepDays: document.checkpoints.keep_days,
+    },
+    rollsBackViolations: document.checkpoints.on_violation === "roll_back",
   };
 }
 

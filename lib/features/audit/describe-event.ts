@@ -1,7 +1,12 @@
 import { describeAction } from "../../engine/describe-action";
 import type { KnownEvent } from "./event-types";
+import { CHECK_SENTENCES } from "./events/checks";
+import { COPY_SENTENCES } from "./events/copies";
+import { because, quote } from "./events/event-shape";
+import { RUNNING_SENTENCES } from "./events/running";
+import { UNDOING_SENTENCES } from "./events/undoing";
 
-const MAX_QUOTED_CHARS = 160;
+const SENTENCES = { ...RUNNING_SENTENCES, ...CHECK_SENTENCES, ...COPY_SENTENCES, ...UNDOING_SENTENCES };
 
 const CREDENTIAL_NOUNS = {
   token: "an API token",
@@ -12,16 +17,6 @@ const CREDENTIAL_NOUNS = {
 } as const;
 
 const OUTCOMES = { allow: "allowed", ask: "held for approval", deny: "denied" } as const;
-
-function quote(text: string): string {
-  const line = text
-    .slice(0, MAX_QUOTED_CHARS * 2)
-    .replace(/\s+/g, " ")
-    .trim();
-  return `“${line.length > MAX_QUOTED_CHARS ? `${line.slice(0, MAX_QUOTED_CHARS)}…` : line}”`;
-}
-
-const because = (reason: string | undefined): string => (reason ? `: ${quote(reason)}` : ".");
 
 function describeMove({ facts, content }: KnownEvent & { type: "intent.moved" }, actor: string): string {
   const why = because(content.reason);
@@ -163,5 +158,7 @@ export function describeEvent(event: KnownEvent, actor: string, nameOf: (id: str
       return "Remit began to perform the action.";
     case "action.finished":
       return `${event.facts.performedBy === "server" ? "The action" : `${actor} reported that the action`} ${event.facts.ok ? "succeeded" : "failed"}.`;
+    default:
+      return (SENTENCES[event.type] as (event: KnownEvent, actor: string) => string)(event, actor);
   }
 }

@@ -5,21 +5,18 @@ import { constraintSchema } from "../../engine/intent/constraint";
 import { endReasonSchema, intentStatusSchema } from "../../engine/intent/lifecycle";
 import { permissionSchema } from "../../engine/intent/permission";
 import { intentSourceSchema, structuredIntentSchema } from "../../engine/intent/structured-intent";
-import { checksSchema, decisionSchema, reasonSchema } from "../../engine/policy/judgement";
+import { checksSchema, decisionSchema, purposeSchema, reasonSchema } from "../../engine/policy/judgement";
 import { riskLevelSchema } from "../../engine/risk";
+import { CHECK_EVENTS } from "./events/checks";
+import { COPY_EVENTS } from "./events/copies";
+import { event } from "./events/event-shape";
+import { RUNNING_EVENTS } from "./events/running";
+import { UNDOING_EVENTS } from "./events/undoing";
 
 const id = z.string();
 const text = z.string();
 const NONE = {};
 const withReason = { reason: text.optional() };
-
-/** `facts` stay for ever and hold nothing that anyone typed. `content` is hashed with a salt. */
-function event<Facts extends z.ZodRawShape, Content extends z.ZodRawShape>(
-  facts: Facts,
-  content: Content,
-): z.ZodObject<{ facts: z.ZodObject<Facts>; content: z.ZodObject<Content> }> {
-  return z.object({ facts: z.object(facts), content: z.object(content) });
-}
 
 /** An action as it is kept: redacted, with long values cut and a file's content left out. */
 export const recordedActionSchema = z.object({
@@ -42,6 +39,7 @@ export const verdictEventSchema = event(
     reversible: z.boolean(),
     /** The server performs it. */
     execute: z.boolean(),
+    purpose: purposeSchema.optional(),
     approvalId: id.optional(),
     worldModelVersion: text,
     engineVersion: z.number(),
@@ -193,6 +191,11 @@ export const EVENT_TYPES = {
     },
     { outputHash: text.optional() },
   ),
+
+  ...RUNNING_EVENTS,
+  ...CHECK_EVENTS,
+  ...COPY_EVENTS,
+  ...UNDOING_EVENTS,
 } as const;
 
 export type EventType = keyof typeof EVENT_TYPES;

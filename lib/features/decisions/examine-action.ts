@@ -3,7 +3,7 @@ import { analyseAction } from "../../engine/effects/analyse-action";
 import type { Effect } from "../../engine/effects/effect";
 import { followLinks, linkQueries } from "../../engine/effects/links";
 import { isWithin } from "../../engine/effects/paths";
-import type { Facts, Reason } from "../../engine/policy/judgement";
+import type { Facts, Purpose, Reason } from "../../engine/policy/judgement";
 import { RemitError } from "../../platform/errors";
 import type { WorkspaceHost } from "../../platform/workspace/workspace-host";
 import { hostOf, realFolders, rootsOf } from "../agents/agents";
@@ -31,6 +31,7 @@ export async function examineAction(
   site: Site,
   action: Action,
   execute: boolean,
+  purpose?: Purpose,
 ): Promise<Examination> {
   const host = hostOf(services, site);
   const written = analyseAction(action, site);
@@ -40,7 +41,7 @@ export async function examineAction(
     const worktrees = await host?.findWorktrees(site.workspace);
     examination.neighbours = { roots: await realRootsOf(services, site), worktrees };
   }
-  if (execute) examination.execution = await examineExecution(services, host, examination);
+  if (execute) examination.execution = await examineExecution(services, host, examination, purpose);
   if (services.validators.length > 0) {
     const { id, ref, agentId, workspace, rawInput } = await findIntent(services.db, {}, site.intentId);
     const intent = { id, ref, agentId, workspace, rawInput };
@@ -63,6 +64,7 @@ async function examineExecution(
   services: Services,
   host: WorkspaceHost | undefined,
   { site, action, effects }: Examination,
+  purpose: Purpose | undefined,
 ): Promise<Facts["execution"]> {
   if (!host) {
     throw new RemitError(
@@ -83,6 +85,7 @@ async function examineExecution(
         ? await workingFolder(host, site, action.parameters.cwd)
         : undefined,
     sandboxed: host.sandboxed,
+    purpose,
     privateHosts: await host.findPrivateHosts(called),
   };
 }

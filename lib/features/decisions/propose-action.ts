@@ -8,7 +8,9 @@ import type { Transaction } from "../../platform/writer/transaction";
 import { openApproval } from "../approvals/approval-store";
 import type { VerdictEvent } from "../audit/event-types";
 import { PERFORM_ACTION } from "../execution/operation";
+import type { Services } from "../services";
 import { activeCredentials, unauthenticated } from "../use-case/active-credentials";
+import { SYSTEM, type Actor } from "../use-case/actor";
 import { enqueue } from "../use-case/job";
 import { command, type PreparedCall } from "../use-case/use-case";
 import { examineAction, type Examination } from "./examine-action";
@@ -23,6 +25,10 @@ import { recordVerdict, stateAfter, toVerdict, toVerdictEvent, verdictSchema, ty
 export const RESULT_WAIT_SECONDS = 120;
 
 type Proposal = PreparedCall<unknown, Examination> & { maxWaitSeconds?: number | undefined };
+/** With no role, it is Remit that proposes, on the requester's behalf. */
+type Proposer = Pick<Proposal, "services" | "prepared" | "maxWaitSeconds"> & {
+  actor: Pick<Actor, "id"> & Partial<Pick<Actor, "role">>;
+};
 type Receipt = { id: string; verdict: Verdict };
 type NewActionRow = {
   id: string;
@@ -34,7 +40,7 @@ type NewActionRow = {
 
 async function hold(
   tx: Transaction,
-  proposal: Proposal,
+  proposal: Proposer,
   situation: Situation,
   { facts, content }: VerdictEvent,
 ): Promise<void> {
@@ -52,7 +58,7 @@ async function hold(
     actionId,
     subject: { kind: "action", revision: situation.revision, workspace: site.workspace, ...shown },
     riskLevel,
-    requesterId: actor.role === "agent" ? situation.requesterId : actor.id,
+    requesterId: (actor.role ?? "agent") === "agent" ? situation.requesterId : actor.id,
     worldModel: situation.worldModel,
     maxSeconds: proposal.maxWaitSeconds,
   });
@@ -60,7 +66,7 @@ async function hold(
 
 async function decide(
   tx: Transaction,
-  proposal: Proposal,
+  proposal: Proposer,
   situation: Situation,
 ): Promise<{ row: NewActionRow; verdict: Verdict }> {
   const { services, actor, prepared: examination } = proposal;
@@ -122,6 +128,23 @@ export async function decideOne(tx: Transaction, proposal: Proposal): Promise<Re
   const [outcome] = await decideAll(tx, [proposal]);
   if (outcome === undefined || outcome instanceof RemitError) throw outcome ?? unauthenticated();
   return outcome;
+}
+
+/** For an action that Remit itself wants performed, such as a check. It is judged, held and run like any other. */
+export async function decideForRemit(
+  services: Services,
+  tx: Transaction,
+  examination: Examination,
+): Promise<Verdict> {
+  const { intentId } = examination.site;
+  const situation = (await readSituations(services, tx, [intentId]))(intentId);
+  const { row, verdict } = await decide(
+    tx,
+    { services, actor: { id: SYSTEM }, prepared: examination },
+    situation,
+  );
+  await insertRows(tx.db, "Action", [row]);
+  return verdict;
 }
 
 /** Judges an action and records the verdict. With `execute`, the server also performs it, now or once approved. */

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { actionSchema } from "../../engine/action";
 import { effectSchema } from "../../engine/effects/effect";
+import { purposeSchema } from "../../engine/policy/judgement";
 import type { ActionRow } from "../../platform/database/client";
 import { canonicalJson } from "../../platform/hashing";
 import { seal, unseal } from "../../platform/sealing";
@@ -9,7 +10,12 @@ import { readJson } from "../use-case/stored-json";
 import { examineAction, type Examination } from "./examine-action";
 import { findSite } from "./site";
 
-const sealedSchema = z.object({ action: actionSchema, effects: z.array(effectSchema), execute: z.boolean() });
+const sealedSchema = z.object({
+  action: actionSchema,
+  effects: z.array(effectSchema),
+  execute: z.boolean(),
+  purpose: purposeSchema.optional(),
+});
 
 /** Keeps the exact parameters, secrets and all, encrypted and outside the log. */
 export function sealAction(services: Services, actionId: string, examination: Examination): string {
@@ -17,7 +23,7 @@ export function sealAction(services: Services, actionId: string, examination: Ex
   return seal(
     services.keys.sealing,
     actionId,
-    JSON.stringify({ action, effects, execute: execution !== undefined }),
+    JSON.stringify({ action, effects, execute: execution !== undefined, purpose: execution?.purpose }),
   );
 }
 
@@ -32,7 +38,13 @@ export async function examineAgain(services: Services, actionId: string): Promis
   const row = await services.db.action.findUniqueOrThrow({ where: { id: actionId } });
   const sealed = unsealAction(services, row);
   if (!sealed) return undefined;
-  return examineAction(services, await findSite(services, {}, row.intentId), sealed.action, sealed.execute);
+  return examineAction(
+    services,
+    await findSite(services, {}, row.intentId),
+    sealed.action,
+    sealed.execute,
+    sealed.purpose,
+  );
 }
 
 /** False when a link has changed since the first verdict, so that the action would now land elsewhere. */

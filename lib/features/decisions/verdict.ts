@@ -60,6 +60,7 @@ export function toVerdictEvent(
       actionType: examination.action.type,
       rules: [...new Set(reasons.map((reason) => reason.rule))],
       execute: examination.execution !== undefined,
+      purpose: examination.execution?.purpose,
       engineVersion: ENGINE_VERSION,
       intentRevision: situation.revision,
     },

@@ -1,11 +1,7 @@
 import { readsSecret } from "../../engine/policy/judgement";
-import type { WorldModel } from "../../engine/world-model/world-model";
 import type { ActionRow } from "../../platform/database/client";
-import { messageOf } from "../../platform/errors";
 import type { NewEvent } from "../../platform/event-log/envelope";
-import type { Outcome } from "../../platform/workspace/workspace-host";
 import type { Transaction } from "../../platform/writer/transaction";
-import { isUnderRoots } from "../agents/agents";
 import { recordEvent } from "../audit/record-event";
 import type { Examination } from "../decisions/examine-action";
 import { settleAction } from "../decisions/refuse-action";
@@ -14,8 +10,9 @@ import { examineAgain, sealOutput } from "../decisions/sealed-action";
 import type { Services } from "../services";
 import { SYSTEM } from "../use-case/actor";
 import { handle } from "../use-case/job";
-import { PERFORM_ACTION, toOperation } from "./operation";
+import { PERFORM_ACTION } from "./operation";
 import { cleanOutcome, recordResult, type CleanOutcome } from "./record-result";
+import { runAction, type Run } from "./run-action";
 
 const INTERRUPTED: CleanOutcome = {
   ok: false,
@@ -24,11 +21,7 @@ const INTERRUPTED: CleanOutcome = {
     "[remit] The server stopped during this action. It may or may not have taken effect, and was not run again.",
 };
 
-interface Start {
-  worldModel: WorldModel;
-  approved: boolean;
-  readSecret: boolean;
-}
+type Start = Pick<Run, "situation" | "approved" | "readSecret">;
 
 /** `started` is durable before any side effect, and only a queued action can start, so none runs twice. */
 async function start(
@@ -48,30 +41,10 @@ async function start(
   const facts = { actionId, sandboxed: services.localHost.sandboxed };
   recordEvent(tx, { type: "action.started", actorId: SYSTEM, intentId: action.intentId, facts });
   return {
-    worldModel: situation.worldModel,
+    situation,
     approved: ruling.circumstances.approved === true,
     readSecret: readsSecret(ruling.judgement),
   };
-}
-
-async function perform(
-  services: Services,
-  examination: Examination,
-  { worldModel, approved }: Start,
-  signal: AbortSignal,
-): Promise<Outcome> {
-  const { localHost: host } = services;
-  const { commandSeconds, httpSeconds, outputBytes } = worldModel.limits;
-  const operation = await toOperation(host, { ...examination, mayReachPrivate: approved });
-  const path = "cwd" in operation ? operation.cwd : "path" in operation ? operation.path : undefined;
-  if (path !== undefined && !isUnderRoots(path, examination.execution?.roots ?? [])) {
-    return { ok: false, output: `${path} is outside the agent's roots, where the server does nothing.` };
-  }
-  return host.run(operation, {
-    seconds: operation.type === "http" ? httpSeconds : commandSeconds,
-    outputBytes,
-    signal,
-  });
 }
 
 function stopsWork({ type, facts }: NewEvent): boolean {
@@ -108,10 +81,8 @@ async function outcomeOf(services: Services, action: ActionRow): Promise<CleanOu
     const started =
       examination && (await services.writer.commit((tx) => start(services, tx, action.id, examination)));
     if (!started) return undefined;
-    const outcome = await perform(services, examination, started, signal).catch(
-      (error: unknown): Outcome => ({ ok: false, output: messageOf(error) }),
-    );
-    const clean = cleanOutcome(outcome, started.worldModel, started.readSecret);
+    const outcome = await runAction(services, { actionId: action.id, examination, signal, ...started });
+    const clean = cleanOutcome(outcome, started.situation.worldModel, started.readSecret);
     // An agent that wrote back a redacted file would damage it, and one that was given a secret needs it.
     const needsExact = clean.redacted && (started.readSecret || examination.action.type === "file_read");
     return needsExact ? { ...clean, sealed: sealOutput(services, action.id, outcome.output ?? "") } : clean;

@@ -1,27 +1,9 @@
-import type { UseCaseName } from "../../features/use-cases";
+import { CHECK_ROUTES } from "./routes-checks";
+import { COPY_ROUTES } from "./routes-copies";
+import { RUNNING_ROUTES } from "./routes-running";
+import { create, get, patch, post, type Route } from "./routes-shape";
 
-export interface Route {
-  method: "GET" | "POST" | "PATCH";
-  path: string;
-  useCase: UseCaseName;
-  summary: string;
-  status: 200 | 201;
-}
-
-const routeFor =
-  (method: Route["method"], status: Route["status"] = 200) =>
-  (path: string, useCase: UseCaseName, summary: string): Route => ({
-    method,
-    path,
-    useCase,
-    summary,
-    status,
-  });
-
-const get = routeFor("GET");
-const post = routeFor("POST");
-const create = routeFor("POST", 201);
-const patch = routeFor("PATCH");
+export type { Route };
 
 /** A use case's input is the path's parameters over the body, or for a GET, over the query. */
 export const ROUTES: readonly Route[] = [
@@ -107,6 +89,9 @@ export const ROUTES: readonly Route[] = [
   get("/world-model", "getWorldModel", "Read the world model in force"),
   get("/audit/events", "listEvents", "Read the log, newest first"),
   get("/audit/verify", "verifyLog", "Verify the whole log"),
+  ...RUNNING_ROUTES,
+  ...CHECK_ROUTES,
+  ...COPY_ROUTES,
 ];
 
 export const STREAM_PATH = "/intents/:id/stream";

@@ -1,0 +1,48 @@
+import { messageOf } from "../../platform/errors";
+import type { Outcome } from "../../platform/workspace/workspace-host";
+import { isUnderRoots } from "../agents/agents";
+import type { Examination } from "../decisions/examine-action";
+import type { Situation } from "../decisions/situation";
+import type { Services } from "../services";
+import { toOperation } from "./operation";
+
+/** An action that is on record as started. */
+export interface Run {
+  actionId: string;
+  examination: Examination;
+  /** Its intent, as it stood at the start. */
+  situation: Situation;
+  /** A person approved this very action. */
+  approved: boolean;
+  readSecret: boolean;
+  signal: AbortSignal;
+  /** A folder that a sandboxed command sees in place of the workspace. It can then write nowhere else. */
+  workspaceCopy?: string;
+}
+
+export interface RunOutcome extends Outcome {
+  /** For a command that ran in a sandbox: whether it had the means to change an absolute path. */
+  couldChange?: (path: string) => boolean;
+}
+
+async function perform(services: Services, run: Run): Promise<RunOutcome> {
+  const { examination, situation, approved, signal } = run;
+  const { localHost: host } = services;
+  const { commandSeconds, httpSeconds, outputBytes } = situation.worldModel.limits;
+  const operation = await toOperation(host, { ...examination, mayReachPrivate: approved });
+  const path = "cwd" in operation ? operation.cwd : "path" in operation ? operation.path : undefined;
+  if (path !== undefined && !isUnderRoots(path, examination.execution?.roots ?? [])) {
+    return { ok: false, output: `${path} is outside the agent's roots, where the server does nothing.` };
+  }
+  if (run.workspaceCopy !== undefined) return { ok: false, output: "There is no sandbox to show a copy in." };
+  return host.run(operation, {
+    seconds: operation.type === "http" ? httpSeconds : commandSeconds,
+    outputBytes,
+    signal,
+  });
+}
+
+/** A failure is an outcome, never a rejection. */
+export function runAction(services: Services, run: Run): Promise<RunOutcome> {
+  return perform(services, run).catch((error: unknown) => ({ ok: false, output: messageOf(error) }));
+}

@@ -1,0 +1,5 @@
+import type { Job } from "../use-case/job";
+
+export const COPY_USE_CASES = {} as const;
+
+export const COPY_JOBS: readonly Job[] = [];
