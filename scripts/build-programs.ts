@@ -14,6 +14,12 @@ export async function buildPrograms(): Promise<void> {
     splitting: true,
     format: "esm",
   });
+  await build({
+    ...FOR_NODE,
+    entryPoints: ["lib/platform/checkpoints/worker.ts"],
+    outfile: "dist/checkpoint-worker.js",
+    format: "esm",
+  });
   // One CommonJS file, as the loader of ES modules alone would take much of a hook's time.
   await build({
     ...FOR_NODE,

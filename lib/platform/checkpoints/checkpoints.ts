@@ -32,8 +32,17 @@ export interface Snapshot {
   namedOnly: boolean;
 }
 
-/** `conflict`: the path held neither side of the step, and was left alone. */
-export type StepOutcome = { status: "done" | "conflict" } | { status: "failed"; cause: string };
+/** `conflict`: the path held neither side of the step, and was left alone. `occupied`: it is a folder, not yet empty. */
+export type StepOutcome = { status: "done" | "conflict"; occupied?: true } | { status: "failed"; cause: string };
+
+/** Bytes in the store. */
+export interface Content {
+  hash: string;
+  size: number;
+}
+
+/** For a folder, with the names in it. */
+export type Found = (Entry & { names?: string[] }) | null;
 
 export const diffSchema = z.discriminatedUnion("kind", [
   z.object({
@@ -57,19 +66,23 @@ export interface Checkpoints {
   /** Takes another snapshot, of at least as much, and compares. A folder comes before what it holds. */
   changesSince(before: string, survey: Survey): Promise<{ after: string; changes: PathChange[] }>;
   compare(before: string, after: string): Promise<PathChange[]>;
-  /** What is at each path now. Its content is kept. */
-  inspect(place: Omit<Survey, "named">, paths: readonly string[]): Promise<(Entry | null)[]>;
+  /** What is at each path now. Nothing is stored. */
+  inspect(place: Omit<Survey, "named">, paths: readonly string[]): Promise<Found[]>;
   /**
    * Turns each path from its step's `before` into its `after`, follows no link, and verifies by hash. A path that
    * already holds `after` is done, so a repeat finishes what a crash cut short. Outcomes are in the steps' order.
    */
   restore(place: Omit<Survey, "named">, steps: readonly PathChange[]): Promise<StepOutcome[]>;
-  /** Keeps bytes that are no file of a workspace. Gives their hash. */
-  keep(bytes: Uint8Array, limits: StoreLimits): Promise<string>;
-  read(content: { hash: string; size: number }): Promise<Uint8Array>;
+  /** Keeps bytes that are no file of a workspace. */
+  keep(bytes: Uint8Array, limits: StoreLimits): Promise<Content>;
+  read(content: Content): Promise<Uint8Array>;
   /** Of the two sides' text, with secrets redacted. What is no file counts as empty. */
   diff(change: PathChange): Promise<Diff>;
-  /** Drops all that neither these snapshots nor this content need. Gives the bytes still in use. */
-  collect(wanted: { snapshots: string[]; content: { hash: string; size: number }[] }): Promise<number>;
+  /**
+   * Drops all that neither these snapshots nor this content need, and gives the bytes still in use. What was handed
+   * out in the last minutes may not be on record yet, so it stays unless it is listed as `expired`.
+   */
+  collect(wanted: { snapshots: string[]; content: Content[]; expired: string[] }): Promise<number>;
+  bytesInUse(): Promise<number>;
   close(): Promise<void>;
 }

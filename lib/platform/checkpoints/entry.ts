@@ -52,7 +52,7 @@ export type PathChange = z.infer<typeof pathChangeSchema>;
 function identityOf(entry: Entry): string {
   switch (entry.kind) {
     case "file":
-      return `${entry.mode} ${entry.hash}`;
+      return `${entry.mode} ${entry.size} ${entry.hash}`;
     case "folder":
       return String(entry.mode);
     case "link":

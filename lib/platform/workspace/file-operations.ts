@@ -1,21 +1,39 @@
 import { constants } from "node:fs";
-import { lstat, mkdir, open, rmdir, unlink, type FileHandle } from "node:fs/promises";
-import path from "node:path";
+import { lstat, open, rmdir, unlink, type FileHandle } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
 import { encodingOf } from "../encoding";
 import { codeOf } from "../errors";
 import { BoundedOutput } from "./bounded-output";
+import { besidePath } from "./open-folder";
 import type { FoundText, OperationOf, Outcome, RunLimits } from "./workspace-host";
 
 /** A link swapped in since the path was judged is not followed, and a pipe does not block the open. */
 const GUARDED = constants.O_NOFOLLOW | constants.O_NONBLOCK;
+
+/** No link on the way is followed either. A fault names `file`, not the descriptor by which it was reached. */
+function atPath<Result>(
+  file: string,
+  work: (place: string | Buffer) => Promise<Result>,
+  create = false,
+): Promise<Result> {
+  return besidePath(
+    file,
+    (folder, name) =>
+      work(folder.at(name)).catch((error: Error) => {
+        error.message = error.message.replace(folder.at(name).toString(), () => file);
+        throw error;
+      }),
+    { create },
+  );
+}
 
 async function withRegularFile(
   file: string,
   flags: number,
   work: (handle: FileHandle) => Promise<Outcome>,
 ): Promise<Outcome> {
-  const handle = await open(file, flags | GUARDED);
+  const create = (flags & constants.O_CREAT) !== 0;
+  const handle = await atPath(file, (place) => open(place, flags | GUARDED), create);
   try {
     if (!(await handle.stat()).isFile()) return { ok: false, output: `${file} is not a regular file.` };
     return await work(handle);
@@ -54,8 +72,7 @@ export async function readText(file: string, maxChars: number): Promise<FoundTex
   }
 }
 
-export async function writeFile(operation: OperationOf<"write">): Promise<Outcome> {
-  await mkdir(path.dirname(operation.path), { recursive: true });
+export function writeFile(operation: OperationOf<"write">): Promise<Outcome> {
   return withRegularFile(operation.path, constants.O_WRONLY | constants.O_CREAT, async (handle) => {
     await handle.truncate();
     await handle.writeFile(operation.content);
@@ -66,7 +83,6 @@ export async function writeFile(operation: OperationOf<"write">): Promise<Outcom
 
 /** Deletes a file, a link or an empty folder: one path was judged, not all that a folder holds. */
 export async function deleteFile(operation: OperationOf<"delete">): Promise<Outcome> {
-  const remove = (await lstat(operation.path)).isDirectory() ? rmdir : unlink;
-  await remove(operation.path);
+  await atPath(operation.path, async (place) => ((await lstat(place)).isDirectory() ? rmdir : unlink)(place));
   return { ok: true };
 }

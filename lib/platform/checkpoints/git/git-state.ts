@@ -1,0 +1,81 @@
+import { lstatSync } from "node:fs";
+import { systemPath } from "../../workspace/odd-names";
+import { putContent } from "../content";
+import type { Entry, EntryOf } from "../entry";
+import type { Sink } from "../object-store";
+import { isSettled, readWholeFile, stampOf } from "../read-file";
+import { summariseIndex, type IndexSummary } from "./index-file";
+import {
+  findRepository,
+  gitFile,
+  looseRefs,
+  MAX_GIT_FILE_BYTES,
+  otherHeads,
+  readGitText,
+  readLooseRef,
+  readPackedRefs,
+  REF_FOLDERS,
+  type Repository,
+} from "./repository";
+
+export const GIT_PREFIX = ".git/";
+
+export function isGitStatePath(path: string): boolean {
+  return /^\.git\/(?:HEAD$|index$|refs\/(?:heads|tags)\/)/.test(path);
+}
+
+export interface GitState {
+  /** HEAD, the index, branches and tags, by their names in the repository. */
+  entries: Map<string, Entry>;
+  index?: { stamp: string | undefined; entry: EntryOf<"index">; summary: IndexSummary } | undefined;
+  /** While this stays the same, so does the rest. */
+  stamp: string | undefined;
+}
+
+/** Nothing if a file changed so lately that it could change again unnoticed. */
+function stampOfFiles(files: readonly string[]): string | undefined {
+  const now = Date.now();
+  const found = files.map((file) => lstatSync(systemPath(file), { throwIfNoEntry: false }));
+  if (found.some((stats) => stats && !isSettled(stats, now))) return undefined;
+  return found.map((stats, place) => files[place] + stampOf(stats)).join();
+}
+
+async function readIndex(repository: Repository, sink: Sink, known: GitState["index"]): Promise<GitState["index"]> {
+  const file = gitFile(repository, "index");
+  const stamp = stampOfFiles([file]);
+  if (stamp !== undefined && stamp === known?.stamp) return known;
+  const bytes = readWholeFile(file, MAX_GIT_FILE_BYTES);
+  if (!bytes) return undefined;
+  const hasLongIds = /^\s*objectformat\s*=\s*sha256/im.test(readGitText(`${repository.common}/config`));
+  const summary = summariseIndex(bytes, hasLongIds ? 32 : 20);
+  const { staged } = summary;
+  // An older copy with the same content serves as well, and git refreshes it.
+  if (known?.entry.staged === staged) return { ...known, stamp };
+  return { stamp, summary, entry: { kind: "index", staged, ...(await putContent(sink, bytes)) } };
+}
+
+/** Gives `known` itself if nothing has changed since it was read. It only ever reads. */
+export async function readGitState(workspace: string, sink: Sink, known?: GitState): Promise<GitState | undefined> {
+  const repository = findRepository(workspace);
+  if (!repository) return undefined;
+  const loose = ["HEAD", ...REF_FOLDERS.flatMap((folder) => looseRefs(repository.common, folder))];
+  const heads = otherHeads(repository);
+  const stamp = stampOfFiles([
+    ...["index", ...loose].map((name) => gitFile(repository, name)),
+    `${repository.common}/packed-refs`,
+    ...heads,
+  ]);
+  if (stamp !== undefined && stamp === known?.stamp) return known;
+
+  // Loose ones first: git packs a reference before it removes its file.
+  const values = loose.map((name) => [name, readLooseRef(gitFile(repository, name))] as const);
+  const entries = new Map<string, Entry>();
+  for (const [name, value] of [...readPackedRefs(repository), ...values])
+    if (value !== undefined) entries.set(name, { kind: "ref", value });
+  // A branch that another working tree has checked out is that tree's work.
+  for (const value of heads.map(readLooseRef))
+    if (value?.startsWith("ref: ")) entries.set(value.slice("ref: ".length), { kind: "unkept", cause: "ignored" });
+  const index = await readIndex(repository, sink, known?.index);
+  if (index) entries.set("index", index.entry);
+  return { entries, index, stamp };
+}

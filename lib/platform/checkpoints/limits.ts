@@ -1,0 +1,12 @@
+export const STORE_LIMITS = {
+  /** Files in a folder that git ignores, for it to be kept when an action names it. */
+  namedFolderFiles: 20_000,
+  namedFolderBytes: 268_435_456,
+  /** A larger file that git ignores is kept only when an action names it, or if it is a database. */
+  ignoredFileBytes: 8_388_608,
+  /** For a database that is being written to come to rest. */
+  busyDatabaseSeconds: 2,
+  /** Of each side of a diff. */
+  diffBytes: 2_097_152,
+  diffLines: 5000,
+} as const;
