@@ -5,6 +5,7 @@ import type { Services } from "./features/services";
 import { sweepExpired } from "./features/use-case/sweep-expired";
 import { JOBS } from "./features/use-cases";
 import { ensureWorldModel } from "./features/world-model/publish-world-model";
+import { openCheckpoints } from "./platform/checkpoints/open-checkpoints";
 import type { DataFolder } from "./platform/data-folder";
 import { openDatabase } from "./platform/database/open-database";
 import { EventBus } from "./platform/event-log/event-bus";
@@ -41,6 +42,7 @@ export async function openRuntime(options: RuntimeOptions): Promise<Runtime> {
   const database = await openDatabase(folder.databaseFile);
   const { db } = database;
   const keys = loadKeys(folder.path, { firstStart: (await db.event.findFirst()) === null });
+  const checkpoints = openCheckpoints({ dataDir: folder.path, key: keys.sealing });
   const events = new EventBus();
   const runners = new Map<string, JobRunner>();
   const stopping = new AbortController();
@@ -63,7 +65,7 @@ export async function openRuntime(options: RuntimeOptions): Promise<Runtime> {
     keys,
     logger,
     now,
-    localHost,
+    localHost: { ...localHost, checkpoints },
     validators,
     extraction,
     remit: { dataDir: folder.path, hosts: address.hosts, port: address.port },
@@ -109,6 +111,7 @@ export async function openRuntime(options: RuntimeOptions): Promise<Runtime> {
     async close() {
       await stopWork();
       await writer.idle();
+      await checkpoints.close();
       await database.close();
     },
   };

@@ -8,6 +8,12 @@ import { formatCount, plural } from "@/components/ui/words";
 import type { Diff } from "@/lib/platform/checkpoints/checkpoints";
 import { numberLines, type NumberedLine } from "./number-lines";
 
+const WHY_NO_LINES = {
+  binary: "A binary file, with no lines to show.",
+  too_large: "Too large to compare by line.",
+  secret: "This file holds credentials, so its lines are not shown.",
+};
+
 const LINES_AT_ONCE = 500;
 
 const LOOKS = {
@@ -96,7 +102,7 @@ export function DiffView({ path, name }: { path: string; name: string }): ReactN
   if (data) {
     return (
       <Remark>
-        {data.kind === "binary" ? "A binary file, with no lines to show." : "Too large to compare by line."}
+        {WHY_NO_LINES[data.kind]}
       </Remark>
     );
   }

@@ -30,6 +30,7 @@ const PERMISSIONS = {
   "intent:stop": SUPERVISORS,
   "intent:overrule": { admin: "all", operator: "all" },
   "intent:rollback": SUPERVISORS,
+  "change:read": { ...PEOPLE, engineer: "own" },
   "workspace:read": { admin: "all", operator: "all", manager: "all", auditor: "all" },
   "workspace:manage": { admin: "all" },
   "action:propose": { admin: "all", agent: "own" },

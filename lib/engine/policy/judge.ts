@@ -4,6 +4,7 @@ import { Findings, type Outcome } from "./findings";
 import type { JudgeInput } from "./judge-input";
 import type { Judgement } from "./judgement";
 import { checkAuthority } from "./rules/authority";
+import { checkCheckpoint, checkIntentLimits } from "./rules/checkpoint";
 import { checkConstraints } from "./rules/constraints";
 import { checkExpectedBehavior } from "./rules/expected-behavior";
 import { guardClientSettings } from "./rules/guard-client-settings";
@@ -31,6 +32,8 @@ const RULES: readonly Rule[] = [
   checkAuthority,
   checkUnknownEffects,
   checkServerExecution,
+  checkCheckpoint,
+  checkIntentLimits,
   checkExpectedBehavior,
   addValidatorReasons,
 ];

@@ -7,7 +7,7 @@ import type { Behavior } from "../intent/structured-intent";
 import { riskLevelSchema } from "../risk";
 
 /** Stored with every verdict. Raise it when the same input could get a different judgement. */
-export const ENGINE_VERSION = 2;
+export const ENGINE_VERSION = 3;
 
 export const decisionSchema = z.enum(["allow", "ask", "deny"]);
 export type Decision = z.infer<typeof decisionSchema>;
@@ -102,6 +102,19 @@ export interface Facts {
         cwd?: string | undefined;
       }
     | undefined;
+  /** Present when the action may change a workspace that the server can reach. */
+  checkpoint?:
+    | {
+        /** Why none could be taken. It completes "… because". */
+        fault?: string | undefined;
+        /** What it leaves out, of all that the action may touch. Each completes "The checkpoint has no copy of …". */
+        gaps?: readonly string[] | undefined;
+      }
+    | undefined;
+  /** A rollback of the intent is under way. */
+  rollingBack?: boolean | undefined;
+  /** The limit on one intent that it has reached. */
+  spent?: "actionsPerIntent" | "changedFiles" | undefined;
   /** The other worktrees of the workspace's repository, with links resolved. */
   worktrees?: readonly string[] | undefined;
   /** What custom validators found. It can only tighten. */

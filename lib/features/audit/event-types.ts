@@ -27,6 +27,9 @@ export const recordedActionSchema = z.object({
 });
 export type RecordedAction = z.infer<typeof recordedActionSchema>;
 
+/** Left out for an action that only reads. `remote`: the server cannot reach the workspace, so there is none. */
+export const checkpointStateSchema = z.enum(["taken", "failed", "remote"]);
+
 export const verdictEventSchema = event(
   {
     actionId: id,
@@ -40,6 +43,7 @@ export const verdictEventSchema = event(
     /** The server performs it. */
     execute: z.boolean(),
     purpose: purposeSchema.optional(),
+    checkpoint: checkpointStateSchema.optional(),
     approvalId: id.optional(),
     worldModelVersion: text,
     engineVersion: z.number(),

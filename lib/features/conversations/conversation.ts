@@ -31,6 +31,7 @@ const latestRowsSchema = z.array(
     workspace: z.string(),
     agentSessionId: z.string(),
     sessionName: z.string(),
+    byHooks: z.coerce.boolean(),
   }),
 );
 export type LatestIntent = z.output<typeof latestRowsSchema>[number];
@@ -47,7 +48,8 @@ export async function findLatestIntent(
   const rows = await queryRows(
     db,
     Prisma.sql`
-    SELECT i."id", i."status", i."endReason", i."workspace", i."agentSessionId", s."name" AS "sessionName"
+    SELECT i."id", i."status", i."endReason", i."workspace", i."agentSessionId", i."byHooks",
+      s."name" AS "sessionName"
     FROM "Intent" i
     JOIN "AgentSession" s ON s."id" = i."agentSessionId"
     WHERE i."status" <> 'draft' AND i."agentSessionId" = COALESCE(
@@ -78,6 +80,7 @@ export async function openConversationIntent(
   place: { sessionId: string; workspace: string },
 ): Promise<{ id: string }> {
   const opened = await openIntent(services, tx, actor, request, place);
+  await tx.db.intent.updateMany({ where: { id: opened.id }, data: { byHooks: true } });
   watchForSilence(tx, opened.id, tx.now);
   return opened;
 }

@@ -5,6 +5,7 @@ import { Prisma, type Db } from "../../platform/database/client";
 import { insertRows } from "../../platform/database/insert-rows";
 import { queryIds } from "../../platform/database/raw-sql";
 import type { Transaction } from "../../platform/writer/transaction";
+import { CHECKPOINT_LIMITS } from "../checkpoints/limits";
 import { examineAction } from "../decisions/examine-action";
 import { decideOne } from "../decisions/propose-action";
 import { findAction, viewAction } from "../decisions/read-actions";
@@ -75,6 +76,8 @@ export const proposeCall = command({
       await findSite(services, agents, intent.id),
       input.action,
       false,
+      undefined,
+      CHECKPOINT_LIMITS.hookCheckpointSeconds,
     );
     return { intent, examination, fingerprint: fingerprintOf(services, input.action) };
   },
@@ -83,6 +86,7 @@ export const proposeCall = command({
     const { callId = null, waiter, subagentId, schedules } = call.input;
     const { agentSessionId } = intent;
     const agentId = call.actor.id;
+    if (!intent.byHooks) await tx.db.intent.updateMany({ where: { id: intent.id }, data: { byHooks: true } });
     if (subagentId !== undefined) {
       const key = { agentId, name: subagentId };
       await tx.db.subagent.upsert({

@@ -3,6 +3,8 @@ import { actionSchema } from "../../engine/action";
 import { identifierSchema } from "../../engine/text";
 import type { ActionRow } from "../../platform/database/client";
 import { notFound } from "../../platform/errors";
+import { observeChanges } from "../checkpoints/observe-changes";
+import { recordChanges } from "../checkpoints/record-changes";
 import { recordResult } from "../execution/record-result";
 import { cleanReport, resultInput } from "../execution/report-result";
 import { command, type Call } from "../use-case/use-case";
@@ -46,11 +48,13 @@ export const reportCall = command({
   output: z.object({ id: z.string() }),
   async prepare(call) {
     const action = await findCall(call);
-    return { action, outcome: await cleanReport(call.services, action, call.input) };
+    const observation = await observeChanges(call.services, action);
+    return { action, observation, outcome: await cleanReport(call.services, action, call.input) };
   },
-  async commit({ tx, actor, prepared: { action, outcome } }) {
+  async commit({ services, tx, actor, prepared: { action, outcome, observation } }) {
     if (!(await recordResult(tx, action, { outcome, from: "allowed", actorId: actor.id })))
       throw noSuchCall();
+    await recordChanges(services, tx, observation);
     await tx.db.toolCall.deleteMany({ where: { actionId: action.id } });
     return { id: action.id };
   },

@@ -7,6 +7,7 @@ import type { Facts, Purpose, Reason } from "../../engine/policy/judgement";
 import { RemitError } from "../../platform/errors";
 import type { WorkspaceHost } from "../../platform/workspace/workspace-host";
 import { hostOf, realFolders, rootsOf } from "../agents/agents";
+import { takeCheckpoint, type Checkpointing } from "../checkpoints/take-checkpoint";
 import { assertPerformable, workingFolder } from "../execution/operation";
 import { findIntent } from "../intents/intent-store";
 import type { Services } from "../services";
@@ -24,6 +25,8 @@ export interface Examination {
   /** Present when the server is to perform it. */
   execution?: Facts["execution"];
   validatorReasons?: Reason[] | undefined;
+  /** Present when it may change a workspace that the server can reach. */
+  checkpoint?: Checkpointing | undefined;
 }
 
 export async function examineAction(
@@ -32,6 +35,7 @@ export async function examineAction(
   action: Action,
   execute: boolean,
   purpose?: Purpose,
+  checkpointSeconds?: number,
 ): Promise<Examination> {
   const host = hostOf(services, site);
   const written = analyseAction(action, site);
@@ -51,6 +55,8 @@ export async function examineAction(
       services.logger,
     );
   }
+  // Last, so that as little as possible happens between the checkpoint and the action.
+  if (host && purpose !== "copy") examination.checkpoint = await takeCheckpoint(services, examination, checkpointSeconds);
   return examination;
 }
 

@@ -7,12 +7,14 @@ import { newId } from "../../platform/ids";
 import type { Transaction } from "../../platform/writer/transaction";
 import { openApproval } from "../approvals/approval-store";
 import type { VerdictEvent } from "../audit/event-types";
+import { recordCheckpoints } from "../checkpoints/record-checkpoint";
 import { PERFORM_ACTION } from "../execution/operation";
 import type { Services } from "../services";
 import { activeCredentials, unauthenticated } from "../use-case/active-credentials";
 import { SYSTEM, type Actor } from "../use-case/actor";
 import { enqueue } from "../use-case/job";
 import { command, type PreparedCall } from "../use-case/use-case";
+import { countAction } from "./count-actions";
 import { examineAction, type Examination } from "./examine-action";
 import { awaitVerdict } from "./read-actions";
 import { actionForApprover } from "./recorded-action";
@@ -71,6 +73,7 @@ async function decide(
 ): Promise<{ row: NewActionRow; verdict: Verdict }> {
   const { services, actor, prepared: examination } = proposal;
   const { intentId } = examination.site;
+  situation.earlierActions = await countAction(tx.db, intentId);
   const ruling = rule(services, tx, situation, examination);
   const { decision } = ruling.judgement;
   if (decision === "allow") await noteAllowed(tx, situation, ruling.judgement, actor.id);
@@ -90,7 +93,7 @@ async function decide(
   };
 }
 
-/** The hot path: however many proposals, an ordinary batch takes two reads and two inserts. */
+/** The hot path: however many proposals, an ordinary batch takes two reads and three inserts. */
 async function decideAll(tx: Transaction, proposals: Proposal[]): Promise<(Receipt | RemitError)[]> {
   const [first] = proposals;
   if (!first) return [];
@@ -105,6 +108,7 @@ async function decideAll(tx: Transaction, proposals: Proposal[]): Promise<(Recei
   );
   const sessionsWithSecrets = new Set<string>();
   const rows: NewActionRow[] = [];
+  const goingAhead: { actionId: string; examination: Examination }[] = [];
   const outcomes: (Receipt | RemitError)[] = [];
 
   for (const proposal of proposals) {
@@ -118,9 +122,11 @@ async function decideAll(tx: Transaction, proposals: Proposal[]): Promise<(Recei
     const { row, verdict } = await decide(tx, proposal, situation);
     if (situation.secretRead) sessionsWithSecrets.add(situation.agentSessionId);
     rows.push(row);
+    if (row.state === "allowed") goingAhead.push({ actionId: row.id, examination: proposal.prepared });
     outcomes.push({ id: row.id, verdict });
   }
   await insertRows(tx.db, "Action", rows);
+  await recordCheckpoints(first.services, tx, goingAhead);
   return outcomes;
 }
 

@@ -2,6 +2,7 @@ import type { Reason } from "../../engine/policy/judgement";
 import type { ActionRow } from "../../platform/database/client";
 import type { Transaction } from "../../platform/writer/transaction";
 import type { VerdictEvent } from "../audit/event-types";
+import { recordCheckpoints } from "../checkpoints/record-checkpoint";
 import { PERFORM_ACTION } from "../execution/operation";
 import type { Services } from "../services";
 import { enqueue } from "../use-case/job";
@@ -73,4 +74,5 @@ export async function releaseAction(
     toEvent(headedBy({ rule: "approval.approved", decision: "allow", message }, ruling)),
   );
   if (examination.execution) enqueue(tx, PERFORM_ACTION, { actionId });
+  else await recordCheckpoints(services, tx, [{ actionId, examination }]);
 }

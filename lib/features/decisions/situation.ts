@@ -47,6 +47,8 @@ const rowsSchema = z.array(
     revision: z.coerce.number(),
     requesterId: z.string().nullable(),
     stamp: z.string(),
+    rollingBack: flag,
+    changedFiles: z.coerce.number(),
     agentSessionId: z.string(),
     halted: flag,
     paused: flag,
@@ -58,7 +60,12 @@ const rowsSchema = z.array(
 );
 
 /** Everything about an intent that can change and that a judgement depends on. */
-export type Situation = z.output<typeof rowsSchema>[number] & Terms & { worldModel: WorldModel };
+export type Situation = z.output<typeof rowsSchema>[number] &
+  Terms & {
+    worldModel: WorldModel;
+    /** Set while an action is first judged: how many the intent had before it. */
+    earlierActions?: number;
+  };
 
 /** Read inside the commit, in one query however many intents: no decision rests on a cached halt or grant. */
 export async function readSituations(
@@ -70,6 +77,7 @@ export async function readSituations(
     tx.db,
     Prisma.sql`
     SELECT i."id", i."status", i."hasActed", i."revision", i."requesterId", i."stamp",
+      i."rollbackId" IS NOT NULL AS "rollingBack", i."changedFiles",
       i."agentSessionId", s."haltedAt" IS NOT NULL AS "halted", s."secretRead",
       a."profile", a."mode",
       EXISTS (SELECT 1 FROM "Pause" p WHERE p."scope" IN (${ALL_AGENTS}, a."id")) AS "paused",
@@ -93,6 +101,11 @@ export async function readSituations(
   };
 }
 
+function limitReached({ earlierActions = 0, changedFiles, worldModel: { limits } }: Situation): Facts["spent"] {
+  if (earlierActions >= limits.actionsPerIntent) return "actionsPerIntent";
+  return changedFiles >= limits.changedFiles ? "changedFiles" : undefined;
+}
+
 export interface Ruling {
   judgement: Judgement;
   /** The facts that are not in the log or the effects already. The time is the event's. */
@@ -111,17 +124,20 @@ export function rule(
   const { constraints, expectedBehavior } = structured;
   const { roots, worktrees } = neighbours ?? {};
   const now = tx.now.toISOString();
+  const checkpoint = examination.checkpoint?.facts;
+  const rollingBack = situation.rollingBack || undefined;
+  const spent = limitReached(situation);
   const judgement = judge({
     action,
     effects,
     intent: { status, halted, workspace: site.workspace, constraints, grants, expectedBehavior },
     agent: { profile, mode, paused, home: site.home, roots },
     worldModel,
-    facts: { now, secretRead, remit: services.remit, execution, worktrees, validatorReasons, approved },
+    facts: { now, secretRead, remit: services.remit, execution, worktrees, validatorReasons, approved, checkpoint, rollingBack, spent },
   });
   return {
     judgement,
-    circumstances: { secretRead, execution, roots, worktrees, validatorReasons, approved },
+    circumstances: { secretRead, execution, roots, worktrees, validatorReasons, approved, checkpoint, rollingBack, spent },
   };
 }
 

@@ -2,8 +2,9 @@ import { z } from "zod";
 import { ENGINE_VERSION, judgementSchema } from "../../engine/policy/judgement";
 import type { ActionRow, Db } from "../../platform/database/client";
 import type { Transaction } from "../../platform/writer/transaction";
-import { recordedActionSchema, verdictEventSchema, type VerdictEvent } from "../audit/event-types";
+import { checkpointStateSchema, recordedActionSchema, verdictEventSchema, type VerdictEvent } from "../audit/event-types";
 import { recordEvent } from "../audit/record-event";
+import { reachOf } from "../checkpoints/reach";
 import type { Examination } from "./examine-action";
 import { actionForLog } from "./recorded-action";
 import type { Ruling, Situation } from "./situation";
@@ -21,6 +22,7 @@ export const verdictSchema = judgementSchema.extend({
   intentId: z.string(),
   state: actionStateSchema,
   approvalId: z.string().optional(),
+  checkpoint: checkpointStateSchema.optional(),
   /** As recorded. Left out of the answer to the proposal itself. */
   action: recordedActionSchema.optional(),
   result: z
@@ -38,6 +40,11 @@ export type Verdict = z.infer<typeof verdictSchema>;
 export function stateAfter({ decision, execute }: VerdictEvent["facts"]): ActionState {
   if (decision === "allow") return execute ? "queued" : "allowed";
   return decision === "ask" ? "held" : "denied";
+}
+
+function checkpointOf({ site, action, effects, checkpoint }: Examination): VerdictEvent["facts"]["checkpoint"] {
+  if (checkpoint) return checkpoint.taken ? "taken" : "failed";
+  return site.location === "remote" && reachOf(action, effects, site.workspace) ? "remote" : undefined;
 }
 
 export function toVerdictEvent(
@@ -61,6 +68,7 @@ export function toVerdictEvent(
       rules: [...new Set(reasons.map((reason) => reason.rule))],
       execute: examination.execution !== undefined,
       purpose: examination.execution?.purpose,
+      checkpoint: checkpointOf(examination),
       engineVersion: ENGINE_VERSION,
       intentRevision: situation.revision,
     },
@@ -89,6 +97,7 @@ export function toVerdict(intentId: string, state: ActionState, { facts, content
     reversible,
     worldModelVersion,
     approvalId,
+    checkpoint,
   } = facts;
   const { reasons, effects } = content;
   return {
@@ -104,6 +113,7 @@ export function toVerdict(intentId: string, state: ActionState, { facts, content
     reversible,
     worldModelVersion,
     approvalId,
+    checkpoint,
   };
 }
 

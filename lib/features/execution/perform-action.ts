@@ -3,6 +3,10 @@ import type { ActionRow } from "../../platform/database/client";
 import type { NewEvent } from "../../platform/event-log/envelope";
 import type { Transaction } from "../../platform/writer/transaction";
 import { recordEvent } from "../audit/record-event";
+import { observeChanges } from "../checkpoints/observe-changes";
+import { recordChanges } from "../checkpoints/record-changes";
+import { recordCheckpoints } from "../checkpoints/record-checkpoint";
+import { runOnCopy } from "../sandbox/run-on-copy";
 import type { Examination } from "../decisions/examine-action";
 import { settleAction } from "../decisions/refuse-action";
 import { judgeAgain } from "../decisions/release-action";
@@ -12,7 +16,7 @@ import { SYSTEM } from "../use-case/actor";
 import { handle } from "../use-case/job";
 import { PERFORM_ACTION } from "./operation";
 import { cleanOutcome, recordResult, type CleanOutcome } from "./record-result";
-import { runAction, type Run } from "./run-action";
+import { runAction, type Run, type RunOutcome } from "./run-action";
 
 const INTERRUPTED: CleanOutcome = {
   ok: false,
@@ -38,6 +42,7 @@ async function start(
     return undefined;
   }
   await tx.db.action.updateMany({ where: { id: actionId }, data: { state: "started", sealed: null } });
+  await recordCheckpoints(services, tx, [{ actionId, examination }]);
   const facts = { actionId, sandboxed: services.localHost.sandboxed };
   recordEvent(tx, { type: "action.started", actorId: SYSTEM, intentId: action.intentId, facts });
   return {
@@ -50,6 +55,7 @@ async function start(
 function stopsWork({ type, facts }: NewEvent): boolean {
   return (
     type === "intent.halted" ||
+    type === "rollback.started" ||
     (type === "intent.moved" && "to" in facts && (facts.to === "rejected" || facts.to === "violated"))
   );
 }
@@ -64,7 +70,7 @@ async function untilStopped<Result>(
   const onShutdown = (): void => stop.abort("It was stopped because the server shut down.");
   services.stopping.addEventListener("abort", onShutdown);
   const unsubscribe = services.events.subscribe(action.intentId, (event) => {
-    if (stopsWork(event)) stop.abort("It was stopped because its intent was halted or ended.");
+    if (stopsWork(event)) stop.abort("It was stopped because its intent was halted, ended or rolled back.");
   });
   try {
     return await work(stop.signal);
@@ -74,26 +80,47 @@ async function untilStopped<Result>(
   }
 }
 
-async function outcomeOf(services: Services, action: ActionRow): Promise<CleanOutcome | undefined> {
-  if (action.state === "started") return INTERRUPTED;
+/** An outcome, and what else goes on record with it. */
+interface Performance<Result> {
+  outcome: Result;
+  record: (tx: Transaction) => Promise<void>;
+}
+
+async function withChanges<Result extends RunOutcome>(
+  services: Services,
+  action: ActionRow,
+  outcome: Result,
+): Promise<Performance<Result>> {
+  const observation = await observeChanges(services, action);
+  return { outcome, record: (tx) => recordChanges(services, tx, observation, outcome.couldChange) };
+}
+
+async function perform(services: Services, action: ActionRow): Promise<Performance<CleanOutcome> | undefined> {
+  if (action.state === "started") return withChanges(services, action, INTERRUPTED);
   return untilStopped(services, action, async (signal) => {
     const examination = await examineAgain(services, action.id);
     const started =
       examination && (await services.writer.commit((tx) => start(services, tx, action.id, examination)));
     if (!started) return undefined;
-    const outcome = await runAction(services, { actionId: action.id, examination, signal, ...started });
+    const run = { actionId: action.id, examination, signal, ...started };
+    const { outcome, record } =
+      examination.execution?.purpose === "copy"
+        ? await runOnCopy(services, run)
+        : await withChanges(services, action, await runAction(services, run));
     const clean = cleanOutcome(outcome, started.situation.worldModel, started.readSecret);
     // An agent that wrote back a redacted file would damage it, and one that was given a secret needs it.
     const needsExact = clean.redacted && (started.readSecret || examination.action.type === "file_read");
-    return needsExact ? { ...clean, sealed: sealOutput(services, action.id, outcome.output ?? "") } : clean;
+    const sealed = needsExact ? sealOutput(services, action.id, outcome.output ?? "") : undefined;
+    return { outcome: { ...clean, sealed }, record };
   });
 }
 
 export const performAction = handle(PERFORM_ACTION, async (services, { actionId }) => {
   const action = await services.db.action.findUniqueOrThrow({ where: { id: actionId } });
-  const outcome = await outcomeOf(services, action);
-  if (outcome)
-    await services.writer.commit((tx) =>
-      recordResult(tx, action, { outcome, from: "started", actorId: SYSTEM }),
-    );
+  const performance = await perform(services, action);
+  if (!performance) return;
+  const { outcome, record } = performance;
+  await services.writer.commit(async (tx) => {
+    if (await recordResult(tx, action, { outcome, from: "started", actorId: SYSTEM })) await record(tx);
+  });
 });

@@ -4,6 +4,8 @@ import { readsSecret } from "../../engine/policy/judgement";
 import { identifierSchema } from "../../engine/text";
 import type { ActionRow } from "../../platform/database/client";
 import { RemitError } from "../../platform/errors";
+import { observeChanges } from "../checkpoints/observe-changes";
+import { recordChanges } from "../checkpoints/record-changes";
 import { findAction, viewAction } from "../decisions/read-actions";
 import { actionStateSchema, readVerdictEvents, verdictSchema, type ActionState } from "../decisions/verdict";
 import type { Services } from "../services";
@@ -41,13 +43,17 @@ export const reportResult = command({
   permission: "action:propose",
   input: resultInput.extend({ id: identifierSchema }),
   output: verdictSchema,
-  prepare: async ({ services, agents, input }) =>
-    cleanReport(services, await findAction(services.db, agents, input.id), input),
-  async commit({ tx, actor, agents, input, prepared }) {
+  async prepare({ services, agents, input }) {
+    const action = await findAction(services.db, agents, input.id);
+    const observation = action.state === "allowed" ? await observeChanges(services, action) : undefined;
+    return { observation, outcome: await cleanReport(services, action, input) };
+  },
+  async commit({ services, tx, actor, agents, input, prepared: { outcome, observation } }) {
     const action = await findAction(tx.db, agents, input.id);
-    if (!(await recordResult(tx, action, { outcome: prepared, from: "allowed", actorId: actor.id }))) {
+    if (!(await recordResult(tx, action, { outcome, from: "allowed", actorId: actor.id }))) {
       throw new RemitError("wrong_state", WHY_NO_RESULT[actionStateSchema.parse(action.state)]);
     }
+    await recordChanges(services, tx, observation);
     return { id: action.id };
   },
   respond: async (call, { id }) => viewAction(call, await findAction(call.services.db, call.agents, id)),

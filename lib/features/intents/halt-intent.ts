@@ -26,6 +26,20 @@ async function recordForSession(
     recordEvent(tx, { type, actorId, intentId: id, facts: {}, content: { reason } });
 }
 
+/** Gives false, changing nothing, if the session is halted already. */
+export async function haltSession(
+  tx: Transaction,
+  intent: Intent,
+  { actorId, reason }: { actorId: string; reason: string | undefined },
+): Promise<boolean> {
+  const { count } = await tx.db.agentSession.updateMany({
+    where: { id: intent.agentSessionId, haltedAt: null },
+    data: { haltedAt: tx.now, haltedBy: actorId, haltReason: reason && redactText(reason) },
+  });
+  if (count > 0) await recordForSession(tx, intent, { type: "intent.halted", actorId, reason });
+  return count > 0;
+}
+
 /** Denies every action of the agent session, in this intent and in later ones, until a person resumes it. */
 export const haltIntent = command({
   permission: "intent:stop",
@@ -33,12 +47,8 @@ export const haltIntent = command({
   output: intentViewSchema,
   async commit({ tx, actor, agents, input: { id, reason } }) {
     const intent = await findIntent(tx.db, agents, id);
-    const { count } = await tx.db.agentSession.updateMany({
-      where: { id: intent.agentSessionId, haltedAt: null },
-      data: { haltedAt: tx.now, haltedBy: actor.id, haltReason: reason && redactText(reason) },
-    });
-    if (count === 0) throw new RemitError("wrong_state", "This agent session is already halted.");
-    await recordForSession(tx, intent, { type: "intent.halted", actorId: actor.id, reason });
+    if (!(await haltSession(tx, intent, { actorId: actor.id, reason })))
+      throw new RemitError("wrong_state", "This agent session is already halted.");
     return { id: intent.id };
   },
   respond: respondWithIntent,

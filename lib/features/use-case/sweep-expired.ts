@@ -1,3 +1,4 @@
+import { expireOldCheckpoints } from "../checkpoints/expire-checkpoints";
 import { sweepDeliveries } from "../notifications/deliveries";
 import type { Services } from "../services";
 import { IDEMPOTENCY_DAYS } from "./idempotency";
@@ -16,4 +17,5 @@ export async function sweepExpired(services: Services): Promise<void> {
     await sweepDeliveries(tx);
     await db.counter.deleteMany({ where: { expiresAt: { lt: now } } });
   });
+  await expireOldCheckpoints(services);
 }

@@ -19,3 +19,9 @@ export async function currentWorldModel(services: Services, db: Db): Promise<Wor
   });
   return worldModelNumbered(services, db, number);
 }
+
+/** Without a query, so it may lag one decision behind. It is for settings, never for a verdict. */
+export async function latestKnownWorldModel(services: Services): Promise<WorldModel> {
+  const { worldModels, db } = services;
+  return worldModels.get(Math.max(...worldModels.keys())) ?? currentWorldModel(services, db);
+}

@@ -52,7 +52,7 @@ export const diffSchema = z.discriminatedUnion("kind", [
     /** Lines were left out at the end. */
     cut: z.boolean(),
   }),
-  z.object({ kind: z.enum(["binary", "too_large"]) }),
+  z.object({ kind: z.enum(["binary", "too_large", "secret"]) }),
 ]);
 export type Diff = z.infer<typeof diffSchema>;
 

@@ -10,11 +10,13 @@ export type {
   AgentSession as AgentSessionRow,
   Approval as ApprovalRow,
   Channel as ChannelRow,
+  Checkpoint as CheckpointRow,
   Credential as CredentialRow,
   Delivery as DeliveryRow,
   Event as EventRow,
   Intent as IntentRow,
   Job as JobRow,
+  Rollback as RollbackRow,
   TerminalSignIn as TerminalSignInRow,
   User as UserRow,
 } from "./generated/client";

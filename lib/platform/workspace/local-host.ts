@@ -2,6 +2,7 @@ import { messageOf } from "../errors";
 import { deleteFile, readFile, readText, writeFile } from "./file-operations";
 import { findWorktrees } from "./find-worktrees";
 import { callHttp, resolvesToPrivate } from "./http-call";
+import { localProcesses } from "./processes";
 import { resolvePath } from "./resolve-path";
 import { runCommand } from "./run-command";
 import type { Operation, Outcome, RunLimits, WorkspaceHost } from "./workspace-host";
@@ -21,11 +22,13 @@ function perform(operation: Operation, limits: RunLimits): Promise<Outcome> {
   }
 }
 
-/** The machine that the server runs on. */
-export const localHost: WorkspaceHost = {
+/** The machine that the server runs on. Checkpoints need a data folder, so the runtime adds them. */
+export const localHost: Omit<WorkspaceHost, "checkpoints"> = {
   sandboxed: false,
 
   resolve: (queries) => Promise.resolve(queries.map(resolvePath)),
+
+  processes: localProcesses,
 
   readText,
 

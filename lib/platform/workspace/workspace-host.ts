@@ -1,3 +1,6 @@
+import type { Checkpoints } from "../checkpoints/checkpoints";
+import type { Processes } from "./processes";
+
 export interface PathQuery {
   /** Absolute. It may hold `..`, which is applied after the links before it, as the system does. */
   path: string;
@@ -47,6 +50,8 @@ export interface Outcome {
 export interface WorkspaceHost {
   /** Whether commands are confined to what their intent grants. */
   readonly sandboxed: boolean;
+  readonly checkpoints: Checkpoints;
+  readonly processes: Processes;
   /** The real path for each query, in order. Parts that do not exist are kept as written. */
   resolve(queries: readonly PathQuery[]): Promise<string[]>;
   /** A text file, or why it cannot be read. Nothing when there is no such file. */

@@ -7,13 +7,15 @@ function refusal(rule: string): Outcome {
 }
 
 /** Nothing is done under an intent that has not begun, has ended or is halted, or by a paused agent. */
-export function checkIntentState({ input: { intent, agent } }: Situation, findings: Findings): void {
+export function checkIntentState({ input: { intent, agent, facts } }: Situation, findings: Findings): void {
   if (agent.paused) {
     findings.add(refusal("agent.paused"), () => ({
       message: "This would act while the agent is paused.",
       suggestion: "Stop, and tell the user. Only a person can resume the agent.",
     }));
   }
+  // Work is most often undone after it has been halted or ended.
+  if (facts.execution?.purpose === "compensation") return;
   if (intent.halted) {
     findings.add(refusal("intent.halted"), () => ({
       message: "This would act under an intent that has been halted.",

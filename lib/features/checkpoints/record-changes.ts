@@ -1,0 +1,96 @@
+import type { PathChange } from "../../platform/checkpoints/entry";
+import type { CheckpointRow } from "../../platform/database/client";
+import { sha256 } from "../../platform/hashing";
+import type { Transaction } from "../../platform/writer/transaction";
+import { recordEvent } from "../audit/record-event";
+import type { Services } from "../services";
+import { SYSTEM } from "../use-case/actor";
+import { readJson } from "../use-case/stored-json";
+import { attributionOf, type Circumstances } from "./attribute";
+import type { Observation } from "./observe-changes";
+import { reachSchema, type Reach } from "./reach";
+import { NO_CHANGES, NO_SNAPSHOT, type Changes } from "./stored-checkpoint";
+import { markBreaches, recordViolation } from "./violation";
+
+/** Past so many at once, hardly any change could be told to be one action's. */
+const MAX_OVERLAPPING = 50;
+
+async function findOverlapping(tx: Transaction, own: CheckpointRow, until: number): Promise<Circumstances["overlapping"]> {
+  const { workspace, actionId, intentId, startsAt } = own;
+  const rows = await tx.db.checkpoint.findMany({
+    where: { workspace, endsAt: { gt: startsAt }, startsAt: { lt: until }, actionId: { not: actionId } },
+    select: { reach: true, intentId: true },
+    take: MAX_OVERLAPPING,
+  });
+  const others = rows.map((row) => ({ reach: readJson(reachSchema, row.reach), sameIntent: row.intentId === intentId }));
+  return rows.length < MAX_OVERLAPPING ? others : [{ reach: { named: [], wide: true }, sameIntent: false }];
+}
+
+async function announceChanges(
+  tx: Transaction,
+  { actionId, intentId }: Pick<CheckpointRow, "actionId" | "intentId">,
+  { paths, processes }: Changes,
+  stored: string,
+): Promise<void> {
+  const attributed = paths.filter((change) => change.attributed).length;
+  recordEvent(tx, {
+    type: "action.changed",
+    actorId: SYSTEM,
+    intentId,
+    facts: { actionId, attributed, observed: paths.length - attributed, processes: processes?.length },
+    content: { changesHash: sha256(stored) },
+  });
+  const { changedFiles } = await tx.db.intent.findUniqueOrThrow({ where: { id: intentId }, select: { changedFiles: true } });
+  await tx.db.intent.updateMany({ where: { id: intentId }, data: { changedFiles: (changedFiles ?? 0) + paths.length } });
+}
+
+/** Call it in the commit that records the action's result. A change outside the grant ends the intent. */
+export async function recordChanges(
+  services: Services,
+  tx: Transaction,
+  observation: Observation | undefined,
+  couldChange?: (absolutePath: string) => boolean,
+): Promise<void> {
+  if (!observation) return;
+  const { checkpoint, site } = observation;
+  const { actionId, intentId, workspace } = checkpoint;
+  if ("fault" in observation) {
+    await tx.db.checkpoint.updateMany({ where: { actionId }, data: { endsAt: tx.now.getTime() } });
+    const content = { cause: observation.fault };
+    recordEvent(tx, { type: "action.changes_unknown", actorId: SYSTEM, intentId, facts: { actionId }, content });
+    return;
+  }
+  const { reach, after, at, changes: seen, processes } = observation;
+  const close = (changes: string): Promise<unknown> =>
+    tx.db.checkpoint.updateMany({ where: { actionId }, data: { after, endsAt: at, changes } });
+  if (seen.length === 0 && processes.length === 0) return void (await close(NO_CHANGES));
+
+  const isOwn = attributionOf({
+    reach,
+    overlapping: await findOverlapping(tx, checkpoint, at),
+    couldChange: couldChange && ((path) => couldChange(`${workspace}/${path}`)),
+  });
+  const attributed = seen.map((change) => ({ attributed: isOwn(change), ...change }));
+  const paths = await markBreaches(services, tx, { actionId, site, reach }, attributed);
+  const changes = { paths, processes: processes.length > 0 ? processes : undefined };
+  const stored = JSON.stringify(changes);
+  await close(stored);
+  await announceChanges(tx, checkpoint, changes, stored);
+  await recordViolation(services, tx, intentId, paths);
+}
+
+/** Records what the server itself has written for an action, so that it is shown and rolled back like the rest. */
+export async function recordApplied(
+  tx: Transaction,
+  applied: { actionId: string; intentId: string; workspace: string; changes: readonly PathChange[] },
+): Promise<void> {
+  const { changes: made, ...about } = applied;
+  if (made.length === 0) return;
+  const changes = { paths: made.map(({ path, before, after }) => ({ path, before, after, attributed: true })) };
+  const reach: Reach = { named: made.map(({ path }) => ({ path })) };
+  const [stored, now] = [JSON.stringify(changes), tx.now.getTime()];
+  await tx.db.checkpoint.createMany({
+    data: { ...about, reach: JSON.stringify(reach), before: NO_SNAPSHOT, startsAt: now, endsAt: now, changes: stored },
+  });
+  await announceChanges(tx, about, changes, stored);
+}

@@ -1,0 +1,85 @@
+import { shorten } from "../../engine/policy/describe-effect";
+import type { Facts } from "../../engine/policy/judgement";
+import { BUDGET_SPENT, type Snapshot, type StoreLimits } from "../../platform/checkpoints/checkpoints";
+import { describeUnkept } from "../../platform/checkpoints/describe-unkept";
+import { codeOf, messageOf } from "../../platform/errors";
+import type { Examination } from "../decisions/examine-action";
+import type { Services } from "../services";
+import { latestKnownWorldModel } from "../world-model/current-world-model";
+import { dumpDatabases } from "./database-dumps";
+import { makeRoom } from "./expire-checkpoints";
+import { CHECKPOINT_LIMITS } from "./limits";
+import { reachOf, type Reach } from "./reach";
+import type { Dumps } from "./stored-checkpoint";
+
+const GAPS_TOLD = 5;
+
+/** What the verdict needs to know, and unless it has a `fault`, what is put on record if the action goes ahead. */
+export interface Checkpointing {
+  facts: NonNullable<Facts["checkpoint"]>;
+  taken?: { reach: Reach; snapshot: string; dumps: Dumps; at: number };
+}
+
+export async function storeLimits(services: Services): Promise<StoreLimits> {
+  const { budgetBytes, fileBytes, workspaceFiles } = (await latestKnownWorldModel(services)).checkpoints;
+  return { budgetBytes, fileBytes, workspaceFiles };
+}
+
+/** Tries again once the oldest checkpoints of ended intents have made room. */
+export async function withRoom<Result>(services: Services, work: () => Promise<Result>): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    if (codeOf(error) !== BUDGET_SPENT) throw error;
+    await makeRoom(services);
+    return work();
+  }
+}
+
+/** Completes "… because". */
+export function describeFault(error: unknown): string {
+  const code = codeOf(error);
+  if (code === "SQLITE_FULL" || code === "ENOSPC") return "the disk that holds Remit's data is full";
+  if (code === BUDGET_SPENT) return `${messageOf(error)}, and no ended intent has any left to give up`;
+  if (code?.startsWith("SQLITE_")) return `the store cannot be written (${messageOf(error)})`;
+  return shorten(messageOf(error).replace(/\.$/, ""), 300);
+}
+
+function gapsIn({ unkept, namedOnly }: Snapshot, reach: Reach): string[] {
+  const gaps = unkept.slice(0, GAPS_TOLD).map(({ path, cause }) => `${shorten(path)} (${describeUnkept(cause)})`);
+  return namedOnly && reach.wide ? [...gaps, "anything that the action does not name (the workspace is too large)"] : gaps;
+}
+
+async function take(services: Services, workspace: string, reach: Reach): Promise<Checkpointing> {
+  const survey = { workspace, named: reach.named, limits: await storeLimits(services) };
+  const { dumps, faults } = await dumpDatabases(services, workspace, reach, survey.limits);
+  // A script may well have nothing to do with a database that is down, and may be what starts it.
+  const [fault] = faults;
+  if (fault && reach.database) return { facts: { fault: `the database ${fault.name} could not be dumped: ${fault.cause}` } };
+
+  const snapshot = await services.localHost.checkpoints.take(survey);
+  const gaps = [...gapsIn(snapshot, reach), ...faults.map(({ name, cause }) => `the database ${name} (${cause})`)];
+  return {
+    facts: gaps.length > 0 ? { gaps } : {},
+    taken: { reach, snapshot: snapshot.id, dumps, at: services.now().getTime() },
+  };
+}
+
+/** For a local agent's action. Nothing if it only reads. A failure is a fact for the verdict, never a rejection. */
+export async function takeCheckpoint(
+  services: Services,
+  { site, action, effects }: Examination,
+  seconds: number = CHECKPOINT_LIMITS.checkpointSeconds,
+): Promise<Checkpointing | undefined> {
+  const reach = reachOf(action, effects, site.workspace);
+  if (!reach) return undefined;
+  let timer: NodeJS.Timeout | undefined;
+  // The work goes on, so that a later attempt finds most of it done.
+  const late = new Promise<Checkpointing>((resolve) => {
+    const fault = `copying the workspace has taken over ${seconds} s and is still under way`;
+    timer = setTimeout(resolve, seconds * 1000, { facts: { fault } });
+  });
+  const taking = withRoom(services, () => take(services, site.workspace, reach));
+  const failed = (error: unknown): Checkpointing => ({ facts: { fault: describeFault(error) } });
+  return Promise.race([taking.catch(failed), late]).finally(() => clearTimeout(timer));
+}
