@@ -100,11 +100,7 @@ export function DiffView({ path, name }: { path: string; name: string }): ReactN
   });
   if (data?.kind === "text") return <TextDiff diff={data} name={name} />;
   if (data) {
-    return (
-      <Remark>
-        {WHY_NO_LINES[data.kind]}
-      </Remark>
-    );
+    return <Remark>{WHY_NO_LINES[data.kind]}</Remark>;
   }
   if (!error) return <Remark>Reading the diff…</Remark>;
   return (

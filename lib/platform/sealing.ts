@@ -14,7 +14,9 @@ export function sealBytes(key: Uint8Array, ownerId: string, bytes: Uint8Array): 
 
 /** Throws if `sealed` was altered or belongs to another record. */
 export function unsealBytes(key: Uint8Array, ownerId: string, sealed: Uint8Array): Buffer {
-  const decipher = createDecipheriv(CIPHER, key, sealed.subarray(0, NONCE_BYTES), { authTagLength: TAG_BYTES })
+  const decipher = createDecipheriv(CIPHER, key, sealed.subarray(0, NONCE_BYTES), {
+    authTagLength: TAG_BYTES,
+  })
     .setAAD(Buffer.from(ownerId))
     .setAuthTag(sealed.subarray(NONCE_BYTES, NONCE_BYTES + TAG_BYTES));
   return Buffer.concat([decipher.update(sealed.subarray(NONCE_BYTES + TAG_BYTES)), decipher.final()]);

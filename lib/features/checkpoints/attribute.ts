@@ -11,7 +11,9 @@ export function predictedBy({ named, git, database }: Reach): (change: SeenChang
     if (isGitState(change)) return git === true;
     const relation = relationOf(change.path);
     // The folders that a new file needs come with it.
-    return relation === "on_the_way" ? change.before === null && change.after?.kind === "folder" : relation !== undefined;
+    return relation === "on_the_way"
+      ? change.before === null && change.after?.kind === "folder"
+      : relation !== undefined;
   };
 }
 
@@ -27,7 +29,11 @@ export interface Circumstances {
  * Tells whether a change is the action's own. The sandbox works in the real folder, so what it had the means to
  * change is taken to be its doing, unless analysis saw the whole command and expected no such change.
  */
-export function attributionOf({ reach, overlapping, couldChange }: Circumstances): (change: SeenChange) => boolean {
+export function attributionOf({
+  reach,
+  overlapping,
+  couldChange,
+}: Circumstances): (change: SeenChange) => boolean {
   const isPredicted = predictedBy(reach);
   const others = overlapping.map((other) => predictedBy(other.reach));
   const isAnothersToo = (change: SeenChange): boolean => others.some((predicts) => predicts(change));

@@ -22,7 +22,9 @@ function isBreach({ rule, decision }: Reason): boolean {
 
 /** A folder is only where its files are, and git's state is judged by what the action was allowed to do. */
 function isJudged(change: PathChange): boolean {
-  return !isGitState(change) && [change.before, change.after].some((entry) => entry && entry.kind !== "folder");
+  return (
+    !isGitState(change) && [change.before, change.after].some((entry) => entry && entry.kind !== "folder")
+  );
 }
 
 /**
@@ -38,7 +40,14 @@ export function findBreaches<Change extends PathChange>(
   const { structured, grants, profile, worldModel } = situation;
   const { workspace, home } = site;
   const anchors = { workspace, home: home ?? workspace };
-  const intent = { status: "executing", halted: false, workspace, grants, constraints: structured.constraints, expectedBehavior: [] } as const;
+  const intent = {
+    status: "executing",
+    halted: false,
+    workspace,
+    grants,
+    constraints: structured.constraints,
+    expectedBehavior: [],
+  } as const;
   const effectOf = ({ path, after }: Pick<PathChange, "path" | "after">): FileEffect => ({
     kind: "file",
     access: after ? "write" : "delete",

@@ -18,7 +18,9 @@ const ROWS_AT_ONCE = 500;
 const ROOMY_SHARE = 0.7;
 
 const contentOf = (changes: readonly PathChange[]): Content[] =>
-  changes.flatMap(({ before, after }) => [before, after].flatMap((entry) => (entry && "hash" in entry ? entry : [])));
+  changes.flatMap(({ before, after }) =>
+    [before, after].flatMap((entry) => (entry && "hash" in entry ? entry : [])),
+  );
 
 async function wantedContent(db: Db): Promise<Content[]> {
   const checkpoints = await db.checkpoint.findMany({
@@ -45,7 +47,11 @@ async function collect({ db, localHost }: Services, expired: string[]): Promise<
 }
 
 /** The list of what an action changed stays. Gives the snapshots that were let go. */
-function expire({ writer }: Services, where: Prisma.CheckpointWhereInput, cause: "age" | "budget"): Promise<string[]> {
+function expire(
+  { writer }: Services,
+  where: Prisma.CheckpointWhereInput,
+  cause: "age" | "budget",
+): Promise<string[]> {
   return writer.commit(async (tx) => {
     const rows = await tx.db.checkpoint.findMany({
       where: { before: { not: null }, ...where },
@@ -56,7 +62,10 @@ function expire({ writer }: Services, where: Prisma.CheckpointWhereInput, cause:
     if (rows.length === 0) return [];
     const actionId = { in: rows.map((row) => row.actionId) };
     await tx.db.checkpoint.deleteMany({ where: { actionId, changes: NO_CHANGES } });
-    await tx.db.checkpoint.updateMany({ where: { actionId }, data: { before: null, after: null, dumps: null } });
+    await tx.db.checkpoint.updateMany({
+      where: { actionId },
+      data: { before: null, after: null, dumps: null },
+    });
     recordEvent(tx, { type: "checkpoints.expired", actorId: SYSTEM, facts: { count: rows.length, cause } });
     return rows.flatMap(({ before, after }) => [before ?? "", after ?? ""]);
   });
@@ -64,12 +73,16 @@ function expire({ writer }: Services, where: Prisma.CheckpointWhereInput, cause:
 
 async function expireAll(...request: Parameters<typeof expire>): Promise<string[]> {
   const expired: string[] = [];
-  for (let some = await expire(...request); some.length > 0; some = await expire(...request)) expired.push(...some);
+  for (let some = await expire(...request); some.length > 0; some = await expire(...request))
+    expired.push(...some);
   return expired;
 }
 
 /** Rollbacks and sandbox runs hold content too. Gives how many let go of it. */
-function expireHolders({ writer }: Services, where: { createdAt?: { lt: Date }; intentId?: { in: string[] } }): Promise<number> {
+function expireHolders(
+  { writer }: Services,
+  where: { createdAt?: { lt: Date }; intentId?: { in: string[] } },
+): Promise<number> {
   return writer.commit(async ({ db, now }) => {
     const change = { where: { ...where, expiredAt: null }, data: { expiredAt: now } };
     return (await db.rollback.updateMany(change)).count + (await db.sandboxRun.updateMany(change)).count;

@@ -16,8 +16,7 @@ export type SeenChange = Omit<RecordedChange, "attributed">;
 
 /** What differs from an action's checkpoint. `fault` completes "… because". */
 export type Observation = { checkpoint: CheckpointRow; site: Site } & (
-  | { fault: string }
-  | { reach: Reach; after: string; at: number; changes: SeenChange[]; processes: Process[] }
+  { fault: string } | { reach: Reach; after: string; at: number; changes: SeenChange[]; processes: Process[] }
 );
 
 /** What a rollback did meanwhile is not the action's, or the next rollback would undo it. */
@@ -29,7 +28,9 @@ export async function withoutRollbacks(
   if (changes.length === 0) return changes;
   const since = { OR: [{ finishedAt: null }, { finishedAt: { gte: new Date(Number(startsAt)) } }] };
   const rollbacks = await db.rollback.findMany({ where: { intentId, ...since } });
-  const made = new Map(rollbacks.flatMap((row) => planOf(row)?.changes ?? []).map((step) => [step.path, step]));
+  const made = new Map(
+    rollbacks.flatMap((row) => planOf(row)?.changes ?? []).map((step) => [step.path, step]),
+  );
   return changes.filter(({ path, after }) => {
     const step = made.get(path);
     return !step || step.status === "conflict" || !isSameEntry(step.after, after);
@@ -37,7 +38,11 @@ export async function withoutRollbacks(
 }
 
 /** A command that the server runs leaves nothing behind. A person's own programs are told apart by their names. */
-async function processesLeftBy(services: Services, action: ActionRow, checkpoint: CheckpointRow): Promise<Process[]> {
+async function processesLeftBy(
+  services: Services,
+  action: ActionRow,
+  checkpoint: CheckpointRow,
+): Promise<Process[]> {
   if (action.state !== "allowed") return [];
   const { content } = (await readVerdictEvents(services.db, [action]))(action);
   const { command } = content.action.parameters;
@@ -50,7 +55,10 @@ async function processesLeftBy(services: Services, action: ActionRow, checkpoint
 }
 
 /** Looks at the workspace again as an action's result arrives. Nothing if the action has no checkpoint. */
-export async function observeChanges(services: Services, action: ActionRow): Promise<Observation | undefined> {
+export async function observeChanges(
+  services: Services,
+  action: ActionRow,
+): Promise<Observation | undefined> {
   const checkpoint = await services.db.checkpoint.findUnique({ where: { actionId: action.id } });
   if (!checkpoint || checkpoint.changes !== null) return undefined;
   const { before, workspace, intentId } = checkpoint;

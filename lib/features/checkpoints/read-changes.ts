@@ -52,13 +52,20 @@ function holdsSecrets({ paths }: WorldModel, { workspace, home = workspace }: Si
 /** Secrets are redacted. A file of credentials is not shown at all, as most have no shape to be known by. */
 export async function diffForPeople(services: Services, site: Site, change: PathChange): Promise<Diff> {
   const worldModel = await currentWorldModel(services, services.db);
-  return holdsSecrets(worldModel, site, change.path) ? { kind: "secret" } : services.localHost.checkpoints.diff(change);
+  return holdsSecrets(worldModel, site, change.path)
+    ? { kind: "secret" }
+    : services.localHost.checkpoints.diff(change);
 }
 
 /** From before one change to after another of the same path, which by default is the same change. */
 export const getDiff = query({
   permission: "change:read",
-  input: z.object({ id: identifierSchema, first: refSchema, last: refSchema.optional(), reversed: z.stringbool().optional() }),
+  input: z.object({
+    id: identifierSchema,
+    first: refSchema,
+    last: refSchema.optional(),
+    reversed: z.stringbool().optional(),
+  }),
   output: diffSchema,
   async read({ services, agents, input }) {
     const site = await findSite(services, agents, input.id);
@@ -68,7 +75,8 @@ export const getDiff = query({
       const change = row && changesOf(row)?.paths[Number(index)];
       // A dump holds every row of a database, which is not for all who may see an intent.
       if (!change || change.database !== undefined) throw notFound("change to a file");
-      if (hasExpired(row)) throw new RemitError("wrong_state", "Its checkpoint has expired, so the content is gone.");
+      if (hasExpired(row))
+        throw new RemitError("wrong_state", "Its checkpoint has expired, so the content is gone.");
       return change;
     }
     const first = await find(input.first);

@@ -15,14 +15,21 @@ import { markBreaches, recordViolation } from "./violation";
 /** Past so many at once, hardly any change could be told to be one action's. */
 const MAX_OVERLAPPING = 50;
 
-async function findOverlapping(tx: Transaction, own: CheckpointRow, until: number): Promise<Circumstances["overlapping"]> {
+async function findOverlapping(
+  tx: Transaction,
+  own: CheckpointRow,
+  until: number,
+): Promise<Circumstances["overlapping"]> {
   const { workspace, actionId, intentId, startsAt } = own;
   const rows = await tx.db.checkpoint.findMany({
     where: { workspace, endsAt: { gt: startsAt }, startsAt: { lt: until }, actionId: { not: actionId } },
     select: { reach: true, intentId: true },
     take: MAX_OVERLAPPING,
   });
-  const others = rows.map((row) => ({ reach: readJson(reachSchema, row.reach), sameIntent: row.intentId === intentId }));
+  const others = rows.map((row) => ({
+    reach: readJson(reachSchema, row.reach),
+    sameIntent: row.intentId === intentId,
+  }));
   return rows.length < MAX_OVERLAPPING ? others : [{ reach: { named: [], wide: true }, sameIntent: false }];
 }
 
@@ -40,8 +47,14 @@ async function announceChanges(
     facts: { actionId, attributed, observed: paths.length - attributed, processes: processes?.length },
     content: { changesHash: sha256(stored) },
   });
-  const { changedFiles } = await tx.db.intent.findUniqueOrThrow({ where: { id: intentId }, select: { changedFiles: true } });
-  await tx.db.intent.updateMany({ where: { id: intentId }, data: { changedFiles: (changedFiles ?? 0) + paths.length } });
+  const { changedFiles } = await tx.db.intent.findUniqueOrThrow({
+    where: { id: intentId },
+    select: { changedFiles: true },
+  });
+  await tx.db.intent.updateMany({
+    where: { id: intentId },
+    data: { changedFiles: (changedFiles ?? 0) + paths.length },
+  });
 }
 
 /** Call it in the commit that records the action's result. A change outside the grant ends the intent. */
@@ -57,7 +70,13 @@ export async function recordChanges(
   if ("fault" in observation) {
     await tx.db.checkpoint.updateMany({ where: { actionId }, data: { endsAt: tx.now.getTime() } });
     const content = { cause: observation.fault };
-    recordEvent(tx, { type: "action.changes_unknown", actorId: SYSTEM, intentId, facts: { actionId }, content });
+    recordEvent(tx, {
+      type: "action.changes_unknown",
+      actorId: SYSTEM,
+      intentId,
+      facts: { actionId },
+      content,
+    });
     return;
   }
   const { reach, after, at, changes: seen, processes } = observation;
@@ -86,11 +105,20 @@ export async function recordApplied(
 ): Promise<void> {
   const { changes: made, ...about } = applied;
   if (made.length === 0) return;
-  const changes = { paths: made.map(({ path, before, after }) => ({ path, before, after, attributed: true })) };
+  const changes = {
+    paths: made.map(({ path, before, after }) => ({ path, before, after, attributed: true })),
+  };
   const reach: Reach = { named: made.map(({ path }) => ({ path })) };
   const [stored, now] = [JSON.stringify(changes), tx.now.getTime()];
   await tx.db.checkpoint.createMany({
-    data: { ...about, reach: JSON.stringify(reach), before: NO_SNAPSHOT, startsAt: now, endsAt: now, changes: stored },
+    data: {
+      ...about,
+      reach: JSON.stringify(reach),
+      before: NO_SNAPSHOT,
+      startsAt: now,
+      endsAt: now,
+      changes: stored,
+    },
   });
   await announceChanges(tx, about, changes, stored);
 }

@@ -29,7 +29,10 @@ export async function recordCheckpoints(
   });
   const compensations = actions.flatMap(({ actionId, examination: { action } }) =>
     action.type === "api_call" && action.compensate
-      ? { actionId, sealed: seal(keys.sealing, compensationOwner(actionId), JSON.stringify(action.compensate)) }
+      ? {
+          actionId,
+          sealed: seal(keys.sealing, compensationOwner(actionId), JSON.stringify(action.compensate)),
+        }
       : [],
   );
   await insertRows(tx.db, "Checkpoint", checkpoints);

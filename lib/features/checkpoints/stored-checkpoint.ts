@@ -24,7 +24,9 @@ export type Changes = z.infer<typeof changesSchema>;
 /** As stored, for an action that changed nothing. */
 export const NO_CHANGES = JSON.stringify({ paths: [] } satisfies Changes);
 
-export const dumpsSchema = z.array(z.object({ id: z.string(), name: z.string(), hash: z.string(), size: z.number() }));
+export const dumpsSchema = z.array(
+  z.object({ id: z.string(), name: z.string(), hash: z.string(), size: z.number() }),
+);
 export type Dumps = z.infer<typeof dumpsSchema>;
 
 /** Nothing until the action's result has come. */

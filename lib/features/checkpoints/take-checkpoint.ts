@@ -1,9 +1,10 @@
+import type { Action } from "../../engine/action";
+import type { Effect, Place } from "../../engine/effects/effect";
 import { shorten } from "../../engine/policy/describe-effect";
 import type { Facts } from "../../engine/policy/judgement";
 import { BUDGET_SPENT, type Snapshot, type StoreLimits } from "../../platform/checkpoints/checkpoints";
 import { describeUnkept } from "../../platform/checkpoints/describe-unkept";
 import { codeOf, messageOf } from "../../platform/errors";
-import type { Examination } from "../decisions/examine-action";
 import type { Services } from "../services";
 import { latestKnownWorldModel } from "../world-model/current-world-model";
 import { dumpDatabases } from "./database-dumps";
@@ -46,8 +47,12 @@ export function describeFault(error: unknown): string {
 }
 
 function gapsIn({ unkept, namedOnly }: Snapshot, reach: Reach): string[] {
-  const gaps = unkept.slice(0, GAPS_TOLD).map(({ path, cause }) => `${shorten(path)} (${describeUnkept(cause)})`);
-  return namedOnly && reach.wide ? [...gaps, "anything that the action does not name (the workspace is too large)"] : gaps;
+  const gaps = unkept
+    .slice(0, GAPS_TOLD)
+    .map(({ path, cause }) => `${shorten(path)} (${describeUnkept(cause)})`);
+  return namedOnly && reach.wide
+    ? [...gaps, "anything that the action does not name (the workspace is too large)"]
+    : gaps;
 }
 
 async function take(services: Services, workspace: string, reach: Reach): Promise<Checkpointing> {
@@ -55,10 +60,14 @@ async function take(services: Services, workspace: string, reach: Reach): Promis
   const { dumps, faults } = await dumpDatabases(services, workspace, reach, survey.limits);
   // A script may well have nothing to do with a database that is down, and may be what starts it.
   const [fault] = faults;
-  if (fault && reach.database) return { facts: { fault: `the database ${fault.name} could not be dumped: ${fault.cause}` } };
+  if (fault && reach.database)
+    return { facts: { fault: `the database ${fault.name} could not be dumped: ${fault.cause}` } };
 
   const snapshot = await services.localHost.checkpoints.take(survey);
-  const gaps = [...gapsIn(snapshot, reach), ...faults.map(({ name, cause }) => `the database ${name} (${cause})`)];
+  const gaps = [
+    ...gapsIn(snapshot, reach),
+    ...faults.map(({ name, cause }) => `the database ${name} (${cause})`),
+  ];
   return {
     facts: gaps.length > 0 ? { gaps } : {},
     taken: { reach, snapshot: snapshot.id, dumps, at: services.now().getTime() },
@@ -68,7 +77,7 @@ async function take(services: Services, workspace: string, reach: Reach): Promis
 /** For a local agent's action. Nothing if it only reads. A failure is a fact for the verdict, never a rejection. */
 export async function takeCheckpoint(
   services: Services,
-  { site, action, effects }: Examination,
+  { site, action, effects }: { site: Place; action: Action; effects: readonly Effect[] },
   seconds: number = CHECKPOINT_LIMITS.checkpointSeconds,
 ): Promise<Checkpointing | undefined> {
   const reach = reachOf(action, effects, site.workspace);
@@ -77,7 +86,7 @@ export async function takeCheckpoint(
   // The work goes on, so that a later attempt finds most of it done.
   const late = new Promise<Checkpointing>((resolve) => {
     const fault = `copying the workspace has taken over ${seconds} s and is still under way`;
-    timer = setTimeout(resolve, seconds * 1000, { facts: { fault } });
+    timer = setTimeout(() => resolve({ facts: { fault } }), seconds * 1000);
   });
   const taking = withRoom(services, () => take(services, site.workspace, reach));
   const failed = (error: unknown): Checkpointing => ({ facts: { fault: describeFault(error) } });

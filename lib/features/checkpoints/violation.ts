@@ -32,14 +32,18 @@ export async function markBreaches(
   const { facts, content } = (await readVerdictEvents(tx.db, [action]))(action);
   if (facts.purpose === "compensation" || (situation.mode === "shadow" && !facts.execute)) return changes;
   const isPredicted = predictedBy(reach);
-  const judged = new Set(content.effects.map((effect) => effect.kind === "file" && `${effect.access} ${effect.path}`));
+  const judged = new Set(
+    content.effects.map((effect) => effect.kind === "file" && `${effect.access} ${effect.path}`),
+  );
   const wasAllowed = (change: RecordedChange): boolean =>
     judged.has(`${change.after ? "write" : "delete"} ${site.workspace}/${change.path}`) ||
     (facts.approvalId !== undefined && isPredicted(change));
 
   const reasons = new Map(breaches.map(({ change, message }) => [change, message]));
   return changes.map((change) => {
-    const breach = reasons.get(change)?.replace(/^This would (write|delete)/, change.after ? "It wrote" : "It deleted");
+    const breach = reasons
+      .get(change)
+      ?.replace(/^This would (write|delete)/, change.after ? "It wrote" : "It deleted");
     return breach === undefined || wasAllowed(change) ? change : { ...change, breach };
   });
 }
@@ -53,7 +57,8 @@ export async function recordViolation(
 ): Promise<void> {
   const [first, ...more] = changes.flatMap(({ breach }) => breach ?? []);
   if (first === undefined) return;
-  const reason = more.length > 0 ? `${first} ${more.length} more of its changes are outside the grant.` : first;
+  const reason =
+    more.length > 0 ? `${first} ${more.length} more of its changes are outside the grant.` : first;
   const intent = await findIntent(tx.db, {}, intentId);
   if (canMove(intent, "violated")) await endIntent(tx, intent, { to: "violated", actorId: SYSTEM, reason });
   await haltSession(tx, intent, { actorId: SYSTEM, reason });

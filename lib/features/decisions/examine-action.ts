@@ -56,7 +56,8 @@ export async function examineAction(
     );
   }
   // Last, so that as little as possible happens between the checkpoint and the action.
-  if (host && purpose !== "copy") examination.checkpoint = await takeCheckpoint(services, examination, checkpointSeconds);
+  if (host && purpose !== "copy")
+    examination.checkpoint = await takeCheckpoint(services, examination, checkpointSeconds);
   return examination;
 }
 

@@ -101,7 +101,11 @@ export async function readSituations(
   };
 }
 
-function limitReached({ earlierActions = 0, changedFiles, worldModel: { limits } }: Situation): Facts["spent"] {
+function limitReached({
+  earlierActions = 0,
+  changedFiles,
+  worldModel: { limits },
+}: Situation): Facts["spent"] {
   if (earlierActions >= limits.actionsPerIntent) return "actionsPerIntent";
   return changedFiles >= limits.changedFiles ? "changedFiles" : undefined;
 }
@@ -133,11 +137,32 @@ export function rule(
     intent: { status, halted, workspace: site.workspace, constraints, grants, expectedBehavior },
     agent: { profile, mode, paused, home: site.home, roots },
     worldModel,
-    facts: { now, secretRead, remit: services.remit, execution, worktrees, validatorReasons, approved, checkpoint, rollingBack, spent },
+    facts: {
+      now,
+      secretRead,
+      remit: services.remit,
+      execution,
+      worktrees,
+      validatorReasons,
+      approved,
+      checkpoint,
+      rollingBack,
+      spent,
+    },
   });
   return {
     judgement,
-    circumstances: { secretRead, execution, roots, worktrees, validatorReasons, approved, checkpoint, rollingBack, spent },
+    circumstances: {
+      secretRead,
+      execution,
+      roots,
+      worktrees,
+      validatorReasons,
+      approved,
+      checkpoint,
+      rollingBack,
+      spent,
+    },
   };
 }
 

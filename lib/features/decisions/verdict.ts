@@ -2,7 +2,12 @@ import { z } from "zod";
 import { ENGINE_VERSION, judgementSchema } from "../../engine/policy/judgement";
 import type { ActionRow, Db } from "../../platform/database/client";
 import type { Transaction } from "../../platform/writer/transaction";
-import { checkpointStateSchema, recordedActionSchema, verdictEventSchema, type VerdictEvent } from "../audit/event-types";
+import {
+  checkpointStateSchema,
+  recordedActionSchema,
+  verdictEventSchema,
+  type VerdictEvent,
+} from "../audit/event-types";
 import { recordEvent } from "../audit/record-event";
 import { reachOf } from "../checkpoints/reach";
 import type { Examination } from "./examine-action";
@@ -42,7 +47,12 @@ export function stateAfter({ decision, execute }: VerdictEvent["facts"]): Action
   return decision === "ask" ? "held" : "denied";
 }
 
-function checkpointOf({ site, action, effects, checkpoint }: Examination): VerdictEvent["facts"]["checkpoint"] {
+function checkpointOf({
+  site,
+  action,
+  effects,
+  checkpoint,
+}: Examination): VerdictEvent["facts"]["checkpoint"] {
   if (checkpoint) return checkpoint.taken ? "taken" : "failed";
   return site.location === "remote" && reachOf(action, effects, site.workspace) ? "remote" : undefined;
 }

@@ -53,7 +53,11 @@ export function assertPerformable(action: Action): void {
 }
 
 /** Where a command would start, with links resolved. */
-export async function workingFolder(host: WorkspaceHost, site: Place, cwd = "."): Promise<string> {
+export async function workingFolder(
+  host: Pick<WorkspaceHost, "resolve">,
+  site: Place,
+  cwd = ".",
+): Promise<string> {
   const path = placedPath(cwd, site);
   const [real = path] = await host.resolve([{ path, followLast: true }]);
   return real;
@@ -68,7 +72,10 @@ export interface Performance {
 }
 
 /** A file operation takes its path from the judged effect, never from the parameters again. */
-export async function toOperation(host: WorkspaceHost, performance: Performance): Promise<Operation> {
+export async function toOperation(
+  host: Pick<WorkspaceHost, "resolve">,
+  performance: Performance,
+): Promise<Operation> {
   const { site, action, effects, mayReachPrivate } = performance;
   const judgedPath = (): string => {
     const file = effects.find((effect) => effect.kind === "file");

@@ -6,11 +6,11 @@ import { recordEvent } from "../audit/record-event";
 import { observeChanges } from "../checkpoints/observe-changes";
 import { recordChanges } from "../checkpoints/record-changes";
 import { recordCheckpoints } from "../checkpoints/record-checkpoint";
-import { runOnCopy } from "../sandbox/run-on-copy";
 import type { Examination } from "../decisions/examine-action";
 import { settleAction } from "../decisions/refuse-action";
 import { judgeAgain } from "../decisions/release-action";
 import { examineAgain, sealOutput } from "../decisions/sealed-action";
+import { runOnCopy } from "../sandbox/run-on-copy";
 import type { Services } from "../services";
 import { SYSTEM } from "../use-case/actor";
 import { handle } from "../use-case/job";
@@ -55,7 +55,6 @@ async function start(
 function stopsWork({ type, facts }: NewEvent): boolean {
   return (
     type === "intent.halted" ||
-    type === "rollback.started" ||
     (type === "intent.moved" && "to" in facts && (facts.to === "rejected" || facts.to === "violated"))
   );
 }
@@ -70,7 +69,9 @@ async function untilStopped<Result>(
   const onShutdown = (): void => stop.abort("It was stopped because the server shut down.");
   services.stopping.addEventListener("abort", onShutdown);
   const unsubscribe = services.events.subscribe(action.intentId, (event) => {
-    if (stopsWork(event)) stop.abort("It was stopped because its intent was halted, ended or rolled back.");
+    if (stopsWork(event)) stop.abort("It was stopped because its intent was halted or ended.");
+    if (event.type === "rollback.started")
+      stop.abort("It was stopped because its intent is being rolled back.");
   });
   try {
     return await work(stop.signal);
@@ -95,7 +96,10 @@ async function withChanges<Result extends RunOutcome>(
   return { outcome, record: (tx) => recordChanges(services, tx, observation, outcome.couldChange) };
 }
 
-async function perform(services: Services, action: ActionRow): Promise<Performance<CleanOutcome> | undefined> {
+async function perform(
+  services: Services,
+  action: ActionRow,
+): Promise<Performance<CleanOutcome> | undefined> {
   if (action.state === "started") return withChanges(services, action, INTERRUPTED);
   return untilStopped(services, action, async (signal) => {
     const examination = await examineAgain(services, action.id);

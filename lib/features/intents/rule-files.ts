@@ -19,7 +19,7 @@ export const ruleFilesSchema = z
 type RuleFile = { name: string; text: string } | { name: string; fault: string };
 
 export async function findRuleFiles(
-  host: WorkspaceHost,
+  host: Pick<WorkspaceHost, "resolve" | "readText">,
   { workspace, roots }: { workspace: string; roots: string[] },
 ): Promise<RuleFile[]> {
   const paths = await host.resolve(NAMES.map((name) => ({ path: `${workspace}/${name}`, followLast: true })));

@@ -19,13 +19,28 @@ interface Order {
 }
 
 /** From here on the intent can change nothing, and what the server is running for it is stopped. */
-export async function startRollback(tx: Transaction, intent: { id: string }, order: Order): Promise<{ id: string }> {
+export async function startRollback(
+  tx: Transaction,
+  intent: { id: string },
+  order: Order,
+): Promise<{ id: string }> {
   const { actorId, request, undoesId, reason } = order;
   const [id, intentId] = [newId(), intent.id];
-  const { count } = await tx.db.intent.updateMany({ where: { id: intentId, rollbackId: null }, data: { rollbackId: id } });
+  const { count } = await tx.db.intent.updateMany({
+    where: { id: intentId, rollbackId: null },
+    data: { rollbackId: id },
+  });
   if (count === 0) throw new RemitError("wrong_state", "This intent is being rolled back already.");
   await tx.db.rollback.createMany({
-    data: { id, intentId, actorId, undoesId, state: "running", request: JSON.stringify(request), createdAt: tx.now },
+    data: {
+      id,
+      intentId,
+      actorId,
+      undoesId,
+      state: "running",
+      request: JSON.stringify(request),
+      createdAt: tx.now,
+    },
   });
   const { toActionId, attributedOnly = false, leaveOut = [] } = request;
   const facts = { rollbackId: id, toActionId, undoesId, attributedOnly, leftOut: leaveOut.length };

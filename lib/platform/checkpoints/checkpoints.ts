@@ -33,7 +33,8 @@ export interface Snapshot {
 }
 
 /** `conflict`: the path held neither side of the step, and was left alone. `occupied`: it is a folder, not yet empty. */
-export type StepOutcome = { status: "done" | "conflict"; occupied?: true } | { status: "failed"; cause: string };
+export type StepOutcome =
+  { status: "done" | "conflict"; occupied?: true } | { status: "failed"; cause: string };
 
 /** Bytes in the store. */
 export interface Content {

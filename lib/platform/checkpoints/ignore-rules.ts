@@ -15,7 +15,8 @@ export interface IgnoreRules {
   outer?: IgnoreRules | undefined;
 }
 
-const patternsOf = (text: string): Ignore => ignore({ ignorecase: false, allowRelativePaths: true }).add(text);
+const patternsOf = (text: string): Ignore =>
+  ignore({ ignorecase: false, allowRelativePaths: true }).add(text);
 
 /** Also where there is no git. A `.gitignore` can take them back with `!`. */
 export const USUAL_RULES: IgnoreRules = {
@@ -27,7 +28,9 @@ export const USUAL_RULES: IgnoreRules = {
 export function withIgnoreFile(outer: IgnoreRules, base: string, file: string | Buffer): IgnoreRules {
   try {
     const bytes = readWholeFile(file, MAX_IGNORE_FILE_BYTES);
-    return bytes ? { base, outer, patterns: patternsOf(new TextDecoder(encodingOf(bytes)).decode(bytes)) } : outer;
+    return bytes
+      ? { base, outer, patterns: patternsOf(new TextDecoder(encodingOf(bytes)).decode(bytes)) }
+      : outer;
   } catch {
     return outer;
   }

@@ -9,7 +9,8 @@ import { giveWay } from "./take-turns";
 export type Place = Omit<Survey, "named">;
 
 export function absolutePath({ workspace }: Place, path: string): string {
-  if (path.split("/").some((name) => ["", ".", ".."].includes(name))) throw new Error("it is not in the workspace");
+  if (path.split("/").some((name) => ["", ".", ".."].includes(name)))
+    throw new Error("it is not in the workspace");
   return `${workspace}/${path}`;
 }
 
@@ -33,7 +34,9 @@ export async function inspect(place: Place, paths: readonly string[]): Promise<F
   const found: Found[] = [];
   for (const path of paths) {
     const isState = git && isGitStatePath(path);
-    found.push(isState ? (git.entries.get(path.slice(GIT_PREFIX.length)) ?? null) : await inspectFile(place, path));
+    found.push(
+      isState ? (git.entries.get(path.slice(GIT_PREFIX.length)) ?? null) : await inspectFile(place, path),
+    );
   }
   return found;
 }

@@ -70,7 +70,10 @@ export function createKeeper({ dataDir, key }: StoreSettings): Checkpoints {
         const { changes, dropped } = compareSnapshots(store, before, id);
         if (dropped.length === 0) return { after: id, changes };
         // The action has had git ignore these, and may have changed them too.
-        const wider = await take({ ...survey, named: [...survey.named, ...dropped.map((path) => ({ path }))] });
+        const wider = await take({
+          ...survey,
+          named: [...survey.named, ...dropped.map((path) => ({ path }))],
+        });
         return { after: wider.id, changes: compareSnapshots(store, before, wider.id).changes };
       }),
 

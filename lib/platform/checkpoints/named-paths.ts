@@ -21,13 +21,16 @@ function compile({ path, glob, below }: Named): (names: readonly string[]) => Re
   const matchesWhole = anyDepth < 0 ? undefined : matcherOf(path, true);
 
   return (names) => {
-    if (!fixed.every((matches, depth) => depth >= names.length || matches(names[depth] ?? ""))) return undefined;
+    if (!fixed.every((matches, depth) => depth >= names.length || matches(names[depth] ?? "")))
+      return undefined;
     if (names.length < fixed.length) return "on_the_way";
     if (!matchesWhole) return names.length === fixed.length ? "named" : inside;
     // `**` alone is no reason to go into an ignored folder, or every search would take in node_modules.
     if (names.length === fixed.length) return "on_the_way";
     if (matchesWhole(names.join("/"))) return "named";
-    return names.some((_name, depth) => depth > 0 && matchesWhole(names.slice(0, depth).join("/"))) ? inside : undefined;
+    return names.some((_name, depth) => depth > 0 && matchesWhole(names.slice(0, depth).join("/")))
+      ? inside
+      : undefined;
   };
 }
 

@@ -23,7 +23,9 @@ interface NewObject {
 
 /** What is already compressed has nearly every byte value in any stretch of it. */
 function isWorthDeflating(bytes: Uint8Array): boolean {
-  return bytes.length >= SMALLEST_DEFLATED_BYTES && new Set(bytes.subarray(-SMALLEST_DEFLATED_BYTES)).size < 180;
+  return (
+    bytes.length >= SMALLEST_DEFLATED_BYTES && new Set(bytes.subarray(-SMALLEST_DEFLATED_BYTES)).size < 180
+  );
 }
 
 /**
@@ -64,7 +66,9 @@ export class ObjectStore {
     const finish = (): void => {
       if (waiting.size === 0) return;
       if (this.bytesInUse() + waitingBytes > budgetBytes) {
-        throw Object.assign(new Error(`the store's budget of ${budgetBytes} bytes is spent`), { code: BUDGET_SPENT });
+        throw Object.assign(new Error(`the store's budget of ${budgetBytes} bytes is spent`), {
+          code: BUDGET_SPENT,
+        });
       }
       this.atomically(() => {
         for (const [hash, { deflated, sealed }] of waiting) this.statements.add.run([hash, deflated, sealed]);

@@ -6,10 +6,13 @@ import type { StoreSettings } from "./keeper";
 import type { Reply, Request } from "./worker";
 
 function startWorker(): Worker {
-  if (!import.meta.filename.endsWith(".ts")) return new Worker(path.join(PACKAGE_ROOT, "dist", "checkpoint-worker.js"));
+  if (!import.meta.filename.endsWith(".ts"))
+    return new Worker(path.join(PACKAGE_ROOT, "dist", "checkpoint-worker.js"));
   // From source, as in tests. Node 20 gives a worker none of its parent's loaders.
   const source = JSON.stringify(path.join(import.meta.dirname, "worker.ts"));
-  return new Worker(`import("tsx/esm/api").then(({ tsImport }) => tsImport(${source}, ${source}))`, { eval: true });
+  return new Worker(`import("tsx/esm/api").then(({ tsImport }) => tsImport(${source}, ${source}))`, {
+    eval: true,
+  });
 }
 
 /** One thread for the process, started at its first use, and afresh if it dies. It keeps no idle process alive. */

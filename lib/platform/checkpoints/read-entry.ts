@@ -58,14 +58,23 @@ async function readFileEntry(folder: Folder, name: string, sink: Sink, maxBytes:
 }
 
 /** What has this name in the folder. A file's bytes go to `sink`. */
-export async function readEntry(folder: Folder, name: string, sink: Sink, maxBytes: number): Promise<Entry | null> {
+export async function readEntry(
+  folder: Folder,
+  name: string,
+  sink: Sink,
+  maxBytes: number,
+): Promise<Entry | null> {
   let stats: Stats | undefined;
   try {
     stats = lstatSync(folder.at(name));
     if (stats.isFile()) return await readFileEntry(folder, name, sink, maxBytes);
     if (stats.isDirectory()) return folderEntry(stats);
     if (!stats.isSymbolicLink()) return { kind: "unkept", cause: "special" };
-    return { kind: "link", target: nameFromBytes(readlinkSync(folder.at(name), "buffer")), owner: ownerOf(stats) };
+    return {
+      kind: "link",
+      target: nameFromBytes(readlinkSync(folder.at(name), "buffer")),
+      owner: ownerOf(stats),
+    };
   } catch (error) {
     if (isAbsence(error)) return null;
     const cause = CAUSES[codeOf(error) ?? ""];

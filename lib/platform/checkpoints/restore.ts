@@ -39,11 +39,17 @@ async function takeStep(store: ObjectStore, place: Place, step: PathChange): Pro
     if (!repository) return CONFLICT;
     await writeGitState(store, repository, path.slice(GIT_PREFIX.length), after);
   } else {
-    await besidePath(absolutePath(place, path), (folder, name) => writeEntry(store, folder, name, found, after), {
-      create: true,
-    });
+    await besidePath(
+      absolutePath(place, path),
+      (folder, name) => writeEntry(store, folder, name, found, after),
+      {
+        create: true,
+      },
+    );
   }
-  return isSameEntry(await look(), after) ? DONE : { status: "failed", cause: "its hash differs from the checkpoint's" };
+  return isSameEntry(await look(), after)
+    ? DONE
+    : { status: "failed", cause: "its hash differs from the checkpoint's" };
 }
 
 function outcomeOf(error: unknown): StepOutcome {
@@ -57,12 +63,21 @@ function outcomeOf(error: unknown): StepOutcome {
 /** First what empties folders, deepest first; then what fills them; the repository last. */
 function inSafeOrder(steps: readonly PathChange[]): PathChange[] {
   const byPath = steps.toSorted((one, other) => (one.path < other.path ? -1 : 1));
-  const clears = ({ before, after }: PathChange): boolean => after === null || (isFolder(before) && !isFolder(after));
+  const clears = ({ before, after }: PathChange): boolean =>
+    after === null || (isFolder(before) && !isFolder(after));
   const files = byPath.filter((step) => !isGitState(step));
-  return [...files.filter(clears).reverse(), ...files.filter((step) => !clears(step)), ...byPath.filter(isGitState)];
+  return [
+    ...files.filter(clears).reverse(),
+    ...files.filter((step) => !clears(step)),
+    ...byPath.filter(isGitState),
+  ];
 }
 
-export async function restore(store: ObjectStore, place: Place, steps: readonly PathChange[]): Promise<StepOutcome[]> {
+export async function restore(
+  store: ObjectStore,
+  place: Place,
+  steps: readonly PathChange[],
+): Promise<StepOutcome[]> {
   const outcomes = new Map<PathChange, StepOutcome>();
   for (const step of inSafeOrder(steps.filter(isKept)))
     outcomes.set(step, await takeStep(store, place, step).catch(outcomeOf));

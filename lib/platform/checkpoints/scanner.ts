@@ -20,7 +20,9 @@ const NOTEWORTHY = new Set(["too_large", "unreadable", "busy"]);
 /** A database is kept with its log merged in, and a log without its database would be worse than none. */
 function isMerged({ sidecarOf }: Node): boolean {
   const entry = sidecarOf?.entry;
-  return entry?.kind === "unkept" ? NOTEWORTHY.has(entry.cause) : entry?.kind === "file" && entry.database === true;
+  return entry?.kind === "unkept"
+    ? NOTEWORTHY.has(entry.cause)
+    : entry?.kind === "file" && entry.database === true;
 }
 
 /** Reads what a walk has marked, and stores the folder's new listing. */
@@ -65,7 +67,7 @@ export class Scanner {
   private limits = "";
   private oversizedUntil = 0;
   private readonly inTurn = oneAtATime();
-  private next: { named: Named[]; limits: StoreLimits; snapshot: Promise<Snapshot> } | undefined;
+  private next: { named: Named[]; snapshot: Promise<Snapshot> } | undefined;
 
   constructor(
     private readonly store: ObjectStore,
@@ -76,15 +78,16 @@ export class Scanner {
   /** Those who ask before a scan begins share it. Nobody gets one that began before they asked. */
   async take({ named, limits }: Survey): Promise<Snapshot> {
     if (!this.next) {
+      const together: Named[] = [];
       const snapshot = this.inTurn(async () => {
         await setImmediate();
         this.next = undefined;
-        return this.scan(group.named, group.limits).catch((error: unknown) => {
+        return this.scan(together, limits).catch((error: unknown) => {
           this.forget();
           throw error;
         });
       });
-      const group = (this.next = { named: [] as Named[], limits, snapshot });
+      this.next = { named: together, snapshot };
     }
     this.next.named.push(...named);
     const snapshot = await this.next.snapshot;
@@ -112,7 +115,10 @@ export class Scanner {
     const id = putJson(batch, { files, git: this.git?.listing });
     batch.finish();
     this.latest = id;
-    const unkept = [...oversized.map((path) => ({ path, cause: "too_large" as const })), ...(root.unkept ?? [])];
+    const unkept = [
+      ...oversized.map((path) => ({ path, cause: "too_large" as const })),
+      ...(root.unkept ?? []),
+    ];
     return { id, unkept, namedOnly: this.oversizedUntil > Date.now() };
   }
 
@@ -129,8 +135,15 @@ export class Scanner {
     const index = namedOnly ? undefined : this.git?.state.index?.summary;
     const { fileBytes, workspaceFiles, budgetBytes } = limits;
     const walk = new Walk(
-      { dataDir, fileBytes, relationOf: relationTo(named), isTracked: (path) => !!index && isTracked(index, path) },
-      namedOnly ? { files: Infinity, bytes: Infinity } : { files: workspaceFiles, bytes: Math.max(budgetBytes / 2, fileBytes) },
+      {
+        dataDir,
+        fileBytes,
+        relationOf: relationTo(named),
+        isTracked: (path) => !!index && isTracked(index, path),
+      },
+      namedOnly
+        ? { files: Infinity, bytes: Infinity }
+        : { files: workspaceFiles, bytes: Math.max(budgetBytes / 2, fileBytes) },
     );
     try {
       await walk.folder(root, stats, this.outerRules(), namedOnly ? "named" : "usual");
@@ -149,7 +162,10 @@ export class Scanner {
   private outerRules(): IgnoreRules {
     const forState = this.git?.state;
     if (!this.rules || this.rules.forState !== forState)
-      this.rules = { forState, outer: withIgnoreFile(USUAL_RULES, "", `${this.workspace}/.git/info/exclude`) };
+      this.rules = {
+        forState,
+        outer: withIgnoreFile(USUAL_RULES, "", `${this.workspace}/.git/info/exclude`),
+      };
     return this.rules.outer;
   }
 }

@@ -40,7 +40,9 @@ function compareListings(
   found: Comparison,
 ): void {
   if (first === second) return;
-  const [earlier, later] = [first, second].map((hash) => new Map(readListing(store, hash).map((item) => [item[0], item])));
+  const [earlier, later] = [first, second].map(
+    (hash) => new Map(readListing(store, hash).map((item) => [item[0], item])),
+  );
   for (const name of new Set([...(earlier?.keys() ?? []), ...(later?.keys() ?? [])].sort())) {
     const [, before = null, listedBefore] = earlier?.get(name) ?? [];
     const [, after = null, listedAfter] = later?.get(name) ?? [];
@@ -51,7 +53,9 @@ function compareListings(
     }
     if (!isSameEntry(before, after)) found.changes.push({ path, before, after });
     // What a folder holds is not gone merely because the folder can no longer be read.
-    const isUnknown = [before, after].some((entry) => entry?.kind === "unkept" && entry.cause === "unreadable");
+    const isUnknown = [before, after].some(
+      (entry) => entry?.kind === "unkept" && entry.cause === "unreadable",
+    );
     if (!isUnknown) compareListings(store, `${path}/`, [listedBefore, listedAfter], found);
   }
 }
@@ -71,7 +75,11 @@ export function compareSnapshots(store: ObjectStore, before: string, after: stri
 }
 
 /** The hashes of all objects that these need. What is already gone is passed over. */
-export function objectsOf(store: ObjectStore, snapshots: Iterable<string>, content: Iterable<Content>): Set<string> {
+export function objectsOf(
+  store: ObjectStore,
+  snapshots: Iterable<string>,
+  content: Iterable<Content>,
+): Set<string> {
   const needed = new Set<string>();
   const opened = new Set<string>();
   const open = (hash: string, kind: string, visit: () => void): void => {

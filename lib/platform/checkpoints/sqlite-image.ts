@@ -35,7 +35,11 @@ function committedFrames(log: Buffer): Buffer[] {
   let sum = extend([0, 0], log.subarray(0, 24), littleEndian);
   for (let at = LOG_HEADER_BYTES; at + frameBytes <= log.length; at += frameBytes) {
     const frame = log.subarray(at, at + frameBytes);
-    sum = extend(extend(sum, frame.subarray(0, 8), littleEndian), frame.subarray(FRAME_HEADER_BYTES), littleEndian);
+    sum = extend(
+      extend(sum, frame.subarray(0, 8), littleEndian),
+      frame.subarray(FRAME_HEADER_BYTES),
+      littleEndian,
+    );
     const isIntact = sum[0] === frame.readUInt32BE(16) && sum[1] === frame.readUInt32BE(20);
     if (!isIntact || !salt.equals(frame.subarray(8, 16)) || frame.readUInt32BE(0) === 0) break;
     frames.push(frame);
@@ -78,7 +82,8 @@ function headOf(path: string | Buffer, length: number): Buffer {
 function tryToRead(folder: Folder, name: string, maxBytes: number): Buffer | undefined {
   const stamp = (): string => stampOf(lstatSync(folder.at(name), { throwIfNoEntry: false }));
   const logHeader = (): Buffer => headOf(folder.at(`${name}-wal`), LOG_HEADER_BYTES);
-  const isMidCommit = (): boolean => headOf(folder.at(`${name}-journal`), JOURNAL_MAGIC.length).equals(JOURNAL_MAGIC);
+  const isMidCommit = (): boolean =>
+    headOf(folder.at(`${name}-journal`), JOURNAL_MAGIC.length).equals(JOURNAL_MAGIC);
 
   const [firstStamp, firstHeader] = [stamp(), logHeader()];
   if (isMidCommit()) return undefined;
@@ -94,7 +99,11 @@ function tryToRead(folder: Folder, name: string, maxBytes: number): Buffer | und
  * A consistent copy of a database that may be in use, or nothing if it never came to rest. SQLite is not asked:
  * opening the database would take locks and write files in the workspace.
  */
-export async function readDatabaseImage(folder: Folder, name: string, maxBytes: number): Promise<Buffer | undefined> {
+export async function readDatabaseImage(
+  folder: Folder,
+  name: string,
+  maxBytes: number,
+): Promise<Buffer | undefined> {
   const deadline = performance.now() + STORE_LIMITS.busyDatabaseSeconds * 1000;
   for (;;) {
     const image = tryToRead(folder, name, maxBytes);

@@ -21,7 +21,12 @@ function textOf(store: ObjectStore, entry: Entry | null): string | undefined {
 }
 
 const marked = (mark: string, text: string): string[] =>
-  text === "" ? [] : text.replace(/\n$/, "").split("\n").map((line) => mark + line);
+  text === ""
+    ? []
+    : text
+        .replace(/\n$/, "")
+        .split("\n")
+        .map((line) => mark + line);
 
 export function diffOf(store: ObjectStore, { before, after }: PathChange): Diff {
   if ([before, after].some((entry) => entry?.kind === "file" && entry.size > STORE_LIMITS.diffBytes))
@@ -29,8 +34,13 @@ export function diffOf(store: ObjectStore, { before, after }: PathChange): Diff 
   const [from, to] = [textOf(store, before), textOf(store, after)];
   if (from === undefined || to === undefined) return { kind: "binary" };
 
-  const patch = structuredPatch("", "", from, to, "", "", { context: CONTEXT_LINES, maxEditLength: MAX_EDITS });
-  const whole = patch?.hunks ?? [{ oldStart: 1, newStart: 1, lines: [...marked("-", from), ...marked("+", to)] }];
+  const patch = structuredPatch("", "", from, to, "", "", {
+    context: CONTEXT_LINES,
+    maxEditLength: MAX_EDITS,
+  });
+  const whole = patch?.hunks ?? [
+    { oldStart: 1, newStart: 1, lines: [...marked("-", from), ...marked("+", to)] },
+  ];
   let room: number = STORE_LIMITS.diffLines;
   const hunks = whole.flatMap(({ oldStart, newStart, lines }) => {
     const shown = lines.slice(0, Math.max(room, 0));

@@ -135,7 +135,8 @@ export class Walk {
 
     const relation = this.settings.relationOf(node.path);
     if (relation === "named") return isFolder ? this.namedFolder(node, stats, rules) : this.file(node, stats);
-    const leadsOn = relation === "on_the_way" || (exclusion === IGNORED && this.settings.isTracked(node.path));
+    const leadsOn =
+      relation === "on_the_way" || (exclusion === IGNORED && this.settings.isTracked(node.path));
     return leadsOn && isFolder ? this.folder(node, stats, rules, "named") : leaveOut(node, exclusion);
   }
 
@@ -145,7 +146,11 @@ export class Walk {
     if (cover === "usual") {
       if (!isFolder && !isDispensable(node.name, stats.size)) return undefined;
       if (node.verdict?.rules !== rules || node.verdict.isFolder !== isFolder)
-        node.verdict = { rules, isFolder, isIgnored: isIgnored(rules, isFolder ? `${node.path}/` : node.path) };
+        node.verdict = {
+          rules,
+          isFolder,
+          isIgnored: isIgnored(rules, isFolder ? `${node.path}/` : node.path),
+        };
       if (!node.verdict.isIgnored) return undefined;
     }
     const goesWithDatabase = node.sidecarOf !== undefined && node.sidecarOf.entry !== IGNORED;
@@ -156,7 +161,8 @@ export class Walk {
     if (!this.restamp(node, stats) && !node.children) return false;
     node.entry = node.children = node.listing = node.unkept = undefined;
     if (node.sidecarOf?.entry?.kind === "file") node.sidecarOf.entry = undefined;
-    if (stats.size <= this.settings.fileBytes && (this.allowance.bytes -= stats.size) < 0) throw new TooMuch();
+    if (stats.size <= this.settings.fileBytes && (this.allowance.bytes -= stats.size) < 0)
+      throw new TooMuch();
     return true;
   }
 
@@ -190,7 +196,8 @@ export class Walk {
   /** Gives whether the path may have changed since its node was last stamped. */
   private restamp(node: Node, stats: Stats): boolean {
     const { ino, size, mtimeMs, ctimeMs } = stats;
-    if (node.ctimeMs === ctimeMs && node.mtimeMs === mtimeMs && node.size === size && node.ino === ino) return false;
+    if (node.ctimeMs === ctimeMs && node.mtimeMs === mtimeMs && node.size === size && node.ino === ino)
+      return false;
     node.ino = isSettled(stats, this.startedAt) ? ino : -1;
     node.size = size;
     node.mtimeMs = mtimeMs;

@@ -10,7 +10,8 @@ export interface Request {
   inputs: unknown[];
 }
 
-export type Reply = { id: number; output: unknown } | { id: number; fault: { message: string; code?: string | undefined } };
+export type Reply =
+  { id: number; output: unknown } | { id: number; fault: { message: string; code?: string | undefined } };
 
 const keepers = new Map<string, Checkpoints>();
 
@@ -31,4 +32,7 @@ async function answer({ id, store, method, inputs }: Request): Promise<Reply> {
   }
 }
 
-parentPort?.on("message", (request: Request) => void answer(request).then((reply) => parentPort?.postMessage(reply)));
+parentPort?.on(
+  "message",
+  (request: Request) => void answer(request).then((reply) => parentPort?.postMessage(reply)),
+);

@@ -58,7 +58,12 @@ function removeFile(folder: Folder, name: string): void {
 }
 
 /** The path holds the old entry or the new one, never a part of either. */
-function replaceWith(store: ObjectStore, folder: Folder, name: string, entry: EntryOf<"file" | "link">): void {
+function replaceWith(
+  store: ObjectStore,
+  folder: Folder,
+  name: string,
+  entry: EntryOf<"file" | "link">,
+): void {
   const staged = folder.at(STAGED);
   try {
     if (entry.kind === "link") {
@@ -76,9 +81,16 @@ function replaceWith(store: ObjectStore, folder: Folder, name: string, entry: En
   }
 }
 
-const isDatabase = (entry: Entry | null): entry is EntryOf<"file"> => entry?.kind === "file" && entry.database === true;
+const isDatabase = (entry: Entry | null): entry is EntryOf<"file"> =>
+  entry?.kind === "file" && entry.database === true;
 
-function change(store: ObjectStore, folder: Folder, name: string, from: Entry | null, to: Entry | null): void {
+function change(
+  store: ObjectStore,
+  folder: Folder,
+  name: string,
+  from: Entry | null,
+  to: Entry | null,
+): void {
   const path = folder.at(name);
   removeFile(folder, STAGED);
   if (isDatabase(from) || isDatabase(to)) {
@@ -105,7 +117,13 @@ function isWritable(folder: Folder): boolean {
 }
 
 /** Durably turns `from` into `to`. It never writes through a link, or into a file that has other names too. */
-export function writeEntry(store: ObjectStore, folder: Folder, name: string, from: Entry | null, to: Entry | null): void {
+export function writeEntry(
+  store: ObjectStore,
+  folder: Folder,
+  name: string,
+  from: Entry | null,
+  to: Entry | null,
+): void {
   const lockedMode = isWritable(folder) ? undefined : statSync(folder.at(".")).mode;
   if (lockedMode !== undefined) chmodSync(folder.at("."), lockedMode | 0o700);
   try {

@@ -39,7 +39,9 @@ function makeFolder(path: string | Buffer): void {
 
 function explain(error: unknown, path: string): Error {
   const code = codeOf(error);
-  const fault = { ENOTDIR: "it is a link or a file, not a folder", ENOENT: "no such file or directory" }[code ?? ""];
+  const fault = { ENOTDIR: "it is a link or a file, not a folder", ENOENT: "no such file or directory" }[
+    code ?? ""
+  ];
   return Object.assign(new Error(`${path} cannot be entered: ${fault ?? code}.`), { code });
 }
 

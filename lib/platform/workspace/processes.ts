@@ -39,7 +39,9 @@ async function look(pid: number): Promise<Seen | undefined> {
 }
 
 async function lookAtAll(): Promise<Seen[]> {
-  const pids = (await readdir("/proc").catch(() => [])).map(Number).filter((pid) => pid > 1 && pid !== process.pid);
+  const pids = (await readdir("/proc").catch(() => []))
+    .map(Number)
+    .filter((pid) => pid > 1 && pid !== process.pid);
   return (await Promise.all(pids.map(look))).filter((seen) => seen !== undefined);
 }
 
@@ -79,16 +81,24 @@ export const localProcesses: Processes = {
       const cwd = await readlink(`/proc/${pid}/cwd`).catch(() => "");
       // The second word too, as a script runs under its interpreter's name.
       const words = (await readProc(`${pid}/cmdline`)).split(/[\0 ]/, 2).map((word) => path.basename(word));
-      return `${cwd}/`.startsWith(`${folder}/`) && words.some((word) => !word.startsWith("-") && programs.includes(word));
+      return (
+        `${cwd}/`.startsWith(`${folder}/`) &&
+        words.some((word) => !word.startsWith("-") && programs.includes(word))
+      );
     };
     const fitting = await Promise.all(young.map(fits));
-    return withDescendants(young.filter((_seen, index) => fitting[index]), young);
+    return withDescendants(
+      young.filter((_seen, index) => fitting[index]),
+      young,
+    );
   },
 
   async stillRunning(known) {
     if (known.length === 0) return [];
     const all = await lookAtAll();
-    const same = all.filter((seen) => known.some(({ pid, started }) => pid === seen.pid && started === seen.started));
+    const same = all.filter((seen) =>
+      known.some(({ pid, started }) => pid === seen.pid && started === seen.started),
+    );
     return withDescendants(same, all);
   },
 

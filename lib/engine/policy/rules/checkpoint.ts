@@ -31,7 +31,8 @@ export function checkIntentLimits({ input: { facts, worldModel } }: Situation, f
   const { spent, checkpoint, execution } = facts;
   if (spent === undefined || execution?.purpose === "compensation") return;
   if (spent === "changedFiles" && !checkpoint) return;
-  const [rule, noun] = spent === "changedFiles" ? ["limit.changed_files", "changed files"] : ["limit.actions", "actions"];
+  const [rule, noun] =
+    spent === "changedFiles" ? ["limit.changed_files", "changed files"] : ["limit.actions", "actions"];
   findings.add(refusal(rule), () => ({
     message: `This intent has reached its limit of ${worldModel.limits[spent]} ${noun}.`,
     suggestion: "Stop, and tell the user. Further work needs a new intent.",

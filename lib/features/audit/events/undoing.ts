@@ -13,7 +13,13 @@ export const UNDOING_EVENTS = {
   "action.changes_unknown": event({ actionId: id }, { cause: z.string() }),
   "checkpoints.expired": event({ count, cause: z.enum(["age", "budget"]) }, {}),
   "rollback.started": event(
-    { rollbackId: id, toActionId: id.optional(), undoesId: id.optional(), attributedOnly: z.boolean(), leftOut: count },
+    {
+      rollbackId: id,
+      toActionId: id.optional(),
+      undoesId: id.optional(),
+      attributedOnly: z.boolean(),
+      leftOut: count,
+    },
     { reason: z.string().optional() },
   ),
   "rollback.finished": event(
@@ -25,7 +31,8 @@ export const UNDOING_EVENTS = {
 export const UNDOING_SENTENCES: Sentences<typeof UNDOING_EVENTS> = {
   "action.changed": ({ facts }) =>
     `Remit recorded ${counted(facts.attributed, "change")} as the action's, and ${facts.observed} as only observed.`,
-  "action.changes_unknown": ({ content }) => `What the action changed could not be recorded, because ${content.cause}.`,
+  "action.changes_unknown": ({ content }) =>
+    `What the action changed could not be recorded, because ${content.cause}.`,
   "checkpoints.expired": ({ facts }) =>
     `${counted(facts.count, "checkpoint")} expired ${facts.cause === "age" ? "with age" : "early, to make room"}.`,
   "rollback.started": ({ facts, content }, actor) => {

@@ -40,7 +40,11 @@ function stampOfFiles(files: readonly string[]): string | undefined {
   return found.map((stats, place) => files[place] + stampOf(stats)).join();
 }
 
-async function readIndex(repository: Repository, sink: Sink, known: GitState["index"]): Promise<GitState["index"]> {
+async function readIndex(
+  repository: Repository,
+  sink: Sink,
+  known: GitState["index"],
+): Promise<GitState["index"]> {
   const file = gitFile(repository, "index");
   const stamp = stampOfFiles([file]);
   if (stamp !== undefined && stamp === known?.stamp) return known;
@@ -55,7 +59,11 @@ async function readIndex(repository: Repository, sink: Sink, known: GitState["in
 }
 
 /** Gives `known` itself if nothing has changed since it was read. It only ever reads. */
-export async function readGitState(workspace: string, sink: Sink, known?: GitState): Promise<GitState | undefined> {
+export async function readGitState(
+  workspace: string,
+  sink: Sink,
+  known?: GitState,
+): Promise<GitState | undefined> {
   const repository = findRepository(workspace);
   if (!repository) return undefined;
   const loose = ["HEAD", ...REF_FOLDERS.flatMap((folder) => looseRefs(repository.common, folder))];
@@ -74,7 +82,8 @@ export async function readGitState(workspace: string, sink: Sink, known?: GitSta
     if (value !== undefined) entries.set(name, { kind: "ref", value });
   // A branch that another working tree has checked out is that tree's work.
   for (const value of heads.map(readLooseRef))
-    if (value?.startsWith("ref: ")) entries.set(value.slice("ref: ".length), { kind: "unkept", cause: "ignored" });
+    if (value?.startsWith("ref: "))
+      entries.set(value.slice("ref: ".length), { kind: "unkept", cause: "ignored" });
   const index = await readIndex(repository, sink, known?.index);
   if (index) entries.set("index", index.entry);
   return { entries, index, stamp };

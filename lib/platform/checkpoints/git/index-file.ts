@@ -24,7 +24,8 @@ function readDropped(bytes: Buffer, start: number): { dropped: number; at: numbe
 
 function parse(bytes: Buffer, idBytes: number): IndexSummary {
   const version = bytes.readUInt32BE(4);
-  if (bytes.toString("latin1", 0, 4) !== "DIRC" || version < 2 || version > 4) throw new Error("Unknown index");
+  if (bytes.toString("latin1", 0, 4) !== "DIRC" || version < 2 || version > 4)
+    throw new Error("Unknown index");
   const digest = createHash("sha256");
   const tracked = new Set<string>();
   let path = "";
@@ -38,7 +39,11 @@ function parse(bytes: Buffer, idBytes: number): IndexSummary {
 
     const id = bytes.toString("latin1", start + ID_AT, start + ID_AT + idBytes);
     digest.update(`${bytes.readUInt32BE(start + MODE_AT)} ${flags & STAGE_BITS} ${id}${path}\0`, "latin1");
-    for (let known = path; known && !tracked.has(known); known = known.slice(0, Math.max(known.lastIndexOf("/"), 0)))
+    for (
+      let known = path;
+      known && !tracked.has(known);
+      known = known.slice(0, Math.max(known.lastIndexOf("/"), 0))
+    )
       tracked.add(known);
     start = version === 4 ? end + 1 : start + Math.ceil((end + 1 - start) / 8) * 8;
   }

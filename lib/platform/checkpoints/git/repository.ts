@@ -17,7 +17,8 @@ export interface Repository {
   common: string;
 }
 
-const statsOf = (file: string): ReturnType<typeof lstatSync> => lstatSync(systemPath(file), { throwIfNoEntry: false });
+const statsOf = (file: string): ReturnType<typeof lstatSync> =>
+  lstatSync(systemPath(file), { throwIfNoEntry: false });
 
 export function readGitText(file: string): string {
   return readWholeFile(systemPath(file), MAX_GIT_FILE_BYTES)?.toString() ?? "";
@@ -39,7 +40,9 @@ export function findRepository(workspace: string): Repository | undefined {
   const dotGit = path.join(workspace, ".git");
   try {
     const stats = statsOf(dotGit);
-    const found = stats?.isDirectory() ? { own: dotGit, common: dotGit } : stats?.isFile() && findLinked(dotGit);
+    const found = stats?.isDirectory()
+      ? { own: dotGit, common: dotGit }
+      : stats?.isFile() && findLinked(dotGit);
     return found && statsOf(`${found.own}/HEAD`) && !statsOf(`${found.common}/reftable`) ? found : undefined;
   } catch {
     return undefined;
@@ -55,7 +58,9 @@ export function gitFile({ own, common }: Repository, name: string): string {
 export function looseRefs(common: string, below: string): string[] {
   try {
     if (!statsOf(`${common}/${below}`)?.isDirectory()) return below.endsWith(".lock") ? [] : [below];
-    return listNames(systemPath(`${common}/${below}`)).flatMap((name) => looseRefs(common, `${below}/${name}`));
+    return listNames(systemPath(`${common}/${below}`)).flatMap((name) =>
+      looseRefs(common, `${below}/${name}`),
+    );
   } catch (error) {
     if (isAbsence(error)) return [];
     throw error;
@@ -68,7 +73,9 @@ export function readLooseRef(file: string): string | undefined {
 }
 
 export function readPackedRefs({ common }: Repository): Map<string, string> {
-  const lines = readGitText(`${common}/packed-refs`).matchAll(/^([0-9a-f]{40,64}) (refs\/(?:heads|tags)\/\S+)$/gm);
+  const lines = readGitText(`${common}/packed-refs`).matchAll(
+    /^([0-9a-f]{40,64}) (refs\/(?:heads|tags)\/\S+)$/gm,
+  );
   const refs = Array.from(lines, ([, value = "", name = ""]) => [name, value] as const);
   return new Map(refs.filter(([name]) => !name.includes("..")));
 }

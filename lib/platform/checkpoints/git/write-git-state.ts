@@ -3,9 +3,9 @@ import { codeOf } from "../../errors";
 import { besidePath } from "../../workspace/open-folder";
 import { readContent } from "../content";
 import type { Entry } from "../entry";
-import { takeOwnerOf } from "../write-entry";
 import type { ObjectStore } from "../object-store";
 import { readWholeFile } from "../read-file";
+import { takeOwnerOf } from "../write-entry";
 import { gitFile, MAX_GIT_FILE_BYTES, readGitText, readPackedRefs, type Repository } from "./repository";
 
 /** Replaces a file as git does, through its lock file. A lock with this very content is one that a crash left. */
@@ -33,7 +33,10 @@ async function unpack(repository: Repository, name: string): Promise<void> {
   const file = `${repository.common}/packed-refs`;
   // A line that starts with `^` belongs to the tag before it.
   const records = readGitText(file).split(/(?<=\n)(?!\^)/);
-  await replaceUnderLock(file, Buffer.from(records.filter((record) => !record.includes(` ${name}\n`)).join("")));
+  await replaceUnderLock(
+    file,
+    Buffer.from(records.filter((record) => !record.includes(` ${name}\n`)).join("")),
+  );
 }
 
 /** Sets or removes a branch, a tag, HEAD or the index. Objects, reflogs and stashes are left alone. */
