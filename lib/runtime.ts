@@ -12,7 +12,8 @@ import { HeadKeeper } from "./platform/event-log/head-keeper";
 import { JobRunner } from "./platform/jobs/job-runner";
 import { loadKeys } from "./platform/keys";
 import type { Logger } from "./platform/logger";
-import { localHost } from "./platform/workspace/local-host";
+import type { Sandbox } from "./platform/sandbox/sandbox";
+import { createLocalHost } from "./platform/workspace/local-host";
 import { Writer } from "./platform/writer/writer";
 
 const SWEEP_EVERY_MS = 3_600_000;
@@ -23,6 +24,7 @@ export interface RuntimeOptions {
   validators: readonly CustomValidator[];
   extraction: Services["extraction"];
   smtp: Services["smtp"];
+  sandbox: Sandbox | undefined;
   now: () => Date;
   logger: Logger;
 }
@@ -63,7 +65,7 @@ export async function openRuntime(options: RuntimeOptions): Promise<Runtime> {
     keys,
     logger,
     now,
-    localHost,
+    localHost: createLocalHost(options.sandbox),
     validators,
     extraction,
     remit: { dataDir: folder.path, hosts: address.hosts, port: address.port },

@@ -11,6 +11,7 @@ import type { Config } from "./platform/config";
 import { claimDataFolder } from "./platform/data-folder";
 import { notFound } from "./platform/errors";
 import { stderrLogger, type Logger } from "./platform/logger";
+import { findSandbox, type FoundSandbox } from "./platform/sandbox/find-sandbox";
 import { openRuntime, type Runtime } from "./runtime";
 
 export interface ServerOptions {
@@ -24,6 +25,7 @@ export interface ServerOptions {
 export interface RunningServer extends AdminAccess {
   url: string;
   runtime: Runtime;
+  containment: FoundSandbox;
   close(): Promise<void>;
 }
 
@@ -59,12 +61,14 @@ export async function startServer(config: Config, options: ServerOptions = {}): 
     closers.push(() => listener.close());
 
     const address = describeAddress(config, listener.port);
+    const containment = await findSandbox(config.sandbox);
     const runtime = await openRuntime({
       folder,
       address,
       validators,
       extraction: config.extraction,
       smtp: config.smtp,
+      sandbox: containment.sandbox,
       now,
       logger,
     });
@@ -78,7 +82,7 @@ export async function startServer(config: Config, options: ServerOptions = {}): 
     const pages = panel ? await startPanel(runtime) : noPanel;
     const access = await ensureAdminAccess(runtime.services, config.adminToken);
     listener.serve(route(new Set(address.hosts), address.publicUrl, createApi(runtime), pages));
-    return { ...access, url: address.url, runtime, close };
+    return { ...access, url: address.url, runtime, containment, close };
   } catch (error) {
     await close();
     throw error;

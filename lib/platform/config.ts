@@ -4,6 +4,7 @@ import envPaths from "env-paths";
 import { z } from "zod";
 import { CommandError } from "./errors";
 import { baseUrlSchema, locateModels, modelListSchema, type Model } from "./models/model-settings";
+import { SANDBOX_KINDS, type SandboxSettings } from "./sandbox/sandbox";
 import { mailboxSchema, smtpUrlSchema, type SmtpSettings } from "./sending/smtp-settings";
 
 export const DEFAULT_HOST = "127.0.0.1";
@@ -23,6 +24,7 @@ export interface Config {
   extraction: { models: Model[]; seconds: number };
   /** The mail server. Without one there are no email channels. */
   smtp?: SmtpSettings | undefined;
+  sandbox: SandboxSettings;
 }
 
 /** Env files and service units do not expand `~`, but people write it there. */
@@ -69,6 +71,13 @@ const settingsSchema = z.object({
     .default(15),
   REMIT_SMTP_URL: smtpUrlSchema.optional(),
   REMIT_SMTP_FROM: mailboxSchema.optional(),
+  REMIT_SANDBOX: z
+    .enum(["auto", ...SANDBOX_KINDS, "off"], "must be auto, bubblewrap, docker, podman or off")
+    .default("auto"),
+  REMIT_SANDBOX_IMAGE: z
+    .string()
+    .regex(/^\w[\w.:/@-]{0,511}$/, "must be the name of a container image")
+    .optional(),
   REMIT_DATABASE_URL: z.never("is set, but this release runs on SQLite only; unset it").optional(),
 });
 
@@ -94,6 +103,9 @@ export function readConfig(env: Variables, flags: { host?: string; port?: string
   const settings = readSettings(settingsSchema, { ...env, "--host": flags.host, "--port": flags.port });
   const { REMIT_SMTP_URL: mailServer, REMIT_SMTP_FROM: from } = settings;
   if (mailServer && !from) throw new CommandError("REMIT_SMTP_FROM must be set when REMIT_SMTP_URL is.", 2);
+  const { REMIT_SANDBOX: kind, REMIT_SANDBOX_IMAGE: image } = settings;
+  if ((kind === "docker" || kind === "podman") && !image)
+    throw new CommandError(`REMIT_SANDBOX_IMAGE must be set when REMIT_SANDBOX is ${kind}.`, 2);
   return {
     dataDir: settings.REMIT_DATA_DIR ?? envPaths("remit", { suffix: "" }).data,
     host: settings["--host"],
@@ -105,6 +117,7 @@ export function readConfig(env: Variables, flags: { host?: string; port?: string
       .filter(Boolean),
     validatorsModule: settings.REMIT_VALIDATORS,
     smtp: mailServer && from && { ...mailServer, from },
+    sandbox: { kind, image },
     extraction: {
       models: locateModels(settings.REMIT_EXTRACTOR_MODELS, {
         anthropic: { url: settings.REMIT_UPSTREAM_ANTHROPIC, key: settings.REMIT_UPSTREAM_ANTHROPIC_KEY },

@@ -5,7 +5,7 @@ import { problem, rulesOf, startInstallation } from "../support/installation";
 import { startService } from "../support/loopback-service";
 
 async function withIntent(limits?) {
-  const remit = await startInstallation();
+  const remit = await startInstallation({ env: { REMIT_SANDBOX: "off" } });
   const { agent, admin } = remit;
   if (limits) await remit.publish(`limits: ${JSON.stringify(limits)}`);
   const intent = await agent.open("Fix the failing unit tests, but don't touch migrations/");
@@ -100,7 +100,7 @@ describe("files", () => {
   });
 });
 
-describe("commands", () => {
+describe("commands, with no sandbox,", () => {
   test("each ask, and then run once, in the workspace", async () => {
     const { execute, approve, outcomeOf, at, admin, restart } = await withIntent();
     const held = await execute(command("echo ran >> count.txt; echo out; echo err >&2; exit 3"));

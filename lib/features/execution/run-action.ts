@@ -1,9 +1,13 @@
+import { homedir } from "node:os";
+import type { JudgeInput } from "../../engine/policy/judge-input";
 import { messageOf } from "../../platform/errors";
+import { asRemarks } from "../../platform/workspace/bounded-output";
 import type { Outcome } from "../../platform/workspace/workspace-host";
 import { isUnderRoots } from "../agents/agents";
 import type { Examination } from "../decisions/examine-action";
 import type { Situation } from "../decisions/situation";
 import type { Services } from "../services";
+import { confine } from "./confine";
 import { toOperation } from "./operation";
 
 /** An action that is on record as started. */
@@ -25,21 +29,39 @@ export interface RunOutcome extends Outcome {
   couldChange?: (path: string) => boolean;
 }
 
+function judgeInputOf({ remit, now }: Services, { examination, situation, approved }: Run): JudgeInput {
+  const { site, action, effects } = examination;
+  const { status, halted, grants, structured, profile, mode, worldModel, secretRead } = situation;
+  return {
+    action,
+    effects,
+    intent: { status, halted, workspace: site.workspace, grants, ...structured },
+    agent: { profile, mode, home: site.home },
+    worldModel,
+    facts: { now: now().toISOString(), secretRead, remit, approved },
+  };
+}
+
 async function perform(services: Services, run: Run): Promise<RunOutcome> {
-  const { examination, situation, approved, signal } = run;
+  const { examination, situation, approved, signal, workspaceCopy } = run;
   const { localHost: host } = services;
   const { commandSeconds, httpSeconds, outputBytes } = situation.worldModel.limits;
+  const roots = examination.execution?.roots ?? [];
   const operation = await toOperation(host, { ...examination, mayReachPrivate: approved });
   const path = "cwd" in operation ? operation.cwd : "path" in operation ? operation.path : undefined;
-  if (path !== undefined && !isUnderRoots(path, examination.execution?.roots ?? [])) {
+  if (path !== undefined && !isUnderRoots(path, roots)) {
     return { ok: false, output: `${path} is outside the agent's roots, where the server does nothing.` };
   }
-  if (run.workspaceCopy !== undefined) return { ok: false, output: "There is no sandbox to show a copy in." };
-  return host.run(operation, {
-    seconds: operation.type === "http" ? httpSeconds : commandSeconds,
-    outputBytes,
-    signal,
-  });
+  const limits = { seconds: operation.type === "http" ? httpSeconds : commandSeconds, outputBytes, signal };
+  if (operation.type !== "command" || !host.sandboxed) {
+    if (workspaceCopy !== undefined) return { ok: false, output: "There is no sandbox to show a copy in." };
+    return host.run(operation, limits);
+  }
+
+  const setting = { roots, ownHome: homedir(), workspaceCopy };
+  const { confinement, couldChange, notes } = await confine(host, judgeInputOf(services, run), setting);
+  const outcome = await host.run({ ...operation, confinement }, limits);
+  return { ...outcome, output: (outcome.output ?? "") + asRemarks(notes), couldChange };
 }
 
 /** A failure is an outcome, never a rejection. */

@@ -9,6 +9,12 @@ export async function serve(flags: { host?: string; port?: string }): Promise<vo
   const server = await startServer(config, { validators: await loadValidators(config.validatorsModule) });
 
   const lines = [`Remit is running at ${server.url}`, `Its data is in ${config.dataDir}`];
+  const { sandbox, lack } = server.containment;
+  lines.push(
+    sandbox
+      ? `Its sandbox for commands is ${sandbox.kind}`
+      : `It has no sandbox, so each command that it is to run asks first: ${lack}`,
+  );
   if (server.setupUrl)
     lines.push("", "Create the first admin with this one-time link:", `  ${server.setupUrl}`);
   if (server.adminTokenRevoked)

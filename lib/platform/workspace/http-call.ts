@@ -1,13 +1,10 @@
-import type { LookupAddress } from "node:dns";
 import { lookup } from "node:dns/promises";
 import http, { type IncomingMessage } from "node:http";
 import https from "node:https";
 import type { LookupFunction } from "node:net";
-import ipaddr from "ipaddr.js";
+import { isPrivate } from "../sandbox/admit";
 import { BoundedOutput } from "./bounded-output";
 import type { OperationOf, Outcome, RunLimits } from "./workspace-host";
-
-const isPrivate = ({ address }: LookupAddress): boolean => ipaddr.process(address).range() !== "unicast";
 
 /** A name that does not resolve is not private; if that changes, `callHttp` refuses to connect. */
 export async function resolvesToPrivate(host: string): Promise<boolean> {

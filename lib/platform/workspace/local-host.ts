@@ -1,12 +1,14 @@
 import { messageOf } from "../errors";
+import type { Sandbox } from "../sandbox/sandbox";
+import { kindOf, listFolder } from "./entries";
 import { deleteFile, readFile, readText, writeFile } from "./file-operations";
 import { findWorktrees } from "./find-worktrees";
 import { callHttp, resolvesToPrivate } from "./http-call";
 import { resolvePath } from "./resolve-path";
-import { runCommand } from "./run-command";
+import { runInSandbox, runUnconfined } from "./run-command";
 import type { Operation, Outcome, RunLimits, WorkspaceHost } from "./workspace-host";
 
-function perform(operation: Operation, limits: RunLimits): Promise<Outcome> {
+function perform(operation: Operation, limits: RunLimits, sandbox: Sandbox | undefined): Promise<Outcome> {
   switch (operation.type) {
     case "read":
       return readFile(operation, limits);
@@ -15,19 +17,24 @@ function perform(operation: Operation, limits: RunLimits): Promise<Outcome> {
     case "delete":
       return deleteFile(operation);
     case "command":
-      return runCommand(operation, limits);
+      return sandbox ? runInSandbox(sandbox, operation, limits) : runUnconfined(operation, limits);
     case "http":
       return callHttp(operation, limits);
   }
 }
 
 /** The machine that the server runs on. */
-export const localHost: WorkspaceHost = {
-  sandboxed: false,
+export const createLocalHost = (sandbox?: Sandbox): WorkspaceHost => ({
+  sandboxed: sandbox !== undefined,
+  sandbox: sandbox?.kind,
 
   resolve: (queries) => Promise.resolve(queries.map(resolvePath)),
 
   readText,
+
+  kindsOf: (paths) => Promise.all(paths.map(kindOf)),
+
+  list: listFolder,
 
   findWorktrees,
 
@@ -46,7 +53,7 @@ export const localHost: WorkspaceHost = {
     limits.signal.addEventListener("abort", stopEarly);
     try {
       limits.signal.throwIfAborted();
-      return await perform(operation, { ...limits, signal: stopping.signal });
+      return await perform(operation, { ...limits, signal: stopping.signal }, sandbox);
     } catch (error) {
       return { ok: false, output: messageOf(stopping.signal.reason ?? error) };
     } finally {
@@ -54,4 +61,7 @@ export const localHost: WorkspaceHost = {
       limits.signal.removeEventListener("abort", stopEarly);
     }
   },
-};
+});
+
+/** The same with no sandbox, for programs that only look at files or act for themselves. */
+export const localHost: WorkspaceHost = createLocalHost();

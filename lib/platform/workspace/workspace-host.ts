@@ -1,3 +1,5 @@
+import type { Confinement, SandboxKind, SandboxResult } from "../sandbox/sandbox";
+
 export interface PathQuery {
   /** Absolute. It may hold `..`, which is applied after the links before it, as the system does. */
   path: string;
@@ -10,8 +12,15 @@ export type Operation =
   | { type: "read"; path: string }
   | { type: "write"; path: string; content: string }
   | { type: "delete"; path: string }
-  // Without a `home`, the command gets an empty one that is removed afterwards.
-  | { type: "command"; command: string; cwd: string; home?: string | undefined }
+  | {
+      type: "command";
+      command: string;
+      cwd: string;
+      /** Without one, and always in a sandbox, the command gets an empty home that is removed afterwards. */
+      home?: string | undefined;
+      /** Required by a host that has a sandbox. */
+      confinement?: Confinement;
+    }
   | {
       type: "http";
       method: string;
@@ -32,12 +41,23 @@ export interface RunLimits {
   outputBytes: number;
   /** Aborts when the work must stop early. Its reason is a sentence for the output. */
   signal: AbortSignal;
+  /** Gets a command's output as it comes, up to `outputBytes`. It is not redacted. */
+  onOutput?: ((chunk: Buffer) => void) | undefined;
+}
+
+export type EntryKind = "file" | "folder" | "link" | "socket" | "missing";
+
+export interface FolderEntry {
+  name: string;
+  kind: EntryKind;
 }
 
 export interface Outcome {
   ok: boolean;
   exitCode?: number | undefined;
   output?: string | undefined;
+  /** What a command's sandbox saw of it. */
+  watched?: Pick<SandboxResult, "usage" | "exceeded" | "refused">;
 }
 
 /**
@@ -47,10 +67,16 @@ export interface Outcome {
 export interface WorkspaceHost {
   /** Whether commands are confined to what their intent grants. */
   readonly sandboxed: boolean;
+  /** What confines them. */
+  readonly sandbox?: SandboxKind | undefined;
   /** The real path for each query, in order. Parts that do not exist are kept as written. */
   resolve(queries: readonly PathQuery[]): Promise<string[]>;
   /** A text file, or why it cannot be read. Nothing when there is no such file. */
   readText(path: string, maxChars: number): Promise<FoundText | undefined>;
+  /** What each path is, in order. A link in its last part is not followed. */
+  kindsOf(paths: readonly string[]): Promise<EntryKind[]>;
+  /** Empty for what is no folder, or cannot be read. */
+  list(folder: string): Promise<FolderEntry[]>;
   /** The real paths of the other worktrees of the repository at `workspace`. */
   findWorktrees(workspace: string): Promise<string[]>;
   /** Those of `hosts` that resolve to a private or loopback address. */

@@ -1,0 +1,25 @@
+import type { JudgeInput } from "../policy/judge-input";
+
+/** What a sandbox is planned from: the input of the command's own judgement, and what was found on disk. */
+export interface Terms {
+  input: JudgeInput;
+  /** The agent's roots, with links resolved. */
+  roots: readonly string[];
+  /** For a linked worktree, the git folder of its repository. */
+  sharedGitFolder?: string | undefined;
+  /** Folders that no command may see, wherever they lie. */
+  concealed: readonly string[];
+  /** The command works on a copy of the workspace, and changes nothing else. */
+  onCopy: boolean;
+}
+
+export function usesCapability({ input }: Pick<Terms, "input">, names: RegExp): boolean {
+  return input.effects.some((effect) => effect.kind === "capability" && names.test(effect.name));
+}
+
+export const SANDBOX_PLAN_LIMITS = {
+  /** Paths in one sandbox that differ in access from the folder around them. */
+  mounts: 1000,
+  /** Entries looked at to find the matches of globs. Generated folders and `.git` are not entered. */
+  searchedEntries: 250_000,
+} as const;

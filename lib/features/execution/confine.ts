@@ -1,0 +1,123 @@
+import { posix } from "node:path";
+import type { JudgeInput } from "../../engine/policy/judge-input";
+import { literalReach } from "../../engine/policy/matching/path-shape";
+import { territoryOf } from "../../engine/policy/territory";
+import { changeableUnder, planMounts, type MountPlan } from "../../engine/sandbox/plan-mounts";
+import { needsGitConfig, planNetwork } from "../../engine/sandbox/plan-network";
+import { opensAccess, searchesFor, searchIn } from "../../engine/sandbox/searches";
+import { SANDBOX_PLAN_LIMITS, type Terms } from "../../engine/sandbox/terms";
+import type { Confinement } from "../../platform/sandbox/sandbox";
+import type { WorkspaceHost } from "../../platform/workspace/workspace-host";
+import { Survey } from "./survey";
+
+const MAX_GIT_FILE_CHARS = 1_000_000;
+/** Where Remit keeps its data and a client its saved keys, unless they are told otherwise. */
+const REMIT_FOLDERS = [".config/remit", ".local/share/remit"];
+
+export interface Confined {
+  confinement: Confinement;
+  couldChange: (path: string) => boolean;
+  /** Sentences for the command's output. */
+  notes: string[];
+}
+
+export interface Setting {
+  roots: readonly string[];
+  /** The home of the user that the command runs as, which may not be the agent's. */
+  ownHome: string;
+  workspaceCopy?: string | undefined;
+}
+
+async function textOf(host: WorkspaceHost, path: string): Promise<string> {
+  const found = await host.readText(path, MAX_GIT_FILE_CHARS);
+  return found && "text" in found ? found.text : "";
+}
+
+/** An agent can write a `.git` file, so it counts only if it leads to a repository that names this worktree in turn. */
+async function findSharedGitFolder(host: WorkspaceHost, workspace: string): Promise<string | undefined> {
+  const follow = async (file: string): Promise<string | undefined> => {
+    const target = (await textOf(host, file)).replace(/^gitdir: /, "").trim();
+    const query = { path: posix.resolve(posix.dirname(file), target), followLast: true };
+    return target ? (await host.resolve([query]))[0] : undefined;
+  };
+  const gitFile = posix.join(workspace, ".git");
+  const record = await follow(gitFile);
+  if (!record || posix.basename(posix.dirname(record)) !== "worktrees") return undefined;
+  const folder = posix.resolve(record, "../..");
+  const [objects] = await host.kindsOf([posix.join(folder, "objects")]);
+  const isRepository = objects === "folder" && /\.git$|^\.bare$/.test(posix.basename(folder));
+  return isRepository && (await follow(posix.join(record, "gitdir"))) === gitFile ? folder : undefined;
+}
+
+async function findMounts(survey: Survey, terms: Terms): Promise<MountPlan> {
+  const found = await survey.find(searchesFor(terms));
+  const folderOf = new Map<string, string>();
+  for (const { path, search } of found) {
+    if (search.effect && search.effect.access !== "read") folderOf.set(path, await survey.folderAbove(path));
+  }
+  const plan = planMounts(terms, found, folderOf);
+  if (plan.loosened.length === 0) return plan;
+  const neighbours = await survey.find(
+    plan.loosened.flatMap((folder) => searchIn(folder, ["*"], "neighbour")),
+  );
+  return planMounts(terms, [...found, ...neighbours], folderOf);
+}
+
+function shortfallsOf(survey: Survey, plan: MountPlan, { input }: Terms): string[] {
+  const unfinished = [...survey.unfinished].filter((search) => !opensAccess(search));
+  const tooMany = `There are more than ${SANDBOX_PLAN_LIMITS.searchedEntries} entries to search for protected paths`;
+  const hides = input.intent.constraints.some(
+    ({ rule }) => rule.type === "protect_paths" && rule.access.includes("read"),
+  );
+  if (unfinished.some(({ role }) => hides || role !== "protected"))
+    throw new Error(`${tooMany}, so the sandbox cannot be built. Name folders instead of globs.`);
+  return [
+    ...(unfinished.length > 0 ? [`${tooMany}, so some may not have been read-only.`] : []),
+    ...(plan.unprotected > 0
+      ? [
+          `${plan.unprotected} protected paths were not read-only, past the limit of ${SANDBOX_PLAN_LIMITS.mounts} mounts.`,
+        ]
+      : []),
+  ];
+}
+
+/** Works out the sandbox for an allowed command, from the input of its judgement and what is on the disk now. */
+export async function confine(host: WorkspaceHost, judged: JudgeInput, setting: Setting): Promise<Confined> {
+  const { roots, ownHome, workspaceCopy } = setting;
+  const { intent, agent, facts, worldModel } = judged;
+  const { workspace } = intent;
+  const worktrees = await host.findWorktrees(workspace);
+  const input = { ...judged, agent: { ...agent, roots }, facts: { ...facts, worktrees } };
+  const homes = [...new Set([ownHome, agent.home ?? ownHome])];
+  const concealed = await host.resolve(
+    [facts.remit?.dataDir ?? [], homes.flatMap((home) => REMIT_FOLDERS.map((name) => posix.join(home, name)))]
+      .flat()
+      .map((path) => ({ path, followLast: true })),
+  );
+  const sharedGitFolder = await findSharedGitFolder(host, workspace);
+  const terms: Terms = { input, roots, sharedGitFolder, concealed, onCopy: workspaceCopy !== undefined };
+
+  const [copy] = await host.resolve(workspaceCopy ? [{ path: workspaceCopy, followLast: true }] : []);
+  const substitute = copy === undefined ? undefined : { path: workspace, copy };
+  const territory = territoryOf(input);
+  const isGenerated = (path: string): boolean =>
+    worldModel.paths.generated.covers(literalReach(path), territory);
+  const survey = new Survey(host, isGenerated, substitute);
+  const plan = await findMounts(survey, terms);
+
+  const gitConfig = posix.join(sharedGitFolder ?? posix.join(workspace, ".git"), "config");
+  const network = planNetwork(terms, needsGitConfig(terms) ? await textOf(host, gitConfig) : "");
+  const { cpuSeconds, memoryBytes, diskBytes, processes } = worldModel.limits;
+  return {
+    confinement: {
+      mounts: plan.mounts,
+      carried: plan.carried,
+      concealed,
+      substitute,
+      network: network && { ...network, remit: facts.remit },
+      limits: { cpuSeconds, memoryBytes, diskBytes, processes },
+    },
+    couldChange: changeableUnder(plan, terms),
+    notes: shortfallsOf(survey, plan, terms),
+  };
+}

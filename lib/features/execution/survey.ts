@@ -1,0 +1,133 @@
+import { posix } from "node:path";
+import { isWithin } from "../../engine/effects/paths";
+import { ANY_DEPTH, splitPath, type Segment } from "../../engine/policy/matching/path-shape";
+import { nameCovers } from "../../engine/policy/matching/wildcard";
+import type { Found, Search } from "../../engine/sandbox/searches";
+import { SANDBOX_PLAN_LIMITS } from "../../engine/sandbox/terms";
+import type { Confinement } from "../../platform/sandbox/sandbox";
+import type { FolderEntry, WorkspaceHost } from "../../platform/workspace/workspace-host";
+
+/** A search on its way down, with the segments that are still to be matched. */
+interface Cursor {
+  search: Search;
+  rest: readonly Segment[];
+}
+
+function rebase(path: string, from: string, to: string): string {
+  return isWithin(path, from) ? to + path.slice(from.length) : path;
+}
+
+/** What is left to match after an entry. Guarded paths ignore case, so a name is tried in lower case too. */
+function advance(rest: readonly Segment[], name: string, mayRoam: boolean): (readonly Segment[])[] {
+  const [first, ...others] = rest;
+  if (first === undefined) return [];
+  if (first === ANY_DEPTH) return [...(mayRoam ? [rest] : []), ...advance(others, name, mayRoam)];
+  const matches =
+    typeof first === "string"
+      ? first.toLowerCase() === name.toLowerCase()
+      : nameCovers(first, name) || nameCovers(first, name.toLowerCase());
+  return matches ? [others] : [];
+}
+
+/** Finds on a host's disk what a sandbox's plan asks about. */
+export class Survey {
+  private entriesLeft: number = SANDBOX_PLAN_LIMITS.searchedEntries;
+  /** The searches that were cut short by the limit. */
+  readonly unfinished = new Set<Search>();
+
+  constructor(
+    private readonly host: WorkspaceHost,
+    private readonly isGenerated: (path: string) => boolean,
+    private readonly substitute?: Confinement["substitute"],
+  ) {}
+
+  async find(searches: readonly Search[]): Promise<Found[]> {
+    const matches: { search: Search; path: string }[] = [];
+    const starts = new Map<string, Cursor[]>();
+    for (const search of searches) {
+      const { base, segments, isGlob } = search.shape;
+      const cursor = { search, rest: segments.slice(splitPath(base).length) };
+      if (isGlob) starts.set(base, [...(starts.get(base) ?? []), cursor]);
+      else matches.push({ search, path: base });
+    }
+    // Breadth first: the loop takes up the folders that it adds.
+    const folders = [...starts];
+    for (const [folder, cursors] of folders) {
+      if (this.entriesLeft <= 0) for (const { search } of cursors) this.unfinished.add(search);
+      else folders.push(...(await this.searchFolder(folder, cursors, matches)));
+    }
+    return (await this.describe(matches)).filter(
+      ({ search: { only }, kind }) => only === undefined || only === "generated" || only === kind,
+    );
+  }
+
+  /** The nearest folder that exists above a path. */
+  async folderAbove(path: string): Promise<string> {
+    const above: string[] = [];
+    for (let at = posix.dirname(path); at !== "/"; at = posix.dirname(at)) above.push(at);
+    const kinds = await this.host.kindsOf(above.map((folder) => this.onDisk(folder)));
+    return above[kinds.indexOf("folder")] ?? "/";
+  }
+
+  private onDisk(path: string): string {
+    return this.substitute ? rebase(path, this.substitute.path, this.substitute.copy) : path;
+  }
+
+  private wants({ only }: Search, path: string, { kind }: FolderEntry): boolean {
+    if (only === "generated") return kind === "folder" && this.isGenerated(path);
+    return only === undefined || only === kind;
+  }
+
+  private async searchFolder(
+    folder: string,
+    cursors: readonly Cursor[],
+    matches: { search: Search; path: string }[],
+  ): Promise<[string, Cursor[]][]> {
+    const entries = await this.host.list(this.onDisk(folder));
+    this.entriesLeft -= entries.length;
+    const below: [string, Cursor[]][] = [];
+    for (const entry of entries) {
+      const path = posix.join(folder, entry.name);
+      const mayRoam = entry.kind === "folder" && entry.name !== ".git" && !this.isGenerated(path);
+      const onward: Cursor[] = [];
+      for (const { search, rest } of cursors) {
+        const ways = advance(
+          rest,
+          entry.name,
+          mayRoam || (search.only === "socket" && entry.kind === "folder"),
+        );
+        if (ways.some((left) => left.length === 0) && this.wants(search, path, entry)) {
+          matches.push({ search, path });
+          continue;
+        }
+        for (const left of ways) {
+          const isNew = !onward.some((one) => one.search === search && one.rest.length === left.length);
+          if (left.length > 0 && isNew) onward.push({ search, rest: left });
+        }
+      }
+      if (onward.length > 0 && (entry.kind === "folder" || entry.kind === "link")) below.push([path, onward]);
+    }
+    return below;
+  }
+
+  private async describe(matches: readonly { search: Search; path: string }[]): Promise<Found[]> {
+    const { substitute } = this;
+    const real = await this.host.resolve(
+      matches.map(({ search, path }) => ({
+        path: this.onDisk(path),
+        followLast: search.effect?.access !== "delete",
+      })),
+    );
+    const paths = real.map((path) => (substitute ? rebase(path, substitute.copy, substitute.path) : path));
+    const kinds = await this.host.kindsOf(paths.map((path) => this.onDisk(path)));
+    return matches.map(({ search, path: written }, index) => {
+      const path = paths[index] ?? written;
+      return {
+        search,
+        path,
+        linkedFrom: path === written ? undefined : written,
+        kind: kinds[index] ?? "missing",
+      };
+    });
+  }
+}

@@ -1,0 +1,31 @@
+import { closeSync, constants, openSync } from "node:fs";
+import { Socket } from "node:net";
+import path from "node:path";
+import { runProgram } from "./scratch";
+
+export interface OutputPipe {
+  /** For the command to write to. */
+  fd: number;
+  /** Call it once the command has ended, or failed to start. It resolves when all has been read. */
+  drain(): Promise<void>;
+}
+
+/** A real pipe. Node's own are sockets, on which a script's `> /dev/stderr` fails. */
+export async function openOutputPipe(folder: string, onOutput: (chunk: Buffer) => void): Promise<OutputPipe> {
+  const file = path.join(folder, "output");
+  await runProgram("mkfifo", [file]);
+  const reader = new Socket({
+    fd: openSync(file, constants.O_RDONLY | constants.O_NONBLOCK),
+    writable: false,
+  });
+  const fd = openSync(file, constants.O_WRONLY);
+  const closed = new Promise<void>((resolve) => reader.on("close", () => resolve()));
+  reader.on("data", onOutput).on("error", () => undefined);
+  return {
+    fd,
+    drain() {
+      closeSync(fd);
+      return closed;
+    },
+  };
+}
