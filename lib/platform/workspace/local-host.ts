@@ -1,13 +1,15 @@
 import { messageOf } from "../errors";
+import type { Sandbox } from "../sandbox/sandbox";
+import { kindOf, listFolder } from "./entries";
 import { deleteFile, readFile, readText, writeFile } from "./file-operations";
 import { findWorktrees } from "./find-worktrees";
 import { callHttp, resolvesToPrivate } from "./http-call";
 import { localProcesses } from "./processes";
 import { resolvePath } from "./resolve-path";
-import { runCommand } from "./run-command";
+import { runInSandbox, runUnconfined } from "./run-command";
 import type { Operation, Outcome, RunLimits, WorkspaceHost } from "./workspace-host";
 
-function perform(operation: Operation, limits: RunLimits): Promise<Outcome> {
+function perform(operation: Operation, limits: RunLimits, sandbox: Sandbox | undefined): Promise<Outcome> {
   switch (operation.type) {
     case "read":
       return readFile(operation, limits);
@@ -16,21 +18,26 @@ function perform(operation: Operation, limits: RunLimits): Promise<Outcome> {
     case "delete":
       return deleteFile(operation);
     case "command":
-      return runCommand(operation, limits);
+      return sandbox ? runInSandbox(sandbox, operation, limits) : runUnconfined(operation, limits);
     case "http":
       return callHttp(operation, limits);
   }
 }
 
 /** The machine that the server runs on. Checkpoints need a data folder, so the runtime adds them. */
-export const localHost: Omit<WorkspaceHost, "checkpoints"> = {
-  sandboxed: false,
+export const createLocalHost = (sandbox?: Sandbox): Omit<WorkspaceHost, "checkpoints"> => ({
+  sandboxed: sandbox !== undefined,
+  sandbox: sandbox?.kind,
 
   resolve: (queries) => Promise.resolve(queries.map(resolvePath)),
 
   processes: localProcesses,
 
   readText,
+
+  kindsOf: (paths) => Promise.all(paths.map(kindOf)),
+
+  list: listFolder,
 
   findWorktrees,
 
@@ -49,7 +56,7 @@ export const localHost: Omit<WorkspaceHost, "checkpoints"> = {
     limits.signal.addEventListener("abort", stopEarly);
     try {
       limits.signal.throwIfAborted();
-      return await perform(operation, { ...limits, signal: stopping.signal });
+      return await perform(operation, { ...limits, signal: stopping.signal }, sandbox);
     } catch (error) {
       return { ok: false, output: messageOf(stopping.signal.reason ?? error) };
     } finally {
@@ -57,4 +64,7 @@ export const localHost: Omit<WorkspaceHost, "checkpoints"> = {
       limits.signal.removeEventListener("abort", stopEarly);
     }
   },
-};
+});
+
+/** The same with no sandbox, for programs that only look at files or act for themselves. */
+export const localHost: Omit<WorkspaceHost, "checkpoints"> = createLocalHost();
