@@ -1,4 +1,5 @@
 import type { Place } from "../effects/effect";
+import { mergeChecks } from "../intent/check";
 import type { Constraint } from "../intent/constraint";
 import type { Behavior, StructureClaim, StructuredIntent } from "../intent/structured-intent";
 import { highestRisk, riskExceeds } from "../risk";
@@ -39,6 +40,12 @@ export function applyClaim(
   const reasons = riskExceeds(floor, rating.level) ? captured.riskReasons : rating.reasons;
   const raisedBy = from === "agent" ? "The agent" : "The requester";
 
+  // A check is something that Remit runs, so it is never a model's guess.
+  const checks =
+    from === "model" ? [] : mergeChecks(claim.checks?.map((check) => ({ ...check, origin: from })));
+  const deliverables = claim.deliverables ?? captured.deliverables;
+  const checked = new Set(checks.flatMap(({ deliverable }) => deliverable ?? []));
+
   const estimatedDuration = claim.estimatedDuration ?? captured.estimatedDuration;
   return {
     // An approver decides under this headline, so an agent cannot swap it for a milder one.
@@ -48,7 +55,8 @@ export function applyClaim(
     constraints,
     permissions,
     expectedBehavior: claim.expectedBehavior?.map(toBehavior) ?? captured.expectedBehavior,
-    deliverables: claim.deliverables ?? captured.deliverables,
+    deliverables: [...deliverables, ...[...checked].filter((name) => !deliverables.includes(name))],
+    ...(checks.length > 0 && { checks }),
     ...(estimatedDuration !== undefined && { estimatedDuration }),
     riskLevel,
     riskReasons: riskLevel === floor ? reasons : [`${raisedBy} rated it ${riskLevel}.`, ...reasons],

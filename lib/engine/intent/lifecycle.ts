@@ -22,6 +22,11 @@ export function hasEnded(status: IntentStatus): boolean {
   return ENDED_STATUSES.some((ended) => ended === status);
 }
 
+/** An intent whose checks failed stays `verifying`, and can be reported done again. */
+export function canComplete(intent: { status: IntentStatus; hasActed: boolean }): boolean {
+  return intent.status === "verifying" || canMove(intent, "verifying");
+}
+
 /** A violation can come to light after the end, so any intent that has acted can still become `violated`. */
 export function canMove(intent: { status: IntentStatus; hasActed: boolean }, to: IntentStatus): boolean {
   if (to === "violated") return intent.hasActed && intent.status !== "violated";

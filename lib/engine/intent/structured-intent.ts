@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { riskLevelSchema } from "../risk";
 import { listOf, pathSchema, sentenceSchema } from "../text";
+import { checkSchema, statedChecksSchema } from "./check";
 import { constraintSchema } from "./constraint";
 import { permissionSchema } from "./permission";
 
@@ -26,6 +27,8 @@ export const structuredIntentSchema = z.object({
   permissions: z.array(permissionSchema),
   expectedBehavior: listOf(behaviorSchema),
   deliverables: listOf(sentenceSchema),
+  /** What must hold at the close. It is left out, never empty, where there are none. */
+  checks: z.array(checkSchema).optional(),
   /** In seconds. */
   estimatedDuration: z
     .number()
@@ -65,6 +68,7 @@ export const structureClaimSchema = structuredIntentSchema
     /** For a person: `constraints` stands in for those in the request's text, and does not add to them. */
     replaceConstraints: z.boolean(),
     permissions: listOf(permissionSchema),
+    checks: statedChecksSchema,
     expectedBehavior: listOf(
       z.union(
         [sentenceSchema, behaviorSchema.partial({ activity: true })],

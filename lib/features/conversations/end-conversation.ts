@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { hasEnded } from "../../engine/intent/lifecycle";
 import type { Transaction } from "../../platform/writer/transaction";
-import { wrapUpIntent } from "../intents/end-intent";
+import { endIntent, wrapUpIntent } from "../intents/end-intent";
 import { findIntent, type Intent } from "../intents/intent-store";
 import { SYSTEM } from "../use-case/actor";
 import { handle } from "../use-case/job";
@@ -14,7 +14,7 @@ import {
   watchForSilence,
 } from "./conversation";
 
-/** Completes the conversation's intent, unless it is halted: that is for a person to close. Constraints carry on. */
+/** Completes the conversation's intent or has its checks run, unless it is halted: that is for a person to close. */
 export const endConversation = command({
   permission: "session:drive",
   input: conversationInput,
@@ -47,7 +47,14 @@ export const completeWhenSilent = handle(COMPLETE_WHEN_SILENT, (services, { inte
       const waitsForPerson = (await tx.db.approval.count({ where: { intentId, status: "pending" } })) > 0;
       if (waitsForPerson || intent.session.haltedAt) return watchForSilence(tx, intentId, tx.now);
       const reason = `The conversation was silent for ${SILENCE_MINUTES} minutes.`;
-      await wrapUpIntent(tx, intent, { actorId: SYSTEM, reason });
+      if (last.type === "verification.finished") {
+        // Nobody came back to mend what failed, and running the checks again would find the same.
+        const lapse = { actorId: SYSTEM, reason: `Its checks did not pass. ${reason}` };
+        await endIntent(tx, intent, { to: "rejected", endReason: "expired", ...lapse });
+      } else {
+        await wrapUpIntent(tx, intent, { actorId: SYSTEM, reason });
+        if (intent.status === "verifying") return watchForSilence(tx, intentId, tx.now);
+      }
     }
     await forgetCalls(tx, intent);
   }),

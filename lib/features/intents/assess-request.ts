@@ -16,6 +16,8 @@ import { RemitError } from "../../platform/errors";
 import { sha256 } from "../../platform/hashing";
 import { redactText, redactValue } from "../../platform/redaction/redact";
 import { findAgent, hostOf, isUnderRoots, realFolders, rootsOf } from "../agents/agents";
+import { assertNoSecrets } from "../checks/assert-no-secrets";
+import { REMOTE_HAS_NO_CHECKS } from "../checks/verification-view";
 import type { Actor } from "../use-case/actor";
 import { invalidField, parseInput } from "../use-case/parse-input";
 import type { Call } from "../use-case/use-case";
@@ -62,6 +64,10 @@ export async function assessRequest(
   { agent, workspace }: { agent: AgentRow; workspace: string },
 ): Promise<AssessedRequest> {
   const { source, structured: claim } = input;
+  assertNoSecrets("structured.checks", claim?.checks);
+  if (claim?.checks?.length && !hostOf(services, agent)) {
+    throw new RemitError("no_workspace_host", `${REMOTE_HAS_NO_CHECKS} Leave out structured.checks.`);
+  }
   const place = placeOf(workspace, agent);
   const request = { rawInput: redactText(input.rawInput), source, place };
   const read = await consultModels(services.extraction, request, captureRequest(request));

@@ -1,6 +1,7 @@
-import { canMove, OPEN_STATUSES } from "../../engine/intent/lifecycle";
+import { canComplete, OPEN_STATUSES } from "../../engine/intent/lifecycle";
 import type { Transaction } from "../../platform/writer/transaction";
 import { closeApproval, findPendingApprovals } from "../approvals/approval-store";
+import { startVerification } from "../checks/start-verification";
 import { refuseAction } from "../decisions/refuse-action";
 import { SYSTEM } from "../use-case/actor";
 import type { AgentScope } from "../use-case/use-case";
@@ -20,16 +21,15 @@ export async function endIntent(tx: Transaction, intent: Intent, move: Move): Pr
   }
 }
 
-/** Completes the intent. One that was never approved cannot be completed, and lapses instead. */
+/** Completes the intent, or has its checks run. One that was never approved cannot be completed, and lapses instead. */
 export async function wrapUpIntent(
   tx: Transaction,
   intent: Intent,
   by: { actorId: string; reason?: string | undefined },
 ): Promise<void> {
-  if (!canMove(intent, "verifying"))
-    return endIntent(tx, intent, { to: "rejected", endReason: "expired", ...by });
-  await moveIntent(tx, intent, { to: "verifying", ...by });
-  // Deliverables are prose, with no checks to run, so nothing keeps an intent in `verifying`.
+  if (!canComplete(intent)) return endIntent(tx, intent, { to: "rejected", endReason: "expired", ...by });
+  if (intent.status !== "verifying") await moveIntent(tx, intent, { to: "verifying", ...by });
+  if (intent.checks !== null) return startVerification(tx, intent, by.actorId);
   await endIntent(tx, intent, { to: "completed", actorId: SYSTEM });
 }
 

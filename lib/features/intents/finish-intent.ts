@@ -1,7 +1,9 @@
-import { canMove } from "../../engine/intent/lifecycle";
+import { CHECK_LIMITS } from "../../engine/intent/check";
+import { canComplete } from "../../engine/intent/lifecycle";
 import { LIMITS } from "../../engine/limits";
 import { requiredText } from "../../engine/text";
 import { RemitError } from "../../platform/errors";
+import { awaitChecks } from "../checks/await-checks";
 import { command } from "../use-case/use-case";
 import { endIntent, wrapUpIntent } from "./end-intent";
 import { findIntent } from "./intent-store";
@@ -9,6 +11,7 @@ import { intentViewSchema, respondWithIntent } from "./intent-view";
 import { illegalMove } from "./move-intent";
 import { assertMayHandleDraft, intentWithReasonInput } from "./submit-intent";
 
+/** Answers `completed`, or `verifying` if a check has failed, waits for a person or takes a while. */
 export const completeIntent = command({
   permission: "intent:finish",
   input: intentWithReasonInput,
@@ -21,11 +24,12 @@ export const completeIntent = command({
         "This agent session is halted, so only a person can complete its work.",
       );
     }
-    if (!canMove(intent, "verifying")) throw illegalMove(intent.status, "completed");
+    if (!canComplete(intent)) throw illegalMove(intent.status, "completed");
     await wrapUpIntent(tx, intent, { actorId: actor.id, reason: input.reason });
     return { id: intent.id };
   },
-  respond: respondWithIntent,
+  respond: (call, { id }) =>
+    awaitChecks(call, id, { seconds: CHECK_LIMITS.completeWaitSeconds, evenForPerson: false }),
 });
 
 /** Gives the work up as failed. */

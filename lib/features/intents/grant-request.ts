@@ -4,6 +4,7 @@ import { canonicalJson } from "../../platform/hashing";
 import type { Transaction } from "../../platform/writer/transaction";
 import type { RequestSubject } from "../approvals/subjects";
 import { recordEvent } from "../audit/record-event";
+import { freezeChecks } from "../checks/freeze-checks";
 import { RECONSIDER_HELD_ACTIONS } from "../decisions/waiters";
 import { enqueue } from "../use-case/job";
 import { changeIntent, type Intent } from "./intent-store";
@@ -59,6 +60,7 @@ export async function grantRequest(
     },
     content: { permissions },
   });
+  await freezeChecks(tx, intent, request, actorId);
   await liftConstraints(tx, intent, { constraints: request.lifts, actorId });
   if (permissions.length > 0) enqueue(tx, RECONSIDER_HELD_ACTIONS, { intentId: intent.id });
   if (request.opening) await moveIntent(tx, intent, { to: "approved", actorId });

@@ -49,6 +49,7 @@ export function placeOf(workspace: string, agent: Pick<AgentRow, "home">): Place
 type Changeable =
   | "structured"
   | "grants"
+  | "checks"
   | "revision"
   | "rawInput"
   | "source"

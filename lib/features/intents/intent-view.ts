@@ -6,6 +6,7 @@ import { permissionSchema } from "../../engine/intent/permission";
 import { intentSourceSchema, structuredIntentSchema } from "../../engine/intent/structured-intent";
 import type { Db } from "../../platform/database/client";
 import { locationSchema, modeSchema } from "../agents/agents";
+import { findLatestAttempts, toVerificationView, verificationViewSchema } from "../checks/verification-view";
 import { lookUpNames } from "../identity/names";
 import type { Call } from "../use-case/use-case";
 import { permissionKey } from "./grant-request";
@@ -46,6 +47,7 @@ export const intentViewSchema = z.object({
   approvalId: optionalText,
   /** How many requests and actions wait for a person. */
   pendingApprovals: z.number(),
+  verification: verificationViewSchema,
   createdAt: z.string(),
   approvedAt: optionalText,
   /** A person's id, `system`, or `prompt`. */
@@ -67,16 +69,21 @@ export async function toIntentViews(db: Db, intents: Intent[]): Promise<IntentVi
   );
   const pending = await db.approval.findMany({
     where: { intentId: { in: intents.map(({ id }) => id) }, status: "pending" },
-    select: { id: true, intentId: true, kind: true },
+    select: { id: true, intentId: true, kind: true, actionId: true },
   });
+  const attempts = await findLatestAttempts(db, intents);
   return intents.map((intent) => {
     const waiting = pending.filter(({ intentId }) => intentId === intent.id);
     const [approvalId] = waiting.flatMap(({ id, kind }) => (kind === "intent" ? id : [])).sort();
-    return { ...describe(intent, nameOf), approvalId, pendingApprovals: waiting.length };
+    const verification = toVerificationView(intent, attempts.get(intent.id), waiting);
+    return { ...describe(intent, nameOf), approvalId, pendingApprovals: waiting.length, verification };
   });
 }
 
-function describe(intent: Intent, nameOf: (id: string) => string): Omit<IntentView, "pendingApprovals"> {
+function describe(
+  intent: Intent,
+  nameOf: (id: string) => string,
+): Omit<IntentView, "pendingApprovals" | "verification"> {
   const { id, ref, status, hasActed, rawInput, workspace, revision, structured, grants, agent, session } =
     intent;
   const granted = new Set(grants.map(permissionKey));

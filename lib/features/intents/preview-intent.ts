@@ -3,6 +3,7 @@ import { constraintSchema } from "../../engine/intent/constraint";
 import { structuredIntentSchema } from "../../engine/intent/structured-intent";
 import { approvalRule } from "../../engine/world-model/approval-rule";
 import { query } from "../use-case/use-case";
+import { withDefaultChecks } from "../workspaces/default-checks";
 import { currentWorldModel } from "../world-model/current-world-model";
 import { assessOpeningRequest, openingRequestInput } from "./assess-request";
 import { placeOf } from "./intent-store";
@@ -48,7 +49,7 @@ export const previewIntent = query({
     const { structured, lifts } = withLifts(request, { inForce, place, fromAgent: actor.role === "agent" });
     return {
       rawInput: request.rawInput,
-      structured,
+      structured: await withDefaultChecks(services.db, structured, { ...request, agent }),
       inherited: without(inForce, structured.constraints),
       lifts,
       models: services.extraction.models.map((model) => model.name),

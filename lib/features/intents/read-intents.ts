@@ -1,9 +1,11 @@
 import { z } from "zod";
 import { intentStatusSchema } from "../../engine/intent/lifecycle";
 import { structuredIntentSchema } from "../../engine/intent/structured-intent";
+import { LIMITS } from "../../engine/limits";
 import { riskLevelSchema } from "../../engine/risk";
 import { identifierSchema } from "../../engine/text";
 import { revisionKindSchema } from "../audit/event-types";
+import { awaitChecks } from "../checks/await-checks";
 import { lookUpNames } from "../identity/names";
 import { byId, limitSchema, newestFirst, pageInput, pageOf, toPage } from "../use-case/paging";
 import { readJson } from "../use-case/stored-json";
@@ -12,12 +14,19 @@ import { sessionIdSchema } from "./assess-request";
 import { findIntent, toIntent, WITH_AGENT_AND_SESSION } from "./intent-store";
 import { intentViewSchema, respondWithIntent, toIntentViews } from "./intent-view";
 
-/** `id` may also be the intent's `ref`. */
+/** `id` may also be the intent's `ref`. With `wait`, answers once its checks are no longer running. */
 export const getIntent = query({
   permission: "intent:read",
-  input: z.object({ id: identifierSchema }),
+  input: z.object({
+    id: identifierSchema,
+    wait: z.coerce.number().min(0).max(LIMITS.waitSeconds).default(0),
+  }),
   output: intentViewSchema,
-  read: (call) => respondWithIntent(call, call.input),
+  async read(call) {
+    const { wait: seconds } = call.input;
+    const view = await respondWithIntent(call, call.input);
+    return seconds > 0 ? awaitChecks(call, view.id, { seconds, evenForPerson: true }) : view;
+  },
 });
 
 export const listIntents = query({

@@ -1,4 +1,5 @@
 import { mergeConstraints } from "../../engine/capture/constraints";
+import { CHECK_LIMITS, mergeChecks } from "../../engine/intent/check";
 import { hasEnded } from "../../engine/intent/lifecycle";
 import type { StructuredIntent } from "../../engine/intent/structured-intent";
 import { LIMITS } from "../../engine/limits";
@@ -26,7 +27,7 @@ function union<Item>(earlier: Item[], later: Item[], keyOf: (item: Item) => stri
   );
 }
 
-/** The opening request keeps its title, as "yes, go ahead" would make a poor one. */
+/** The opening request keeps its title, as "yes, go ahead" would make a poor one. Checks join once approved. */
 function extend(current: StructuredIntent, next: StructuredIntent): StructuredIntent {
   const { riskLevel, riskReasons } = riskExceeds(next.riskLevel, current.riskLevel) ? next : current;
   return {
@@ -42,6 +43,14 @@ function extend(current: StructuredIntent, next: StructuredIntent): StructuredIn
     riskLevel,
     riskReasons,
   };
+}
+
+function assertRoomForChecks(current: StructuredIntent, next: StructuredIntent): void {
+  if (!next.checks) return;
+  const stated = mergeChecks(current.checks, next.checks).filter(({ origin }) => origin !== "workspace");
+  if (stated.length > CHECK_LIMITS.checks) {
+    throw new RemitError("wrong_state", `An intent's requests state at most ${CHECK_LIMITS.checks} checks.`);
+  }
 }
 
 async function editDraft(
@@ -72,6 +81,7 @@ export async function followUp(
 ): Promise<void> {
   const { workspace } = intent;
   const { rawInput } = request;
+  assertRoomForChecks(intent.structured, request.structured);
   const inForce = intent.structured.constraints;
   const place = placeOf(workspace, intent.agent);
   const { structured, lifts } = withLifts(request, { inForce, place, fromAgent: actor.role === "agent" });

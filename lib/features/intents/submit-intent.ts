@@ -8,6 +8,7 @@ import { recordEvent } from "../audit/record-event";
 import type { Services } from "../services";
 import type { Actor } from "../use-case/actor";
 import { command } from "../use-case/use-case";
+import { withDefaultChecks } from "../workspaces/default-checks";
 import { currentWorldModel } from "../world-model/current-world-model";
 import type { AssessedRequest } from "./assess-request";
 import { changeIntent, constraintsOfSession, findIntent, placeOf, type Intent } from "./intent-store";
@@ -39,8 +40,9 @@ export async function submitDraft(
   const place = placeOf(workspace, intent.agent);
   // A draft may have been written before the agent's latest violation.
   const weighed = await weighRequest(tx, intent.structured, { agentId: intent.agentId, requesterId, place });
+  const checked = await withDefaultChecks(tx.db, weighed, intent);
   const { structured: own, lifts } = withLifts(
-    { rawInput, source: intentSourceSchema.parse(intent.source), structured: weighed },
+    { rawInput, source: intentSourceSchema.parse(intent.source), structured: checked },
     { inForce, place, fromAgent: intent.senderId === intent.agentId },
   );
   const inherited = without(inForce, own.constraints);

@@ -1,0 +1,78 @@
+import type { Action } from "../../engine/action";
+import { CHECK_LIMITS, ORIGIN_WORDS, PATTERN_FLAGS, type Check } from "../../engine/intent/check";
+import type { ActionRow } from "../../platform/database/client";
+import { matchPattern } from "../../platform/match-pattern";
+import { readVerdictEvents } from "../decisions/verdict";
+import type { Services } from "../services";
+import type { CheckResult } from "./verification";
+
+export type Failure = Required<Pick<CheckResult, "detail">> & Pick<CheckResult, "output">;
+
+/** Remit proposes it, so the description tells an approver whose idea it was. */
+export function actionOf(check: Check): Action {
+  const of = check.deliverable ? ` of “${check.deliverable}”` : "";
+  const description = `${ORIGIN_WORDS[check.origin ?? "agent"]}, as a check${of}.`;
+  switch (check.type) {
+    case "command":
+      return {
+        type: "command_execution",
+        description,
+        parameters: { command: check.command, cwd: check.cwd },
+      };
+    case "file":
+      return { type: "file_read", description, parameters: { path: check.path } };
+    case "url":
+      return { type: "api_call", description, parameters: { method: "GET", url: check.url } };
+  }
+}
+
+const withPlainLineEnds = (text: string): string => text.replaceAll("\r\n", "\n");
+
+/** The action's output is redacted and may be cut, so the file that it was allowed to read is read as text. */
+async function faultOfContent(
+  { localHost }: Services,
+  { contains, pattern }: Extract<Check, { type: "file" }>,
+  judgedPath: string | undefined,
+): Promise<string | undefined> {
+  if (contains === undefined && pattern === undefined) return undefined;
+  const found = judgedPath && (await localHost.readText(judgedPath, CHECK_LIMITS.checkedFileChars));
+  if (!found) return "There is no such file.";
+  if ("fault" in found) return `Its content cannot be checked, because ${found.fault}.`;
+  const text = withPlainLineEnds(found.text);
+  if (contains !== undefined && !text.includes(withPlainLineEnds(contains))) return "It lacks the text.";
+  if (pattern === undefined) return undefined;
+  const { patternSeconds } = CHECK_LIMITS;
+  const matches = await matchPattern(new RegExp(pattern, PATTERN_FLAGS), text, patternSeconds * 1000);
+  if (matches === undefined) return `The pattern backtracks too much to be tried in ${patternSeconds} s.`;
+  return matches ? undefined : "It does not match the pattern.";
+}
+
+const WHAT_FAILED: Record<Check["type"], string> = {
+  command: "The command did not finish.",
+  file: "The file is missing, or cannot be read.",
+  url: "The URL did not answer with success.",
+};
+
+/** For an action that was denied or has finished. Nothing means that the check passed. */
+export async function failureOf(
+  services: Services,
+  check: Check,
+  action: ActionRow,
+): Promise<Failure | undefined> {
+  const { reasons, effects } = (await readVerdictEvents(services.db, [action]))(action).content;
+  if (action.state === "denied") return { detail: `It was denied. ${reasons[0]?.message ?? ""}`.trim() };
+  if (action.resultOk !== true) {
+    const kept = await services.db.actionOutput.findUnique({ where: { actionId: action.id } });
+    return {
+      detail: action.exitCode === null ? WHAT_FAILED[check.type] : `It exited with ${action.exitCode}.`,
+      output: kept?.text.slice(-CHECK_LIMITS.shownOutputChars).toWellFormed() || undefined,
+    };
+  }
+  if (check.type !== "file") return undefined;
+  const detail = await faultOfContent(
+    services,
+    check,
+    effects.find((effect) => effect.kind === "file")?.path,
+  );
+  return detail === undefined ? undefined : { detail };
+}
