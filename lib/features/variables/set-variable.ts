@@ -8,7 +8,6 @@ import { seal } from "../../platform/sealing";
 import type { Transaction } from "../../platform/writer/transaction";
 import { recordEvent } from "../audit/record-event";
 import { findIntent, type Intent } from "../intents/intent-store";
-import { invalidField } from "../use-case/parse-input";
 import { command, type Call } from "../use-case/use-case";
 import { settingsInForce, VARIABLE_LIMITS } from "./variables";
 
@@ -21,10 +20,7 @@ const variableInput = z.object({
 const namedSchema = z.object({ name: z.string() });
 
 function toJson(value: unknown): string {
-  const json = JSON.stringify(value, (_key, member: unknown) => {
-    if (member === Infinity || member === -Infinity) throw invalidField("value", "has too large a number");
-    return member;
-  });
+  const json = JSON.stringify(value);
   if (Buffer.byteLength(json) > VARIABLE_LIMITS.valueBytes) {
     throw new RemitError("too_large", `A value is at most ${VARIABLE_LIMITS.valueBytes} bytes of JSON.`);
   }
@@ -69,9 +65,10 @@ async function set(
   return { id };
 }
 
+/** The API takes a null member for one left out, so no `value` saves null. */
 export const saveVariable = command({
   permission: "action:propose",
-  input: variableInput.extend({ value: z.unknown().refine((value) => value !== undefined, "is required") }),
+  input: variableInput.extend({ value: z.unknown().default(null) }),
   output: namedSchema,
   prepare: ({ input }) => Promise.resolve(toJson(input.value)),
   commit: (call) => set(call, call.prepared),

@@ -1,6 +1,6 @@
 // Loose, so that members which a later server adds pass through.
 import { z } from "zod";
-import type { Effect, IntentRecord, Verdict } from "./types";
+import type { Check, Effect, IntentRecord, Verdict } from "./types";
 
 const id = z.string().min(1);
 const optionalText = z.string().optional();
@@ -27,6 +27,26 @@ export const verdictSchema: z.ZodType<Verdict> = z.looseObject({
     .optional(),
 });
 
+const anyCheck = z.looseObject({ type: z.string() });
+
+const verificationSchema = z.looseObject({
+  state: z.enum(["unverified", "pending", "running", "failed", "verified"]),
+  reason: optionalText,
+  checks: z.array(
+    z.looseObject({
+      check: z.custom<Check>((check) => anyCheck.safeParse(check).success),
+      state: z.enum(["pending", "running", "passed", "failed", "skipped"]),
+      actionId: optionalText,
+      approvalId: optionalText,
+      detail: optionalText,
+      output: optionalText,
+    }),
+  ),
+});
+
+export const namedSchema = z.looseObject({ name: z.string() });
+export const variablesSchema = z.looseObject({ items: z.array(namedSchema.extend({ value: z.unknown() })) });
+
 export const intentSchema: z.ZodType<IntentRecord> = z.looseObject({
   id,
   ref: z.string(),
@@ -51,4 +71,5 @@ export const intentSchema: z.ZodType<IntentRecord> = z.looseObject({
     riskLevel,
     constraints: z.array(z.looseObject({ description: z.string() })),
   }),
+  verification: verificationSchema.optional(),
 });

@@ -1,8 +1,9 @@
-import { intentSchema, verdictSchema } from "./answers";
+import { intentSchema, namedSchema, variablesSchema, verdictSchema } from "./answers";
 import { guardTool } from "./guard";
-import { call } from "./retry";
-import type { Settings } from "./settings";
-import { toJson, type ApiRequest } from "./transport";
+import { SDK_LIMITS } from "./limits";
+import { call, retrying } from "./retry";
+import { checkedSeconds, type Settings } from "./settings";
+import { send, toJson, type ApiRequest } from "./transport";
 import type { CallOptions, Intent, IntentRecord } from "./types";
 
 export function toIntent(settings: Settings, first: IntentRecord): Intent {
@@ -26,6 +27,26 @@ export function toIntent(settings: Settings, first: IntentRecord): Intent {
     return call(settings, { method: "POST", path: "/intents/:id/actions", input, signal }, schema);
   };
 
+  const waitForChecks: Intent["waitForChecks"] = async ({
+    signal,
+    holdSeconds = settings.holdSeconds,
+  } = {}) => {
+    const deadline = performance.now() + checkedSeconds(holdSeconds, "holdSeconds") * 1000;
+    do {
+      const wait = Math.min(Math.max(0, deadline - performance.now()) / 1000, SDK_LIMITS.sdkPollSeconds);
+      const seconds = Math.ceil(wait) + settings.timeoutSeconds;
+      const request = { method: "GET", path: "/intents/:id", input: { id, wait }, seconds, signal } as const;
+      const poll = (): Promise<IntentRecord> => send(settings, request, intentSchema);
+      record = await retrying(poll, { seconds: settings.retrySeconds, signal });
+    } while (record.verification?.state === "running" && performance.now() < deadline);
+    return record;
+  };
+
+  async function setVariable(path: string, setting: object, { signal }: CallOptions = {}): Promise<void> {
+    const input = JSON.parse(toJson({ ...setting, id })) as object;
+    await call(settings, { method: "POST", path, input, signal }, namedSchema);
+  }
+
   return {
     id,
     get record() {
@@ -38,5 +59,13 @@ export function toIntent(settings: Settings, first: IntentRecord): Intent {
     refresh: (options) => update("GET", "/intents/:id", {}, options),
     complete: (options) => update("POST", "/intents/:id/complete", {}, options),
     fail: (reason, options) => update("POST", "/intents/:id/fail", { reason }, options),
+    waitForChecks,
+    saveVariable: (name, value, options) => setVariable("/intents/:id/variables", { name, value }, options),
+    removeVariable: (name, options) => setVariable("/intents/:id/variables/remove", { name }, options),
+    async variables({ signal } = {}) {
+      const request = { method: "GET", path: "/intents/:id/variables", input: { id }, signal } as const;
+      const { items } = await call(settings, request, variablesSchema);
+      return Object.fromEntries(items.map(({ name, value }) => [name, value]));
+    },
   };
 }

@@ -64,6 +64,33 @@ export interface Verdict {
   result?: Result;
 }
 
+/** Something that must hold before the intent is completed. Remit runs it, as an action of the intent. */
+export type Check = {
+  /** The deliverable that it proves. */
+  deliverable?: string;
+} & (
+  | { type: "command"; command: string; cwd?: string }
+  | { type: "file"; path: string; contains?: string; pattern?: string }
+  | { type: "url"; url: string }
+);
+
+export interface Verification {
+  /** `unverified`: there are no checks. `pending`: they have not been run. */
+  state: "unverified" | "pending" | "running" | "failed" | "verified";
+  reason?: string;
+  checks: {
+    check: Check;
+    state: "pending" | "running" | "passed" | "failed" | "skipped";
+    actionId?: string;
+    /** Set while it waits for a person. */
+    approvalId?: string;
+    /** Why it failed. */
+    detail?: string;
+    /** The end of a failed check's output. */
+    output?: string;
+  }[];
+}
+
 export interface IntentRecord {
   id: string;
   /** Such as `INT-20270104-001`. */
@@ -85,13 +112,21 @@ export interface IntentRecord {
   /** Set while one of its requests waits for a person. Work within the agent's profile goes on meanwhile. */
   approvalId?: string;
   structured: { what: string; riskLevel: RiskLevel; constraints: { description: string }[] };
+  /** A server too old to run checks leaves it out. */
+  verification?: Verification;
 }
 
 export interface IntentRequest {
   /** What the agent was asked to do, in the person's own words. */
   rawInput: string;
   /** Added to what Remit reads from `rawInput`. Each constraint is a sentence. */
-  structured?: { what?: string; why?: string; constraints?: string[]; deliverables?: string[] };
+  structured?: {
+    what?: string;
+    why?: string;
+    constraints?: string[];
+    deliverables?: string[];
+    checks?: Check[];
+  };
 }
 
 export interface NewIntent extends IntentRequest {
@@ -150,8 +185,16 @@ export interface Intent {
   /** Adds the person's next message. Its constraints apply at once; what it grants may wait for approval. */
   revise(request: IntentRequest, options?: CallOptions): Promise<IntentRecord>;
   refresh(options?: CallOptions): Promise<IntentRecord>;
+  /** Gives `completed`, or `verifying` if a check failed, is held or is still running. Mend, and call it again. */
   complete(options?: CallOptions): Promise<IntentRecord>;
+  /** Waits while the checks are running, and returns the intent as it then stands. */
+  waitForChecks(options?: HoldOptions): Promise<IntentRecord>;
   fail(reason?: string, options?: CallOptions): Promise<IntentRecord>;
+
+  /** Keeps a JSON value with the intent. A rollback puts it back as it was. */
+  saveVariable(name: string, value: unknown, options?: CallOptions): Promise<void>;
+  removeVariable(name: string, options?: CallOptions): Promise<void>;
+  variables(options?: CallOptions): Promise<Record<string, unknown>>;
 }
 
 export interface Remit {
