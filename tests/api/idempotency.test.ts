@@ -17,7 +17,7 @@ test("a request repeated at once, or after a restart, has one effect", async () 
 });
 
 test("a repeated action is held once, approved once and run once", async () => {
-  const { agent, admin, workspace } = await startInstallation();
+  const { agent, admin, workspace } = await startInstallation({ env: { REMIT_SANDBOX: "off" } });
   const { id } = await agent.open("Fix the build");
   const action = command("echo ran >> count.txt", { execute: true });
   const propose = async () => (await agent.post(`/intents/${id}/actions`, action, key("act"))).body;

@@ -2,12 +2,16 @@ import { isLoopback, parseAddress } from "../effects/hosts";
 import { bareHost } from "../policy/matching/addresses";
 import { usesCapability, type Terms } from "./terms";
 
+interface Destination {
+  host: string;
+  port: number;
+}
+
 export interface NetworkPlan {
-  destinations: { host: string; port: number }[];
+  /** They may be private addresses only if a person approved the command. */
+  destinations: (Destination & { mayBePrivate: boolean })[];
   /** Any public address may be reached on the web's ports, as registries and forges send clients to many. */
   publicWeb: boolean;
-  /** A person approved the command, so its destinations may be private addresses. */
-  mayBePrivate: boolean;
   /** Names or globs that are refused, with their subdomains. */
   forbidden: string[];
 }
@@ -20,7 +24,7 @@ const USES_REMOTES = /^git\.(?:fetch|push|force_push)$/;
 const USES_WEB = /^(?:package|forge)\./;
 
 /** The addresses of the remotes in a git configuration, where git reaches them over HTTP. */
-function remotesIn(gitConfig: string): NetworkPlan["destinations"] {
+function remotesIn(gitConfig: string): Destination[] {
   const urls = gitConfig.matchAll(/^[ \t]*(?:push)?url[ \t]*=[ \t]*"?(https?:\/\/[^\s"]+)/gim);
   return [...urls].flatMap(([, url = ""]) => {
     const { scheme, host, port } = parseAddress(url);
@@ -46,9 +50,8 @@ export function planNetwork(terms: Pick<Terms, "input">, gitConfig = ""): Networ
   const publicWeb = usesCapability(terms, USES_WEB);
   if (destinations.length === 0 && !publicWeb) return undefined;
   return {
-    destinations,
+    destinations: destinations.map((one) => ({ ...one, mayBePrivate: facts.approved === true })),
     publicWeb,
-    mayBePrivate: facts.approved === true,
     forbidden: intent.constraints.flatMap(({ rule }) =>
       rule.type === "forbid_hosts" ? rule.hosts.map(bareHost) : [],
     ),

@@ -17,8 +17,13 @@ export interface CleanOutcome extends Outcome {
   sealed?: string | undefined;
 }
 
+/** Free of what a database would refuse or cut at. */
+export function storable(text: string): string {
+  return text.replaceAll("\0", "\uFFFD").toWellFormed();
+}
+
 /**
- * Output as it may be kept: redacted, within the limit, and free of what a database would refuse or cut at.
+ * Output as it may be kept: redacted, within the limit and storable.
  * Of an action that read credentials nothing is kept, since most of those have no shape to be known by.
  */
 export function cleanOutcome(outcome: Outcome, worldModel: WorldModel, readSecret: boolean): CleanOutcome {
@@ -31,7 +36,7 @@ export function cleanOutcome(outcome: Outcome, worldModel: WorldModel, readSecre
     start.length < outcome.output.length
       ? `${text.slice(0, -MARGIN_CHARS)}\n[remit] Output was cut at ${outputBytes} characters.`
       : text;
-  return { redacted: text !== start, ...outcome, output: kept.replaceAll("\0", "\uFFFD").toWellFormed() };
+  return { redacted: text !== start, ...outcome, output: storable(kept) };
 }
 
 /** Returns false, changing nothing, if the action is not in `from`. */
@@ -50,6 +55,7 @@ export async function recordResult(
     data: { state: "finished", resultOk: ok, exitCode },
   });
   if (count === 0) return false;
+  if (from === "started") await tx.db.outputChunk.deleteMany({ where: { actionId: action.id } });
   if (output !== undefined) {
     const sealedUntil = sealed && new Date(tx.now.getTime() + EXACT_OUTPUT_HOURS * 3_600_000);
     const data = { actionId: action.id, text: output, redacted, sealed, sealedUntil };

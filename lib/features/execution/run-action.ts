@@ -7,7 +7,8 @@ import { isUnderRoots } from "../agents/agents";
 import type { Examination } from "../decisions/examine-action";
 import type { Situation } from "../decisions/situation";
 import type { Services } from "../services";
-import { confine } from "./confine";
+import { confine, type Confined } from "./confine";
+import { monitorCommand } from "./monitor-command";
 import { toOperation } from "./operation";
 
 /** An action that is on record as started. */
@@ -53,15 +54,25 @@ async function perform(services: Services, run: Run): Promise<RunOutcome> {
     return { ok: false, output: `${path} is outside the agent's roots, where the server does nothing.` };
   }
   const limits = { seconds: operation.type === "http" ? httpSeconds : commandSeconds, outputBytes, signal };
-  if (operation.type !== "command" || !host.sandboxed) {
-    if (workspaceCopy !== undefined) return { ok: false, output: "There is no sandbox to show a copy in." };
-    return host.run(operation, limits);
-  }
+  const isConfined = operation.type === "command" && host.sandboxed;
+  if (workspaceCopy !== undefined && !isConfined)
+    return { ok: false, output: "There is no sandbox to show a copy in." };
+  if (operation.type !== "command") return host.run(operation, limits);
 
   const setting = { roots, ownHome: homedir(), workspaceCopy };
-  const { confinement, couldChange, notes } = await confine(host, judgeInputOf(services, run), setting);
-  const outcome = await host.run({ ...operation, confinement }, limits);
-  return { ...outcome, output: (outcome.output ?? "") + asRemarks(notes), couldChange };
+  const {
+    confinement,
+    couldChange,
+    notes = [],
+  }: Partial<Confined> = isConfined ? await confine(host, judgeInputOf(services, run), setting) : {};
+  const {
+    ok,
+    exitCode,
+    output = "",
+  } = await monitorCommand(services, run, (onOutput) =>
+    host.run({ ...operation, confinement }, { ...limits, onOutput }),
+  );
+  return { ok, exitCode, output: output + asRemarks(notes), couldChange };
 }
 
 /** A failure is an outcome, never a rejection. */

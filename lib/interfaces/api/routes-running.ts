@@ -1,3 +1,5 @@
-import type { Route } from "./routes-shape";
+import { get, type Route } from "./routes-shape";
 
-export const RUNNING_ROUTES: readonly Route[] = [];
+export const RUNNING_ROUTES: readonly Route[] = [
+  get("/actions/:id/monitor", "getMonitor", "Follow a running command's output, and read what it used"),
+];

@@ -38,8 +38,8 @@ export async function admit(
   resolve = (host: string): Promise<LookupAddress[]> => lookup(host, { all: true }),
 ): Promise<LookupAddress[]> {
   const { host, port } = destination;
-  const isNamed = rules.destinations.some((named) => named.host === host && named.port === port);
-  if (!isNamed && !(rules.publicWeb && WEB_PORTS.includes(port)))
+  const named = rules.destinations.filter((one) => one.host === host && one.port === port);
+  if (named.length === 0 && !(rules.publicWeb && WEB_PORTS.includes(port)))
     throw new Refusal(destination, "the command was not allowed to reach it");
   if (rules.forbidden.some((name) => picomatch.isMatch(host, [name, `*.${name}`])))
     throw new Refusal(destination, "a constraint of the intent rules it out");
@@ -48,7 +48,7 @@ export async function admit(
   const isLocal = addresses.some(isThisMachine);
   if (port === rules.remit?.port && (isLocal || rules.remit.hosts.includes(host)))
     throw new Refusal(destination, "that is Remit itself");
-  if ((isLocal || addresses.some(isPrivate)) && !(isNamed && rules.mayBePrivate))
+  if ((isLocal || addresses.some(isPrivate)) && !named.some((one) => one.mayBePrivate))
     throw new Refusal(destination, "it is a private address, which nobody approved");
   return addresses;
 }

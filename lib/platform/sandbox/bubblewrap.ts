@@ -119,7 +119,7 @@ async function supervise(child: ChildProcess, { job, relay }: Launch, options: s
 
   let monitor: Monitor | undefined;
   async function follow(): Promise<void> {
-    for await (const line of createInterface(control)) {
+    for await (const line of createInterface(control).on("error", () => undefined)) {
       const pid = await firstPid;
       if (line === "started" && pid)
         monitor ??= new Monitor(`/proc/${pid}/root/proc`, relay ? 2 : 1, job.confinement.limits, stop);

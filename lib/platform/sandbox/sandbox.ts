@@ -16,11 +16,10 @@ export interface Mount {
 }
 
 export interface NetworkRules {
-  destinations: readonly { host: string; port: number }[];
+  /** With `mayBePrivate`, a person approved it, so it may be a private or loopback address. */
+  destinations: readonly { host: string; port: number; mayBePrivate: boolean }[];
   /** Any public address may be reached on ports 80 and 443. */
   publicWeb: boolean;
-  /** Whether `destinations` may be private or loopback addresses. */
-  mayBePrivate: boolean;
   /** Names or globs that are refused, with their subdomains. */
   forbidden: readonly string[];
   /** Remit's own addresses, which are refused. */

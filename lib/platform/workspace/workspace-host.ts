@@ -19,7 +19,7 @@ export type Operation =
       /** Without one, and always in a sandbox, the command gets an empty home that is removed afterwards. */
       home?: string | undefined;
       /** Required by a host that has a sandbox. */
-      confinement?: Confinement;
+      confinement?: Confinement | undefined;
     }
   | {
       type: "http";
