@@ -47,6 +47,7 @@ export function channelSettings(kind: Kind, values: FormValues): Omit<InputOf<"c
     minRisk: LEAST_RISKS.find(({ value }) => value === text("minRisk"))?.value,
     onRequest: text("occasions") !== "escalation",
     onEscalation: text("occasions") !== "request",
+    onRollback: optional("onRollback") !== undefined,
     ...(kind === "email"
       ? { addresses, toDeciders: optional("toDeciders") !== undefined }
       : { url: optional("url") }),
@@ -127,6 +128,11 @@ export function ChannelFields({
         name="occasions"
         options={OCCASIONS}
         defaultValue={onRequest && onEscalation ? "both" : onRequest ? "request" : "escalation"}
+      />
+      <Choice
+        name="onRollback"
+        label="Also tell it of rollbacks"
+        defaultChecked={channel?.onRollback ?? true}
       />
     </>
   );

@@ -12,6 +12,7 @@ function describeChannel(channel: ChannelView): string {
     teamName ?? "All agents",
     minRisk !== "low" && (minRisk === "critical" ? "Critical risk" : `From ${minRisk} risk`),
     !(onRequest && onEscalation) && (onRequest ? "No escalations" : "Escalations only"),
+    channel.onRollback && "Rollbacks",
   ]
     .filter(Boolean)
     .join(" · ");

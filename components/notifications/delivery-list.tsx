@@ -18,7 +18,7 @@ const STATUSES: Record<DeliveryView["status"] | "retrying", BadgeLook> = {
   cancelled: { label: "Cancelled", icon: Ban },
 };
 
-const OCCASIONS = { request: "New approval", escalation: "Escalation", test: "Test" };
+const OCCASIONS = { request: "New approval", escalation: "Escalation", test: "Test", rollback: "Rollback" };
 
 function Row({ delivery, mayRetry }: { delivery: DeliveryView; mayRetry: boolean }): ReactNode {
   const {
@@ -26,6 +26,7 @@ function Row({ delivery, mayRetry }: { delivery: DeliveryView; mayRetry: boolean
     status,
     occasion,
     approvalId,
+    rollbackId,
     intentRef,
     channelName,
     recipient,
@@ -33,6 +34,7 @@ function Row({ delivery, mayRetry }: { delivery: DeliveryView; mayRetry: boolean
     cause,
     nextAttemptAt,
   } = delivery;
+  const href = approvalId ? `/approvals/${approvalId}` : rollbackId && `/rollbacks/${rollbackId}`;
   return (
     <li className="flex flex-wrap items-start gap-x-3 gap-y-1.5 px-4 py-2.5 text-sm">
       <span className="flex w-22 shrink-0">
@@ -40,8 +42,8 @@ function Row({ delivery, mayRetry }: { delivery: DeliveryView; mayRetry: boolean
       </span>
       <div className="min-w-0 grow basis-full max-sm:order-1 sm:basis-0">
         <p className="wrap-anywhere">
-          {approvalId ? (
-            <Link href={`/approvals/${approvalId}`} prefetch={false} className="link font-medium">
+          {href ? (
+            <Link href={href} prefetch={false} className="link font-medium">
               {OCCASIONS[occasion]}
             </Link>
           ) : (

@@ -9,6 +9,7 @@ import { expireApproval } from "./approvals/expire-approval";
 import { getApproval, getInbox, listApprovals } from "./approvals/read-approvals";
 import { listEvents, listIntentEvents } from "./audit/list-events";
 import { verifyLog } from "./audit/verify-log";
+import { getChanges, getDiff } from "./checkpoints/read-changes";
 import { CHECK_JOBS, CHECK_USE_CASES } from "./checks/registry";
 import { confirmSignIn, getSignIn, refuseSignIn } from "./connections/confirm-sign-in";
 import { connectAgent } from "./connections/connect-agent";
@@ -57,6 +58,9 @@ import {
 } from "./notifications/read-notifications";
 import { sendMessages } from "./notifications/send-messages";
 import { retryDelivery, testChannel } from "./notifications/send-now";
+import { getRollback, listRollbacks } from "./rollback/read-rollbacks";
+import { rollBackIntent, undoRollback } from "./rollback/roll-back";
+import { runRollback } from "./rollback/run-rollback";
 import { COPY_JOBS, COPY_USE_CASES } from "./sandbox/registry";
 import { createTeam, deleteTeam, updateTeam } from "./teams/manage-teams";
 import { getTeam, listTeams } from "./teams/read-teams";
@@ -116,6 +120,12 @@ export const USE_CASES = {
   holdAction,
   reportResult,
   getShadowReport,
+  getChanges,
+  getDiff,
+  rollBackIntent,
+  listRollbacks,
+  getRollback,
+  undoRollback,
   listApprovals,
   getInbox,
   getApproval,
@@ -157,6 +167,7 @@ export const JOBS: readonly Job[] = [
   routeApproval,
   escalateApproval,
   sendMessages,
+  runRollback,
   ...RUNNING_JOBS,
   ...CHECK_JOBS,
   ...COPY_JOBS,

@@ -85,6 +85,7 @@ const channelSettings = {
   minRisk: riskLevelSchema,
   onRequest: z.boolean(),
   onEscalation: z.boolean(),
+  onRollback: z.boolean().optional(),
   toDeciders: z.boolean().optional(),
 };
 const channelNames = { name: text, addresses: z.array(text).optional() };

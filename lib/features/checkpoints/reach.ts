@@ -1,5 +1,4 @@
 import { z } from "zod";
-import type { Action } from "../../engine/action";
 import type { Effect, FileEffect } from "../../engine/effects/effect";
 import { PART } from "../../engine/effects/parts";
 import { isWithin } from "../../engine/effects/paths";
@@ -32,7 +31,11 @@ function nameOf({ path, access, recursive, glob }: FileEffect, workspace: string
 }
 
 /** Nothing for an action that only reads, or whose writes are all elsewhere. */
-export function reachOf(action: Action, effects: readonly Effect[], workspace: string): Reach | undefined {
+export function reachOf(
+  action: { type: string; parameters: object },
+  effects: readonly Effect[],
+  workspace: string,
+): Reach | undefined {
   const { tool } = action.parameters as { tool?: unknown };
   if (action.type === "other" && typeof tool === "string" && ONLY_TALKS.test(tool)) return undefined;
   const reach: Reach = { named: [] };

@@ -1,5 +1,5 @@
 import { riskExceeds, riskLevelSchema } from "../../engine/risk";
-import type { Db } from "../../platform/database/client";
+import type { ChannelRow, Db } from "../../platform/database/client";
 import type { Transaction } from "../../platform/writer/transaction";
 import type { Approval } from "../approvals/approval-store";
 import type { Services } from "../services";
@@ -29,6 +29,25 @@ async function receiversOf(
   ];
 }
 
+/** Someone whom several email channels name gets one message. */
+export async function queueForChannels(
+  services: Services,
+  tx: Transaction,
+  channels: readonly ChannelRow[],
+  about: Omit<Parameters<typeof queueDeliveries>[1], "channelId">,
+  deciderIds: readonly string[],
+): Promise<void> {
+  const told = new Set<string>();
+  const isUntold = ({ recipient }: Receiver): boolean =>
+    recipient === undefined || (!told.has(recipient) && Boolean(told.add(recipient)));
+  for (const channel of channels) {
+    const receivers = (await receiversOf(tx.db, destinationOf(services, channel), deciderIds)).filter(
+      isUntold,
+    );
+    if (receivers.length > 0) await queueDeliveries(tx, { channelId: channel.id, ...about }, receivers);
+  }
+}
+
 /** Queues a message for each channel that takes this approval. Repeating it queues nothing more. */
 export async function announce(
   services: Services,
@@ -42,17 +61,10 @@ export async function announce(
   });
   if (channels.length === 0 || (await tx.db.delivery.count({ where: { approvalId, occasion } })) > 0) return;
 
-  // Someone whom several email channels name gets one message.
-  const told = new Set<string>();
-  const isUntold = ({ recipient }: Receiver): boolean =>
-    recipient === undefined || (!told.has(recipient) && Boolean(told.add(recipient)));
-  for (const channel of channels) {
-    const takesIt = occasion === "request" ? channel.onRequest : channel.onEscalation || isAlsoNew;
-    if (!takesIt || riskExceeds(riskLevelSchema.parse(channel.minRisk), riskLevel)) continue;
-    const receivers = (await receiversOf(tx.db, destinationOf(services, channel), deciderIds)).filter(
-      isUntold,
-    );
-    if (receivers.length > 0)
-      await queueDeliveries(tx, { channelId: channel.id, occasion, approvalId }, receivers);
-  }
+  const takers = channels.filter(
+    ({ onRequest, onEscalation, minRisk }) =>
+      (occasion === "request" ? onRequest : onEscalation || isAlsoNew) &&
+      !riskExceeds(riskLevelSchema.parse(minRisk), riskLevel),
+  );
+  await queueForChannels(services, tx, takers, { occasion, approvalId }, deciderIds);
 }

@@ -16,6 +16,7 @@ export const channelViewSchema = z.object({
   minRisk: riskLevelSchema,
   onRequest: z.boolean(),
   onEscalation: z.boolean(),
+  onRollback: z.boolean(),
   addresses: z.array(z.string()).optional(),
   toDeciders: z.boolean().optional(),
   disabled: z.boolean(),
@@ -47,6 +48,7 @@ export async function toChannelViews(services: Services, channels: ChannelRow[])
       minRisk: riskLevelSchema.parse(channel.minRisk),
       onRequest,
       onEscalation,
+      onRollback: channel.onRollback ?? false,
       ...(destination.kind === "email" && {
         addresses: destination.addresses,
         toDeciders: destination.toDeciders,

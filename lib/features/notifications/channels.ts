@@ -47,6 +47,7 @@ export function describeForLog(channel: ChannelRow, destination: Destination): E
       minRisk: riskLevelSchema.parse(channel.minRisk),
       onRequest,
       onEscalation,
+      onRollback: channel.onRollback ?? undefined,
       toDeciders: email?.toDeciders,
     },
     content: { name, addresses: email?.addresses },

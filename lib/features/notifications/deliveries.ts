@@ -7,7 +7,7 @@ import { NOTIFICATION_LIMITS } from "./limits";
 
 const HOUR_MS = 3_600_000;
 
-export const occasionSchema = z.enum(["request", "escalation", "test"]);
+export const occasionSchema = z.enum(["request", "escalation", "test", "rollback"]);
 export type Occasion = z.infer<typeof occasionSchema>;
 
 export const deliveryStatusSchema = z.enum(["pending", "sent", "failed", "cancelled"]);
@@ -32,7 +32,7 @@ export interface Receiver {
 /** Each receiver gets a message of its own, so that one bad address fails alone. */
 export async function queueDeliveries(
   tx: Transaction,
-  about: { channelId: string; occasion: Occasion; approvalId?: string },
+  about: { channelId: string; occasion: Occasion; approvalId?: string; rollbackId?: string },
   receivers: readonly Receiver[],
 ): Promise<void> {
   const due = { status: "pending", nextAttemptAt: tx.now, createdAt: tx.now };

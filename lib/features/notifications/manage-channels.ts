@@ -23,12 +23,14 @@ const withSecretSchema = channelViewSchema.extend({ secret: z.string().optional(
 function assertTakesSomething({
   onRequest,
   onEscalation,
+  onRollback,
 }: {
   onRequest: boolean;
   onEscalation: boolean;
+  onRollback?: boolean | null;
 }): void {
-  if (!onRequest && !onEscalation)
-    throw invalidField("onRequest", "must be on, unless the channel takes escalations");
+  if (!onRequest && !onEscalation && onRollback !== true)
+    throw invalidField("onRequest", "must be on, unless the channel takes escalations or rollbacks");
 }
 
 export const createChannel = command({
@@ -40,6 +42,7 @@ export const createChannel = command({
     minRisk: riskLevelSchema.default("low"),
     onRequest: z.boolean().default(true),
     onEscalation: z.boolean().default(true),
+    onRollback: z.boolean().default(false),
   }),
   output: withSecretSchema,
   async commit({ services, tx, actor, input }) {
@@ -71,6 +74,7 @@ export const updateChannel = command({
     minRisk: riskLevelSchema.optional(),
     onRequest: z.boolean().optional(),
     onEscalation: z.boolean().optional(),
+    onRollback: z.boolean().optional(),
     disabled: z.boolean().optional(),
   }),
   output: channelViewSchema,

@@ -12,7 +12,7 @@ export interface Detail {
 
 /** What every kind of channel says. Outside `details`, it holds nothing that anyone typed. */
 export interface Message {
-  type: "approval.requested" | "approval.escalated" | "channel.tested";
+  type: "approval.requested" | "approval.escalated" | "channel.tested" | "rollback.finished";
   headline: string;
   link: { url: string; label: string };
   details: Detail[];
@@ -28,6 +28,17 @@ export interface Message {
     actionId: string | null;
     expiresAt: string;
     escalationCause: string | null;
+  };
+  rollback?: {
+    id: string;
+    intentId: string;
+    intentRef: string;
+    agentId: string;
+    undoesId: string | null;
+    restored: number;
+    conflicts: number;
+    irreversible: number;
+    verified: boolean;
   };
 }
 
@@ -69,7 +80,7 @@ function describeSubject(subject: Subject): { noun: string; lines: Lines } {
   }
 }
 
-function toDetails(lines: Lines): Detail[] {
+export function toDetails(lines: Lines): Detail[] {
   return Object.entries(lines).flatMap(([label, text]) =>
     text?.trim() ? [{ label, text: inertText(text) }] : [],
   );

@@ -22,8 +22,15 @@ export function slackPayload(message: Message): object {
 }
 
 /** In the shape that Standard Webhooks recommends. Receivers depend on it: add members, and change none. */
-export function webhookPayload({ type, headline, link, details, approval }: Message, time: Date): object {
-  return { type, timestamp: time.toISOString(), data: { headline, url: link.url, details, approval } };
+export function webhookPayload(
+  { type, headline, link, details, approval, rollback }: Message,
+  time: Date,
+): object {
+  return {
+    type,
+    timestamp: time.toISOString(),
+    data: { headline, url: link.url, details, approval, rollback },
+  };
 }
 
 /** The link stands before anything that an agent wrote. */

@@ -14,8 +14,9 @@ export type RollbackRequest = z.infer<typeof rollbackRequestSchema>;
 
 /** One path, from what it holds to what it is to hold. */
 export const stepSchema = pathChangeSchema.extend({
-  status: z.enum(["planned", "restored", "conflict", "left_out", "failed"]),
-  /** Why it is a conflict, or failed. It completes "… because". */
+  /** `stays`: a folder that is not empty, or something that the store has no copy of. */
+  status: z.enum(["planned", "restored", "conflict", "left_out", "stays", "failed"]),
+  /** Why it is not restored. It completes "… because". */
   cause: z.string().optional(),
   /** Some of what it undoes was only observed, and may be a person's work. */
   observed: z.boolean(),
@@ -52,12 +53,24 @@ export const planSchema = z.object({
   processes: z.array(processSchema.extend({ status: z.enum(["planned", "ended", "failed"]) })),
   variables: z.array(z.string()),
   irreversible: z.array(irreversibleSchema),
+  /** How many of the actions have no result, and so no record of what they changed. */
+  unreported: z.number(),
   /** The `seq` after which saved variables are undone. */
   sinceSeq: z.number(),
   /** Why it could not be carried out at all. */
   fault: z.string().optional(),
 });
 export type Plan = z.infer<typeof planSchema>;
+
+export const EMPTY_PLAN: Plan = {
+  changes: [],
+  compensations: [],
+  processes: [],
+  variables: [],
+  irreversible: [],
+  unreported: 0,
+  sinceSeq: 0,
+};
 
 export function planOf({ plan }: Pick<RollbackRow, "plan">): Plan | undefined {
   return plan === null ? undefined : readJson(planSchema, plan);

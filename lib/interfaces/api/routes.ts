@@ -63,6 +63,13 @@ export const ROUTES: readonly Route[] = [
   get("/shadow", "getShadowReport", "What shadow mode let through, by rule"),
   post("/actions/:id/result", "reportResult", "Report the result of an allowed action"),
 
+  get("/actions/:id/changes", "getChanges", "List what really changed during an action"),
+  get("/intents/:id/diff", "getDiff", "Read the diff of a recorded change"),
+  post("/intents/:id/rollback", "rollBackIntent", "Undo an intent's work, or preview that"),
+  get("/intents/:id/rollbacks", "listRollbacks", "List an intent's rollbacks, newest first"),
+  get("/rollbacks/:id", "getRollback", "Read a rollback's report"),
+  post("/rollbacks/:id/undo", "undoRollback", "Undo a rollback, or preview that"),
+
   get("/approvals", "listApprovals", "List approvals, newest first"),
   get("/inbox", "getInbox", "List the most urgent pending approvals"),
   get("/approvals/:id", "getApproval", "Read an approval"),

@@ -1,0 +1,49 @@
+import type { CapabilityName } from "../effects/capabilities";
+import type { CapabilityEffect, Effect } from "../effects/effect";
+import { PART } from "../effects/parts";
+import { isWithin } from "../effects/paths";
+import { onlyReads } from "./capability-traits";
+
+/** What a rollback has to work with, for one action. */
+export interface Means {
+  workspace: string;
+  /** Its checkpoint saw something change. */
+  sawChange: boolean;
+  /** A registered database was dumped, or a SQLite one was seen to change. */
+  hasDatabase: boolean;
+  hasCompensation: boolean;
+  isScratch: (path: string) => boolean;
+}
+
+const WITHIN_WORKSPACE = new Set<string>([
+  "git.commit",
+  "git.local",
+  "git.skip_hooks",
+  "package.install",
+] satisfies CapabilityName[]);
+const STASHES: readonly string[] = [PART.oneStash, PART.allStashes];
+
+function lasts({ name, parts = [] }: CapabilityEffect, { sawChange, hasDatabase }: Means): boolean {
+  if (onlyReads(name) || WITHIN_WORKSPACE.has(name) || name === "remit.control") return false;
+  if (name === "git.discard" || name === "git.rewrite")
+    return !sawChange || parts.some((part) => STASHES.includes(part));
+  return !(name.startsWith("database.") && hasDatabase);
+}
+
+/** Those of an action's effects that no rollback takes back. */
+export function lastingEffects(effects: readonly Effect[], means: Means): Effect[] {
+  return effects.filter((effect) => {
+    switch (effect.kind) {
+      case "file":
+        return (
+          effect.access !== "read" && !isWithin(effect.path, means.workspace) && !means.isScratch(effect.path)
+        );
+      case "network":
+        return effect.access === "write" && !means.hasCompensation;
+      case "capability":
+        return lasts(effect, means);
+      case "unknown":
+        return false;
+    }
+  });
+}

@@ -1,0 +1,169 @@
+import type { Found } from "../../platform/checkpoints/checkpoints";
+import type { CheckpointRow, RollbackRow } from "../../platform/database/client";
+import { notFound, RemitError } from "../../platform/errors";
+import { currentDumps } from "../checkpoints/database-dumps";
+import { CHECKPOINT_LIMITS } from "../checkpoints/limits";
+import { changesOf, hasExpired } from "../checkpoints/stored-checkpoint";
+import { storeLimits } from "../checkpoints/take-checkpoint";
+import type { Site } from "../decisions/site";
+import type { Services } from "../services";
+import { variablesSetSince } from "../variables/undo-variables";
+import { currentWorldModel } from "../world-model/current-world-model";
+import { findCompensation, unmadeCompensations, type Compensation } from "./compensations";
+import { irreversibleOf, lostPaths } from "./irreversible";
+import { pastActions } from "./past-actions";
+import { ancestorsOf, planSteps, type Undoable } from "./plan-steps";
+import { reportOf, type Irreversible, type Plan, type RollbackRequest, type Step } from "./stored-rollback";
+import { findUndone, recordedChanges, unreportedChanges } from "./undoable-changes";
+
+/** The actions that a rollback is about, and all that it does for them besides restoring paths. */
+export interface Extent extends Pick<Plan, "sinceSeq" | "irreversible" | "processes"> {
+  checkpoints: CheckpointRow[];
+  /** Newest first. */
+  compensations: Compensation[];
+}
+
+/** The `seq` of the verdict by which the action went ahead, or was stopped. */
+export async function seqOfAction(
+  { db }: Services,
+  intentId: string,
+  actionId: string | undefined,
+): Promise<number> {
+  if (actionId === undefined) return 0;
+  const action = await db.action.findFirst({ where: { id: actionId, intentId } });
+  if (!action) throw notFound("action in this intent");
+  return Number(action.verdictSeq);
+}
+
+export async function findExtent(
+  services: Services,
+  site: Site,
+  request: RollbackRequest,
+  rollbackId?: string,
+): Promise<Extent> {
+  const { db, localHost } = services;
+  const { intentId, workspace } = site;
+  const sinceSeq = await seqOfAction(services, intentId, request.toActionId);
+  const worldModel = await currentWorldModel(services, db);
+  const rows = await db.checkpoint.findMany({ where: { workspace, intentId } });
+  const byAction = new Map(rows.map((row) => [row.actionId, row]));
+  const [checkpoints, compensations, irreversible]: [CheckpointRow[], Compensation[], Irreversible[]] = [
+    [],
+    [],
+    [],
+  ];
+
+  for await (const action of pastActions(db, intentId, sinceSeq)) {
+    const { purpose } = action.verdict.facts;
+    if (purpose === "compensation") continue;
+    const checkpoint = byAction.get(action.row.id);
+    if (checkpoint && !hasExpired(checkpoint)) checkpoints.push(checkpoint);
+    const compensation = await findCompensation(services, action, rollbackId);
+    if (typeof compensation === "object") compensations.unshift(compensation);
+    irreversible.push(
+      ...irreversibleOf(action, {
+        site,
+        worldModel,
+        checkpoint,
+        hasCompensation: compensation !== undefined,
+      }),
+    );
+  }
+  // Which program started a process is only inferred, so none is ended unless a person asks.
+  const started = request.attributedOnly ? [] : checkpoints.flatMap((row) => changesOf(row)?.processes ?? []);
+  const leftOut = new Set(request.leaveOut);
+  const running = await localHost.processes.stillRunning(started);
+  const processes = running
+    .filter(({ pid }) => !leftOut.has(`process:${pid}`))
+    .map((each) => ({ ...each, status: "planned" as const }));
+  checkpoints.sort((one, other) => Number(one.startsAt - other.startsAt));
+  return { sinceSeq, checkpoints, compensations, irreversible, processes };
+}
+
+async function stepsFor(
+  services: Services,
+  { workspace }: Site,
+  changes: Undoable[],
+  leaveOut?: string[],
+): Promise<Step[]> {
+  if (changes.length === 0) return [];
+  const limits = await storeLimits(services);
+  const ofFiles = changes.filter(({ database }) => database === undefined);
+  const paths = [...new Set(ofFiles.flatMap(({ path }) => [path, ...ancestorsOf(path)]))];
+  const entries = await services.localHost.checkpoints.inspect({ workspace, limits }, paths);
+  const found = new Map<string, Found>(paths.map((path, index) => [path, entries[index] ?? null]));
+
+  const databases = changes.flatMap(({ path, database }) => (database === undefined ? [] : path));
+  for (const [path, { entry }] of await currentDumps(services, workspace, databases, limits))
+    found.set(path, entry);
+  return planSteps(changes, found, leaveOut);
+}
+
+export async function planRollback(
+  services: Services,
+  site: Site,
+  request: RollbackRequest,
+  extent: Extent,
+): Promise<Plan> {
+  const { checkpoints, compensations, processes, sinceSeq } = extent;
+  const isUndone = await findUndone(services.db, site.intentId);
+  const unreported = checkpoints.filter(({ changes }) => changes === null);
+  const changes = checkpoints.flatMap(recordedChanges);
+  for (const row of request.includeUnreported ? unreported : [])
+    changes.push(...(await unreportedChanges(services, row, checkpoints)));
+  const wanted = changes.filter(
+    (change) => !isUndone(change) && (change.attributed || !request.attributedOnly),
+  );
+
+  const steps = await stepsFor(services, site, wanted, request.leaveOut);
+  const irreversible = [...extent.irreversible, ...unmadeCompensations(compensations), ...lostPaths(steps)];
+  return {
+    changes: steps,
+    compensations: compensations.map(({ actionId, description, status, madeAs }) => ({
+      actionId,
+      description,
+      status,
+      madeAs,
+    })),
+    processes,
+    variables: await variablesSetSince(services.db, site.intentId, sinceSeq),
+    irreversible: irreversible.slice(0, CHECKPOINT_LIMITS.listedChanges),
+    unreported: unreported.length,
+    sinceSeq,
+  };
+}
+
+/** A rollback's steps are its own checkpoint: undoing it is rolling those back. */
+export async function planUndo(
+  services: Services,
+  site: Site,
+  rollback: RollbackRow,
+  request: RollbackRequest,
+): Promise<Plan> {
+  const report = reportOf(rollback);
+  if (!report) throw new RemitError("wrong_state", "This rollback has not finished.");
+  const made = report.changes.filter(({ status }) => status === "restored");
+  const changes = made.map(({ observed, ...step }) => ({
+    ...step,
+    attributed: !observed,
+    startsAt: 0,
+    endsAt: 0,
+  }));
+  const irreversible = [
+    ...report.compensations
+      .filter(({ status }) => status === "done")
+      .map(({ description }) => `The compensation to ${description} stands.`),
+    ...report.processes
+      .filter(({ status }) => status === "ended")
+      .map(({ name, pid }) => `The process ${name} (${pid}) is not started again.`),
+  ];
+  return {
+    changes: await stepsFor(services, site, changes, request.leaveOut),
+    compensations: [],
+    processes: [],
+    variables: report.variables,
+    irreversible: irreversible.map((description) => ({ description })),
+    unreported: 0,
+    sinceSeq: report.sinceSeq,
+  };
+}

@@ -1,0 +1,127 @@
+import { z } from "zod";
+import { LIMITS } from "../../engine/limits";
+import { identifierSchema, reasonSchema } from "../../engine/text";
+import type { Db, RollbackRow } from "../../platform/database/client";
+import { RemitError } from "../../platform/errors";
+import { CHECKPOINT_LIMITS } from "../checkpoints/limits";
+import { findSite, type Site } from "../decisions/site";
+import { invalidField } from "../use-case/parse-input";
+import { command, type AgentScope, type Call } from "../use-case/use-case";
+import { findExtent, planRollback, planUndo, seqOfAction } from "./plan-rollback";
+import { ancestorsOf } from "./plan-steps";
+import { awaitRollback, findRollback } from "./read-rollbacks";
+import { hashOfPreview, rollbackViewSchema, viewPreview } from "./rollback-view";
+import { startRollback } from "./start-rollback";
+import { rollbackRequestSchema, type Plan, type RollbackRequest } from "./stored-rollback";
+
+// Strict, since with a mistyped `preview` or `leaveOut` the rollback would go ahead and do more than was meant.
+const choices = z.strictObject({
+  id: identifierSchema,
+  /** Says what would happen, and changes nothing. */
+  preview: z.boolean().default(false),
+  /** Paths as the preview gives them, each with all below it, and `process:` with an id. */
+  leaveOut: z.array(z.string().min(1).max(LIMITS.pathChars)).max(CHECKPOINT_LIMITS.listedChanges).optional(),
+  previewHash: identifierSchema.optional(),
+  reason: reasonSchema.optional(),
+});
+type Choices = z.output<typeof choices>;
+
+/** Refuses a choice that was made on another picture than the present one. */
+async function checkChoices(
+  { preview, previewHash, leaveOut = [] }: Choices,
+  planWhole: () => Promise<Plan>,
+): Promise<void> {
+  if (leaveOut.length === 0 && (preview || previewHash === undefined)) return;
+  const plan = await planWhole();
+  if (!preview && previewHash !== undefined && previewHash !== hashOfPreview(plan))
+    throw new RemitError(
+      "stale_approval",
+      "There is now something else to undo than the preview showed. Preview it again.",
+    );
+  const known = new Set([
+    ...plan.changes.flatMap(({ path }) => [path, ...ancestorsOf(path)]),
+    ...plan.processes.map(({ pid }) => `process:${pid}`),
+  ]);
+  const unknown = leaveOut.findIndex((path) => !known.has(path));
+  if (unknown >= 0)
+    throw invalidField(`leaveOut.${unknown}`, "must be a path that the preview lists, or a folder above one");
+}
+
+async function findLocalSite({ services, agents }: Call<unknown>, intentId: string): Promise<Site> {
+  const site = await findSite(services, agents, intentId);
+  if (site.location === "local") return site;
+  throw new RemitError(
+    "no_workspace_host",
+    "This agent is remote, so Remit has no checkpoint of its workspace to roll back to.",
+  );
+}
+
+async function planFor(call: Call<{ id: string }>, request: RollbackRequest): Promise<Plan> {
+  const site = await findLocalSite(call, call.input.id);
+  return planRollback(call.services, site, request, await findExtent(call.services, site, request));
+}
+
+/** Restores what the intent changed. Paths that a person has changed since are left alone. */
+export const rollBackIntent = command({
+  permission: "intent:rollback",
+  input: choices.extend({
+    /** Undoes this action and all after it. */
+    toActionId: identifierSchema.optional(),
+    /** Leaves out every change that was only observed. */
+    attributedOnly: z.boolean().optional(),
+    /** Also undoes whatever has changed since the checkpoints of actions that never reported a result. */
+    includeUnreported: z.boolean().optional(),
+  }),
+  output: rollbackViewSchema,
+  async prepare(call) {
+    const { intentId } = await findLocalSite(call, call.input.id);
+    const request = rollbackRequestSchema.parse(call.input);
+    await seqOfAction(call.services, intentId, request.toActionId);
+    await checkChoices(call.input, () => planFor(call, { ...request, leaveOut: [] }));
+    return { intentId, request };
+  },
+  commit: async ({ tx, actor, input, prepared: { intentId, request } }) =>
+    input.preview
+      ? { id: intentId }
+      : startRollback(tx, { id: intentId }, { actorId: actor.id, request, reason: input.reason }),
+  respond: async (call, { id }) =>
+    call.input.preview ? viewPreview(await planFor(call, call.input)) : awaitRollback(call, id),
+});
+
+async function findUndoable(db: Db, agents: AgentScope, id: string): Promise<RollbackRow> {
+  const rollback = await findRollback(db, agents, id);
+  const isUndone = (await db.rollback.count({ where: { undoesId: id } })) > 0;
+  const obstacle = [
+    !rollback.finishedAt && "This rollback has not finished.",
+    rollback.undoesId !== null && "This one undid a rollback. To undo the work again, roll the intent back.",
+    isUndone && "This rollback has been undone already.",
+    rollback.expiredAt && "This rollback's checkpoint has expired.",
+  ].find(Boolean);
+  if (obstacle) throw new RemitError("wrong_state", obstacle);
+  return rollback;
+}
+
+async function planUndoFor(call: Call<Choices>, request: RollbackRequest): Promise<Plan> {
+  const rollback = await findUndoable(call.services.db, call.agents, call.input.id);
+  return planUndo(call.services, await findLocalSite(call, rollback.intentId), rollback, request);
+}
+
+/** Puts back what a rollback took away, but for paths that have changed since. */
+export const undoRollback = command({
+  permission: "intent:rollback",
+  input: choices,
+  output: rollbackViewSchema,
+  prepare: (call) => checkChoices(call.input, () => planUndoFor(call, {})),
+  async commit({ tx, actor, agents, input: { id, preview, leaveOut, reason } }) {
+    const { intentId } = await findUndoable(tx.db, agents, id);
+    return preview
+      ? { id }
+      : startRollback(
+          tx,
+          { id: intentId },
+          { actorId: actor.id, request: { leaveOut }, undoesId: id, reason },
+        );
+  },
+  respond: async (call, { id }) =>
+    call.input.preview ? viewPreview(await planUndoFor(call, call.input)) : awaitRollback(call, id),
+});
