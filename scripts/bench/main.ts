@@ -2,6 +2,7 @@
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
+import { benchCheckpoints } from "./checkpoints";
 import { benchEngine } from "./engine";
 import { benchHook } from "./hook";
 import { benchThroughput } from "./throughput";
@@ -11,6 +12,7 @@ const BENCHMARKS = new Map([
   ["throughput", benchThroughput],
   ["engine", benchEngine],
   ["hook", benchHook],
+  ["checkpoints", benchCheckpoints],
 ]);
 
 const named = process.argv.slice(2);

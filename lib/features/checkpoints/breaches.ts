@@ -2,7 +2,7 @@ import type { FileEffect } from "../../engine/effects/effect";
 import { judge } from "../../engine/policy/judge";
 import type { Reason } from "../../engine/policy/judgement";
 import { literalReach } from "../../engine/policy/matching/path-shape";
-import { isGitState, type PathChange } from "../../platform/checkpoints/entry";
+import { isGitState, type Entry, type PathChange } from "../../platform/checkpoints/entry";
 import type { Site } from "../decisions/site";
 import type { Situation } from "../decisions/situation";
 
@@ -22,9 +22,10 @@ function isBreach({ rule, decision }: Reason): boolean {
 
 /** A folder is only where its files are, and git's state is judged by what the action was allowed to do. */
 function isJudged(change: PathChange): boolean {
-  return (
-    !isGitState(change) && [change.before, change.after].some((entry) => entry && entry.kind !== "folder")
-  );
+  const isFolder = (entry: Entry): boolean =>
+    entry.kind === "folder" ||
+    (entry.kind === "unkept" && entry.cause === "repository" && change.before === null);
+  return !isGitState(change) && [change.before, change.after].some((entry) => entry && !isFolder(entry));
 }
 
 /**

@@ -11,7 +11,7 @@ import type { Services } from "../services";
 import { SYSTEM } from "../use-case/actor";
 import { currentWorldModel } from "../world-model/current-world-model";
 import { predictedBy } from "./attribute";
-import { findBreaches } from "./breaches";
+import { findBreaches, type Breach } from "./breaches";
 import type { Reach } from "./reach";
 import type { RecordedChange } from "./stored-checkpoint";
 
@@ -35,16 +35,20 @@ export async function markBreaches(
   const judged = new Set(
     content.effects.map((effect) => effect.kind === "file" && `${effect.access} ${effect.path}`),
   );
-  const wasAllowed = (change: RecordedChange): boolean =>
+  // What git brings in is the repository's history, not the agent's writing.
+  if (reach.git && content.effects.every(({ kind }) => kind !== "unknown")) return changes;
+  const wasAllowed = ({ change, rule }: Breach<RecordedChange>): boolean =>
     judged.has(`${change.after ? "write" : "delete"} ${site.workspace}/${change.path}`) ||
-    (facts.approvalId !== undefined && isPredicted(change));
+    (isPredicted(change) && (facts.approvalId !== undefined || !rule.startsWith("constraint.")));
 
-  const reasons = new Map(breaches.map(({ change, message }) => [change, message]));
+  const reasons = new Map(
+    breaches.filter((breach) => !wasAllowed(breach)).map(({ change, message }) => [change, message]),
+  );
   return changes.map((change) => {
     const breach = reasons
       .get(change)
       ?.replace(/^This would (write|delete)/, change.after ? "It wrote" : "It deleted");
-    return breach === undefined || wasAllowed(change) ? change : { ...change, breach };
+    return breach === undefined ? change : { ...change, breach };
   });
 }
 

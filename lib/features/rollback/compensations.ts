@@ -100,7 +100,7 @@ export async function compensate(
     await voteFor(services, tx, { verdict, examination, original, actorId });
     return verdict.id;
   });
-  await untilServerIsDone(services, site.intentId, { id: madeAs });
+  await untilServerIsDone(services, site.intentId, madeAs);
   return { ...compensation, madeAs, status: await statusOf(services, madeAs) };
 }
 

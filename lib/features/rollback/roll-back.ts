@@ -5,6 +5,7 @@ import type { Db, RollbackRow } from "../../platform/database/client";
 import { RemitError } from "../../platform/errors";
 import { CHECKPOINT_LIMITS } from "../checkpoints/limits";
 import { findSite, type Site } from "../decisions/site";
+import { findIntent } from "../intents/intent-store";
 import { invalidField } from "../use-case/parse-input";
 import { command, type AgentScope, type Call } from "../use-case/use-case";
 import { findExtent, planRollback, planUndo, seqOfAction } from "./plan-rollback";
@@ -77,6 +78,9 @@ export const rollBackIntent = command({
     const { intentId } = await findLocalSite(call, call.input.id);
     const request = rollbackRequestSchema.parse(call.input);
     await seqOfAction(call.services, intentId, request.toActionId);
+    // One that a violation began may be under way.
+    const { rollbackId } = await findIntent(call.services.db, {}, intentId);
+    if (rollbackId !== null) await awaitRollback(call, rollbackId);
     await checkChoices(call.input, () => planFor(call, { ...request, leaveOut: [] }));
     return { intentId, request };
   },

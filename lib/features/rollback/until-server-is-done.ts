@@ -6,14 +6,14 @@ const LOOK_AGAIN_MS = 1000;
 export async function untilServerIsDone(
   services: Services,
   intentId: string,
-  which: { id?: string } = {},
+  actionId?: string,
 ): Promise<void> {
   const { db, events, stopping } = services;
+  // Actions have no index by intent, but their ids sort by time.
+  const id = actionId ?? { gt: intentId };
   const watch = events.watch([intentId]);
   try {
-    while (
-      (await db.action.count({ where: { ...which, intentId, state: { in: ["queued", "started"] } } })) > 0
-    ) {
+    while ((await db.action.count({ where: { id, intentId, state: { in: ["queued", "started"] } } })) > 0) {
       stopping.throwIfAborted();
       await watch.nextChange(LOOK_AGAIN_MS, stopping);
     }

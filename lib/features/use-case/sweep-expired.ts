@@ -17,5 +17,8 @@ export async function sweepExpired(services: Services): Promise<void> {
     await sweepDeliveries(tx);
     await db.counter.deleteMany({ where: { expiresAt: { lt: now } } });
   });
-  await expireOldCheckpoints(services);
+  // A damaged store refuses the changes that need it, but must not keep the server from starting.
+  await expireOldCheckpoints(services).catch((error: unknown) =>
+    services.logger.error("Old checkpoints could not be dropped", error),
+  );
 }

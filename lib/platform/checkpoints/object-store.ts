@@ -108,7 +108,12 @@ export class ObjectStore {
     this.atomically(() => {
       for (const hash of hashes) if (!wanted.has(hash)) this.statements.drop.run([hash]);
     });
-    this.sqlite.prepare("PRAGMA incremental_vacuum").raw().all();
+    // libsql takes one step of a statement that gives no columns, and each step frees one page.
+    const freePages = this.sqlite.prepare("PRAGMA freelist_count").raw();
+    this.atomically(() => {
+      for (let [left] = freePages.get([]) as [number]; left > 0; left--)
+        this.sqlite.exec("PRAGMA incremental_vacuum(1)");
+    });
     this.sqlite.exec("PRAGMA wal_checkpoint(TRUNCATE)");
   }
 
