@@ -3,6 +3,7 @@
 import { useRouter } from "next/navigation";
 import { useState, type ReactNode } from "react";
 import { createIntent, reviseIntent, submitIntent } from "@/app/actions/intents";
+import { CheckFields } from "@/components/checks/check-fields";
 import { Input, Select, Textarea } from "@/components/ui/field";
 import { Form, FormProblem, Submit, type Outcome } from "@/components/ui/form";
 import { namedOptions } from "@/components/ui/options";
@@ -116,6 +117,12 @@ export function CaptureForm({ agents, initial, draft }: Props): ReactNode {
           value={request.workspace}
           onChange={({ target }) => update({ workspace: target.value })}
           hint={!fixed && `A folder within ${rootsOf(request.agentId).join(" or ")}.`}
+        />
+        <CheckFields
+          label="Done only if"
+          forDeliverables
+          rows={corrections.checks ?? []}
+          onChange={(checks) => setCorrections({ ...corrections, checks })}
         />
       </Card>
       <div className="min-w-0 lg:row-span-2">

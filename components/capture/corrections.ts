@@ -1,3 +1,4 @@
+import { toChecks, toRow, type CheckRow } from "@/components/checks/check-rows";
 import { linesOf } from "@/components/ui/form-values";
 import { describeConstraintRule, describePermission } from "@/lib/engine/capture/describe";
 import type { Constraint } from "@/lib/engine/intent/constraint";
@@ -16,6 +17,8 @@ export interface Corrections extends Partial<Record<TextField, string>> {
   /** One a line. */
   addedConstraints?: string;
   riskLevel?: RiskLevel;
+  /** Remit reads none from the words, so these are all the person's own. */
+  checks?: CheckRow[];
 }
 
 export function constraintKey({ description, rule }: Constraint): string {
@@ -43,6 +46,7 @@ export function toClaim(read: StructuredIntent, corrections: Corrections): Struc
   const kept = read.constraints.filter((constraint) => !dropped.has(constraintKey(constraint)));
   const dropsAny = kept.length < read.constraints.length;
   const added = linesOf(corrections.addedConstraints ?? "");
+  const checks = toChecks(corrections.checks ?? []);
   const listed = (text: string | undefined): string[] | undefined =>
     text === undefined ? undefined : linesOf(text);
 
@@ -59,6 +63,7 @@ export function toClaim(read: StructuredIntent, corrections: Corrections): Struc
     constraints: dropsAny || added.length > 0 ? [...(dropsAny ? kept : []), ...added] : undefined,
     replaceConstraints: dropsAny || undefined,
     riskLevel,
+    checks: checks.length > 0 ? checks : undefined,
   } satisfies StructureClaim).filter(([, value]) => value !== undefined);
   return fields.length > 0 ? Object.fromEntries(fields) : undefined;
 }
@@ -78,6 +83,7 @@ export function correctionsBetween(read: StructuredIntent, saved: StructuredInte
     ),
     dropped: [...inRead].filter((key) => !inSaved.has(key)),
     addedConstraints: [...new Set(added.map(({ description }) => description))].join("\n"),
+    checks: saved.checks?.map(toRow),
     // A level only ever acts as a floor, so one that merely followed from the permissions changes nothing.
     riskLevel: saved.riskLevel === read.riskLevel || saved.riskLevel === "low" ? undefined : saved.riskLevel,
   };

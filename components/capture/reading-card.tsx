@@ -1,6 +1,7 @@
 import { Pencil, ScanText } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import {
+  ChecksFact,
   ConstraintsFact,
   OutlineFacts,
   PermissionsFact,
@@ -49,6 +50,7 @@ function Structure({ preview: { structured, inherited, lifts, models } }: Readin
       <PermissionsFact label="Asks for" permissions={structured.permissions} />
       <ConstraintsFact constraints={[...structured.constraints, ...inherited]} />
       <ConstraintsFact label="Would lift" constraints={lifts} />
+      <ChecksFact structured={structured} />
       <OutlineFacts structured={structured} />
       <Fact label="Once sent">{models[0] && `${models[0]} reads it too, and may add to this.`}</Fact>
     </Facts>
@@ -64,8 +66,8 @@ export function ReadingCard({ reading, problem, stale, corrections, onCorrect }:
   const [correcting, setCorrecting] = useState(false);
   const controls = reading && (
     <span className="flex gap-1">
-      {reading.claim && (
-        <Button variant="quiet" size="small" onClick={() => onCorrect({})}>
+      {reading.claim && Object.keys(reading.claim).some((field) => field !== "checks") && (
+        <Button variant="quiet" size="small" onClick={() => onCorrect({ checks: corrections.checks })}>
           Undo corrections
         </Button>
       )}

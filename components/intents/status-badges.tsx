@@ -2,12 +2,15 @@ import { Pause } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import type { IntentView } from "@/lib/features/intents/intent-view";
-import { STATUSES } from "./statuses";
+import { STATUSES, VERIFICATIONS } from "./statuses";
 
 export function StatusBadges({ intent }: { intent: IntentView }): ReactNode {
+  const { status, verification } = intent;
+  const qualifies = status === "completed" || (status === "verifying" && verification.state === "failed");
   return (
     <>
-      <Badge {...STATUSES[intent.status]} />
+      <Badge {...STATUSES[status]} />
+      {qualifies && <Badge {...VERIFICATIONS[verification.state]} />}
       {intent.halted && !intent.endedAt && <Badge label="Halted" tone="bad" icon={Pause} />}
     </>
   );

@@ -7,9 +7,13 @@ import {
   Clock,
   OctagonAlert,
   ScanSearch,
+  ShieldCheck,
+  ShieldQuestionMark,
+  ShieldX,
 } from "lucide-react";
 import type { BadgeLook } from "@/components/ui/badge";
 import type { EndReason, IntentStatus } from "@/lib/engine/intent/lifecycle";
+import type { VerificationView } from "@/lib/features/checks/verification-view";
 
 export const STATUSES: Record<IntentStatus, BadgeLook> = {
   draft: { label: "Draft", icon: CircleDashed },
@@ -20,6 +24,14 @@ export const STATUSES: Record<IntentStatus, BadgeLook> = {
   completed: { label: "Completed", tone: "good", icon: CircleCheck },
   rejected: { label: "Rejected", icon: Ban },
   violated: { label: "Violated", tone: "bad", icon: OctagonAlert },
+};
+
+export const VERIFICATIONS: Record<VerificationView["state"], BadgeLook> = {
+  unverified: { label: "Unverified", icon: ShieldQuestionMark },
+  pending: { label: "Not run", icon: CircleDashed },
+  running: { label: "Checks running", tone: "accent", icon: CirclePlay },
+  failed: { label: "Checks failed", tone: "bad", icon: ShieldX },
+  verified: { label: "Verified", tone: "good", icon: ShieldCheck },
 };
 
 export const END_REASONS: Record<EndReason, string> = {

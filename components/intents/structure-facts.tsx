@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { CheckText } from "@/components/checks/check-text";
 import { Code } from "@/components/ui/code";
 import { Annotated, Fact, ListFact } from "@/components/ui/facts";
 import { formatDuration } from "@/components/ui/words";
@@ -28,7 +29,7 @@ export function PermissionsFact({
 }
 
 /** Says nothing when the rules read it and no model was tried. */
-export function ReadingFact({ structured: { reading = {} } }: { structured: StructuredIntent }): ReactNode {
+function ReadByFact({ structured: { reading = {} } }: { structured: StructuredIntent }): ReactNode {
   const { model, unread, failures } = reading;
   if (!model && !unread && !failures) return null;
   const byRules = unread
@@ -40,6 +41,27 @@ export function ReadingFact({ structured: { reading = {} } }: { structured: Stru
         {model ? `Remit’s rules, and the model ${model}` : byRules}
       </Annotated>
     </Fact>
+  );
+}
+
+export function ChecksFact({ structured: { checks = [] } }: { structured: StructuredIntent }): ReactNode {
+  return (
+    <ListFact
+      label="Done only if"
+      items={checks.map((check, index) => (
+        <CheckText key={index} check={check} />
+      ))}
+    />
+  );
+}
+
+/** What an approver must see of a request besides its permissions and constraints. */
+export function ReadingFact({ structured }: { structured: StructuredIntent }): ReactNode {
+  return (
+    <>
+      <ChecksFact structured={structured} />
+      <ReadByFact structured={structured} />
+    </>
   );
 }
 
@@ -85,7 +107,7 @@ export function PurposeFacts({ structured }: { structured: StructuredIntent }): 
       <Fact label="Why">
         <bdi>{structured.why}</bdi>
       </Fact>
-      <ReadingFact structured={structured} />
+      <ReadByFact structured={structured} />
     </>
   );
 }

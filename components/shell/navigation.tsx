@@ -4,6 +4,7 @@ import clsx from "clsx";
 import {
   Bell,
   Bot,
+  FolderCheck,
   Inbox,
   LayoutGrid,
   ScrollText,
@@ -25,6 +26,7 @@ const ICONS: Record<Section["href"], LucideIcon> = {
   "/approvals": Inbox,
   "/intents": Target,
   "/agents": Bot,
+  "/workspaces": FolderCheck,
   "/teams": UsersRound,
   "/people": User,
   "/notifications": Bell,

@@ -251,16 +251,20 @@ describe("default checks", () => {
   });
 
   test("cover the folders below, unless a nearer one has its own", async () => {
-    const { admin, agent, workspace, scratch } = await start();
+    const { admin, agent, workspace, scratch, write, verify } = await start();
     for (const folder of ["shop/api/src", "shop/web", "shopping"])
       mkdirSync(scratch.at("roots", folder), { recursive: true });
-    await admin.ok.post("/workspaces", { path: workspace, checks: [runs("make test")] });
+    await admin.ok.post("/workspaces", { path: workspace, checks: [runs("cat NOTES.md")] });
     await admin.ok.post("/workspaces", { path: `${workspace}/api`, checks: [file("spec.json")] });
     await admin.ok.post("/workspaces", { path: `${workspace}/web` });
     const checksIn = async (folder) => checksOf(await agent.open("Tidy up", { workspace: folder }));
-    expect(await checksIn(`${workspace}/web`)).toMatchObject([{ command: "make test", cwd: workspace }]);
+    expect(await checksIn(`${workspace}/web`)).toMatchObject([{ command: "cat NOTES.md", cwd: workspace }]);
     expect(await checksIn(`${workspace}/api/src`)).toMatchObject([{ path: `${workspace}/api/spec.json` }]);
     expect(await checksIn(`${workspace}ping`)).toEqual([]);
+
+    write("NOTES.md", "Notes");
+    const below = await agent.open("Tidy up", { workspace: `${workspace}/web` });
+    expect((await verify(below)).verification).toMatchObject({ state: "verified" });
   });
 
   test("close a conversation that ends or falls silent, which lapses if nobody mends it", async () => {

@@ -29,11 +29,11 @@ test("what cannot be saved is refused, and changes nothing", async () => {
   const path = `/intents/${id}/variables`;
   for (const body of [{ value: 1 }, { name: "a b", value: 1 }])
     expect(await agent.post(path, body)).toMatchObject(problem(400, "invalid_input"));
-  const value = "x".repeat(VARIABLE_LIMITS.valueBytes);
+  const value = "x".repeat(VARIABLE_LIMITS.variableBytes);
   expect(await agent.post(path, { name: "a", value })).toMatchObject(problem(413, "too_large"));
   expect(await agent.post(`${path}/remove`, { name: "a" })).toMatchObject(problem(404, "not_found"));
 
-  const saves = Array.from({ length: VARIABLE_LIMITS.variables + 1 }, (_, n) =>
+  const saves = Array.from({ length: VARIABLE_LIMITS.variablesPerIntent + 1 }, (_, n) =>
     agent.post(path, { name: `v${n}`, value: n }),
   );
   expect((await Promise.all(saves)).filter(({ status }) => status !== 200)).toMatchObject([{ status: 409 }]);

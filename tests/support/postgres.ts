@@ -2,9 +2,9 @@ import { execFile, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { chownSync, existsSync, readdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import pg from "pg";
-import { eventually } from "./eventually";
 import { scratchFolder } from "./scratch";
 
 const DEBIAN_VERSIONS = "/usr/lib/postgresql";
@@ -69,7 +69,11 @@ export async function startPostgres() {
     }
   }
 
-  await eventually(() => query("postgres", "SELECT 1"));
+  const answers = () => query("postgres", "SELECT 1").then(Boolean, () => false);
+  while (!(await answers())) {
+    if (server.exitCode !== null) throw new Error(`PostgreSQL exited with ${server.exitCode}`);
+    await sleep(20);
+  }
   let made = 0;
   return {
     password,

@@ -1,21 +1,7 @@
 import { z } from "zod";
 import { LIMITS } from "../limits";
 import { pathSchema, requiredText, sentenceSchema } from "../text";
-
-export const CHECK_LIMITS = {
-  /** That requests state for one intent, and that one workspace has as defaults. */
-  checks: 50,
-  /** Of a check's command, text or pattern. */
-  checkChars: 10_000,
-  /** Of a file whose content is checked. */
-  checkedFileChars: 6_000_000,
-  /** For a pattern to be tried on a file. */
-  patternSeconds: 2,
-  /** Of a failed check's output, from its end, in the intent's view. */
-  shownOutputChars: 2000,
-  /** For which `complete` waits for the checks before it answers. */
-  completeWaitSeconds: 10,
-} as const;
+import { CHECK_LIMITS } from "./check-limits";
 
 /** `^` and `$` match at each line. */
 export const PATTERN_FLAGS = "m";
@@ -69,7 +55,7 @@ export type Check = z.infer<typeof checkSchema>;
 
 export const statedChecksSchema = z
   .array(checkSchema)
-  .max(CHECK_LIMITS.checks, `must have at most ${CHECK_LIMITS.checks} items`);
+  .max(CHECK_LIMITS.statedChecks, `must have at most ${CHECK_LIMITS.statedChecks} items`);
 
 const rankOf = ({ origin = "agent" }: Check): number => ORIGINS.indexOf(origin);
 
@@ -84,31 +70,3 @@ export function mergeChecks(...lists: (readonly Check[] | undefined)[]): Check[]
   const ranked = lists.flatMap((list) => list ?? []).sort(byRank);
   return [...new Map(ranked.map((check) => [keyOf(check), check])).values()].sort(byRank);
 }
-
-/** A sentence in parts: words, and exact texts that are shown as code. */
-export function checkInWords(check: Check): (string | { exact: string })[] {
-  switch (check.type) {
-    case "command":
-      return [{ exact: check.command }, " succeeds", ...(check.cwd ? [" in ", { exact: check.cwd }] : [])];
-    case "url":
-      return [{ exact: check.url }, " answers"];
-    case "file": {
-      const { path, contains, pattern } = check;
-      const holds = contains ? [" contains ", { exact: contains }] : [];
-      const matches = pattern ? [contains ? " and matches " : " matches ", { exact: pattern }] : [];
-      return [{ exact: path }, ...(contains || pattern ? [...holds, ...matches] : [" exists"])];
-    }
-  }
-}
-
-export function describeCheck(check: Check): string {
-  return checkInWords(check)
-    .map((part) => (typeof part === "string" ? part : `\`${part.exact}\``))
-    .join("");
-}
-
-export const ORIGIN_WORDS: Record<CheckOrigin, string> = {
-  agent: "Stated by the agent",
-  person: "Stated by a person",
-  workspace: "A default of the workspace",
-};

@@ -1,5 +1,7 @@
 import type { Action } from "../../engine/action";
-import { CHECK_LIMITS, ORIGIN_WORDS, PATTERN_FLAGS, type Check } from "../../engine/intent/check";
+import { PATTERN_FLAGS, type Check } from "../../engine/intent/check";
+import { CHECK_LIMITS } from "../../engine/intent/check-limits";
+import { ORIGIN_WORDS } from "../../engine/intent/describe-check";
 import type { ActionRow } from "../../platform/database/client";
 import { matchPattern } from "../../platform/match-pattern";
 import { readVerdictEvents } from "../decisions/verdict";

@@ -1,4 +1,4 @@
-import { CHECK_LIMITS } from "../../engine/intent/check";
+import { CHECK_LIMITS } from "../../engine/intent/check-limits";
 import { canComplete } from "../../engine/intent/lifecycle";
 import { LIMITS } from "../../engine/limits";
 import { requiredText } from "../../engine/text";

@@ -1,5 +1,6 @@
 import { mergeConstraints } from "../../engine/capture/constraints";
-import { CHECK_LIMITS, mergeChecks } from "../../engine/intent/check";
+import { mergeChecks } from "../../engine/intent/check";
+import { CHECK_LIMITS } from "../../engine/intent/check-limits";
 import { hasEnded } from "../../engine/intent/lifecycle";
 import type { StructuredIntent } from "../../engine/intent/structured-intent";
 import { LIMITS } from "../../engine/limits";
@@ -48,8 +49,11 @@ function extend(current: StructuredIntent, next: StructuredIntent): StructuredIn
 function assertRoomForChecks(current: StructuredIntent, next: StructuredIntent): void {
   if (!next.checks) return;
   const stated = mergeChecks(current.checks, next.checks).filter(({ origin }) => origin !== "workspace");
-  if (stated.length > CHECK_LIMITS.checks) {
-    throw new RemitError("wrong_state", `An intent's requests state at most ${CHECK_LIMITS.checks} checks.`);
+  if (stated.length > CHECK_LIMITS.statedChecks) {
+    throw new RemitError(
+      "wrong_state",
+      `An intent's requests state at most ${CHECK_LIMITS.statedChecks} checks.`,
+    );
   }
 }
 

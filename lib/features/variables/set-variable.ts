@@ -21,8 +21,8 @@ const namedSchema = z.object({ name: z.string() });
 
 function toJson(value: unknown): string {
   const json = JSON.stringify(value);
-  if (Buffer.byteLength(json) > VARIABLE_LIMITS.valueBytes) {
-    throw new RemitError("too_large", `A value is at most ${VARIABLE_LIMITS.valueBytes} bytes of JSON.`);
+  if (Buffer.byteLength(json) > VARIABLE_LIMITS.variableBytes) {
+    throw new RemitError("too_large", `A value is at most ${VARIABLE_LIMITS.variableBytes} bytes of JSON.`);
   }
   return json;
 }
@@ -45,7 +45,7 @@ async function set(
   const closed = whyClosed(intent);
   if (closed) throw new RemitError("wrong_state", closed);
 
-  const { variables, settings } = VARIABLE_LIMITS;
+  const { variablesPerIntent: variables, variableSettings: settings } = VARIABLE_LIMITS;
   const inForce = await settingsInForce(tx.db, intentId);
   const exists = (await tx.db.variable.count({ where: { id: { in: inForce }, name } })) > 0;
   if (!exists && json === undefined) throw notFound("variable");

@@ -3,11 +3,11 @@ import { queryIds } from "../../platform/database/raw-sql";
 
 export const VARIABLE_LIMITS = {
   /** That one intent has at a time. */
-  variables: 100,
+  variablesPerIntent: 100,
   /** Of one value, as JSON. */
-  valueBytes: 64 * 1024,
+  variableBytes: 64 * 1024,
   /** How often an intent's variables may be saved or removed. Every setting is kept, for rollback. */
-  settings: 10_000,
+  variableSettings: 10_000,
 } as const;
 
 /** The id of each variable's latest setting that no rollback has undone, unless that setting removed it. */

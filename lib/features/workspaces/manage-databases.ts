@@ -33,8 +33,11 @@ export const addDatabase = command({
     if (databases.some((database) => database.name === name)) {
       throw new RemitError("already_exists", "This workspace already has a database of this name.");
     }
-    if (databases.length >= WORKSPACE_LIMITS.databases) {
-      throw new RemitError("wrong_state", `A workspace has at most ${WORKSPACE_LIMITS.databases} databases.`);
+    if (databases.length >= WORKSPACE_LIMITS.databasesPerWorkspace) {
+      throw new RemitError(
+        "wrong_state",
+        `A workspace has at most ${WORKSPACE_LIMITS.databasesPerWorkspace} databases.`,
+      );
     }
     const id = newId();
     await tx.db.database.create({

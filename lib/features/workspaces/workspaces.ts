@@ -10,7 +10,7 @@ import { readJson } from "../use-case/stored-json";
 
 export const WORKSPACE_LIMITS = {
   /** Of one workspace. Each is dumped before every action that may change it. */
-  databases: 10,
+  databasesPerWorkspace: 10,
 } as const;
 
 export const WITH_DATABASES = { databases: { orderBy: { id: "asc" } } } satisfies Prisma.WorkspaceInclude;

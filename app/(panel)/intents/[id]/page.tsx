@@ -4,12 +4,14 @@ import type { ReactNode } from "react";
 import { load, requireViewer } from "@/app/_server/call";
 import type { PageProps } from "@/app/_server/query";
 import { abilitiesOf } from "@/components/intents/abilities";
+import { ChecksCard } from "@/components/intents/checks-card";
 import { IntentControls } from "@/components/intents/intent-controls";
 import { IntentNotices } from "@/components/intents/intent-notices";
 import { Lifecycle } from "@/components/intents/lifecycle";
 import { RequestCard } from "@/components/intents/request-card";
 import { StatusBadges } from "@/components/intents/status-badges";
 import { StructureCard } from "@/components/intents/structure-card";
+import { VariablesCard } from "@/components/intents/variables-card";
 import { Timeline } from "@/components/timeline/timeline";
 import { PageHeader } from "@/components/ui/page";
 import { RiskBadge } from "@/components/ui/risk-badge";
@@ -28,6 +30,7 @@ export default async function IntentPage({ params }: PageProps): Promise<ReactNo
     cursor: Math.max(0, intent.revision - SHOWN.revisions),
   });
   const waiting = await load("listApprovals", { intentId: id, status: "pending", limit: SHOWN.approvals });
+  const variables = await load("listVariables", { id });
   const may = abilitiesOf(viewer, intent);
 
   return (
@@ -59,6 +62,8 @@ export default async function IntentPage({ params }: PageProps): Promise<ReactNo
         <RequestCard intent={intent} revisions={revisions.items} />
         <StructureCard intent={intent} mayLift={may.lift} />
       </div>
+      <ChecksCard intent={intent} />
+      <VariablesCard variables={variables.items} />
       <div id="timeline" className="scroll-mt-4">
         <Timeline key={id} intentId={id} workspace={workspace} />
       </div>

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { checkSchema, describeCheck } from "../../../engine/intent/check";
+import { checkSchema } from "../../../engine/intent/check";
+import { describeCheck } from "../../../engine/intent/describe-check";
 import { counted, event, quote, type Sentences } from "./event-shape";
 
 const id = z.string();

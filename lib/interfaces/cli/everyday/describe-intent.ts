@@ -1,5 +1,6 @@
 import { describeConstraintRule, describePermission } from "../../../engine/capture/describe";
 import type { Constraint } from "../../../engine/intent/constraint";
+import { describeCheck } from "../../../engine/intent/describe-check";
 import type { IntentView } from "../../../features/intents/intent-view";
 import { field, localTime, quoted } from "./layout";
 
@@ -7,8 +8,23 @@ export function describeConstraint({ description, rule }: Constraint): string {
   return `“${description}”: ${describeConstraintRule(rule)}`;
 }
 
-export function statusOf({ status, endReason, halted }: IntentView): string {
-  return `${status}${endReason ? ` (${endReason})` : ""}${halted ? ", halted" : ""}`;
+function qualifierOf({ status, endReason, verification: { state } }: IntentView): string | undefined {
+  if (status === "completed") return state;
+  return status === "verifying" ? `checks ${state}` : endReason;
+}
+
+export function statusOf(intent: IntentView): string {
+  const qualifier = qualifierOf(intent);
+  return `${intent.status}${qualifier ? ` (${qualifier})` : ""}${intent.halted ? ", halted" : ""}`;
+}
+
+function describeChecks({ status, verification: { state, reason, checks } }: IntentView): string[] {
+  if (state === "unverified" && status !== "completed") return [];
+  const results = checks.map(
+    (result) =>
+      `${result.approvalId ? "held" : result.state}: ${describeCheck(result.check)}${result.detail ? `. ${result.detail}` : ""}`,
+  );
+  return reason ? [reason, ...results] : results;
 }
 
 function waitingFor({ ref, pendingApprovals }: IntentView): string | false {
@@ -36,6 +52,7 @@ export function describeIntent(intent: IntentView, url: string): string[] {
     ),
     ...field("Not granted", intent.ungranted.map(describePermission)),
     ...field("Rules out", structured.constraints.map(describeConstraint)),
+    ...field("Checks", describeChecks(intent)),
     ...field("Opened", `${localTime(intent.createdAt)} by ${intent.senderName}`),
     ...field("Approved", approvedAt && `${localTime(approvedAt)} by ${intent.approvedByName}`),
     ...field("Ended", endedAt && localTime(endedAt)),

@@ -2,6 +2,7 @@ import path from "node:path";
 import type { IntentStatus } from "../../../engine/intent/lifecycle";
 import type { RiskLevel } from "../../../engine/risk";
 import type { IntentView } from "../../../features/intents/intent-view";
+import { CommandError } from "../../../platform/errors";
 import { findAgentId } from "./agents";
 import type { VoteFlags } from "./approvals";
 import { describeIntent, statusOf } from "./describe-intent";
@@ -80,5 +81,14 @@ export const approve: Verb<VoteFlags & { intent: string }> = async ({ api, url }
 export function move(
   useCase: "submitIntent" | "rejectIntent" | "completeIntent" | "haltIntent" | "resumeIntent",
 ): Verb<{ intent: string; reason?: string }> {
-  return async ({ api, url }, { intent, reason }) => shown(await api(useCase, { id: intent, reason }), url);
+  return async ({ api, url }, { intent: id, reason }) => {
+    const intent = await api(useCase, { id, reason });
+    if (useCase === "completeIntent" && intent.verification.state === "failed") {
+      const { ref, verification } = intent;
+      throw new CommandError(
+        `${ref} is not completed. ${verification.reason} See: remit intents show ${ref}`,
+      );
+    }
+    return shown(intent, url);
+  };
 }
