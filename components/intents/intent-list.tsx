@@ -14,7 +14,7 @@ function Row({ intent }: { intent: IntentView }): ReactNode {
     pendingApprovals > 0 && `${pendingApprovals} waiting`,
   ];
   return (
-    <li className="hover:bg-sunken relative grid grid-cols-[auto_auto_1fr] items-center gap-x-1.5 gap-y-1.5 px-4 py-2.5 @2xl:grid-cols-[minmax(0,1fr)_9rem_6.5rem_5.5rem] @2xl:gap-x-4">
+    <li className="hover:bg-sunken relative grid grid-cols-[auto_auto_1fr] items-center gap-x-1.5 gap-y-1.5 px-4 py-2.5 @2xl:grid-cols-[minmax(0,1fr)_12rem_6.5rem_5.5rem] @2xl:gap-x-4">
       <div className="col-span-full min-w-0 @2xl:col-span-1">
         <Link
           href={`/intents/${id}`}

@@ -206,6 +206,16 @@ describe("a held check", () => {
   });
 });
 
+test("a check that a restart cuts off has failed, and is not run twice", async () => {
+  const { open, agent, approveUntil, outcome, restart, workspace } = await start();
+  const intent = await open(runs("echo ran >> log; sleep 60"), file("log"));
+  const cutOff = agent.post(`/intents/${intent.id}/complete`).catch(() => undefined);
+  await approveUntil(intent, () => existsSync(`${workspace}/log`));
+  await Promise.all([restart(), cutOff]);
+  expect(statesOf(await outcome(intent))).toEqual(["failed", "passed"]);
+  expect(readFileSync(`${workspace}/log`, "utf8")).toBe("ran\n");
+});
+
 test("a result that arrives while a check runs voids it, and the next attempt waits its turn", async () => {
   const { open, agent, approveUntil, outcome, write, workspace, read } = await start();
   const intent = await open(runs("echo in >> log; until test -e go; do sleep 0.05; done; echo out >> log"));

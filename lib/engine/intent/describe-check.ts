@@ -17,9 +17,9 @@ export function checkInWords(check: Check): (string | { exact: string })[] {
   }
 }
 
-export function describeCheck(check: Check): string {
+export function describeCheck(check: Check, mark: (exact: string) => string): string {
   return checkInWords(check)
-    .map((part) => (typeof part === "string" ? part : `\`${part.exact}\``))
+    .map((part) => (typeof part === "string" ? part : mark(part.exact)))
     .join("");
 }
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Effect } from "../../engine/effects/effect";
+import { onlyReads } from "../../engine/policy/capability-traits";
 import type { Db, Prisma } from "../../platform/database/client";
 import { readVerdictEvents } from "../decisions/verdict";
 import { PERFORM_ACTION } from "../execution/operation";
@@ -9,16 +10,20 @@ import type { Verification } from "./verification";
 
 const AGAIN = "Complete the intent again once the work is done.";
 
-const factsSchema = z.object({ actionId: z.string().optional() });
+const STEP_OF_ACTION = /^action\.(decided|settled|started|finished)$/;
+const factsSchema = z.object({ actionId: z.string() });
 
-const onlyReads = (effect: Effect): boolean => "access" in effect && effect.access === "read";
+function changesNothing(effect: Effect): boolean {
+  if (effect.kind === "capability") return onlyReads(effect.name);
+  return effect.kind !== "unknown" && effect.access === "read";
+}
 
 async function includesWork(db: Db, where: Prisma.ActionWhereInput): Promise<boolean> {
   const actions = await db.action.findMany({ where });
   const verdictOf = await readVerdictEvents(db, actions);
   return actions
     .map(verdictOf)
-    .some(({ facts, content }) => facts.purpose !== "check" && !content.effects.every(onlyReads));
+    .some(({ facts, content }) => facts.purpose !== "check" && !content.effects.every(changesNothing));
 }
 
 /** Found through their jobs, since actions have no index by intent. */
@@ -42,7 +47,9 @@ export async function whyVoid(db: Db, intent: Intent, attempt: Verification): Pr
     return `Work was rolled back while the checks ran. ${AGAIN}`;
   if (happened(/^(intent\.revised|checks\.frozen)$/)) return `More was asked while the checks ran. ${AGAIN}`;
 
-  const active = events.flatMap(({ payload }) => readJson(factsSchema, payload).actionId ?? []);
+  const active = events
+    .filter(({ type }) => STEP_OF_ACTION.test(type))
+    .map(({ payload }) => readJson(factsSchema, payload).actionId);
   const workedOn = await includesWork(db, {
     intentId,
     OR: [
@@ -50,5 +57,7 @@ export async function whyVoid(db: Db, intent: Intent, attempt: Verification): Pr
       { id: { in: await beingPerformed(db) }, state: { in: ["queued", "started"] } },
     ],
   });
-  return workedOn ? `Work went on while the checks ran. ${AGAIN}` : undefined;
+  return workedOn || happened(/^sandbox\.applied$/)
+    ? `Work went on while the checks ran. ${AGAIN}`
+    : undefined;
 }

@@ -47,7 +47,7 @@ export const CHECK_SENTENCES: Sentences<typeof CHECK_EVENTS> = {
     `${counted(content.checks.length, "check")} must pass before the intent is completed.`,
   "verification.started": ({ facts }, actor) => `${actor} had ${counted(facts.checks, "check")} run.`,
   "check.finished": ({ facts, content }) =>
-    `The check ${quote(describeCheck(content.check))} ${facts.passed ? "passed" : "failed"}. ${content.detail ?? ""}`.trim(),
+    `The check that ${describeCheck(content.check, quote)} ${facts.passed ? "passed" : "failed"}. ${content.detail ?? ""}`.trim(),
   "verification.finished": ({ facts, content }) =>
     facts.verified ? "Every check passed." : `The work is not verified. ${content.reason ?? ""}`.trim(),
 };

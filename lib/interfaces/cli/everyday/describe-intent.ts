@@ -22,7 +22,7 @@ function describeChecks({ status, verification: { state, reason, checks } }: Int
   if (state === "unverified" && status !== "completed") return [];
   const results = checks.map(
     (result) =>
-      `${result.approvalId ? "held" : result.state}: ${describeCheck(result.check)}${result.detail ? `. ${result.detail}` : ""}`,
+      `${result.approvalId ? "held" : result.state}: ${describeCheck(result.check, (exact) => `“${exact}”`)}${result.detail ? `. ${result.detail}` : ""}`,
   );
   return reason ? [reason, ...results] : results;
 }
