@@ -54,6 +54,7 @@ test("proves each client's hook with a denied call, also in shadow mode, and lea
       "denial: ok": saying(/installed hook/),
       "agent: warning": saying(/shadow mode/),
       "data-folder: warning": saying(/another OS user/),
+      "sandbox: ok": saying(/bubblewrap/),
     });
     expect(checks).not.toHaveProperty("hook: warning");
     expect(checks).not.toHaveProperty("timeout: warning");

@@ -33,7 +33,12 @@ test("SIGKILL under load loses no acknowledged decision, and runs no approved ac
   mkdirSync(workspace);
   writeFileSync(`${workspace}/ran.txt`, "");
   const ran = () => readFileSync(`${workspace}/ran.txt`, "utf8").split("\n").filter(Boolean);
-  const env = { REMIT_DATA_DIR: scratch.at("data"), REMIT_ADMIN_TOKEN: ADMIN_TOKEN, TMPDIR: scratch.root };
+  const env = {
+    REMIT_DATA_DIR: scratch.at("data"),
+    REMIT_ADMIN_TOKEN: ADMIN_TOKEN,
+    TMPDIR: scratch.root,
+    REMIT_SANDBOX: "off",
+  };
   let server = await serveRemit(env);
   onTestFinished(() => server.stop().then(scratch.remove));
 

@@ -6,9 +6,9 @@ import { startInstallation } from "./installation";
 
 export const read = (file) => (existsSync(file) ? readFileSync(file, "utf8") : undefined);
 
-export function write(file, content = "") {
+export function write(file, content = "", mode = 0o644) {
   mkdirSync(path.dirname(file), { recursive: true });
-  writeFileSync(file, content);
+  writeFileSync(file, content, { mode });
   return file;
 }
 

@@ -1,4 +1,5 @@
 import { isLoopback, parseAddress } from "../effects/hosts";
+import type { Constraint } from "../intent/constraint";
 import { bareHost } from "../policy/matching/addresses";
 import { usesCapability, type Terms } from "./terms";
 
@@ -32,6 +33,10 @@ function remotesIn(gitConfig: string): Destination[] {
   });
 }
 
+export function forbiddenHosts(constraints: readonly Constraint[]): string[] {
+  return constraints.flatMap(({ rule }) => (rule.type === "forbid_hosts" ? rule.hosts.map(bareHost) : []));
+}
+
 export function needsGitConfig(terms: Pick<Terms, "input">): boolean {
   return usesCapability(terms, USES_REMOTES);
 }
@@ -52,8 +57,6 @@ export function planNetwork(terms: Pick<Terms, "input">, gitConfig = ""): Networ
   return {
     destinations: destinations.map((one) => ({ ...one, mayBePrivate: facts.approved === true })),
     publicWeb,
-    forbidden: intent.constraints.flatMap(({ rule }) =>
-      rule.type === "forbid_hosts" ? rule.hosts.map(bareHost) : [],
-    ),
+    forbidden: forbiddenHosts(intent.constraints),
   };
 }

@@ -7,8 +7,7 @@ import { needsGitConfig, planNetwork } from "../../engine/sandbox/plan-network";
 import { opensAccess, searchesFor, searchIn } from "../../engine/sandbox/searches";
 import { SANDBOX_PLAN_LIMITS, type Terms } from "../../engine/sandbox/terms";
 import type { Confinement } from "../../platform/sandbox/sandbox";
-import type { WorkspaceHost } from "../../platform/workspace/workspace-host";
-import { Survey } from "./survey";
+import { Survey, type Disk } from "./survey";
 
 const MAX_GIT_FILE_CHARS = 1_000_000;
 /** Where Remit keeps its data and a client its saved keys, unless they are told otherwise. */
@@ -28,13 +27,13 @@ export interface Setting {
   workspaceCopy?: string | undefined;
 }
 
-async function textOf(host: WorkspaceHost, path: string): Promise<string> {
+async function textOf(host: Disk, path: string): Promise<string> {
   const found = await host.readText(path, MAX_GIT_FILE_CHARS);
   return found && "text" in found ? found.text : "";
 }
 
 /** An agent can write a `.git` file, so it counts only if it leads to a repository that names this worktree in turn. */
-async function findSharedGitFolder(host: WorkspaceHost, workspace: string): Promise<string | undefined> {
+async function findSharedGitFolder(host: Disk, workspace: string): Promise<string | undefined> {
   const follow = async (file: string): Promise<string | undefined> => {
     const target = (await textOf(host, file)).replace(/^gitdir: /, "").trim();
     const query = { path: posix.resolve(posix.dirname(file), target), followLast: true };
@@ -82,7 +81,7 @@ function shortfallsOf(survey: Survey, plan: MountPlan, { input }: Terms): string
 }
 
 /** Works out the sandbox for an allowed command, from the input of its judgement and what is on the disk now. */
-export async function confine(host: WorkspaceHost, judged: JudgeInput, setting: Setting): Promise<Confined> {
+export async function confine(host: Disk, judged: JudgeInput, setting: Setting): Promise<Confined> {
   const { roots, ownHome, workspaceCopy } = setting;
   const { intent, agent, facts, worldModel } = judged;
   const { workspace } = intent;

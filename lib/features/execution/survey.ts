@@ -7,6 +7,8 @@ import { SANDBOX_PLAN_LIMITS } from "../../engine/sandbox/terms";
 import type { Confinement } from "../../platform/sandbox/sandbox";
 import type { FolderEntry, WorkspaceHost } from "../../platform/workspace/workspace-host";
 
+export type Disk = Pick<WorkspaceHost, "resolve" | "kindsOf" | "list" | "readText" | "findWorktrees">;
+
 /** A search on its way down, with the segments that are still to be matched. */
 interface Cursor {
   search: Search;
@@ -36,7 +38,7 @@ export class Survey {
   readonly unfinished = new Set<Search>();
 
   constructor(
-    private readonly host: WorkspaceHost,
+    private readonly host: Disk,
     private readonly isGenerated: (path: string) => boolean,
     private readonly substitute?: Confinement["substitute"],
   ) {}

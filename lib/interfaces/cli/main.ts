@@ -6,6 +6,7 @@ import { VERSION } from "../../platform/package-root";
 import { addSetupCommands } from "./connect/commands";
 import { addEverydayCommands } from "./everyday/commands";
 import type { ExplainFlags } from "./explain";
+import { addRunCommand } from "./run/command";
 
 const BAD_USAGE = 2;
 
@@ -25,6 +26,7 @@ function buildProgram(): Command {
 
   addSetupCommands(program);
   addEverydayCommands(program);
+  addRunCommand(program);
 
   program
     .command("demo")
@@ -63,13 +65,13 @@ function buildProgram(): Command {
   return program;
 }
 
-/** Returns the exit status: 0 on success, 1 on failure, 2 on bad usage or input. */
+/** Returns the exit status: 0 on success, 1 on failure, 2 on bad usage or input, or one that a command passes on. */
 export async function main(argv: string[]): Promise<number> {
   // A reader such as `head` may leave once it has seen enough.
   process.stdout.on("error", (error) => process.exit(codeOf(error) === "EPIPE" ? 0 : 1));
   try {
     await buildProgram().parseAsync(argv);
-    return 0;
+    return Number(process.exitCode ?? 0);
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : BAD_USAGE;
     if (error instanceof CommandError) {

@@ -25,12 +25,13 @@ export async function answerHook(
   options: CallOptions,
 ): Promise<(Verdict & CallExtras) | Record<string, never>> {
   if (!isClientName(client)) throw notFound("client");
-  const { event, payload, folder, ruleFiles, nested, waiter, holdSeconds } = parseInput(
+  const { event, payload, folder, ruleFiles, nested, runSession, waiter, holdSeconds } = parseInput(
     hookRequestSchema,
     body,
   );
   const envelope = readEnvelope(client, event, payload);
-  const { sessionId, subagentId, callId, cwd = folder } = envelope;
+  const { subagentId, callId, cwd = folder } = envelope;
+  const sessionId = runSession ?? envelope.sessionId;
 
   switch (moment) {
     case "prompt": {
@@ -66,7 +67,8 @@ export async function answerHook(
       return {};
     }
     case "end":
-      if (!envelope.fromSubagent) await endConversation.run(services, actor, { sessionId });
+      if (!envelope.fromSubagent && runSession === undefined)
+        await endConversation.run(services, actor, { sessionId });
       return {};
     default:
       throw notFound("kind of event");

@@ -10,6 +10,8 @@ export const hookRequestSchema = z.object({
   ruleFiles: z.array(z.object({ name: z.string(), text: z.string() })).optional(),
   /** The client was started from another agent's shell, so no person typed its prompts. */
   nested: z.boolean().optional(),
+  /** Added by `remit run`: the session of its intent, which the event joins and does not end. */
+  runSession: z.string().optional(),
   /** The name under which the hook will wait if the call is held, and for how long. */
   waiter: z.string().optional(),
   holdSeconds: z.number().optional(),

@@ -1,4 +1,4 @@
-import { access, constants } from "node:fs/promises";
+import { access, constants, stat } from "node:fs/promises";
 import path from "node:path";
 import { CommandError, messageOf } from "../errors";
 import { openBubblewrap } from "./bubblewrap";
@@ -17,16 +17,21 @@ export type FoundSandbox = { sandbox: Sandbox; lack?: undefined } | { sandbox?: 
 
 const TRIAL_LIMITS = { cpuSeconds: 10, memoryBytes: 2 ** 28, diskBytes: 2 ** 20, processes: 64 };
 
-async function findProgram(name: string): Promise<string> {
-  for (const folder of (process.env.PATH ?? "").split(path.delimiter).filter((one) => path.isAbsolute(one))) {
-    const program = path.join(folder, name);
-    if (
-      await access(program, constants.X_OK).then(
-        () => true,
-        () => false,
-      )
-    )
-      return program;
+async function isProgram(file: string): Promise<boolean> {
+  try {
+    await access(file, constants.X_OK);
+    return (await stat(file)).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** As a shell finds it, but never by a relative entry of `PATH`. */
+export async function findProgram(name: string): Promise<string> {
+  const onPath = (process.env.PATH ?? "").split(path.delimiter).filter((folder) => path.isAbsolute(folder));
+  for (const folder of name.includes("/") ? ["."] : onPath) {
+    const program = path.resolve(folder, name);
+    if (await isProgram(program)) return program;
   }
   throw new Error("it is not installed");
 }

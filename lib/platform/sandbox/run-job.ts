@@ -74,6 +74,7 @@ export async function runJob(backEnd: BackEnd, job: SandboxJob): Promise<Sandbox
       if (concealed.some((folder) => liesIn(target, folder) || liesIn(folder, target))) continue;
       carried.push(await carryIn(target, privateRoot, signal));
     }
+    for (const target of confinement.borrowed ?? []) await carryIn(target, privateRoot, signal);
     const privateFolders = [...TEMP_FOLDERS, home, ...carried.map(({ folder }) => folder)];
     const layers = await layOut(
       { ...confinement, concealed },

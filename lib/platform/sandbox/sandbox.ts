@@ -42,6 +42,8 @@ export interface Confinement {
   concealed: readonly string[];
   /** Paths that the command changes in private, and that are put in place once it has ended. */
   carried: readonly string[];
+  /** Paths of which the command gets a copy to itself. */
+  borrowed?: readonly string[];
   /** Mounts within `path` show `copy` instead. */
   substitute?: { path: string; copy: string } | undefined;
   /** Without it there is no network. */

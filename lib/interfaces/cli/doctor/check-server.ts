@@ -6,7 +6,7 @@ import { CommandError } from "../../../platform/errors";
 import { CLIENTS, type ClientName } from "../../hooks/clients";
 import { connectionFile } from "../../hooks/saved-connection";
 import { DEFAULT_URL } from "../../sdk/connection";
-import { apiCaller } from "../api-caller";
+import { apiCaller, type ApiCaller } from "../api-caller";
 import { agentOf } from "../connect/obtain-agent";
 import { givenConnection, isRefusedKey, plainHttpWarning, savedKey } from "../connect/saved-keys";
 import type { Surroundings } from "../connect/surroundings";
@@ -44,6 +44,16 @@ function checkDataFolder(dataDir: string | undefined): Check[] {
       `This OS user, and so the agent, can read the data folder ${dataDir}. ${meaning} ${remedy}`,
     ),
   ];
+}
+
+/** Nothing, for a server from before sandboxes. */
+async function checkSandbox(call: ApiCaller): Promise<Check[]> {
+  const answer = await call("getSandbox", {}).catch(() => undefined);
+  if (answer?.kind) return [ok("sandbox", `The server runs commands in ${answer.kind}.`)];
+  const lack = "The server has no sandbox, so each command that it is to run asks first.";
+  return answer
+    ? [warning("sandbox", `${lack} Install bubblewrap there; its start-up says what is missing.`)]
+    : [];
 }
 
 function checkAgent(here: Surroundings, client: ClientName, agent: AgentView): ServerFindings {
@@ -84,7 +94,7 @@ export async function checkServer(here: Surroundings, client: ClientName): Promi
   }
 
   const signal = AbortSignal.timeout(DOCTOR_SERVER_SECONDS * 1000);
-  const call: ReturnType<typeof apiCaller> = (name, input) => apiCaller(url, key)(name, input, signal);
+  const call: ApiCaller = (name, input) => apiCaller(url, key)(name, input, signal);
   try {
     const [{ version, dataDir }, agent] = await Promise.all([call("getServer", {}), agentOf(call)]);
     const unencrypted = plainHttpWarning(url);
@@ -101,7 +111,10 @@ export async function checkServer(here: Surroundings, client: ClientName): Promi
     const server = unencrypted
       ? warning("server", `${unencrypted} Put a TLS proxy in front of it.`)
       : ok("server", `Remit ${version} answers at ${url}`);
-    return { checks: [server, ...checks, ...checkDataFolder(dataDir)], folder };
+    return {
+      checks: [server, ...checks, ...checkDataFolder(dataDir), ...(await checkSandbox(call))],
+      folder,
+    };
   } catch (error) {
     if (isRefusedKey(error)) {
       const [which, remedy] =

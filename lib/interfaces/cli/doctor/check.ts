@@ -12,6 +12,7 @@ export interface Check {
     | "agent"
     | "roots"
     | "data-folder"
+    | "sandbox"
     | "denial";
   status: "ok" | "warning" | "failed";
   /** For anything but `ok`, it ends with what to do. */

@@ -1,0 +1,88 @@
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { messageOf, RemitError } from "../../../platform/errors";
+import { sha256 } from "../../../platform/hashing";
+import { readJsonBody } from "../../api/read-body";
+import type { HookRequest } from "../../hooks/hook-protocol";
+import type { Connection } from "../../hooks/saved-connection";
+import { sendProblem } from "../../http/problem";
+
+export interface Doorway {
+  port: number;
+  /** Good only here, and only until `close`. */
+  key: string;
+  close(): void;
+}
+
+export interface RunPlace {
+  intentId: string;
+  sessionId: string;
+  workspace: string;
+  /** The action that is the run itself. Its result ends the recording of changes, so the agent cannot report it. */
+  actionId: string;
+}
+
+const HOOK = /^POST \/api\/v1\/hooks\/[\w-]+\/\w+$/;
+const OWN_INTENT = /^(?:GET \/api\/v1\/intents\/([\w-]+)|POST \/api\/v1\/intents\/([\w-]+)\/actions)$/;
+const ACTION = /^(?:GET \/api\/v1\/actions\/([\w-]+)|POST \/api\/v1\/actions\/([\w-]+)\/(?:hold|result))$/;
+
+/** The body to send on, or a refusal. */
+function admit(call: string, body: object, place: RunPlace): object {
+  const idIn = (route: RegExp): string | undefined => route.exec(call)?.slice(1).join("");
+  if (HOOK.test(call))
+    return { ...body, folder: place.workspace, runSession: place.sessionId } satisfies Partial<HookRequest>;
+  if (idIn(OWN_INTENT) === place.intentId || (idIn(ACTION) ?? place.actionId) !== place.actionId) return body;
+  throw new RemitError(
+    "forbidden",
+    "Under `remit run`, an agent only has its actions judged, under the run's own intent.",
+  );
+}
+
+/**
+ * The agent's way to Remit. It holds the real key, which could open other intents and so escape this one, and
+ * passes on only hooks' events and the calls of this intent's actions.
+ */
+export async function openDoorway(server: Connection, place: RunPlace): Promise<Doorway> {
+  const key = randomBytes(24).toString("base64url");
+
+  async function passOn(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const { method, headers } = request;
+    if (sha256(headers.authorization ?? "") !== sha256(`Bearer ${key}`))
+      throw new RemitError("unauthenticated", "Use the REMIT_KEY that `remit run` set.");
+    const { pathname, search } = new URL(request.url ?? "", server.url);
+    const body = admit(`${method} ${pathname}`, await readJsonBody(request), place);
+    const idempotencyKey = headers["idempotency-key"];
+    // The server withdraws a held call when its waiter hangs up.
+    const gone = new AbortController();
+    response.on("close", () => gone.abort());
+    const answer = await fetch(server.url + pathname + search, {
+      method,
+      headers: {
+        authorization: `Bearer ${server.key}`,
+        "content-type": "application/json",
+        ...(typeof idempotencyKey === "string" && { "idempotency-key": idempotencyKey }),
+      },
+      body: method === "GET" ? undefined : JSON.stringify(body),
+      redirect: "error",
+      signal: gone.signal,
+    });
+    const text = await answer.text();
+    response.statusCode = answer.status;
+    response.setHeader("content-type", answer.headers.get("content-type") ?? "application/json").end(text);
+  }
+
+  const listener = createServer((request, response) => {
+    passOn(request, response).catch((error: unknown) => {
+      const unreachable = new RemitError(
+        "unavailable",
+        `${server.url} cannot be reached (${messageOf(error)}).`,
+      );
+      sendProblem(response, error instanceof RemitError ? error : unreachable);
+    });
+  });
+  await once(listener.listen(0, "127.0.0.1"), "listening");
+  const { port } = listener.address() as AddressInfo;
+  return { port, key, close: () => listener.close().closeAllConnections() };
+}
