@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { z } from "zod";
 import { PostgresError } from "./connection";
+import { settleExpressions } from "./settle-expressions";
 
 /** A dump is a line of these, as a comment, and then `pg_dump`'s script in a form that never varies. */
 const headSchema = z.object({
@@ -19,20 +20,9 @@ export const databaseFactsSchema = headSchema.pick({ creation: true, hasPublic: 
 const HEAD_MARK = "-- Remit dump ";
 const END_MARK = "-- PostgreSQL database dump complete\n--\n";
 
-const VARCHAR = String.raw`'(?:[^']|'')*'::character varying`;
-const CAST_LIST = new RegExp(String.raw`\(ARRAY\[(${VARCHAR}(?:, ${VARCHAR})*)\]\)::text\[\]`, "g");
 /** Objects whose text PostgreSQL prints from a parsed form. A function's body or a comment is kept as written. */
 const PRINTED_OBJECT =
   /^--\n-- Name: .*; Type: (?:TABLE|INDEX|DOMAIN|POLICY|TRIGGER|(?:MATERIALIZED )?VIEW|(?:CHECK )?CONSTRAINT);/;
-
-/** `varchar_column IN ('a', 'b')` is printed one way at first and another once restored. This is the second. */
-function settleLists(object: string): string {
-  if (!PRINTED_OBJECT.test(object)) return object;
-  return object.replace(
-    CAST_LIST,
-    (_whole, items: string) => `ARRAY[${items.replace(new RegExp(VARCHAR, "g"), "($&)::text")}]`,
-  );
-}
 
 /** Large objects come in a transaction of their own, whose `COMMIT` would end the restore's. */
 function withoutTransaction(object: string): string {
@@ -43,9 +33,10 @@ function withoutTransaction(object: string): string {
 
 function settle(definitions: Buffer): Buffer {
   const objects = definitions.toString("latin1").split(/(?=^--\n-- (?:Data for )?Name: )/m);
-  const settled = objects.map((object) =>
-    object.startsWith("--\n-- Data for Name: ") ? withoutTransaction(object) : settleLists(object),
-  );
+  const settled = objects.map((object) => {
+    if (object.startsWith("--\n-- Data for Name: ")) return withoutTransaction(object);
+    return PRINTED_OBJECT.test(object) ? settleExpressions(object) : object;
+  });
   return Buffer.from(settled.join(""), "latin1");
 }
 

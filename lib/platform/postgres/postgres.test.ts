@@ -49,6 +49,35 @@ describe("a dump", () => {
     ).toEqual([{ extra: null, next: 301 }]);
   });
 
+  it("keeps the meaning and the bytes of any condition", async () => {
+    const leaves = [
+      "n BETWEEN 1 AND 5",
+      "n NOT BETWEEN 2 AND 3",
+      "n > 3",
+      "v IN ('a', 'b')",
+      "v NOT IN ('a', ')')",
+    ];
+    const { condition } = fc.letrec((tie) => ({
+      condition: fc.oneof(
+        { maxDepth: 3 },
+        fc.constantFrom(...leaves, "v = '((a AND b) AND c)'"),
+        fc
+          .tuple(tie("condition"), fc.constantFrom("AND", "OR", "AND NOT"), tie("condition"))
+          .map((parts) => `(${parts.join(" ")})`),
+      ),
+    }));
+    const conditions = fc.sample(condition, { seed: 5, numRuns: 60 });
+    const { url, query } = await postgres.createDatabase(`
+      CREATE TABLE t AS SELECT n, v::varchar FROM generate_series(0, 6) n, unnest('{a,),((a AND b) AND c)}'::text[]) v;
+      CREATE TABLE "it's (odd" (n int, v varchar, ${conditions.map((each) => `CHECK (${each})`).join(", ")});
+      CREATE VIEW answers AS SELECT ${conditions.map((each, n) => `${each} AS c${n}`).join(", ")} FROM t`);
+    const answers = await query("SELECT * FROM answers");
+    const dump = await dumpDatabase(url);
+    await restoreDatabase(url, dump);
+    expect(await textOf(url)).toBe(dump.toString());
+    expect(await query("SELECT * FROM answers")).toEqual(answers);
+  });
+
   it("brings back a dropped database with its encoding, for an owner who is no superuser", async () => {
     const name = `the "shop's" =db`;
     const quoted = `"the ""shop's"" =db"`;
