@@ -206,6 +206,16 @@ describe("a held check", () => {
   });
 });
 
+test("a check that a restart cuts off has failed, and is not run twice", async () => {
+  const { open, agent, approveUntil, outcome, restart, workspace } = await start();
+  const intent = await open(runs("echo ran >> log; sleep 60"), file("log"));
+  const cutOff = agent.post(`/intents/${intent.id}/complete`).catch(() => undefined);
+  await approveUntil(intent, () => existsSync(`${workspace}/log`));
+  await Promise.all([restart(), cutOff]);
+  expect(statesOf(await outcome(intent))).toEqual(["failed", "passed"]);
+  expect(readFileSync(`${workspace}/log`, "utf8")).toBe("ran\n");
+});
+
 test("a result that arrives while a check runs voids it, and the next attempt waits its turn", async () => {
   const { open, agent, approveUntil, outcome, write, workspace, read } = await start();
   const intent = await open(runs("echo in >> log; until test -e go; do sleep 0.05; done; echo out >> log"));
@@ -251,16 +261,20 @@ describe("default checks", () => {
   });
 
   test("cover the folders below, unless a nearer one has its own", async () => {
-    const { admin, agent, workspace, scratch } = await start();
+    const { admin, agent, workspace, scratch, write, verify } = await start();
     for (const folder of ["shop/api/src", "shop/web", "shopping"])
       mkdirSync(scratch.at("roots", folder), { recursive: true });
-    await admin.ok.post("/workspaces", { path: workspace, checks: [runs("make test")] });
+    await admin.ok.post("/workspaces", { path: workspace, checks: [runs("cat NOTES.md")] });
     await admin.ok.post("/workspaces", { path: `${workspace}/api`, checks: [file("spec.json")] });
     await admin.ok.post("/workspaces", { path: `${workspace}/web` });
     const checksIn = async (folder) => checksOf(await agent.open("Tidy up", { workspace: folder }));
-    expect(await checksIn(`${workspace}/web`)).toMatchObject([{ command: "make test", cwd: workspace }]);
+    expect(await checksIn(`${workspace}/web`)).toMatchObject([{ command: "cat NOTES.md", cwd: workspace }]);
     expect(await checksIn(`${workspace}/api/src`)).toMatchObject([{ path: `${workspace}/api/spec.json` }]);
     expect(await checksIn(`${workspace}ping`)).toEqual([]);
+
+    write("NOTES.md", "Notes");
+    const below = await agent.open("Tidy up", { workspace: `${workspace}/web` });
+    expect((await verify(below)).verification).toMatchObject({ state: "verified" });
   });
 
   test("close a conversation that ends or falls silent, which lapses if nobody mends it", async () => {
