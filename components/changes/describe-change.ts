@@ -1,6 +1,7 @@
 import type { Tone } from "@/components/ui/badge";
 import { revealed } from "@/components/ui/reveal";
-import type { Entry, EntryOf, PathChange, UnkeptCause } from "@/lib/platform/checkpoints/entry";
+import { describeUnkept } from "@/lib/engine/describe-unkept";
+import type { Entry, EntryOf, PathChange } from "@/lib/platform/checkpoints/entry";
 
 export interface ChangeWords {
   /** One word for what happened. */
@@ -13,15 +14,6 @@ export interface ChangeWords {
   /** There may be lines to compare. */
   hasDiff: boolean;
 }
-
-const WHY_UNKEPT: Record<UnkeptCause, string> = {
-  ignored: "git ignores it",
-  repository: "it is a repository of its own",
-  too_large: "it is too large",
-  special: "it is a socket, pipe or device",
-  unreadable: "it could not be read",
-  busy: "it was in use",
-};
 
 const REF_KINDS = [
   { prefix: ".git/refs/heads/", noun: "git branch" },
@@ -103,11 +95,13 @@ function verbOf({ before, after }: PathChange): Pick<ChangeWords, "verb" | "tone
   return isLike ? { verb: "Changed", tone: "accent" } : { verb: "Replaced", tone: "warn" };
 }
 
-export function describeChange(change: PathChange): ChangeWords {
-  const { before, after } = change;
+export function describeChange(change: PathChange & { database?: string | undefined }): ChangeWords {
+  const { before, after, database } = change;
+  if (database !== undefined)
+    return { ...verbOf(change), name: onOneLine(database), notes: ["PostgreSQL database"], hasDiff: false };
   const unkept = [after, before].find((entry) => entry?.kind === "unkept");
   const [was, is] = [before, after].map((entry) => (entry?.kind === "file" ? entry : undefined));
-  const notes = [...notesOn(before, after), unkept && `no copy was kept: ${WHY_UNKEPT[unkept.cause]}`];
+  const notes = [...notesOn(before, after), unkept && `no copy was kept: ${describeUnkept(unkept.cause)}`];
   return {
     ...verbOf(change),
     name: onOneLine(nameOf(change)),

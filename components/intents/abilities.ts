@@ -1,10 +1,19 @@
 import { can } from "@/lib/engine/access/permissions";
-import { canMove, hasEnded } from "@/lib/engine/intent/lifecycle";
+import { canComplete, canMove, hasEnded } from "@/lib/engine/intent/lifecycle";
 import type { IntentView } from "@/lib/features/intents/intent-view";
 import type { Actor } from "@/lib/features/use-case/actor";
 
 export type Abilities = Record<
-  "editDraft" | "followUp" | "halt" | "resume" | "complete" | "end" | "fail" | "reportViolation" | "lift",
+  | "editDraft"
+  | "followUp"
+  | "halt"
+  | "resume"
+  | "complete"
+  | "end"
+  | "fail"
+  | "reportViolation"
+  | "lift"
+  | "rollBack",
   boolean
 >;
 
@@ -17,10 +26,11 @@ export function abilitiesOf({ role }: Actor, intent: IntentView): Abilities {
     followUp: can(role, "intent:create") && inForce,
     halt: can(role, "intent:stop") && inForce && !intent.halted,
     resume: can(role, "intent:stop") && intent.halted,
-    complete: can(role, "intent:finish") && canMove(intent, "verifying"),
+    complete: can(role, "intent:finish") && canComplete(intent),
     end: can(role, "intent:stop") && open,
     fail: can(role, "intent:finish") && inForce,
     reportViolation: can(role, "intent:overrule") && canMove(intent, "violated"),
+    rollBack: can(role, "intent:rollback") && intent.hasActed && intent.agentLocation === "local",
     lift: can(role, "intent:overrule") && inForce,
   };
 }

@@ -1,6 +1,6 @@
 "use client";
 
-import { Check, Flag, MessageSquarePlus, Pause, Pencil, Play } from "lucide-react";
+import { Check, Flag, History, MessageSquarePlus, Pause, Pencil, Play } from "lucide-react";
 import type { ReactNode } from "react";
 import * as actions from "@/app/actions/intents";
 import { Button, ButtonLink } from "@/components/ui/button";
@@ -50,7 +50,7 @@ export function IntentControls({ id, may }: { id: string; may: Abilities }): Rea
             </Button>
           }
           title="Halt the agent"
-          description="Every action of this agent session is denied, in this intent and in later ones, until a person resumes it. To stop its other sessions too, an admin disables the agent."
+          description="What Remit is running for it is stopped. Every action of this agent session is denied, in this intent and in later ones, until a person resumes it. To stop its other sessions too, an admin disables the agent."
           confirm="Halt the agent"
           danger
           submit={({ optional }) => actions.haltIntent({ id, reason: optional("reason") })}
@@ -73,6 +73,11 @@ export function IntentControls({ id, may }: { id: string; may: Abilities }): Rea
           {REASON}
         </FormDialog>
       )}
+      {may.rollBack && (
+        <ButtonLink href={`/intents/${id}/rollback`}>
+          <History aria-hidden /> Roll back…
+        </ButtonLink>
+      )}
       {may.complete && (
         <FormDialog
           trigger={
@@ -81,7 +86,7 @@ export function IntentControls({ id, may }: { id: string; may: Abilities }): Rea
             </Button>
           }
           title="Complete this intent"
-          description="It ends for good: open approvals are withdrawn, and further actions are denied."
+          description="Its checks are run, if it has any. Once they pass it ends for good: open approvals are withdrawn, and further actions are denied."
           confirm="Mark as completed"
           submit={() => actions.completeIntent({ id })}
         />

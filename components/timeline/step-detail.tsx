@@ -3,11 +3,14 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { ActionBlocks, EffectsFact, ReasonsFact } from "@/components/actions/action-detail";
 import { CheckList } from "@/components/actions/check-list";
+import { RunMonitor } from "@/components/running/run-monitor";
 import { readApi } from "@/components/shell/read-api";
 import { CodeBlock, RawRecord } from "@/components/ui/code";
 import { Fact, Facts } from "@/components/ui/facts";
 import { plural } from "@/components/ui/words";
 import type { Verdict } from "@/lib/features/decisions/verdict";
+import type { TimelinePlace } from "./place";
+import { StepChanges } from "./step-changes";
 import type { ActionStep } from "./steps";
 
 /** Outputs are large and are not in the log, so each is read when its step is opened. */
@@ -25,17 +28,27 @@ function Output({ actionId }: { actionId: string }): ReactNode {
   return data.result?.output ? <CodeBlock label="Output" text={data.result.output} /> : null;
 }
 
-function resultOf({ result, verdict: { facts } }: ActionStep): string {
+function resultOf({ result, started, verdict: { facts } }: ActionStep): string {
   if (result) {
     const exit = result.exitCode === undefined ? "" : `, with exit code ${result.exitCode}`;
-    return `${result.ok ? "Succeeded" : "Failed"}${exit}. ${result.performedBy === "server" ? "Remit ran it." : "The agent reported this."}`;
+    return `${result.ok ? "Succeeded" : "Failed"}${exit}. ${result.performedBy === "server" ? `Remit ran it${started?.sandboxed && facts.actionType === "command_execution" ? " in the sandbox" : ""}.` : "The agent reported this."}`;
   }
   if (facts.decision !== "allow")
     return facts.decision === "ask" ? "It waits for a person." : "It was not allowed to run.";
   return facts.execute ? "Remit is running it." : "The agent has not reported one.";
 }
 
-export function ActionStepDetail({ step, workspace }: { step: ActionStep; workspace: string }): ReactNode {
+function checkpointOf({ verdict: { facts }, result, changed, changesUnknown }: ActionStep): string {
+  if (changesUnknown) return `Taken, but what changed could not be recorded, because ${changesUnknown}.`;
+  if (facts.purpose === "copy") return "It ran on a copy of the workspace.";
+  if (facts.checkpoint === "remote") return "None: the agent is remote, so Remit cannot undo this.";
+  if (facts.checkpoint === undefined) return "None, as it was not expected to change the workspace.";
+  if (facts.checkpoint === "failed") return "None could be taken.";
+  return result && !changed ? "Taken. Nothing that it covers changed." : "Taken.";
+}
+
+export function ActionStepDetail({ step, place }: { step: ActionStep; place: TimelinePlace }): ReactNode {
+  const { intentId, workspace, mayRollBack } = place;
   const { facts, content } = step.verdict;
   const { contentBytes } = content.action.parameters;
   return (
@@ -51,6 +64,24 @@ export function ActionStepDetail({ step, workspace }: { step: ActionStep; worksp
           {typeof contentBytes === "number" && `${plural(contentBytes, "byte")}, which the log does not keep`}
         </Fact>
         <Fact label="Result">{resultOf(step)}</Fact>
+        <Fact label="Checkpoint">
+          {facts.decision === "allow" && (
+            <>
+              {checkpointOf(step)}{" "}
+              {mayRollBack &&
+                (facts.checkpoint === "taken" || step.changed) &&
+                facts.purpose !== "compensation" && (
+                  <Link
+                    href={`/intents/${intentId}/rollback?to=${facts.actionId}`}
+                    prefetch={false}
+                    className="link"
+                  >
+                    Roll back to before this action
+                  </Link>
+                )}
+            </>
+          )}
+        </Fact>
         <Fact label="Approval">
           {facts.approvalId && (
             <Link href={`/approvals/${facts.approvalId}`} className="link">
@@ -62,6 +93,10 @@ export function ActionStepDetail({ step, workspace }: { step: ActionStep; worksp
           World model {facts.worldModelVersion}, revision {facts.intentRevision} of the intent
         </Fact>
       </Facts>
+      {step.changed && <StepChanges intentId={intentId} actionId={facts.actionId} />}
+      {step.started && facts.actionType === "command_execution" && (
+        <RunMonitor actionId={facts.actionId} running={!step.result} />
+      )}
       {step.result && <Output actionId={facts.actionId} />}
       <RawRecord record={step.events} />
     </>

@@ -5,8 +5,9 @@ import { glimpseOf } from "@/components/actions/action-parts";
 import { Badge } from "@/components/ui/badge";
 import { Code, CodeBlock } from "@/components/ui/code";
 import { Time } from "@/components/ui/time";
-import { formatDuration } from "@/components/ui/words";
+import { formatDuration, plural } from "@/components/ui/words";
 import type { Bar } from "./bars";
+import type { TimelinePlace } from "./place";
 import { ActionStepDetail } from "./step-detail";
 import type { ActionStep, Step } from "./steps";
 import { verdictLook } from "./verdict-look";
@@ -34,6 +35,7 @@ function Track({ bars }: { bars: Bar[] }): ReactNode {
 function ActionSummary({ step, bars }: { step: ActionStep; bars: Bar[] }): ReactNode {
   const { facts, content } = step.verdict;
   const { verb, target } = glimpseOf(content.action);
+  const changes = step.changed ? step.changed.attributed + step.changed.observed : 0;
   const ran = step.stretches.find(({ kind }) => kind === "running");
   return (
     <>
@@ -48,6 +50,10 @@ function ActionSummary({ step, bars }: { step: ActionStep; bars: Bar[] }): React
           <span className="text-muted block truncate text-xs">{content.reasons[0]?.message}</span>
         )}
       </span>
+      {step.started && !step.result && <Badge label="Running" tone="accent" />}
+      {changes > 0 && (
+        <span className="text-muted shrink-0 text-xs leading-5">{plural(changes, "change")}</span>
+      )}
       {step.result?.ok === false && <Badge label="Failed" tone="bad" />}
       <Track bars={bars} />
       <span className="text-muted hidden w-12 shrink-0 text-right text-xs leading-5 tabular-nums @lg:block">
@@ -60,12 +66,12 @@ function ActionSummary({ step, bars }: { step: ActionStep; bars: Bar[] }): React
 interface Props {
   step: Step;
   bars: Bar[];
-  workspace: string;
+  place: TimelinePlace;
   open: boolean;
   onToggle: () => void;
 }
 
-export function StepRow({ step, bars, workspace, open, onToggle }: Props): ReactNode {
+export function StepRow({ step, bars, place, open, onToggle }: Props): ReactNode {
   const [first] = step.events;
   return (
     <li data-seq={step.seq} className={clsx(open && "bg-page border-y first:border-t-0")}>
@@ -91,7 +97,7 @@ export function StepRow({ step, bars, workspace, open, onToggle }: Props): React
       {open && (
         <div className="space-y-3 px-3 pt-1 pb-4 @lg:pl-9">
           {step.kind === "action" ? (
-            <ActionStepDetail step={step} workspace={workspace} />
+            <ActionStepDetail step={step} place={place} />
           ) : (
             <CodeBlock label="Raw record" text={JSON.stringify(first, null, 2)} />
           )}

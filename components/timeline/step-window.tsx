@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef, useState, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { plural } from "@/components/ui/words";
 import { layOutBars } from "./bars";
+import type { TimelinePlace } from "./place";
 import { StepRow } from "./step-row";
 import type { Step } from "./steps";
 
@@ -12,13 +13,13 @@ const NEAR_END_PX = 8;
 
 interface Props {
   steps: Step[];
-  workspace: string;
+  place: TimelinePlace;
   openSeq: number | undefined;
   onOpen: (seq: number | undefined) => void;
 }
 
 /** Shows the newest steps and keeps up with them, until the reader scrolls back or opens one. */
-export function StepWindow({ steps, workspace, openSeq, onOpen }: Props): ReactNode {
+export function StepWindow({ steps, place, openSeq, onOpen }: Props): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const latestStart = Math.max(0, steps.length - WINDOW);
   const [heldStart, setHeldStart] = useState<number>();
@@ -79,7 +80,7 @@ export function StepWindow({ steps, workspace, openSeq, onOpen }: Props): ReactN
               key={step.seq}
               step={step}
               bars={bars[index] ?? []}
-              workspace={workspace}
+              place={place}
               open={step.seq === openSeq}
               onToggle={() => toggle(step.seq)}
             />

@@ -17,6 +17,12 @@ export interface ActionStep {
   verdict: VerdictEvent;
   wasHeld: boolean;
   result?: EventBody<"action.finished">["facts"];
+  /** The server has begun to perform it. */
+  started?: EventBody<"action.started">["facts"];
+  /** Left out where nothing changed. */
+  changed?: EventBody<"action.changed">["facts"];
+  /** Why its changes could not be recorded. */
+  changesUnknown?: string;
   /** Those that are over. An agent that never reports a result has no `running` one. */
   stretches: Stretch[];
 }
@@ -40,6 +46,12 @@ function advance(step: ActionStep, event: KnownEvent, view: EventView): void {
   } else if (event.type === "action.finished") {
     step.stretches.push({ kind: "running", from, to });
     step.result = event.facts;
+  } else if (event.type === "action.started") {
+    step.started = event.facts;
+  } else if (event.type === "action.changed") {
+    step.changed = event.facts;
+  } else if (event.type === "action.changes_unknown") {
+    step.changesUnknown = event.content.cause;
   }
 }
 

@@ -8,6 +8,7 @@ import { Badge, type BadgeLook } from "@/components/ui/badge";
 import { Card, EmptyState } from "@/components/ui/page";
 import { segmentClasses, Segmented } from "@/components/ui/segmented";
 import type { Connection } from "./follow-stream";
+import type { TimelinePlace } from "./place";
 import { StepWindow } from "./step-window";
 import { standingOf, toSteps, type Step } from "./steps";
 import { useEvents } from "./use-events";
@@ -31,8 +32,8 @@ const VIEWS: { show?: string; label: string; includes: (step: Step) => boolean }
   },
 ];
 
-export function Timeline({ intentId, workspace }: { intentId: string; workspace: string }): ReactNode {
-  const { events, connection } = useEvents(intentId);
+export function Timeline(place: TimelinePlace): ReactNode {
+  const { events, connection } = useEvents(place.intentId);
   const query = useSearchParams();
   // The address is read once and then only written, so that a click takes effect at once.
   const [choice, setChoice] = useState({
@@ -81,7 +82,7 @@ export function Timeline({ intentId, workspace }: { intentId: string; workspace:
         <StepWindow
           key={choice.show}
           steps={shown}
-          workspace={workspace}
+          place={place}
           openSeq={choice.step}
           onOpen={(step) => choose({ ...choice, step })}
         />

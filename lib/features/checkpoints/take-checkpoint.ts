@@ -1,9 +1,9 @@
 import type { Action } from "../../engine/action";
+import { describeUnkept } from "../../engine/describe-unkept";
 import type { Effect, Place } from "../../engine/effects/effect";
 import { shorten } from "../../engine/policy/describe-effect";
 import type { Facts } from "../../engine/policy/judgement";
 import { BUDGET_SPENT, type Snapshot, type StoreLimits } from "../../platform/checkpoints/checkpoints";
-import { describeUnkept } from "../../platform/checkpoints/describe-unkept";
 import { codeOf, messageOf } from "../../platform/errors";
 import type { Services } from "../services";
 import { latestKnownWorldModel } from "../world-model/current-world-model";

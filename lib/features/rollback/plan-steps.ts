@@ -1,5 +1,5 @@
+import { describeUnkept } from "../../engine/describe-unkept";
 import type { Found } from "../../platform/checkpoints/checkpoints";
-import { describeUnkept } from "../../platform/checkpoints/describe-unkept";
 import { isGitState, isSameEntry, type Entry } from "../../platform/checkpoints/entry";
 import { SIDECAR_SUFFIXES } from "../../platform/checkpoints/sqlite-image";
 import type { RecordedChange } from "../checkpoints/stored-checkpoint";
@@ -58,7 +58,7 @@ function stepFor(history: readonly Undoable[], found: Found): Step | [] {
   if (unkept)
     return found === null && target === null
       ? []
-      : { ...step, status: "stays", cause: describeUnkept(unkept.cause) };
+      : { ...step, status: "stays", cause: `no copy was kept (${describeUnkept(unkept.cause)})` };
   if (!isSameEntry(found, left)) return { ...step, status: "conflict", cause: CHANGED_SINCE };
   return isSameEntry(left, target) ? [] : { ...step, status: "planned" };
 }

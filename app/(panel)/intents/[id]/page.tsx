@@ -12,6 +12,7 @@ import { RequestCard } from "@/components/intents/request-card";
 import { StatusBadges } from "@/components/intents/status-badges";
 import { StructureCard } from "@/components/intents/structure-card";
 import { VariablesCard } from "@/components/intents/variables-card";
+import { RollbacksCard } from "@/components/rollback/rollbacks-card";
 import { Timeline } from "@/components/timeline/timeline";
 import { PageHeader } from "@/components/ui/page";
 import { RiskBadge } from "@/components/ui/risk-badge";
@@ -19,7 +20,7 @@ import { RelativeTime } from "@/components/ui/time";
 
 export const metadata: Metadata = { title: "Intent" };
 
-const SHOWN = { revisions: 20, approvals: 3 };
+const SHOWN = { revisions: 20, approvals: 3, rollbacks: 5 };
 
 export default async function IntentPage({ params }: PageProps): Promise<ReactNode> {
   const viewer = await requireViewer();
@@ -31,6 +32,7 @@ export default async function IntentPage({ params }: PageProps): Promise<ReactNo
   });
   const waiting = await load("listApprovals", { intentId: id, status: "pending", limit: SHOWN.approvals });
   const variables = await load("listVariables", { id });
+  const rollbacks = await load("listRollbacks", { id, limit: SHOWN.rollbacks });
   const may = abilitiesOf(viewer, intent);
 
   return (
@@ -58,6 +60,7 @@ export default async function IntentPage({ params }: PageProps): Promise<ReactNo
       />
       <Lifecycle intent={intent} />
       <IntentNotices intent={intent} waiting={waiting.items} />
+      <RollbacksCard rollbacks={rollbacks.items} />
       <div className="grid gap-5 lg:grid-cols-2">
         <RequestCard intent={intent} revisions={revisions.items} />
         <StructureCard intent={intent} mayLift={may.lift} />
@@ -65,7 +68,7 @@ export default async function IntentPage({ params }: PageProps): Promise<ReactNo
       <ChecksCard intent={intent} />
       <VariablesCard variables={variables.items} />
       <div id="timeline" className="scroll-mt-4">
-        <Timeline key={id} intentId={id} workspace={workspace} />
+        <Timeline key={id} intentId={id} workspace={workspace} mayRollBack={may.rollBack} />
       </div>
     </>
   );

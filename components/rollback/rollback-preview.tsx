@@ -1,0 +1,116 @@
+"use client";
+
+import { History } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { useState, type ReactNode } from "react";
+import { rollBackIntent, undoRollback } from "@/app/actions/rollbacks";
+import { Button, ButtonLink } from "@/components/ui/button";
+import { Choice, Input } from "@/components/ui/field";
+import { Form, FormProblem, Submit } from "@/components/ui/form";
+import { Notice } from "@/components/ui/notice";
+import { Card, EmptyState } from "@/components/ui/page";
+import { formatCount, plural } from "@/components/ui/words";
+import type { RollbackView } from "@/lib/features/rollback/rollback-view";
+import type { Step } from "@/lib/features/rollback/stored-rollback";
+import { BeyondFiles } from "./beyond-files";
+import { Irreversible, NotRestored } from "./not-restored";
+import { StepList } from "./step-list";
+
+interface Props {
+  intentId: string;
+  preview: RollbackView;
+  /** What was previewed. */
+  choices: { undoesId: string } | { toActionId: string | undefined; includeUnreported: boolean };
+}
+
+/** Leaving out a folder would leave out all in it, so a folder follows its files and has no choice of its own. */
+function isChoosable({ path }: Step, all: readonly Step[]): boolean {
+  return !all.some((other) => other.path.startsWith(`${path}/`));
+}
+
+export function RollbackPreview({ intentId, preview, choices }: Props): ReactNode {
+  const router = useRouter();
+  const [leftOut, setLeftOut] = useState<ReadonlySet<string>>(new Set());
+  const redoes = "undoesId" in choices;
+  const planned = preview.changes.filter(({ status }) => status === "planned");
+  const mayChoose = (step: Step): boolean =>
+    ![step.before, step.after].some((entry) => entry?.kind === "folder") || isChoosable(step, planned);
+  const observed = planned.filter((step) => step.observed && mayChoose(step));
+  const { compensations, processes, variables, previewHash, moreChanges } = preview;
+  const hasWork = planned.length + compensations.length + processes.length + variables.length > 0;
+  const toggle = (key: string): void =>
+    setLeftOut(new Set(leftOut.has(key) ? [...leftOut].filter((each) => each !== key) : [...leftOut, key]));
+
+  async function submit(reason: string | undefined): ReturnType<typeof rollBackIntent> {
+    const common = { leaveOut: [...leftOut], previewHash, reason };
+    const answer = await (redoes
+      ? undoRollback({ id: choices.undoesId, ...common })
+      : rollBackIntent({ id: intentId, ...choices, ...common }));
+    if (!answer.ok && answer.problem.code === "stale_approval") router.refresh();
+    return answer;
+  }
+
+  return (
+    <Form
+      leaves
+      className="space-y-5"
+      submit={({ optional }) => submit(optional("reason"))}
+      onDone={({ id }) => router.push(`/rollbacks/${id}`)}
+    >
+      <Irreversible rollback={preview} />
+      {observed.length > 0 && (
+        <Notice
+          tone="warn"
+          title={`${plural(observed.length, "change")} may be a person’s work`}
+          action={
+            <Button onClick={() => setLeftOut(new Set([...leftOut, ...observed.map(({ path }) => path)]))}>
+              Leave out all observed
+            </Button>
+          }
+        >
+          Those marked Observed happened while an action ran, and Remit cannot tell who made them.
+        </Notice>
+      )}
+      {planned.length > 0 && (
+        <Card title="What will be restored">
+          <StepList
+            intentId={intentId}
+            steps={planned}
+            redoes={redoes}
+            selection={{
+              isSelected: ({ path }) => !leftOut.has(path),
+              toggle: ({ path }) => toggle(path),
+              canSelect: mayChoose,
+            }}
+          />
+          {moreChanges > 0 && (
+            <p className="text-muted text-sm">
+              {formatCount(moreChanges)} more are not listed, and will be restored too.
+            </p>
+          )}
+        </Card>
+      )}
+      <BeyondFiles
+        rollback={preview}
+        choiceFor={(key, label) => (
+          <Choice label={label} checked={!leftOut.has(key)} onChange={() => toggle(key)} />
+        )}
+      />
+      <NotRestored intentId={intentId} rollback={preview} redoes={redoes} />
+      {hasWork ? (
+        <Card>
+          <Input name="reason" label="Reason" hint="Optional. It is kept in the audit log." />
+          <FormProblem />
+          <div className="flex flex-wrap gap-2">
+            <Submit variant="danger">{redoes ? "Undo the rollback" : "Roll back now"}</Submit>
+            <ButtonLink href={`/intents/${intentId}`}>Cancel</ButtonLink>
+          </div>
+        </Card>
+      ) : (
+        <Card>
+          <EmptyState icon={History} title="There is nothing to restore" />
+        </Card>
+      )}
+    </Form>
+  );
+}
