@@ -104,7 +104,8 @@ test("from first start to a verified log, with separate people signed in", async
   });
 
   await test.step("a held action is approved, and runs once", async () => {
-    const line = "echo ran >> runs.txt && wc -l runs.txt";
+    // Analysis cannot tell what the first part deletes.
+    const line = "xargs rm -f < total.list; echo ran >> runs.txt && wc -l runs.txt";
     const held = await agent.act(intent, command(line, { execute: true }));
     const row = steps(requester).filter({ hasText: line });
     await expect(row).toContainText("Held");

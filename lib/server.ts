@@ -18,6 +18,8 @@ export interface ServerOptions {
   /** False serves the API alone, which needs no build. */
   panel?: boolean;
   validators?: readonly CustomValidator[];
+  /** Found beforehand, by a process that starts many servers. */
+  containment?: FoundSandbox;
   now?: () => Date;
   logger?: Logger;
 }
@@ -61,7 +63,7 @@ export async function startServer(config: Config, options: ServerOptions = {}): 
     closers.push(() => listener.close());
 
     const address = describeAddress(config, listener.port);
-    const containment = await findSandbox(config.sandbox);
+    const containment = options.containment ?? (await findSandbox(config.sandbox));
     const runtime = await openRuntime({
       folder,
       address,

@@ -34,6 +34,9 @@ test.each([
     {},
     expect.stringContaining("must not hold a password"),
   ],
+  [{ REMIT_SANDBOX: "yes" }, {}, "REMIT_SANDBOX must be auto, bubblewrap, docker, podman or off."],
+  [{ REMIT_SANDBOX: "podman" }, {}, "REMIT_SANDBOX_IMAGE must be set when REMIT_SANDBOX is podman."],
+  [{ REMIT_SANDBOX_IMAGE: "--privileged" }, {}, "REMIT_SANDBOX_IMAGE must be the name of a container image."],
   [{}, { port: "80a" }, "--port must be a number from 0 to 65535."],
   [{}, { port: "65536" }, "--port must be a number from 0 to 65535."],
 ])("%j %j is bad usage", (env, flags, message) => {

@@ -108,6 +108,7 @@ describe("a sandboxed command", () => {
       true,
     ]);
     expect((await run(`ls ${scratch.root} ..`)).output).not.toContain("temp");
+    expect((await run(`mkdir -p ${scratch.root}; ${script(`ls ${scratch.root}`)}`)).output).toBe("roots\n");
   });
 
   test("gets the paths that a person approved or granted, and no others", async () => {

@@ -2,6 +2,7 @@ import { mkdirSync } from "node:fs";
 import { expect, onTestFinished } from "vitest";
 import { publishWorldModel } from "@/lib/features/world-model/publish-world-model";
 import { readConfig } from "@/lib/platform/config";
+import { findSandbox } from "@/lib/platform/sandbox/find-sandbox";
 import { startServer } from "@/lib/server";
 import { ADMIN_TOKEN } from "./api-client";
 import { callersOf, sqlOn } from "./callers";
@@ -9,6 +10,9 @@ import { scratchFolder } from "./scratch";
 
 export const rulesOf = (verdict) => verdict.reasons.map((reason) => reason.rule);
 export const problem = (status, code) => ({ status, body: { status, code } });
+
+/** By kind. Each is tried out once, and not for every server. */
+const sandboxes = {};
 
 /**
  * A real server on a scratch data folder, with an admin, and a local agent that an engineer owns. When the
@@ -23,9 +27,13 @@ export async function startInstallation({ validators = [], env = {}, tampered = 
   let clockOffsetMs = 0;
   let people = 0;
 
+  const settings = { REMIT_DATA_DIR: dataDir, REMIT_ADMIN_TOKEN: ADMIN_TOKEN, ...env };
+  const { sandbox } = readConfig(settings);
+  const containment = await (sandboxes[sandbox.kind] ??= findSandbox(sandbox));
   const start = (port) =>
-    startServer(readConfig({ REMIT_DATA_DIR: dataDir, REMIT_ADMIN_TOKEN: ADMIN_TOKEN, ...env }, { port }), {
+    startServer(readConfig(settings, { port }), {
       panel: false,
+      containment,
       validators,
       now: () => new Date(Date.now() + clockOffsetMs),
       logger: { error: (message, cause) => faults.push(`${message}: ${cause}`) },

@@ -66,11 +66,14 @@ function permits(terms: Terms, found: Found, access: FileAccess): boolean {
 }
 
 /** Mounting one of these would show other people's folders. */
-export function isTooWide({ input }: Terms, { path, search, kind }: Found): boolean {
-  const territory = territoryOf(input);
-  const onlyLists = kind === "folder" && search.effect?.access === "read" && !search.effect.recursive;
-  const isAbove = isWithin(territory.workspace, path) || posix.dirname(path) === "/";
-  return path !== territory.workspace && (isTempFolder(path, input) || (onlyLists && isAbove));
+export function isTooWide({ input, roots }: Terms, { path, search, kind }: Found): boolean {
+  const { workspace, home } = territoryOf(input);
+  // Listing a folder, or making one that is there, does not ask for all that is in it.
+  const isShallow = kind === "folder" && search.effect !== undefined && !search.effect.recursive;
+  const isAbove =
+    posix.dirname(path) === "/" ||
+    [workspace, home, ...roots].some((folder) => folder !== path && isWithin(folder, path));
+  return !isWithin(path, workspace) && (isTempFolder(path, input) || (isShallow && isAbove));
 }
 
 /** Git's own records change only when the command is seen to use git for that, or when all the workspace may. */

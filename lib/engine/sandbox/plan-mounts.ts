@@ -35,16 +35,21 @@ interface Wish {
   exists: boolean;
 }
 
-function wishesOf(terms: Terms, found: readonly Found[]): Map<string, Wish> {
+export type Rated = Found & { access: Access };
+
+/** Nothing, for a path that must get no mount of its own. */
+export function rate(terms: Terms, found: Found): Rated[] {
+  const { search, linkedFrom } = found;
+  // An agent can make a link, and so must not be able to aim a grant with one.
+  const isAimed = linkedFrom !== undefined && (opensAccess(search) || search.role === "neighbour");
+  return isAimed || isTooWide(terms, found) ? [] : [{ ...found, access: accessTo(terms, found) }];
+}
+
+function wishesOf(rated: readonly Rated[]): Map<string, Wish> {
   const wishes = new Map<string, Wish>();
-  for (const one of found) {
-    const { path, search, kind, linkedFrom } = one;
+  for (const { path, search, kind, access } of rated) {
+    if (search.role === "neighbour" && wishes.get(path)?.opened === "write") continue;
     const opens = opensAccess(search);
-    // An agent can make a link, and so must not be able to aim a grant with one.
-    if (linkedFrom !== undefined && (opens || search.role === "neighbour")) continue;
-    if (isTooWide(terms, one) || (search.role === "neighbour" && wishes.get(path)?.opened === "write"))
-      continue;
-    const access = accessTo(terms, one);
     const exists = kind !== "missing" && kind !== "link";
     const wish = wishes.get(path) ?? { pinned: false, isReplaced: false, exists };
     wishes.set(path, wish);
@@ -104,11 +109,11 @@ function withinLimit(mounts: PlannedMount[]): Pick<MountPlan, "mounts" | "unprot
 /** `folderOf` gives the nearest folder that exists above a named path. */
 export function planMounts(
   terms: Terms,
-  found: readonly Found[],
+  rated: readonly Rated[],
   folderOf: ReadonlyMap<string, string>,
 ): MountPlan {
   const { workspace } = terms.input.intent;
-  const wishes = wishesOf(terms, found);
+  const wishes = wishesOf(rated);
   const strict = accessIn(layOut(wishes, workspace));
   const loosened = new Set<string>();
   for (const [path, { isReplaced }] of [...wishes]) {

@@ -19,7 +19,7 @@ export function usesCapability({ input }: Pick<Terms, "input">, names: RegExp): 
 
 export const SANDBOX_PLAN_LIMITS = {
   /** Paths in one sandbox that differ in access from the folder around them. */
-  mounts: 1000,
+  mounts: 500,
   /** Entries looked at to find the matches of globs. Generated folders and `.git` are not entered. */
   searchedEntries: 250_000,
 } as const;

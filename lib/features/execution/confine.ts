@@ -2,13 +2,20 @@ import { posix } from "node:path";
 import type { JudgeInput } from "../../engine/policy/judge-input";
 import { literalReach } from "../../engine/policy/matching/path-shape";
 import { territoryOf } from "../../engine/policy/territory";
-import { changeableUnder, planMounts, type MountPlan } from "../../engine/sandbox/plan-mounts";
+import {
+  changeableUnder,
+  planMounts,
+  rate,
+  type MountPlan,
+  type Rated,
+} from "../../engine/sandbox/plan-mounts";
 import { needsGitConfig, planNetwork } from "../../engine/sandbox/plan-network";
-import { opensAccess, searchesFor, searchIn } from "../../engine/sandbox/searches";
+import { opensAccess, searchesFor, searchIn, type Search } from "../../engine/sandbox/searches";
 import { SANDBOX_PLAN_LIMITS, type Terms } from "../../engine/sandbox/terms";
 import type { Confinement } from "../../platform/sandbox/sandbox";
 import { Survey, type Disk } from "./survey";
 
+const PATHS_AT_ONCE = 50;
 const MAX_GIT_FILE_CHARS = 1_000_000;
 /** Where Remit keeps its data and a client its saved keys, unless they are told otherwise. */
 const REMIT_FOLDERS = [".config/remit", ".local/share/remit"];
@@ -48,18 +55,27 @@ async function findSharedGitFolder(host: Disk, workspace: string): Promise<strin
   return isRepository && (await follow(posix.join(record, "gitdir"))) === gitFile ? folder : undefined;
 }
 
+/** A glob can match thousands of paths, so other work gets its turn in between. */
+async function findRated(survey: Survey, terms: Terms, searches: readonly Search[]): Promise<Rated[]> {
+  const matches = await survey.match(searches);
+  const rated: Rated[] = [];
+  for (let start = 0; start < matches.length; start += PATHS_AT_ONCE) {
+    const found = await survey.describe(matches.slice(start, start + PATHS_AT_ONCE));
+    rated.push(...found.flatMap((one) => rate(terms, one)));
+  }
+  return rated;
+}
+
 async function findMounts(survey: Survey, terms: Terms): Promise<MountPlan> {
-  const found = await survey.find(searchesFor(terms));
+  const rated = await findRated(survey, terms, searchesFor(terms));
   const folderOf = new Map<string, string>();
-  for (const { path, search } of found) {
+  for (const { path, search } of rated) {
     if (search.effect && search.effect.access !== "read") folderOf.set(path, await survey.folderAbove(path));
   }
-  const plan = planMounts(terms, found, folderOf);
+  const plan = planMounts(terms, rated, folderOf);
   if (plan.loosened.length === 0) return plan;
-  const neighbours = await survey.find(
-    plan.loosened.flatMap((folder) => searchIn(folder, ["*"], "neighbour")),
-  );
-  return planMounts(terms, [...found, ...neighbours], folderOf);
+  const beside = plan.loosened.flatMap((folder) => searchIn(folder, ["*"], "neighbour"));
+  return planMounts(terms, [...rated, ...(await findRated(survey, terms, beside))], folderOf);
 }
 
 function shortfallsOf(survey: Survey, plan: MountPlan, { input }: Terms): string[] {

@@ -5,7 +5,7 @@ import { nameCovers } from "../../engine/policy/matching/wildcard";
 import type { Found, Search } from "../../engine/sandbox/searches";
 import { SANDBOX_PLAN_LIMITS } from "../../engine/sandbox/terms";
 import type { Confinement } from "../../platform/sandbox/sandbox";
-import type { FolderEntry, WorkspaceHost } from "../../platform/workspace/workspace-host";
+import type { EntryKind, WorkspaceHost } from "../../platform/workspace/workspace-host";
 
 export type Disk = Pick<WorkspaceHost, "resolve" | "kindsOf" | "list" | "readText" | "findWorktrees">;
 
@@ -14,6 +14,8 @@ interface Cursor {
   search: Search;
   rest: readonly Segment[];
 }
+
+type Match = Pick<Found, "search" | "path">;
 
 function rebase(path: string, from: string, to: string): string {
   return isWithin(path, from) ? to + path.slice(from.length) : path;
@@ -43,8 +45,9 @@ export class Survey {
     private readonly substitute?: Confinement["substitute"],
   ) {}
 
-  async find(searches: readonly Search[]): Promise<Found[]> {
-    const matches: { search: Search; path: string }[] = [];
+  /** A search without a glob matches its own path, whether or not that exists. */
+  async match(searches: readonly Search[]): Promise<Match[]> {
+    const matches: Match[] = [];
     const starts = new Map<string, Cursor[]>();
     for (const search of searches) {
       const { base, segments, isGlob } = search.shape;
@@ -58,9 +61,7 @@ export class Survey {
       if (this.entriesLeft <= 0) for (const { search } of cursors) this.unfinished.add(search);
       else folders.push(...(await this.searchFolder(folder, cursors, matches)));
     }
-    return (await this.describe(matches)).filter(
-      ({ search: { only }, kind }) => only === undefined || only === "generated" || only === kind,
-    );
+    return matches;
   }
 
   /** The nearest folder that exists above a path. */
@@ -75,7 +76,7 @@ export class Survey {
     return this.substitute ? rebase(path, this.substitute.path, this.substitute.copy) : path;
   }
 
-  private wants({ only }: Search, path: string, { kind }: FolderEntry): boolean {
+  private wants({ only }: Search, path: string, kind: EntryKind): boolean {
     if (only === "generated") return kind === "folder" && this.isGenerated(path);
     return only === undefined || only === kind;
   }
@@ -83,7 +84,7 @@ export class Survey {
   private async searchFolder(
     folder: string,
     cursors: readonly Cursor[],
-    matches: { search: Search; path: string }[],
+    matches: Match[],
   ): Promise<[string, Cursor[]][]> {
     const entries = await this.host.list(this.onDisk(folder));
     this.entriesLeft -= entries.length;
@@ -98,7 +99,7 @@ export class Survey {
           entry.name,
           mayRoam || (search.only === "socket" && entry.kind === "folder"),
         );
-        if (ways.some((left) => left.length === 0) && this.wants(search, path, entry)) {
+        if (ways.some((left) => left.length === 0) && this.wants(search, path, entry.kind)) {
           matches.push({ search, path });
           continue;
         }
@@ -112,7 +113,8 @@ export class Survey {
     return below;
   }
 
-  private async describe(matches: readonly { search: Search; path: string }[]): Promise<Found[]> {
+  /** Resolves links, and leaves out what is not of the kind that was searched for. */
+  async describe(matches: readonly Match[]): Promise<Found[]> {
     const { substitute } = this;
     const real = await this.host.resolve(
       matches.map(({ search, path }) => ({
@@ -122,14 +124,10 @@ export class Survey {
     );
     const paths = real.map((path) => (substitute ? rebase(path, substitute.copy, substitute.path) : path));
     const kinds = await this.host.kindsOf(paths.map((path) => this.onDisk(path)));
-    return matches.map(({ search, path: written }, index) => {
-      const path = paths[index] ?? written;
-      return {
-        search,
-        path,
-        linkedFrom: path === written ? undefined : written,
-        kind: kinds[index] ?? "missing",
-      };
+    return matches.flatMap(({ search, path: written }, index) => {
+      const [path = written, kind = "missing"] = [paths[index], kinds[index]];
+      const linkedFrom = path === written ? undefined : written;
+      return this.wants(search, path, kind) ? { search, path, linkedFrom, kind } : [];
     });
   }
 }

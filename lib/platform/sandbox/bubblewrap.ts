@@ -31,7 +31,7 @@ trap : INT
 ulimit -c 0; ulimit -f "$1"; ulimit -u "$2"; echo 1000 >/proc/self/oom_score_adj
 [ -z "$4" ] || read -r < <(trap '' INT; exec setsid "$3" -e "$4" "$5" 3>&- 4>&- </dev/null)
 shift 5
-echo started >&3
+echo started >&3 || exit
 "$@" 2>&4 3>&- 4>&-
 status=$?
 echo ended >&3
@@ -75,7 +75,7 @@ function optionsFor({ job, variables }: Launch, view: SystemView, mounts: string
     ...view.links.flatMap((link) => ["--symlink", link.target, link.path]),
     ...mounts,
     ...["--chdir", job.cwd],
-    ...Object.entries({ PATH: view.searchPath, ...variables }).flatMap((pair) => ["--setenv", ...pair]),
+    ...Object.entries({ ...view.variables, ...variables }).flatMap((pair) => ["--setenv", ...pair]),
   ];
 }
 

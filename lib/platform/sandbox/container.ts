@@ -24,6 +24,7 @@ shift 2
 exec 3<&0
 (read -r -u 3; kill -KILL -1) >/dev/null 2>&1 &
 "$@" 2>&1 3<&- </dev/null
+exit "$?"
 `;
 
 /** `--mount` is read as a line of CSV. */

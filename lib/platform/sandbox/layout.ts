@@ -1,8 +1,8 @@
 import { lstat, mkdir } from "node:fs/promises";
 import path from "node:path";
 import { liesIn, realPathOf } from "./paths";
-import type { Confinement } from "./sandbox";
-import { SYSTEM_FOLDERS, type SystemView } from "./system-view";
+import type { Confinement, Mount } from "./sandbox";
+import { isSystemPath, type SystemView } from "./system-view";
 
 /** One mount, as both back ends make it. `trusted` sources are the system's or Remit's, and no agent's. */
 export type Layer =
@@ -15,6 +15,7 @@ export interface Ground {
   /** Folders that the command has to itself, each at the same path below `privateRoot`. */
   privateFolders: readonly string[];
   privateRoot: string;
+  cwd: string;
 }
 
 const innermost = (layers: readonly Layer[], target: string): Layer | undefined =>
@@ -48,15 +49,12 @@ export async function layOut(confinement: Confinement, ground: Ground): Promise<
     isFolder: (await lstat(source)).isDirectory(),
   });
 
-  const isSystem = (target: string): boolean =>
-    [...SYSTEM_FOLDERS, ...ground.system.map((shown) => shown.path)].some((folder) => liesIn(target, folder));
-  const granted = mounts.filter(
-    (mount, index) =>
-      !isConcealed(mount.path) &&
-      (mount.access !== "read" ||
-        !isSystem(mount.path) ||
-        mounts.slice(0, index).some((outer) => outer.access !== "read" && liesIn(mount.path, outer.path))),
-  );
+  const isShownAnyway = ({ path: target, access }: Mount): boolean =>
+    access === "read" &&
+    isSystemPath(target) &&
+    !liesIn(ground.cwd, target) &&
+    !mounts.some((outer) => outer.access !== "read" && liesIn(target, outer.path));
+  const granted = mounts.filter((mount) => !isConcealed(mount.path) && !isShownAnyway(mount));
   const isGranted = (target: string): boolean => granted.some((mount) => liesIn(target, mount.path));
 
   const layers: Layer[] = [];
@@ -67,7 +65,9 @@ export async function layOut(confinement: Confinement, ground: Ground): Promise<
     const isInAnother = ground.privateFolders.some((other) => other !== folder && liesIn(folder, other));
     if (!isInAnother) layers.push({ kind: "bind", path: folder, source, writable: true, trusted: true });
   }
-  for (const shown of ground.system) {
+  // A toolchain may have been removed since the server started.
+  const sources = await Promise.all(ground.system.map(({ source }) => realPathOf(source)));
+  for (const shown of ground.system.filter(({ source }, index) => source === sources[index])) {
     if (!isGranted(shown.path) && !isConcealed(shown.source))
       layers.push({ kind: "bind", ...shown, writable: false, trusted: false });
   }

@@ -78,7 +78,12 @@ export async function runJob(backEnd: BackEnd, job: SandboxJob): Promise<Sandbox
     const privateFolders = [...TEMP_FOLDERS, home, ...carried.map(({ folder }) => folder)];
     const layers = await layOut(
       { ...confinement, concealed },
-      { system: backEnd.system, privateFolders: privateFolders.filter((one) => one !== "/"), privateRoot },
+      {
+        system: backEnd.system,
+        privateFolders: privateFolders.filter((one) => one !== "/"),
+        privateRoot,
+        cwd: job.cwd,
+      },
     );
     if (network) {
       const source = path.join(scratch, "proxy");

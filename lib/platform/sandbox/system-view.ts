@@ -8,12 +8,12 @@ export interface SystemView {
   /** `source` is real. */
   shown: { path: string; source: string }[];
   links: { path: string; target: string }[];
-  /** The command's `PATH`. */
-  searchPath: string;
+  /** `PATH`, and what else the toolchains need to find themselves. */
+  variables: Record<string, string>;
   node: string;
 }
 
-export const SYSTEM_FOLDERS = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store", "/snap"];
+const SYSTEM_FOLDERS = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store", "/snap"];
 
 /** What programs need of `/etc`. The rest of it may hold credentials, which a server that runs as root could read. */
 const IN_ETC =
@@ -24,6 +24,14 @@ const CERTIFICATES = ["ssl/certs", "ssl/cert.pem", "ssl/openssl.cnf", "pki/ca-tr
 const BESIDE_PROGRAMS =
   /^(?:bin|shims|lib|lib64|libexec|include|share|conf|versions?|installs|plugins|\w+env\.d|pyvenv\.cfg|Cellar|opt|ssl)$/;
 const BESIDE_GO = /^(?:src|pkg|go\.env|VERSION)$/;
+
+/** What every sandbox has already, from the host or from its image. */
+export function isSystemPath(target: string): boolean {
+  const folders = [...SYSTEM_FOLDERS, ...CERTIFICATES.map((name) => `/etc/${name}`)];
+  return (
+    folders.some((folder) => liesIn(target, folder)) || IN_ETC.test(/^\/etc\/([^/]+)/.exec(target)?.[1] ?? "")
+  );
+}
 
 async function entriesOf(
   folder: string,
@@ -44,6 +52,17 @@ async function toolchainOf(programs: string): Promise<string[]> {
   );
 }
 
+/** The `bin` folders into which a folder's links lead, as when a tool under `/opt` is linked from `/usr/local/bin`. */
+async function linkedFrom(programs: string): Promise<string[]> {
+  if (/^(?:\/usr)?\/s?bin$|\/\.bin$/.test(programs)) return [];
+  const entries = await readdir(programs, { withFileTypes: true }).catch(() => []);
+  const links = entries
+    .filter((entry) => entry.isSymbolicLink())
+    .map(({ name }) => path.join(programs, name));
+  const folders = (await Promise.all(links.map(realPathOf))).map((target) => path.dirname(target ?? "/"));
+  return folders.filter((folder) => path.basename(folder) === "bin");
+}
+
 /** Folders that hold everyone's things, and are no toolchain even when `PATH` names them. */
 function isShared(folder: string): boolean {
   return [homedir(), tmpdir(), "/tmp", "/var/tmp"].some((shared) => liesIn(shared, folder));
@@ -54,14 +73,23 @@ export async function findSystemView(searchPath = process.env.PATH ?? ""): Promi
   const listed = [...searchPath.split(path.delimiter), path.dirname(node), "/usr/bin", "/bin"];
   const real = await Promise.all(listed.filter((folder) => path.isAbsolute(folder)).map(realPathOf));
   const programs = [...new Set(real)].flatMap((folder) => (folder && !isShared(folder) ? folder : []));
-  const toolchains = await Promise.all(programs.map(toolchainOf));
+  const linked = await Promise.all(programs.map(linkedFrom));
+  const toolchains = await Promise.all([...new Set([...programs, ...linked.flat()])].map(toolchainOf));
 
-  const view: SystemView = { shown: [], links: [], searchPath: programs.join(path.delimiter), node };
+  // Rust's programs are only proxies, which look in the home for the real ones.
+  const rustup = programs
+    .filter((folder) => folder.endsWith("/.cargo/bin"))
+    .map((folder) => path.resolve(folder, "../../.rustup"))
+    .slice(0, 1);
+  const variables = { PATH: programs.join(path.delimiter), ...(rustup[0] && { RUSTUP_HOME: rustup[0] }) };
+
+  const view: SystemView = { shown: [], links: [], variables, node };
   const wanted = [
     ...SYSTEM_FOLDERS,
     ...(await entriesOf("/etc", (name) => IN_ETC.test(name))),
     ...CERTIFICATES.map((name) => `/etc/${name}`),
     ...toolchains.flat().sort(),
+    ...rustup,
     node,
   ];
   for (const entry of wanted) {
