@@ -10,6 +10,7 @@ import { Form, FormProblem, Submit } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
 import { Card, EmptyState } from "@/components/ui/page";
 import { formatCount, plural } from "@/components/ui/words";
+import { ancestorsOf } from "@/lib/engine/ancestors-of";
 import type { RollbackView } from "@/lib/features/rollback/rollback-view";
 import type { Step } from "@/lib/features/rollback/stored-rollback";
 import { BeyondFiles } from "./beyond-files";
@@ -23,9 +24,10 @@ interface Props {
   choices: { undoesId: string } | { toActionId: string | undefined; includeUnreported: boolean };
 }
 
-/** Leaving out a folder would leave out all in it, so a folder follows its files and has no choice of its own. */
-function isChoosable({ path }: Step, all: readonly Step[]): boolean {
-  return !all.some((other) => other.path.startsWith(`${path}/`));
+/** Leaving out a folder leaves out all in it, so one that also holds the agent's own changes is not among these. */
+function observedAmong(steps: readonly Step[]): Step[] {
+  const holdOwn = new Set(steps.flatMap(({ observed, path }) => (observed ? [] : ancestorsOf(path))));
+  return steps.filter(({ observed, path }) => observed && !holdOwn.has(path));
 }
 
 export function RollbackPreview({ intentId, preview, choices }: Props): ReactNode {
@@ -33,9 +35,8 @@ export function RollbackPreview({ intentId, preview, choices }: Props): ReactNod
   const [leftOut, setLeftOut] = useState<ReadonlySet<string>>(new Set());
   const redoes = "undoesId" in choices;
   const planned = preview.changes.filter(({ status }) => status === "planned");
-  const mayChoose = (step: Step): boolean =>
-    ![step.before, step.after].some((entry) => entry?.kind === "folder") || isChoosable(step, planned);
-  const observed = planned.filter((step) => step.observed && mayChoose(step));
+  const mayChoose = ({ path }: Step): boolean => !ancestorsOf(path).some((folder) => leftOut.has(folder));
+  const observed = observedAmong(planned);
   const { compensations, processes, variables, previewHash, moreChanges } = preview;
   const hasWork = planned.length + compensations.length + processes.length + variables.length > 0;
   const toggle = (key: string): void =>
@@ -78,7 +79,7 @@ export function RollbackPreview({ intentId, preview, choices }: Props): ReactNod
             steps={planned}
             redoes={redoes}
             selection={{
-              isSelected: ({ path }) => !leftOut.has(path),
+              isSelected: (step) => mayChoose(step) && !leftOut.has(step.path),
               toggle: ({ path }) => toggle(path),
               canSelect: mayChoose,
             }}

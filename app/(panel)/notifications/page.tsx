@@ -7,7 +7,7 @@ import { oneOf, readQuery, type PageProps } from "@/app/_server/query";
 import { AddChannel, ChannelControls } from "@/components/notifications/channel-dialogs";
 import { ChannelList } from "@/components/notifications/channel-list";
 import { DeliveryList } from "@/components/notifications/delivery-list";
-import { KeepCurrent } from "@/components/notifications/keep-current";
+import { KeepCurrent } from "@/components/shell/keep-current";
 import { FilterBar } from "@/components/ui/filter-bar";
 import { Notice } from "@/components/ui/notice";
 import { namedOptions, optionsOf } from "@/components/ui/options";

@@ -1,3 +1,4 @@
+import { ancestorsOf } from "../../engine/ancestors-of";
 import type { Found } from "../../platform/checkpoints/checkpoints";
 import type { CheckpointRow, RollbackRow } from "../../platform/database/client";
 import { notFound, RemitError } from "../../platform/errors";
@@ -12,7 +13,7 @@ import { currentWorldModel } from "../world-model/current-world-model";
 import { findCompensation, unmadeCompensations, type Compensation } from "./compensations";
 import { irreversibleOf, lostPaths } from "./irreversible";
 import { pastActions } from "./past-actions";
-import { ancestorsOf, planSteps, type Undoable } from "./plan-steps";
+import { planSteps, type Undoable } from "./plan-steps";
 import { reportOf, type Irreversible, type Plan, type RollbackRequest, type Step } from "./stored-rollback";
 import { findUndone, recordedChanges, unreportedChanges } from "./undoable-changes";
 

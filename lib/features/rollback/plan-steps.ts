@@ -1,3 +1,4 @@
+import { ancestorsOf } from "../../engine/ancestors-of";
 import { describeUnkept } from "../../engine/describe-unkept";
 import type { Found } from "../../platform/checkpoints/checkpoints";
 import { isGitState, isSameEntry, type Entry } from "../../platform/checkpoints/entry";
@@ -12,10 +13,6 @@ export const NOT_EMPTY = "it holds something that stays";
 export interface Undoable extends RecordedChange, Pick<Step, "actionIds" | "first" | "last" | "unreported"> {
   startsAt: number;
   endsAt: number;
-}
-
-export function ancestorsOf(path: string): string[] {
-  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
 }
 
 function join(earlier: Undoable, later: Undoable, attributed: boolean): Undoable {

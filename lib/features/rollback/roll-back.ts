@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { ancestorsOf } from "../../engine/ancestors-of";
 import { LIMITS } from "../../engine/limits";
 import { identifierSchema, reasonSchema } from "../../engine/text";
 import type { Db, RollbackRow } from "../../platform/database/client";
@@ -9,7 +10,6 @@ import { findIntent } from "../intents/intent-store";
 import { invalidField } from "../use-case/parse-input";
 import { command, type AgentScope, type Call } from "../use-case/use-case";
 import { findExtent, planRollback, planUndo, seqOfAction } from "./plan-rollback";
-import { ancestorsOf } from "./plan-steps";
 import { awaitRollback, findRollback } from "./read-rollbacks";
 import { hashOfPreview, rollbackViewSchema, viewPreview } from "./rollback-view";
 import { startRollback } from "./start-rollback";

@@ -1,5 +1,5 @@
+import { ancestorsOf } from "../../engine/ancestors-of";
 import { isGitState } from "../../platform/checkpoints/entry";
-import { ancestorsOf } from "./plan-steps";
 import type { Plan, Step } from "./stored-rollback";
 
 /** Workspace paths only. A folder that comes or goes with what it holds is not listed beside it. */

@@ -4,11 +4,11 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { load, requireViewer } from "@/app/_server/call";
 import type { PageProps } from "@/app/_server/query";
-import { KeepCurrent } from "@/components/notifications/keep-current";
 import { BeyondFiles } from "@/components/rollback/beyond-files";
 import { Irreversible, NotRestored } from "@/components/rollback/not-restored";
 import { outcomeOf, titleOf } from "@/components/rollback/rollback-words";
 import { StepList } from "@/components/rollback/step-list";
+import { KeepCurrent } from "@/components/shell/keep-current";
 import { ButtonLink } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { Card, PageHeader } from "@/components/ui/page";
@@ -82,7 +82,7 @@ export default async function RollbackPage({ params }: PageProps): Promise<React
           )
         }
       />
-      {state === "running" && <KeepCurrent />}
+      {state === "running" && <KeepCurrent busy />}
       <Outcome rollback={rollback} />
       <Irreversible rollback={rollback} />
       {restored.length > 0 && (
