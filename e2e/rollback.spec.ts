@@ -12,7 +12,7 @@ test("an operator watches a run, stops it, previews the rollback and confirms it
   remit,
   open,
 }) => {
-  const agent = await remit.addAgent();
+  const agent = await remit.addAgent({ location: "local", workspaces: [remit.workspace] });
   const [workspace] = agent.workspaces;
   writeFiles(workspace, {
     "src/total.ts": "Math.floor(cents);\n",
