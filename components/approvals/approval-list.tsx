@@ -7,15 +7,24 @@ import { Code } from "@/components/ui/code";
 import { RiskBadge } from "@/components/ui/risk-badge";
 import { RelativeTime } from "@/components/ui/time";
 import { describePermission } from "@/lib/engine/capture/describe";
+import { describeCounts } from "@/lib/engine/describe-counts";
 import type { ApprovalView } from "@/lib/features/approvals/approval-view";
 import { headlineOf } from "./headline";
 import { approvalsSoFar, OUTCOMES } from "./outcomes";
+
+const GLIMPSE_CHARS = 300;
 
 function Row({ approval }: { approval: ApprovalView }): ReactNode {
   const { id, subject, status, quorum, riskLevel, requesterName, decidedByName, decidedAt, standing } =
     approval;
   const notes = [
-    subject.kind === "action" ? "Held action" : requesterName ? `Requested by ${requesterName}` : "Request",
+    subject.kind === "sandbox"
+      ? `Sandbox run: ${describeCounts(subject.counts)}`
+      : subject.kind === "action"
+        ? "Held action"
+        : requesterName
+          ? `Requested by ${requesterName}`
+          : "Request",
     approval.teamName,
     status === "pending" && quorum > 1 && `${approvalsSoFar(approval)} of ${quorum} approvals`,
     status === "pending" && !standing.mayApprove && "For someone else to approve",
@@ -30,6 +39,8 @@ function Row({ approval }: { approval: ApprovalView }): ReactNode {
         <p className="truncate">
           {subject.kind === "action" ? (
             <Code>{glimpseOf(subject.action).target}</Code>
+          ) : subject.kind === "sandbox" ? (
+            <Code>{subject.command.slice(0, GLIMPSE_CHARS)}</Code>
           ) : subject.kind === "agent" ? (
             <Code>{subject.setup.workspaces.join(", ")}</Code>
           ) : (

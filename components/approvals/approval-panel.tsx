@@ -12,19 +12,22 @@ import { Card } from "@/components/ui/page";
 import { RiskBadge } from "@/components/ui/risk-badge";
 import { RelativeTime } from "@/components/ui/time";
 import type { ApprovalView } from "@/lib/features/approvals/approval-view";
+import type { RunView } from "@/lib/features/sandbox/run-view";
 import type { Result } from "@/lib/interfaces/panel/bridge";
 import { ApprovalList } from "./approval-list";
 import { DecisionBar } from "./decision-bar";
 import { headlineOf } from "./headline";
 import { OutcomeNotice } from "./outcome-notice";
 import { OUTCOMES } from "./outcomes";
+import { ReviewChanges } from "./review-changes";
 import { SubjectDetail } from "./subject-detail";
 import { useInbox, type Inbox } from "./use-inbox";
+import { useReview } from "./use-review";
 import { Votes } from "./votes";
 
 function kindOf(subject: ApprovalView["subject"]): string {
   if (subject.kind === "intent") return subject.opening ? "Request" : "Follow-up";
-  return subject.kind === "action" ? "Held action" : "Agent setup";
+  return { action: "Held action", agent: "Agent setup", sandbox: "Sandbox run" }[subject.kind];
 }
 
 function Heading({ approval }: { approval: ApprovalView }): ReactNode {
@@ -80,12 +83,14 @@ function Heading({ approval }: { approval: ApprovalView }): ReactNode {
 
 interface Props {
   initial: ApprovalView;
+  /** For the review of a sandbox run. */
+  run?: RunView | undefined;
   inbox: Inbox;
   inboxLimit: number;
   viewerId: string;
 }
 
-export function ApprovalPanel({ initial, inbox, inboxLimit, viewerId }: Props): ReactNode {
+export function ApprovalPanel({ initial, run, inbox, inboxLimit, viewerId }: Props): ReactNode {
   const client = useQueryClient();
   const queryKey = ["approvals", initial.id];
   const { data: approval } = useQuery({
@@ -107,6 +112,7 @@ export function ApprovalPanel({ initial, inbox, inboxLimit, viewerId }: Props): 
   }
 
   const { subject, status, subjectHash } = approval;
+  const review = useReview(approval, run);
   return (
     <div className="grid items-start gap-5 xl:grid-cols-[minmax(0,48rem)_minmax(17rem,1fr)]">
       <article className="bg-surface min-w-0 overflow-clip rounded-xl border shadow-xs">
@@ -116,12 +122,13 @@ export function ApprovalPanel({ initial, inbox, inboxLimit, viewerId }: Props): 
             <Notice tone="warn" role="alert" title="This request has been narrowed since you opened it." />
           )}
           <SubjectDetail subject={subject} />
+          {review && <ReviewChanges review={review} />}
           <Votes approval={approval} />
           <RawRecord record={approval} />
         </div>
         {status === "pending" ? (
           // A dialog that was opened on an earlier subject must not decide this one.
-          <DecisionBar key={subjectHash} approval={approval} settle={settle} />
+          <DecisionBar key={subjectHash} approval={approval} review={review} settle={settle} />
         ) : (
           <div className="bg-surface sticky bottom-14 space-y-2 border-t p-3 md:bottom-0">
             {lostRace && (

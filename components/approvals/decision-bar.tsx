@@ -4,32 +4,64 @@ import { Button } from "@/components/ui/button";
 import { Textarea } from "@/components/ui/field";
 import { Form, FormProblem, Submit, type Outcome } from "@/components/ui/form";
 import { FormDialog } from "@/components/ui/form-dialog";
+import { plural } from "@/components/ui/words";
 import { describePermission } from "@/lib/engine/capture/describe";
 import { LIMITS } from "@/lib/engine/limits";
 import type { ApprovalView } from "@/lib/features/approvals/approval-view";
 import type { Result } from "@/lib/interfaces/panel/bridge";
 import { NarrowDialog } from "./narrow-dialog";
 import { approvalsSoFar } from "./outcomes";
+import type { Review } from "./use-review";
 
 interface Props {
   approval: ApprovalView;
+  review: Review | undefined;
   /** Sees every answer, so that the page can show what became of the approval. */
   settle: (answer: Promise<Result<ApprovalView>>) => Promise<Outcome<unknown>>;
 }
 
-function approveLabel(approval: ApprovalView): string {
+function approveLabel(approval: ApprovalView, review: Review | undefined): string {
   const { subject, quorum } = approval;
   const mine = approvalsSoFar(approval) + 1;
   if (mine < quorum) return `Add approval ${mine} of ${quorum}`;
+  if (subject.kind === "sandbox") return `Apply ${plural(review?.selected.size ?? 0, "change")}`;
   if (subject.kind === "intent") return "Approve for this intent";
   if (subject.kind === "agent") return "Approve and change the agent";
   return subject.execute ? "Approve and run once" : "Approve once";
 }
 
-export function DecisionBar({ approval, settle }: Props): ReactNode {
+function refusalOf({
+  subject,
+  agentName,
+}: ApprovalView): Record<"verb" | "title" | "description" | "confirm" | "hint", string> {
+  const usual = {
+    verb: "Refuse",
+    title: subject.kind === "action" ? "Refuse this action" : "Refuse this request",
+    description: "The intent goes on, with what it was already allowed.",
+    confirm: "Refuse and tell the agent",
+    hint: `${agentName} can read this, so say what it should do instead.`,
+  };
+  if (subject.kind === "agent")
+    return { ...usual, description: "The agent stays as it is.", hint: "Its owner can read this." };
+  if (subject.kind === "sandbox") {
+    const description = "The workspace stays as it is. The changes can still be exported as a patch.";
+    return {
+      ...usual,
+      verb: "Discard",
+      title: "Discard these changes",
+      description,
+      confirm: "Discard them",
+    };
+  }
+  if (subject.kind !== "intent" || !subject.opening) return usual;
+  const description = "The intent ends, and every further action under it is denied.";
+  return { ...usual, description, confirm: "Refuse and end the intent" };
+}
+
+export function DecisionBar({ approval, review, settle }: Props): ReactNode {
   const { id, subjectHash, subject, standing, agentName, grantable } = approval;
   const shown = { id, subjectHash };
-  const endsIntent = subject.kind === "intent" && subject.opening;
+  const refusal = refusalOf(approval);
   const note = standing.exception
     ? "You made this request, but nobody else can approve it. Your approval is recorded as an exception."
     : standing.whyNot;
@@ -40,9 +72,14 @@ export function DecisionBar({ approval, settle }: Props): ReactNode {
       {standing.mayReject && (
         <div className="flex flex-wrap items-end gap-2 max-sm:*:grow">
           {standing.mayApprove && (
-            <Form className="space-y-2 max-sm:w-full" submit={() => settle(approve(shown))}>
+            <Form
+              className="space-y-2 max-sm:w-full"
+              submit={() => settle(approve({ ...shown, changes: review && [...review.selected] }))}
+            >
               <FormProblem />
-              <Submit className="max-sm:w-full">{approveLabel(approval)}</Submit>
+              <Submit className="max-sm:w-full" disabled={review?.selected.size === 0}>
+                {approveLabel(approval, review)}
+              </Submit>
             </Form>
           )}
           {standing.mayApprove && subject.kind === "intent" && (
@@ -85,16 +122,10 @@ export function DecisionBar({ approval, settle }: Props): ReactNode {
             </FormDialog>
           )}
           <FormDialog
-            trigger={<Button className="text-bad sm:ml-auto">Refuse…</Button>}
-            title={subject.kind === "action" ? "Refuse this action" : "Refuse this request"}
-            description={
-              endsIntent
-                ? "The intent ends, and every further action under it is denied."
-                : subject.kind === "agent"
-                  ? "The agent stays as it is."
-                  : "The intent goes on, with what it was already allowed."
-            }
-            confirm={endsIntent ? "Refuse and end the intent" : "Refuse and tell the agent"}
+            trigger={<Button className="text-bad sm:ml-auto">{refusal.verb}…</Button>}
+            title={refusal.title}
+            description={refusal.description}
+            confirm={refusal.confirm}
             danger
             submit={({ optional }) => settle(reject({ ...shown, reason: optional("reason") }))}
           >
@@ -103,11 +134,7 @@ export function DecisionBar({ approval, settle }: Props): ReactNode {
               label="Reason"
               rows={3}
               maxLength={LIMITS.reasonChars}
-              hint={
-                subject.kind === "agent"
-                  ? "Its owner can read this."
-                  : `${agentName} can read this, so say what it should do instead.`
-              }
+              hint={refusal.hint}
             />
           </FormDialog>
         </div>

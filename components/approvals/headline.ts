@@ -1,6 +1,7 @@
 import { partsOf } from "@/components/actions/action-parts";
 import { effectPhrases } from "@/components/actions/effect-phrases";
 import { revealed } from "@/components/ui/reveal";
+import { plural } from "@/components/ui/words";
 import type { ApprovalView } from "@/lib/features/approvals/approval-view";
 
 /** Who wants what. A held action is named by Remit's own analysis, never by what its agent says of it. */
@@ -13,6 +14,10 @@ export function headlineOf({ subject, agentName = "An agent", status }: Approval
     const { location, mode } = subject.setup;
     const wishes = [location === "local" && "folders on this server", mode === "shadow" && "shadow mode"];
     return `The owner of ${agentName} ${wants} ${wishes.filter(Boolean).join(" and ")} for it`;
+  }
+  if (subject.kind === "sandbox") {
+    const { added, changed, deleted } = subject.counts;
+    return `${agentName} ${wants} to apply ${plural(added + changed + deleted, "change")} made on a copy`;
   }
   const [first = partsOf(subject.action).phrase, ...others] = effectPhrases(
     subject.effects,

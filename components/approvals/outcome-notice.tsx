@@ -9,10 +9,14 @@ import type { ApprovalView } from "@/lib/features/approvals/approval-view";
 import type { Verdict } from "@/lib/features/decisions/verdict";
 import { OUTCOMES } from "./outcomes";
 
-function sentenceOf({ status, decidedBy, decidedByName, reason }: ApprovalView, viewerId: string): string {
+function sentenceOf(
+  { kind, status, decidedBy, decidedByName, reason }: ApprovalView,
+  viewerId: string,
+): string {
   const who = decidedBy === viewerId ? "You" : decidedByName;
   if (status === "approved") return `${who} approved this`;
-  if (status === "rejected") return `${who} refused this`;
+  if (status === "rejected")
+    return kind === "sandbox" ? `${who} discarded these changes` : `${who} refused this`;
   return status === "expired"
     ? "This expired unanswered"
     : reason

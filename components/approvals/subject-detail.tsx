@@ -4,9 +4,15 @@ import { ActionBlocks, EffectsFact, ReasonsFact } from "@/components/actions/act
 import { SetupFacts } from "@/components/agents/setup-facts";
 import { RawRequest } from "@/components/intents/raw-request";
 import { ConstraintsFact, PermissionsFact, ReadingFact } from "@/components/intents/structure-facts";
-import { Disclosure } from "@/components/ui/code";
+import { CodeBlock, Disclosure } from "@/components/ui/code";
 import { Fact, Facts, ListFact } from "@/components/ui/facts";
-import type { ActionSubject, RequestSubject, Subject } from "@/lib/features/approvals/subjects";
+import { describeCounts } from "@/lib/engine/describe-counts";
+import type {
+  ActionSubject,
+  RequestSubject,
+  SandboxSubject,
+  Subject,
+} from "@/lib/features/approvals/subjects";
 import { allowsLastingChange } from "./can-be-undone";
 
 function UndoFact({ lasting, children }: { lasting: boolean; children: string }): ReactNode {
@@ -72,12 +78,33 @@ function HeldRequest({ subject: { rawInput, structured, lifts } }: { subject: Re
   );
 }
 
+function RunOnCopy({ subject: { command, succeeded, counts } }: { subject: SandboxSubject }): ReactNode {
+  return (
+    <>
+      <CodeBlock label="Command" text={command} />
+      <Facts>
+        <Fact label="Result">
+          {succeeded ? (
+            "It succeeded, on a copy of the workspace."
+          ) : (
+            <strong className="text-bad font-medium">It failed, so its changes may be incomplete.</strong>
+          )}
+        </Fact>
+        <Fact label="Changes">{describeCounts(counts)}</Fact>
+        <UndoFact lasting={false}>Yes. Rolling the intent back undoes what was applied.</UndoFact>
+      </Facts>
+    </>
+  );
+}
+
 export function SubjectDetail({ subject }: { subject: Subject }): ReactNode {
   switch (subject.kind) {
     case "action":
       return <HeldAction subject={subject} />;
     case "intent":
       return <HeldRequest subject={subject} />;
+    case "sandbox":
+      return <RunOnCopy subject={subject} />;
     case "agent":
       return (
         <Facts>

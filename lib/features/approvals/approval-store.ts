@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { roleSchema } from "../../engine/access/permissions";
 import { riskLevelSchema, type RiskLevel } from "../../engine/risk";
-import { approvalRule } from "../../engine/world-model/approval-rule";
+import { approvalRule, type ApprovalRule } from "../../engine/world-model/approval-rule";
 import type { WorldModel } from "../../engine/world-model/world-model";
 import type { Db, Prisma } from "../../platform/database/client";
 import { notFound, RemitError } from "../../platform/errors";
@@ -87,21 +87,12 @@ export interface NewApproval {
   maxSeconds?: number | undefined;
 }
 
-/** Something held at a risk that would pass by itself still needs a person, on the terms of the next risk up. */
-function termsFor(
-  worldModel: WorldModel,
-  riskLevel: RiskLevel,
-): Extract<ReturnType<typeof approvalRule>, { mode: "people" }> {
-  const levels = riskLevelSchema.options.slice(riskLevelSchema.options.indexOf(riskLevel));
-  const terms = levels.map((level) => approvalRule(worldModel, level)).find((rule) => rule.mode === "people");
-  if (!terms) throw new Error(`The world model names nobody who may approve a ${riskLevel} risk`);
-  return terms;
-}
+type Terms = Extract<ApprovalRule, { mode: "people" }>;
 
 export const AGENT_APPROVAL_DAYS = 7;
 
 /** Whatever the world model says, one admin decides an agent's setup, as they could change it outright. */
-const AGENT_TERMS: ReturnType<typeof termsFor> = {
+const AGENT_TERMS: Terms = {
   mode: "people",
   quorum: 1,
   separateDuties: false,
@@ -109,6 +100,19 @@ const AGENT_TERMS: ReturnType<typeof termsFor> = {
   intentExpirySeconds: AGENT_APPROVAL_DAYS * 86_400,
   actionExpirySeconds: AGENT_APPROVAL_DAYS * 86_400,
 };
+
+/**
+ * Something held at a risk that would pass by itself still needs a person, on the terms of the next risk up.
+ * A sandbox run's review has no expiry but its own `maxSeconds`, and takes one person where the model names nobody.
+ */
+function termsFor({ subject, worldModel, riskLevel }: NewApproval): Terms {
+  if (subject.kind === "agent") return AGENT_TERMS;
+  const levels = riskLevelSchema.options.slice(riskLevelSchema.options.indexOf(riskLevel));
+  const terms = levels.map((level) => approvalRule(worldModel, level)).find((rule) => rule.mode === "people");
+  if (subject.kind === "sandbox") return { ...AGENT_TERMS, ...terms, actionExpirySeconds: Infinity };
+  if (!terms) throw new Error(`The world model names nobody who may approve a ${riskLevel} risk`);
+  return terms;
+}
 
 /** Such a command could reach the data folder through a script, which would put an agent's owner above an admin. */
 function runsAsServer(subject: Subject): boolean {
@@ -119,8 +123,7 @@ function runsAsServer(subject: Subject): boolean {
 export async function openApproval(tx: Transaction, approval: NewApproval): Promise<void> {
   const { id = newId(), subject, worldModel, maxSeconds = Infinity, ...about } = approval;
   const { intentId, actionId, riskLevel, requesterId } = about;
-  const { quorum, separateDuties, ownerMayApprove, ...expiry } =
-    subject.kind === "agent" ? AGENT_TERMS : termsFor(worldModel, riskLevel);
+  const { quorum, separateDuties, ownerMayApprove, ...expiry } = termsFor(approval);
   const seconds = subject.kind === "intent" ? expiry.intentExpirySeconds : expiry.actionExpirySeconds;
   const expiresAt = new Date(tx.now.getTime() + Math.min(seconds, maxSeconds) * 1000);
   const stored = storedSubject(subject);

@@ -15,11 +15,13 @@ import type { Examination } from "../decisions/examine-action";
 import { findWaiting, NOBODY_WAITS } from "../decisions/waiters";
 import { findIntent } from "../intents/intent-store";
 import { narrowRequest, type Narrowing } from "../intents/narrow-request";
+import { narrowReview } from "../sandbox/conclude-review";
 import type { Services } from "../services";
 import type { Actor } from "../use-case/actor";
 import { invalidField } from "../use-case/parse-input";
 import { alreadyDecided, storedSubject, type Approval } from "./approval-store";
 import { concludeApproval } from "./conclude-approval";
+import type { Subject } from "./subjects";
 
 export interface Ballot {
   actor: Actor;
@@ -28,6 +30,8 @@ export interface Ballot {
   /** The hash of what the voter was shown. */
   subjectHash?: string | undefined;
   narrow?: Narrowing | undefined;
+  /** For a sandbox run: the indexes of the only changes to apply. */
+  changes?: readonly number[] | undefined;
   emergency?: boolean | undefined;
   examination?: Examination | undefined;
 }
@@ -74,6 +78,11 @@ export async function standingFor(db: Db, voter: Voter, approval: Approval): Pro
   return standingAmong(await activePeople(db), voter, approval);
 }
 
+/** Whether it is theirs to approve, whatever has been voted or decided. */
+export async function isApprover(db: Db, voter: Voter, approval: Approval): Promise<boolean> {
+  return standingOf(voter, termsOf(approval), await activePeople(db)).mayApprove;
+}
+
 /** One refusal decides. Approval takes the quorum, counting only votes on the subject as it now stands. */
 export async function castVote(
   services: Services,
@@ -83,7 +92,7 @@ export async function castVote(
 ): Promise<void> {
   const { actor, decision, reason, examination } = ballot;
   const exception = await admitBallot(tx, open, ballot);
-  const approval = ballot.narrow ? await narrowSubject(tx, open, ballot.narrow, actor.id) : open;
+  const approval = await narrowApproval(services, tx, open, ballot);
 
   const facts = {
     approvalId: approval.id,
@@ -145,17 +154,31 @@ async function admitBallot(
   return "emergency";
 }
 
-async function narrowSubject(
+async function narrowedSubject(
+  services: Services,
+  tx: Transaction,
+  { subject, intentId }: Approval,
+  { narrow, changes, actor }: Ballot,
+): Promise<Subject> {
+  if (changes && subject.kind !== "sandbox") throw invalidField("changes", "applies only to a sandbox run");
+  if (narrow) {
+    if (subject.kind !== "intent" || intentId === null)
+      throw invalidField("narrow", "applies to a request; a held action is approved as it is, or refused");
+    const intent = await findIntent(tx.db, {}, intentId);
+    return narrowRequest(tx, intent, subject, { narrowing: narrow, approverId: actor.id });
+  }
+  return changes && subject.kind === "sandbox" ? narrowReview(services, tx, subject, changes) : subject;
+}
+
+/** A narrower subject has a new hash, so earlier votes no longer count. */
+async function narrowApproval(
+  services: Services,
   tx: Transaction,
   approval: Approval,
-  narrowing: Narrowing,
-  approverId: string,
+  ballot: Ballot,
 ): Promise<Approval> {
-  if (approval.subject.kind !== "intent" || approval.intentId === null) {
-    throw invalidField("narrow", "applies to a request; a held action is approved as it is, or refused");
-  }
-  const intent = await findIntent(tx.db, {}, approval.intentId);
-  const subject = await narrowRequest(tx, intent, approval.subject, { narrowing, approverId });
+  const subject = await narrowedSubject(services, tx, approval, ballot);
+  if (subject === approval.subject) return approval;
   const stored = storedSubject(subject);
   await tx.db.approval.updateMany({ where: { id: approval.id }, data: stored });
   return { ...approval, subject, subjectHash: stored.subjectHash };

@@ -8,6 +8,7 @@ import { lookUpNames } from "../identity/names";
 import { endIntent } from "../intents/end-intent";
 import { grantRequest } from "../intents/grant-request";
 import { findIntent } from "../intents/intent-store";
+import { concludeReview } from "../sandbox/conclude-review";
 import type { Services } from "../services";
 import { enqueue } from "../use-case/job";
 import { currentWorldModel } from "../world-model/current-world-model";
@@ -34,6 +35,8 @@ export async function concludeApproval(
   const { subject, intentId, actionId } = approval;
   if (subject.kind === "intent" && intentId) {
     await concludeRequest(services, tx, { id: approval.id, intentId, subject }, conclusion);
+  } else if (subject.kind === "sandbox") {
+    await concludeReview(services, tx, subject, conclusion);
   } else if (actionId) {
     await concludeAction(services, tx, actionId, conclusion);
   } else if (subject.kind === "agent" && approval.agent && conclusion.status === "approved") {

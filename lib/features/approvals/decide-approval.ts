@@ -2,6 +2,7 @@ import { z } from "zod";
 import { identifierSchema, reasonSchema } from "../../engine/text";
 import { examineAgain } from "../decisions/sealed-action";
 import { narrowingSchema } from "../intents/narrow-request";
+import { COPY_LIMITS } from "../sandbox/limits";
 import { invalidField } from "../use-case/parse-input";
 import { command } from "../use-case/use-case";
 import { findApproval } from "./approval-store";
@@ -27,6 +28,8 @@ export const approve = command({
   input: approvalInput.extend({
     /** For a held action: also grants the rest of its intent what the approval lists as `grantable`. */
     forIntent: z.boolean().optional(),
+    /** For a sandbox run: applies only the changes at these indexes. */
+    changes: z.array(z.int().min(0)).min(1, "must name a change").max(COPY_LIMITS.changes).optional(),
   }),
   output: approvalViewSchema,
   async prepare({ services, agents, input }) {

@@ -40,15 +40,31 @@ export const agentSetupSchema = z.object({
 /** An owner asks for what only an admin can give an agent: local roots, or shadow mode. */
 const agentSubjectSchema = z.object({ kind: z.literal("agent"), setup: agentSetupSchema });
 
+/** What a command changed in a copy of the workspace. The list is its run's, and is bound here by its hash. */
+const sandboxSubjectSchema = z.object({
+  kind: z.literal("sandbox"),
+  runId: z.string(),
+  workspace: z.string(),
+  /** Redacted. */
+  command: z.string(),
+  succeeded: z.boolean(),
+  changesHash: z.string(),
+  counts: z.object({ added: z.number(), changed: z.number(), deleted: z.number() }),
+  /** The indexes of the changes that a voter has narrowed it to. */
+  chosen: z.array(z.number()).optional(),
+});
+
 /** Exactly what an approver is shown. A vote is bound to its hash. */
 export const subjectSchema = z.discriminatedUnion("kind", [
   requestSubjectSchema,
   actionSubjectSchema,
   agentSubjectSchema,
+  sandboxSubjectSchema,
 ]);
 
 export type Subject = z.infer<typeof subjectSchema>;
 export type RequestSubject = z.infer<typeof requestSubjectSchema>;
 export type ActionSubject = z.infer<typeof actionSubjectSchema>;
 export type AgentSubject = z.infer<typeof agentSubjectSchema>;
+export type SandboxSubject = z.infer<typeof sandboxSubjectSchema>;
 export type AgentSetup = z.infer<typeof agentSetupSchema>;

@@ -132,7 +132,9 @@ export function describeEvent(event: KnownEvent, actor: string, nameOf: (id: str
     case "approval.requested": {
       const { riskLevel, kind, quorum, agentId } = event.facts;
       if (agentId) return `A change to the setup of ${nameOf(agentId)} went to an admin for approval.`;
-      return `A ${riskLevel}-risk ${kind === "intent" ? "request" : "action"} went to ${quorum === 1 ? "one person" : `${quorum} people`} for approval.`;
+      const people = quorum === 1 ? "one person" : `${quorum} people`;
+      if (kind === "sandbox") return `The changes went to ${people} for review.`;
+      return `A ${riskLevel}-risk ${kind === "intent" ? "request" : "action"} went to ${people} for approval.`;
     }
     case "approval.voted": {
       const { decision, role, exception } = event.facts;

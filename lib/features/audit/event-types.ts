@@ -60,7 +60,7 @@ export const verdictEventSchema = event(
 export type VerdictEvent = z.infer<typeof verdictEventSchema>;
 
 export const revisionKindSchema = z.enum(["request", "edit", "follow_up", "narrowing"]);
-export const approvalKindSchema = z.enum(["intent", "action", "agent"]);
+export const approvalKindSchema = z.enum(["intent", "action", "agent", "sandbox"]);
 export const approvalStatusSchema = z.enum(["pending", "approved", "rejected", "expired", "withdrawn"]);
 export const credentialKindSchema = z.enum(["token", "key", "session", "invitation", "setup"]);
 export const escalationCauseSchema = z.enum(["unanswered", "team_cannot_decide"]);

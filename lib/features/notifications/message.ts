@@ -1,5 +1,6 @@
 import { describePermission } from "../../engine/capture/describe";
 import { describeAction } from "../../engine/describe-action";
+import { describeCounts } from "../../engine/describe-counts";
 import type { Approval } from "../approvals/approval-store";
 import type { Subject } from "../approvals/subjects";
 import { inertText } from "./inert-text";
@@ -63,6 +64,15 @@ function describeSubject(subject: Subject): { noun: string; lines: Lines } {
         lines: {
           "Wants to": describeAction(subject.action, (text) => text),
           "Held because": subject.reasons.map(({ message }) => message).join(" "),
+          Workspace: subject.workspace,
+        },
+      };
+    case "sandbox":
+      return {
+        noun: "set of changes",
+        lines: {
+          "Ran on a copy": subject.command,
+          Changes: `${describeCounts(subject.counts)}${subject.succeeded ? "" : ", by a command that failed"}`,
           Workspace: subject.workspace,
         },
       };

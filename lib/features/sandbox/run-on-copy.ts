@@ -1,12 +1,75 @@
+import { messageOf } from "../../platform/errors";
+import { redactText } from "../../platform/redaction/redact";
+import { asRemarks } from "../../platform/workspace/bounded-output";
+import { copyWorkspace } from "../../platform/workspace/copy-workspace";
 import type { Outcome } from "../../platform/workspace/workspace-host";
 import type { Transaction } from "../../platform/writer/transaction";
-import type { Run } from "../execution/run-action";
+import { reachOf } from "../checkpoints/reach";
+import { describeFault, withRoom } from "../checkpoints/take-checkpoint";
+import { runAction, type Run } from "../execution/run-action";
 import type { Services } from "../services";
+import { COPY_LIMITS } from "./limits";
+import { openReview, type CopyResult } from "./open-review";
+import { copyFolderOf } from "./run-store";
 
-/** `record` is called in the commit that records the result. */
-export function runOnCopy(
-  _services: Services,
-  _run: Run,
+/** Fills `result` in as it goes, so that what the command printed outlives a failure after it. */
+async function copyAndRun(services: Services, run: Run, copy: string, result: CopyResult): Promise<void> {
+  const { examination, situation, signal } = run;
+  const { checkpoints } = services.localHost;
+  const skipped = await copyWorkspace({
+    from: examination.site.workspace,
+    to: copy,
+    without: services.remit.dataDir,
+    maxEntries: COPY_LIMITS.entries,
+    maxBytes: COPY_LIMITS.bytes,
+    spareBytes: COPY_LIMITS.spareBytes,
+    signal,
+  });
+  const named = skipped.slice(0, COPY_LIMITS.skippedNamed);
+  result.skipped = {
+    count: skipped.length,
+    named: named.map(({ path, cause }) => ({ path: redactText(path), cause })),
+  };
+
+  const { workspace } = examination.site;
+  const survey = {
+    workspace: copy,
+    named: reachOf(examination.action, examination.effects, workspace)?.named ?? [],
+    limits: situation.worldModel.checkpoints,
+  };
+  async function snapshot(): Promise<string> {
+    const { id, namedOnly } = await withRoom(services, () => checkpoints.take(survey)).catch(
+      (error: unknown) => {
+        throw new Error(`The copy could not be checkpointed, because ${describeFault(error)}.`);
+      },
+    );
+    if (namedOnly)
+      throw new Error("The copy is larger than a checkpoint covers, so its changes cannot be told.");
+    return id;
+  }
+  const before = await snapshot();
+  const { ok, exitCode, output } = await runAction(services, { ...run, workspaceCopy: copy });
+  result.outcome = { ok, exitCode, output };
+  await snapshot();
+  const { changes } = await checkpoints.changesSince(before, survey);
+  if (changes.length > COPY_LIMITS.changes)
+    throw new Error(`It made ${changes.length} changes, and at most ${COPY_LIMITS.changes} can be reviewed.`);
+  result.changes = changes;
+}
+
+/**
+ * Runs a command on a copy of its workspace, which `closeRun` removes afterwards. `record` is called in the commit
+ * that records the result.
+ */
+export async function runOnCopy(
+  services: Services,
+  run: Run,
 ): Promise<{ outcome: Outcome; record: (tx: Transaction) => Promise<void> }> {
-  return Promise.reject(new Error("Copies cannot be made yet."));
+  const result: CopyResult = { outcome: { ok: false }, changes: [] };
+  const copy = copyFolderOf(services, run.actionId);
+  await copyAndRun(services, run, copy, result).catch((error: unknown) => {
+    const output = (result.outcome.output ?? "") + asRemarks([messageOf(error)]);
+    result.outcome = { ...result.outcome, ok: false, output: output.trimStart() };
+  });
+  return { outcome: result.outcome, record: (tx) => openReview(services, tx, run, result) };
 }

@@ -15,12 +15,15 @@ export default async function ApprovalPage({ params }: PageProps): Promise<React
     load("getApproval", await params),
     load("getInbox", { limit: QUEUE_LENGTH }),
   ]);
+  const { subject } = approval;
+  const run = subject.kind === "sandbox" ? await load("getSandboxRun", { id: subject.runId }) : undefined;
   return (
     <div className="space-y-2">
       <BackLink href="/approvals" label="Approvals" />
       <ApprovalPanel
         key={approval.id}
         initial={approval}
+        run={run}
         inbox={inbox}
         inboxLimit={QUEUE_LENGTH}
         viewerId={viewer.id}

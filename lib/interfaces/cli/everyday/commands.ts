@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { Verb } from "./run-verb";
+import type { CallerFinder, Verb } from "./run-verb";
 
 type Load = () => Promise<Verb<never>>;
 
@@ -13,7 +13,7 @@ const REASON = ["--reason <text>", "why, for the log and for the agent"] as cons
 const RISK = ["--risk <level>", "only low, medium, high or critical"] as const;
 
 /** A verb gets its flags and its arguments, by name, in one object. It is loaded only when it is run. */
-function runs(command: Command, load: Load): void {
+export function runs(command: Command, load: Load, loadCaller?: () => Promise<CallerFinder<never>>): void {
   command.exitOverride((error) => {
     if (error.exitCode !== 0 && command.getOptionValue("json") === true) {
       process.stdout.write(`${JSON.stringify({ code: "bad_usage", detail: error.message })}\n`);
@@ -22,10 +22,10 @@ function runs(command: Command, load: Load): void {
   });
   command.option("--json", "print the API's JSON, also for an error").action(async () => {
     const named = command.registeredArguments.map(
-      (each, index) => [each.name(), command.args[index]] as const,
+      (each, index) => [each.name(), command.processedArgs[index] as unknown] as const,
     );
     const given = { ...Object.fromEntries(named), ...command.opts() };
-    await (await import("./run-verb")).runVerb(await load(), given as never);
+    await (await import("./run-verb")).runVerb(await load(), given as never, await loadCaller?.());
   });
 }
 
@@ -103,7 +103,7 @@ function addApprovalCommands(program: Command): void {
   runs(
     paged(group.command("list").description("list approvals, newest first"))
       .option("--status <status>", "pending, approved, rejected, expired, withdrawn or all", "pending")
-      .option("--kind <kind>", "only intent, action or agent")
+      .option("--kind <kind>", "only intent, action, agent or sandbox")
       .option(...RISK)
       .option("--intent <intent>", "only this intent's, by id or ref"),
     async () => (await approvals()).list,

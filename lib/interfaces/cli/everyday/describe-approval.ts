@@ -1,11 +1,13 @@
 import { describePermission } from "../../../engine/capture/describe";
 import { capitalise } from "../../../engine/capture/prose";
+import { describeCounts } from "../../../engine/describe-counts";
 import { describeEffect } from "../../../engine/policy/describe-effect";
 import type { ApprovalView } from "../../../features/approvals/approval-view";
 import type {
   ActionSubject,
   AgentSubject,
   RequestSubject,
+  SandboxSubject,
   Subject,
 } from "../../../features/approvals/subjects";
 import { describeConstraint } from "./describe-intent";
@@ -24,6 +26,8 @@ export function summarise(subject: Subject): string {
       const { command, path } = parameters;
       return type === "command_execution" ? asText(command) : `${type} ${asText(path ?? parameters)}`;
     }
+    case "sandbox":
+      return `${describeCounts(subject.counts)}, by ${subject.command}`;
     case "agent":
       return `${subject.setup.location}, in ${subject.setup.mode} mode, in ${subject.setup.workspaces.join(", ")}`;
   }
@@ -90,6 +94,16 @@ function describeSetup({ setup: { location, mode, workspaces, home } }: AgentSub
   ];
 }
 
+function describeReview({ runId, workspace, command, succeeded, counts, chosen }: SandboxSubject): string[] {
+  return [
+    ...field("Workspace", workspace),
+    ...quoted("Ran on a copy", command),
+    ...field("Result", succeeded ? "It succeeded." : "It failed, so its changes may be incomplete."),
+    ...field("Changes", `${describeCounts(counts)}${chosen ? `; narrowed to ${chosen.length}` : ""}`),
+    ...field("To read them", `remit sandbox diff ${runId}`),
+  ];
+}
+
 function describeSubject(subject: Subject): string[] {
   switch (subject.kind) {
     case "intent":
@@ -98,6 +112,8 @@ function describeSubject(subject: Subject): string[] {
       return describeAction(subject);
     case "agent":
       return describeSetup(subject);
+    case "sandbox":
+      return describeReview(subject);
   }
 }
 

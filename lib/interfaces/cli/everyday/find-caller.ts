@@ -1,3 +1,4 @@
+import { CLIENT_NAMES } from "../../hooks/clients";
 import { connectionFile, readSavedConnection, type Connection } from "../../hooks/saved-connection";
 import { RemitClientError } from "../../sdk/client-error";
 import { checkedKey, checkedOrigin, DEFAULT_URL, unlessBlank } from "../../sdk/connection";
@@ -19,4 +20,18 @@ export function findCaller(env: Record<string, string | undefined>): Connection 
   }
   const state = saved ? `signed in to ${savedUrl}, but REMIT_URL is ${url}` : "not signed in";
   throw new RemitClientError("bad_settings", `You are ${state}. Run \`remit login\`, or set REMIT_KEY.`);
+}
+
+/** The agents' keys that `remit connect` saved, for the server in `REMIT_URL` if that is set. `REMIT_KEY` overrides them. */
+export function findConnectedAgents(env: Record<string, string | undefined>): Connection[] {
+  if (unlessBlank(env.REMIT_KEY)) return [];
+  const givenUrl = unlessBlank(env.REMIT_URL);
+  const wanted = givenUrl && checkedOrigin(givenUrl, "REMIT_URL");
+  return CLIENT_NAMES.flatMap((client) => {
+    const saved = readSavedConnection(client, env.HOME);
+    if (!saved) return [];
+    const file = connectionFile(client, env.HOME);
+    const url = checkedOrigin(saved.url, `The url in ${file}`);
+    return (wanted ?? url) === url ? { url, key: checkedKey(saved.key, `The key in ${file}`) } : [];
+  });
 }

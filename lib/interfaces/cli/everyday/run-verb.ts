@@ -1,5 +1,7 @@
 import { z } from "zod";
+import { diffSchema } from "../../../platform/checkpoints/checkpoints";
 import { CommandError } from "../../../platform/errors";
+import type { Connection } from "../../hooks/saved-connection";
 import { RemitClientError } from "../../sdk/client-error";
 import { apiCaller, ApiCallError, type ApiCaller } from "../api-caller";
 import { forTerminal, jsonForTerminal, print } from "../output";
@@ -15,9 +17,13 @@ export interface Outcome {
   answer: object;
   /** The same for people. */
   lines: () => string[];
+  /** Said after all that, and the command then exits with 1. */
+  failure?: string | undefined;
 }
 
 export type Verb<Given> = (server: Server, given: Given) => Promise<Outcome>;
+
+export type CallerFinder<Given> = (given: Given) => Promise<Connection>;
 
 const FLAGS = new Map([
   ["agentId", "--agent"],
@@ -29,17 +35,18 @@ const FLAGS = new Map([
   ...["cursor", "kind", "limit", "reason", "status", "workspace"].map((name) => [name, `--${name}`] as const),
 ]);
 
-/** These verbs get a record, a page or the state of the pause. */
+/** These verbs get a record, a page, a diff or the state of the pause. */
 const outlineSchema = z.union([
   z.object({ id: z.string() }),
   z.object({ items: z.array(z.object({ id: z.string() })) }),
+  diffSchema,
   z.object({ paused: z.boolean() }),
 ]);
 
 /** Another service at that address may answer 200 to anything, which must not pass for "approved". */
 function checkingAnswers(api: ApiCaller, url: string): ApiCaller {
-  return (name, input) =>
-    api(name, input).then((answer) => {
+  return (name, input, signal) =>
+    api(name, input, signal).then((answer) => {
       if (outlineSchema.safeParse(answer).success) return answer;
       throw new RemitClientError("bad_answer", `${url} answered, but not as Remit would.`);
     });
@@ -61,11 +68,13 @@ function toProblem(error: CommandError): object {
 export async function runVerb<Given extends { json?: boolean }>(
   verb: Verb<Given>,
   given: Given,
+  callerFor?: CallerFinder<Given>,
 ): Promise<void> {
+  let outcome: Outcome;
   try {
-    const { url, key } = findCaller(process.env);
-    const { answer, lines } = await verb({ api: checkingAnswers(apiCaller(url, key), url), url }, given);
-    await print(given.json ? [jsonForTerminal(answer)] : lines());
+    const { url, key } = (await callerFor?.(given)) ?? findCaller(process.env);
+    outcome = await verb({ api: checkingAnswers(apiCaller(url, key), url), url }, given);
+    await print(given.json ? [jsonForTerminal(outcome.answer)] : outcome.lines());
   } catch (thrown) {
     const error = thrown instanceof RemitClientError ? new ApiCallError(thrown) : thrown;
     if (!(error instanceof CommandError)) throw error;
@@ -73,4 +82,5 @@ export async function runVerb<Given extends { json?: boolean }>(
     // The server's sentence may quote a name that someone else chose.
     throw new CommandError(forTerminal(inTermsOfFlags(error.message)), error.exitCode);
   }
+  if (outcome.failure !== undefined) throw new CommandError(forTerminal(outcome.failure));
 }

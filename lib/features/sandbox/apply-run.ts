@@ -1,0 +1,64 @@
+import { messageOf } from "../../platform/errors";
+import { recordEvent } from "../audit/record-event";
+import { recordApplied } from "../checkpoints/record-changes";
+import type { Services } from "../services";
+import { SYSTEM } from "../use-case/actor";
+import { enqueue, handle } from "../use-case/job";
+import { changeOf, checkSteps, realWorkspaceOf } from "./real-workspace";
+import { APPLY_RUN, CLOSE_RUN, findRun, updateRun, type SandboxRun, type Step } from "./run-store";
+
+/**
+ * The plan is on disk before any file is touched. Only so can a repeat tell its own work, which a rollback is to
+ * undo, from a person's identical edit, which it is not.
+ */
+async function plan(services: Services, run: SandboxRun): Promise<Step[]> {
+  const { steps = [] } = run.outcome;
+  if (!steps.some(({ status }) => status === "chosen")) return steps;
+  const planned = await checkSteps(services, run, steps).catch((error: unknown) =>
+    steps.map((step): Step =>
+      step.status === "chosen" ? { ...step, status: "failed", note: messageOf(error) } : step,
+    ),
+  );
+  await services.writer.commit((tx) =>
+    updateRun(tx, run, { state: "applying", outcome: { steps: planned } }),
+  );
+  return planned;
+}
+
+/** Makes the chosen changes in the real workspace. A path that has changed since the copy was made is left alone. */
+export const applyRun = handle(APPLY_RUN, async (services, { runId }) => {
+  const run = await findRun(services.db, {}, runId);
+  if (run.state !== "applying") return;
+  const steps = await plan(services, run);
+  const planned = steps.filter(({ status }) => status === "planned");
+  const place = await realWorkspaceOf(services, run);
+  const outcomes = await services.localHost.checkpoints.restore(
+    place,
+    planned.map((step) => changeOf(run, step)),
+  );
+  for (const [at, outcome] of outcomes.entries()) {
+    const step = planned[at] as Step;
+    step.status = outcome.status === "done" ? "applied" : outcome.status;
+    if (outcome.status === "failed") step.note = outcome.cause;
+  }
+
+  const having = (wanted: Step["status"]): Step[] => steps.filter(({ status }) => status === wanted);
+  await services.writer.commit(async (tx) => {
+    if (!(await updateRun(tx, run, { state: "applied", outcome: { steps } }))) return;
+    const { intentId } = run;
+    const changes = having("applied").map((step) => changeOf(run, step));
+    await recordApplied(tx, { actionId: runId, intentId, workspace: place.workspace, changes });
+    recordEvent(tx, {
+      type: "sandbox.applied",
+      actorId: run.outcome.appliedBy ?? SYSTEM,
+      intentId,
+      facts: {
+        runId,
+        applied: changes.length,
+        conflicts: having("conflict").length,
+        failed: having("failed").length,
+      },
+    });
+    enqueue(tx, CLOSE_RUN, { runId });
+  });
+});
