@@ -41,7 +41,7 @@ test("an operator watches a run, stops it, previews the rollback and confirms it
   await expect(changed).toContainText("Math.round(cents);");
 
   await page.getByRole("link", { name: "Roll back…" }).click();
-  const rows = card(page, "What will be restored").getByRole("listitem");
+  const rows = card(page, "What the rollback will do").getByRole("listitem");
   await expect(rows).toHaveText([
     /docs\//,
     /docs\/totals\.md/,

@@ -73,7 +73,7 @@ export function RollbackPreview({ intentId, preview, choices }: Props): ReactNod
         </Notice>
       )}
       {planned.length > 0 && (
-        <Card title="What will be restored">
+        <Card title={redoes ? "What will be put back" : "What the rollback will do"}>
           <StepList
             intentId={intentId}
             steps={planned}

@@ -53,7 +53,8 @@ export function Navigation({ sections, waiting }: { sections: Section[]; waiting
       >
         {sections.map(({ href, label }) => {
           const Icon = ICONS[href];
-          const current = path === href || path.startsWith(`${href}/`);
+          const current =
+            `${path}/`.replace(/^\/rollbacks\//, "/intents/").startsWith(`${href}/`) || path === href;
           return (
             <Link
               key={href}

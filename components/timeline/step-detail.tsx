@@ -50,10 +50,13 @@ function checkpointOf({ verdict: { facts }, result, changed, changesUnknown }: A
 export function ActionStepDetail({ step, place }: { step: ActionStep; place: TimelinePlace }): ReactNode {
   const { intentId, workspace, mayRollBack } = place;
   const { facts, content } = step.verdict;
+  const isMonitored = step.started !== undefined && facts.actionType === "command_execution";
   const { contentBytes } = content.action.parameters;
   return (
     <>
       <ActionBlocks action={content.action} />
+      {isMonitored && !step.result && <RunMonitor actionId={facts.actionId} running />}
+      {step.changed && <StepChanges intentId={intentId} actionId={facts.actionId} />}
       <Facts>
         <ReasonsFact label="Why" reasons={content.reasons} suggestions />
         <Fact label="Checks">
@@ -93,10 +96,7 @@ export function ActionStepDetail({ step, place }: { step: ActionStep; place: Tim
           World model {facts.worldModelVersion}, revision {facts.intentRevision} of the intent
         </Fact>
       </Facts>
-      {step.changed && <StepChanges intentId={intentId} actionId={facts.actionId} />}
-      {step.started && facts.actionType === "command_execution" && (
-        <RunMonitor actionId={facts.actionId} running={!step.result} />
-      )}
+      {isMonitored && step.result && <RunMonitor actionId={facts.actionId} running={false} />}
       {step.result && <Output actionId={facts.actionId} />}
       <RawRecord record={step.events} />
     </>

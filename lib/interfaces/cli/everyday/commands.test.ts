@@ -2,10 +2,11 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { Command } from "commander";
 import { expect, it, vi } from "vitest";
 import { CommandError } from "@/lib/platform/errors";
-import { command } from "@/tests/support/actions";
+import { command, fileAction } from "@/tests/support/actions";
 import { startInstallation } from "@/tests/support/installation";
 import { startService } from "@/tests/support/loopback-service";
 import { runRemit } from "@/tests/support/remit-process";
+import { startWork } from "@/tests/support/working-agent";
 import { connectionFile, settingsFolder } from "../../hooks/saved-connection";
 import { addEverydayCommands } from "./commands";
 
@@ -217,4 +218,21 @@ it("works as a program, with the saved sign-in", async () => {
     },
     { status: 2, stdout: expect.stringContaining('"code":"bad_usage"') },
   ]);
+});
+
+it("previews a rollback unless told to go ahead, and undoes it", async () => {
+  const { url, admin, intent, perform, put, read } = await startWork({ "a.txt": "0", "notes.md": "0" });
+  await perform(fileAction("write", "a.txt"), () => put({ "a.txt": "1", "notes.md": "1" }));
+  const remit = terminalOf(url, admin);
+  expect(await remit.text("intents", "rollback", intent.ref)).toMatch(
+    /^To restore +a\.txt\n +notes\.md \(observed.*Add --yes/s,
+  );
+  expect(await remit.run("intents", "rollback", intent.ref, "--yes", "--leave-out", "note.md")).toMatchObject(
+    { status: 2 },
+  );
+  expect(read("a.txt")).toBe("1");
+  const { id } = await remit.json("intents", "rollback", intent.ref, "--yes", "--leave-out", "notes.md");
+  expect([read("a.txt"), read("notes.md")]).toEqual(["0", "1"]);
+  expect(await remit.text("intents", "undo-rollback", id, "--yes")).toMatch(/^Restored +a\.txt$/m);
+  expect(read("a.txt")).toBe("1");
 });

@@ -42,6 +42,13 @@ function approving(command: Command): Command {
     .option("--subject-hash <hash>", "only if it is still what `remit approvals show` showed");
 }
 
+function restoring(command: Command): Command {
+  return command
+    .option("--yes", "go ahead; without this it only shows a preview")
+    .option("--leave-out <path...>", "leave these alone")
+    .option("--reason <text>", "why, for the log");
+}
+
 function addIntentCommands(program: Command): void {
   const group = program.command("intents").alias("intent").description("list, open, decide and stop intents");
   const onOne = (name: string, description: string): Command =>
@@ -90,6 +97,22 @@ function addIntentCommands(program: Command): void {
   ] as const) {
     runs(onOne(name, description).option(...REASON), async () => (await intents()).move(`${name}Intent`));
   }
+  runs(
+    restoring(onOne("rollback", "undo an intent's work"))
+      .option("--to <action>", "only this action and those after it")
+      .option("--attributed-only", "leave out every change that was only observed")
+      .option("--include-unreported", "also undo what has changed since actions that have no result"),
+    async () => (await import("./rollbacks")).rollBack,
+  );
+  runs(
+    restoring(
+      group
+        .command("undo-rollback")
+        .description("put back what a rollback took away")
+        .argument("<rollback>", "its id"),
+    ),
+    async () => (await import("./rollbacks")).undo,
+  );
 }
 
 function addApprovalCommands(program: Command): void {

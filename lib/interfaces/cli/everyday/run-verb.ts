@@ -28,6 +28,7 @@ export type CallerFinder<Given> = (given: Given) => Promise<Connection>;
 const FLAGS = new Map([
   ["agentId", "--agent"],
   ["forIntent", "--for-intent"],
+  ["leaveOut", "--leave-out"],
   ["rawInput", "The request"],
   ["riskLevel", "--risk"],
   ["sessionId", "--session"],
@@ -35,11 +36,12 @@ const FLAGS = new Map([
   ...["cursor", "kind", "limit", "reason", "status", "workspace"].map((name) => [name, `--${name}`] as const),
 ]);
 
-/** These verbs get a record, a page, a diff or the state of the pause. */
+/** These verbs get a record, a page, a diff, a preview or the state of the pause. */
 const outlineSchema = z.union([
   z.object({ id: z.string() }),
   z.object({ items: z.array(z.object({ id: z.string() })) }),
   diffSchema,
+  z.object({ restored: z.array(z.string()) }),
   z.object({ paused: z.boolean() }),
 ]);
 
