@@ -1,6 +1,6 @@
 import { posix } from "node:path";
+import { describeUnkept } from "../../engine/describe-unkept";
 import { isWithin } from "../../engine/effects/paths";
-import { describeUnkept } from "../../platform/checkpoints/describe-unkept";
 import { isGitState, type Entry, type PathChange } from "../../platform/checkpoints/entry";
 import type { Transaction } from "../../platform/writer/transaction";
 import { findBreaches } from "../checkpoints/breaches";
