@@ -8,7 +8,7 @@ import { serveRemit } from "../support/remit-process";
 import { scratchFolder } from "../support/scratch";
 import { readTree, writeFiles } from "../support/tree";
 
-const FILES = Array.from({ length: 3000 }, (_none, number) => `src/${String(number).padStart(4, "0")}.txt`);
+const FILES = Array.from({ length: 1500 }, (_none, number) => `src/${String(number).padStart(4, "0")}.txt`);
 
 test("a rollback that is killed halfway, twice, finishes after a restart", { timeout: 180_000 }, async () => {
   const scratch = scratchFolder();

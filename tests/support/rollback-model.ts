@@ -67,7 +67,7 @@ function apply(root, { kind, path: name, bytes, target, mode, to }) {
 }
 
 /** The promise, from whole trees before and after each action, with no hashes or store. */
-function expectedTree(actions, now, usualFolder) {
+function expectedTree(actions, now) {
   const tree = { ...now };
   const wanted = new Map();
   const changedSince = [];
@@ -89,9 +89,16 @@ function expectedTree(actions, now, usualFolder) {
     else if (state === undefined) delete tree[name];
   }
   for (const [name, state] of wanted) {
-    if (state === undefined || above(name).some((folder) => tree[folder] && !isFolder(tree[folder])))
+    if (
+      state === undefined ||
+      above(name).some((folder) =>
+        tree[folder]
+          ? !isFolder(tree[folder])
+          : !now[folder] && !wanted.has(folder) && changedSince.includes(folder),
+      )
+    )
       continue;
-    for (const folder of above(name)) tree[folder] ??= usualFolder;
+    for (const folder of above(name)) tree[folder] ??= isFolder(now[folder]) ? now[folder] : "folder 755";
     tree[name] = state;
   }
   return { tree, changedSince };
@@ -101,7 +108,6 @@ function expectedTree(actions, now, usualFolder) {
 export async function checkRollbackAgainstModel({ numRuns, seed }) {
   const { agent, admin, scratch } = await startInstallation();
   const seen = { runs: 0, restored: 0, conflicts: 0 };
-  const usualFolder = readTree(scratch.at("roots")).shop;
 
   async function run({ start, turns, backTo }) {
     const workspace = scratch.at("roots", `run-${++seen.runs}`);
@@ -127,7 +133,6 @@ export async function checkRollbackAgainstModel({ numRuns, seed }) {
     const { tree, changedSince } = expectedTree(
       undone.map(({ trees }) => trees),
       now,
-      usualFolder,
     );
 
     const choices = { toActionId: backTo === null ? undefined : undone[0]?.id };

@@ -1,13 +1,14 @@
 import { ancestorsOf } from "../../engine/ancestors-of";
 import { describeUnkept } from "../../engine/describe-unkept";
 import type { Found } from "../../platform/checkpoints/checkpoints";
-import { isGitState, isSameEntry, type Entry } from "../../platform/checkpoints/entry";
+import { isGitState, isSameEntry } from "../../platform/checkpoints/entry";
 import { SIDECAR_SUFFIXES } from "../../platform/checkpoints/sqlite-image";
 import type { RecordedChange } from "../checkpoints/stored-checkpoint";
 import type { Step } from "./stored-rollback";
 
 export const CHANGED_SINCE = "it has changed since";
 export const NOT_EMPTY = "it holds something that stays";
+const USUAL_FOLDER_MODE = 0o755;
 
 /** A change that is to be undone, and the time within which it was made. */
 export interface Undoable extends RecordedChange, Pick<Step, "actionIds" | "first" | "last" | "unreported"> {
@@ -60,32 +61,54 @@ function stepFor(history: readonly Undoable[], found: Found): Step | [] {
   return isSameEntry(left, target) ? [] : { ...step, status: "planned" };
 }
 
+const needsFolders = (step: Step): boolean =>
+  step.status === "planned" && step.after !== null && !isGitState(step);
+
 function giveUp(step: Step, status: Step["status"], cause: string): void {
   Object.assign(step, { status, cause });
 }
 
 /** A folder goes only once all in it has gone. Deepest first, so that its own folders are settled. */
-function keepOccupiedFolders(planned: ReadonlyMap<string, Step>, found: ReadonlyMap<string, Found>): void {
+function keepOccupiedFolders(steps: ReadonlyMap<string, Step>, found: ReadonlyMap<string, Found>): void {
   const goes = (path: string): boolean =>
-    planned.get(path)?.status === "planned" && planned.get(path)?.after === null;
+    steps.get(path)?.status === "planned" && steps.get(path)?.after === null;
   const goesWithDatabase = (path: string): boolean =>
     SIDECAR_SUFFIXES.some((suffix) => path.endsWith(suffix) && goes(path.slice(0, -suffix.length)));
-  for (const step of [...planned.values()].reverse()) {
-    if (step.before?.kind !== "folder" || step.after?.kind === "folder") continue;
+  for (const step of [...steps.values()].reverse()) {
+    if (step.status !== "planned" || step.before?.kind !== "folder" || step.after?.kind === "folder")
+      continue;
     const paths = (found.get(step.path)?.names ?? []).map((name) => `${step.path}/${name}`);
     if (!paths.every((path) => goes(path) || goesWithDatabase(path)))
       giveUp(step, step.after ? "conflict" : "stays", NOT_EMPTY);
   }
 }
 
-/** A missing folder is made again, but nothing is ever restored through a link or over a file. */
-function skipBlockedPaths(planned: ReadonlyMap<string, Step>, found: ReadonlyMap<string, Found>): void {
-  const atTheEnd = (path: string): Entry | null | undefined =>
-    planned.get(path)?.status === "planned" ? planned.get(path)?.after : found.get(path);
-  for (const step of planned.values()) {
-    if (step.status !== "planned" || step.after === null || isGitState(step)) continue;
-    if (ancestorsOf(step.path).some((path) => (atTheEnd(path)?.kind ?? "folder") !== "folder"))
-      giveUp(step, "conflict", "a link or a file has taken the place of its folder");
+/** Nothing is restored through a link, over a file, or into a folder that must be left as it is. */
+function skipBlockedPaths(steps: ReadonlyMap<string, Step>, found: ReadonlyMap<string, Found>): void {
+  function isInTheWay(path: string): boolean {
+    const step = steps.get(path);
+    const atTheEnd = step?.status === "planned" ? step.after : found.get(path);
+    return atTheEnd ? atTheEnd.kind !== "folder" : step !== undefined && step.status !== "planned";
+  }
+  for (const step of steps.values()) {
+    if (needsFolders(step) && ancestorsOf(step.path).some(isInTheWay))
+      giveUp(step, "conflict", "a folder above it has changed since");
+  }
+}
+
+/** A folder that would be missing gets a step of its own, so that undoing the rollback takes it away again. */
+function provideFolders(steps: Map<string, Step>, found: ReadonlyMap<string, Found>): void {
+  for (const { path, after: restored, observed } of [...steps.values()].filter(needsFolders)) {
+    const owner = restored && "owner" in restored ? restored.owner : undefined;
+    const after = { kind: "folder", mode: USUAL_FOLDER_MODE, owner } as const;
+    for (const folder of ancestorsOf(path)) {
+      const step = steps.get(folder);
+      if (!step && !found.get(folder))
+        steps.set(folder, { path: folder, before: null, after, status: "planned", observed, actionIds: [] });
+      if (step?.status !== "planned" || step.after !== null) continue;
+      if (step.before?.kind === "folder") giveUp(step, "stays", NOT_EMPTY);
+      else step.after = after;
+    }
   }
 }
 
@@ -121,11 +144,10 @@ export function planSteps(
     const isLeftOut = [step.path, ...ancestorsOf(step.path)].some((path) => leftOut.has(path));
     if (step.status === "planned" && isLeftOut) step.status = "left_out";
   }
-  const planned = new Map(
-    steps.filter(({ status }) => status === "planned").map((step) => [step.path, step]),
-  );
-  keepOccupiedFolders(planned, found);
-  skipBlockedPaths(planned, found);
+  const byPath = new Map(steps.map((step) => [step.path, step]));
+  keepOccupiedFolders(byPath, found);
+  skipBlockedPaths(byPath, found);
+  provideFolders(byPath, found);
   keepRepositoryWhole(steps);
-  return steps;
+  return [...byPath.values()].sort((one, other) => (one.path < other.path ? -1 : 1));
 }

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { codeOf, messageOf } from "../errors";
 import { besidePath } from "../workspace/open-folder";
 import type { StepOutcome } from "./checkpoints";
@@ -7,7 +8,7 @@ import { findRepository } from "./git/repository";
 import { writeGitState } from "./git/write-git-state";
 import { absolutePath, inspect, inspectFile, type Place } from "./inspect";
 import type { ObjectStore } from "./object-store";
-import { writeEntry } from "./write-entry";
+import { syncFolder, writeEntry } from "./write-entry";
 
 const DONE = { status: "done" } as const;
 const CONFLICT = { status: "conflict" } as const;
@@ -81,5 +82,9 @@ export async function restore(
   const outcomes = new Map<PathChange, StepOutcome>();
   for (const step of inSafeOrder(steps.filter(isKept)))
     outcomes.set(step, await takeStep(store, place, step).catch(outcomeOf));
+  // Once for each folder. One that has gone needs none.
+  const byFolder = new Map(steps.map(({ path }) => [posix.dirname(path), path]));
+  for (const path of byFolder.values())
+    await besidePath(absolutePath(place, path), syncFolder).catch(() => undefined);
   return steps.map((step) => outcomes.get(step) ?? { status: "failed", cause: "no copy of it was kept" });
 }

@@ -116,7 +116,12 @@ function isWritable(folder: Folder): boolean {
   }
 }
 
-/** Durably turns `from` into `to`. It never writes through a link, or into a file that has other names too. */
+/** Makes the folder's new and removed names durable. */
+export function syncFolder(folder: Folder): void {
+  using(openSync(folder.at("."), "r"), fsyncSync);
+}
+
+/** Turns `from` into `to`. It never writes through a link, or into a file that has other names too. */
 export function writeEntry(
   store: ObjectStore,
   folder: Folder,
@@ -128,7 +133,6 @@ export function writeEntry(
   if (lockedMode !== undefined) chmodSync(folder.at("."), lockedMode | 0o700);
   try {
     change(store, folder, name, from, to);
-    using(openSync(folder.at("."), "r"), fsyncSync);
   } finally {
     if (lockedMode !== undefined) chmodSync(folder.at("."), lockedMode);
   }
