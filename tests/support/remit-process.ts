@@ -33,6 +33,7 @@ export function runRemit(args, env = {}, { bin = BIN, cwd = PROJECT_ROOT } = {})
           reject(new Error(`remit ended before printing ${pattern}:\n${printed.stdout}${printed.stderr}`)),
         );
       }),
+    endInput: () => child.stdin.end(),
     stop(signal = "SIGTERM") {
       child.kill(signal);
       return exited;
