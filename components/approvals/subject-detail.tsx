@@ -5,7 +5,7 @@ import { SetupFacts } from "@/components/agents/setup-facts";
 import { RawRequest } from "@/components/intents/raw-request";
 import { ConstraintsFact, PermissionsFact, ReadingFact } from "@/components/intents/structure-facts";
 import { CodeBlock, Disclosure } from "@/components/ui/code";
-import { Fact, Facts, ListFact } from "@/components/ui/facts";
+import { Annotated, Fact, Facts, ListFact } from "@/components/ui/facts";
 import { describeCounts } from "@/lib/engine/describe-counts";
 import type {
   ActionSubject,
@@ -90,7 +90,11 @@ function RunOnCopy({ subject: { command, succeeded, counts } }: { subject: Sandb
             <strong className="text-bad font-medium">It failed, so its changes may be incomplete.</strong>
           )}
         </Fact>
-        <Fact label="Changes">{describeCounts(counts)}</Fact>
+        <Fact label="Changes">
+          <Annotated note="Folders that git ignores are not compared, unless the command names them.">
+            {describeCounts(counts)}
+          </Annotated>
+        </Fact>
         <UndoFact lasting={false}>Yes. Rolling the intent back undoes what was applied.</UndoFact>
       </Facts>
     </>

@@ -92,6 +92,16 @@ describe("a sandbox run", () => {
     expect(["a", "b", "c"].map((name) => read(at(`${name}.txt`)))).toEqual(["mine\n", "new\n", undefined]);
   });
 
+  test("tells before the click that a folder stays, once a person has put something in it", async () => {
+    const { run, apply, settled, at } = await withWorkspace();
+    const ran = await run("rm -r old");
+    expect(standings(ran)).toEqual({ old: "ready", "old/gone.txt": "ready" });
+    write(at("old/mine.txt"), "mine\n");
+    expect(standings(await settled(ran))).toEqual({ old: "conflict", "old/gone.txt": "ready" });
+    await apply(ran);
+    expect(readdirSync(at("old"))).toEqual(["mine.txt"]);
+  });
+
   test("never applies or exports what is ruled out, even if that came after the run", async () => {
     const { run, apply, vote, at, owner, agent, workspace } = await withWorkspace();
     execFileSync("git", ["init", "-q", workspace]);

@@ -17,7 +17,7 @@ export async function narrowReview(
 ): Promise<SandboxSubject> {
   const run = await findRun(tx.db, {}, subject.runId);
   const changes = run.changes();
-  const bars = findBars(services, await situationOf(services, tx, run.intentId), run);
+  const bars = await findBars(services, await situationOf(services, tx, run.intentId), run);
   const offered = new Set(subject.chosen ?? changes.keys());
   for (const index of wanted) {
     if (!offered.has(index)) throw invalidField("changes", `holds ${index}, which is no change under review`);
@@ -26,7 +26,8 @@ export async function narrowReview(
   }
   const chosen = chooseChanges(changes, wanted, (index) => bars.has(index));
   if (chosen.length === 0) throw invalidField("changes", "holds only folders whose content would stay");
-  return chosen.length === offered.size ? subject : { ...subject, chosen };
+  const isAll = chosen.length === [...offered].filter((index) => !bars.has(index)).length;
+  return isAll ? subject : { ...subject, chosen };
 }
 
 /** A refusal here undoes the vote, so that the review is still open once its cause has gone. */
@@ -47,7 +48,7 @@ async function startApplying(
     throw new RemitError("wrong_state", `${cause}, so nothing is applied until a person resumes it.`);
   }
   const changes = run.changes();
-  const bars = findBars(services, situation, run);
+  const bars = await findBars(services, situation, run);
   const chosen = chooseChanges(changes, subject.chosen ?? changes.keys(), (index) => bars.has(index));
   if (chosen.length === 0)
     throw new RemitError("wrong_state", "None of these changes may be applied any more.");

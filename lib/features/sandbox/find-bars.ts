@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { describeUnkept } from "../../engine/describe-unkept";
 import { isWithin } from "../../engine/effects/paths";
 import { isGitState, type Entry, type PathChange } from "../../platform/checkpoints/entry";
@@ -13,6 +14,7 @@ import type { SandboxRun } from "./run-store";
 /** Why a change may not be applied, by its index. */
 export type Bars = Map<number, string>;
 
+const JUDGED_A_TURN = 200;
 const SET_ID_BITS = 0o6000;
 const setsId = (entry: Entry | null): boolean => entry?.kind === "file" && (entry.mode & SET_ID_BITS) !== 0;
 
@@ -36,27 +38,31 @@ function asFile<Change extends PathChange>(change: Change): Change {
 }
 
 /** The real changes are judged, under the intent as it is now. */
-export function findBars(
+export async function findBars(
   services: Services,
   situation: Situation,
   run: Pick<SandboxRun, "site" | "changes">,
-): Bars {
+): Promise<Bars> {
   const changes = run.changes().map((change, index) => ({ ...change, index }));
   const bars: Bars = new Map();
   const isBarred = (index: number): boolean => bars.has(index);
   const bar = (index: number, why: string | undefined): unknown =>
     why && !isBarred(index) && bars.set(index, why);
-  const judge = (some: typeof changes): void => {
-    for (const { change, message } of findBreaches(situation, run.site, some, services.now()))
-      bar(change.index, message);
-  };
+  async function judge(some: typeof changes): Promise<void> {
+    for (let start = 0; start < some.length; start += JUDGED_A_TURN) {
+      if (start > 0) await nextTurn();
+      const slice = some.slice(start, start + JUDGED_A_TURN);
+      for (const { change, message } of findBreaches(situation, run.site, slice, services.now()))
+        bar(change.index, message);
+    }
+  }
   for (const change of changes) bar(change.index, inherentBar(services, run.site, change));
-  judge(changes.filter(({ index }) => !isBarred(index)));
+  await judge(changes.filter(({ index }) => !isBarred(index)));
 
   // A folder that a permitted file needs is permitted with it. Any other stands by itself.
   const files = changes.flatMap((change) => (isOfFolder(change) ? [] : change.index));
   const needed = new Set(chooseChanges(changes, files, isBarred));
-  judge(changes.filter((change) => isOfFolder(change) && !needed.has(change.index)).map(asFile));
+  await judge(changes.filter((change) => isOfFolder(change) && !needed.has(change.index)).map(asFile));
 
   // Deepest first, as a folder comes before what it holds.
   const holdsAllowed = new Map<string, boolean>();

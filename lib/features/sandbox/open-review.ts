@@ -12,13 +12,15 @@ import type { Run } from "../execution/run-action";
 import type { Services } from "../services";
 import { SYSTEM } from "../use-case/actor";
 import { enqueue } from "../use-case/job";
-import { findBars, situationOf } from "./find-bars";
+import { situationOf } from "./find-bars";
 import { COPY_LIMITS } from "./limits";
 import { CLOSE_RUN, findRun, updateRun, type RunRecord } from "./run-store";
 
 export interface CopyResult {
   outcome: Outcome;
   changes: PathChange[];
+  /** How many of them may not be applied. */
+  barred: number;
   skipped?: RunRecord["skipped"];
 }
 
@@ -53,7 +55,7 @@ export async function openReview(
 ): Promise<void> {
   const { actionId: runId, readSecret } = run;
   const { intentId, agentId } = run.examination.site;
-  const { changes, skipped } = result;
+  const { changes, barred, skipped } = result;
   const stored = await findRun(tx.db, {}, runId);
   enqueue(tx, CLOSE_RUN, { runId });
   if (changes.length === 0) {
@@ -65,8 +67,6 @@ export async function openReview(
   const update = { state: "review", approvalId, changes: text, outcome: { skipped, readSecret } } as const;
   if (!(await updateRun(tx, stored, update))) return;
   const subject = subjectOf(run, result, text);
-  const situation = await situationOf(services, tx, intentId);
-  const barred = findBars(services, situation, { site: stored.site, changes: () => changes }).size;
   recordEvent(tx, {
     type: "sandbox.changed",
     actorId: SYSTEM,
@@ -75,7 +75,7 @@ export async function openReview(
     content: { changesHash: subject.changesHash },
   });
 
-  const { status, requesterId, worldModel } = situation;
+  const { status, requesterId, worldModel } = await situationOf(services, tx, intentId);
   await openApproval(tx, {
     id: approvalId,
     agentId,

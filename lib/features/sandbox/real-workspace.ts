@@ -1,5 +1,7 @@
 import type { Survey } from "../../platform/checkpoints/checkpoints";
 import { isSameEntry, type PathChange } from "../../platform/checkpoints/entry";
+import { SIDECAR_SUFFIXES } from "../../platform/checkpoints/sqlite-image";
+import { hostOf, isUnderRoots, realFolders, rootsOf } from "../agents/agents";
 import { storeLimits } from "../checkpoints/take-checkpoint";
 import type { Services } from "../services";
 import type { SandboxRun, Step } from "./run-store";
@@ -10,27 +12,38 @@ export async function realWorkspaceOf(services: Services, run: SandboxRun): Prom
 
 export const changeOf = (run: SandboxRun, { index }: Step): PathChange => run.changes()[index] as PathChange;
 
+/** A review can outlive its agent's setup, while the intent is being verified. */
+async function assertInReach(services: Services, { site }: SandboxRun): Promise<void> {
+  const agent = await services.db.agent.findUniqueOrThrow({ where: { id: site.agentId } });
+  const host = hostOf(services, agent);
+  if (!host || !isUnderRoots(site.workspace, await realFolders(host, rootsOf(agent))))
+    throw new Error("The workspace is no longer among its agent's folders on this server.");
+}
+
 /** Compares each `chosen` step with what the workspace holds now. */
 export async function checkSteps(
   services: Services,
   run: SandboxRun,
   steps: readonly Step[],
 ): Promise<Step[]> {
+  await assertInReach(services, run);
   const chosen = steps.filter(({ status }) => status === "chosen");
   const entries = await services.localHost.checkpoints.inspect(
     await realWorkspaceOf(services, run),
     chosen.map((step) => changeOf(run, step).path),
   );
-  const found = new Map(chosen.map((step, at) => [step, entries[at]]));
-  return steps.map((step) => {
-    const entry = found.get(step);
-    if (entry === undefined) return step;
-    const { before, after } = changeOf(run, step);
-    const status = isSameEntry(entry, before)
-      ? "planned"
-      : isSameEntry(entry, after)
-        ? "already"
-        : "conflict";
-    return { index: step.index, status };
-  });
+  const statuses = new Map<Step, Step["status"]>();
+  const going = new Set<string>();
+  // Deepest first, since a folder can go only if all that it now holds goes too.
+  for (const [at, step] of [...chosen.entries()].reverse()) {
+    const { path, before, after } = changeOf(run, step);
+    const found = entries[at] ?? null;
+    const stays = (name: string): boolean => !going.has(`${path}/${name}`);
+    const isOccupied = after?.kind !== "folder" && found?.names?.some(stays);
+    const isUntouched = isSameEntry(found, before) && !isOccupied;
+    statuses.set(step, isUntouched ? "planned" : isSameEntry(found, after) ? "already" : "conflict");
+    const suffixes = before?.kind === "file" && before.database ? ["", ...SIDECAR_SUFFIXES] : [""];
+    if (isUntouched && after === null) for (const suffix of suffixes) going.add(path + suffix);
+  }
+  return steps.map((step) => ({ ...step, status: statuses.get(step) ?? step.status }));
 }

@@ -8,6 +8,7 @@ import { reachOf } from "../checkpoints/reach";
 import { describeFault, withRoom } from "../checkpoints/take-checkpoint";
 import { runAction, type Run } from "../execution/run-action";
 import type { Services } from "../services";
+import { findBars } from "./find-bars";
 import { COPY_LIMITS } from "./limits";
 import { openReview, type CopyResult } from "./open-review";
 import { copyFolderOf } from "./run-store";
@@ -54,6 +55,9 @@ async function copyAndRun(services: Services, run: Run, copy: string, result: Co
   const { changes } = await checkpoints.changesSince(before, survey);
   if (changes.length > COPY_LIMITS.changes)
     throw new Error(`It made ${changes.length} changes, and at most ${COPY_LIMITS.changes} can be reviewed.`);
+  result.barred = (
+    await findBars(services, situation, { site: examination.site, changes: () => changes })
+  ).size;
   result.changes = changes;
 }
 
@@ -65,7 +69,7 @@ export async function runOnCopy(
   services: Services,
   run: Run,
 ): Promise<{ outcome: Outcome; record: (tx: Transaction) => Promise<void> }> {
-  const result: CopyResult = { outcome: { ok: false }, changes: [] };
+  const result: CopyResult = { outcome: { ok: false }, changes: [], barred: 0 };
   const copy = copyFolderOf(services, run.actionId);
   await copyAndRun(services, run, copy, result).catch((error: unknown) => {
     const output = (result.outcome.output ?? "") + asRemarks([messageOf(error)]);

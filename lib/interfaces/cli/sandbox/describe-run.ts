@@ -45,7 +45,9 @@ export function describeRun(run: RunView, url: string): string[] {
     ...field("Run", id),
     ...field(
       "State",
-      { review: "waiting for review", unchanged: "it changed nothing" }[state as string] ?? state,
+      { review: "waiting for review", unchanged: "it changed nothing, except perhaps what git ignores" }[
+        state as string
+      ] ?? state,
     ),
     ...field("Not copied", [
       ...skipped.named.map(({ path, cause }) => `${path} (${SKIPS[cause]})`),
