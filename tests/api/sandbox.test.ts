@@ -198,6 +198,23 @@ describe("constraints bind scripts:", () => {
   });
 });
 
+test("what a person changes where the sandbox cannot write is not held against the command", async () => {
+  const { under, at, admin } = await startSandboxed();
+  write(at("migrations/1.sql"));
+  const { run, script, intent } = await under(
+    constraint({ type: "protect_paths", paths: ["migrations"], access: ["write"] }),
+  );
+  const result = run(script("touch started; until [ -s migrations/1.sql ]; do sleep 0.05; done"));
+  await expect.poll(() => existsSync(at("started")), { timeout: 20_000 }).toBe(true);
+  write(at("migrations/1.sql"), "a person's");
+  await result;
+  const { items } = await admin.ok.get(`/intents/${intent.id}/events`);
+  expect(items.find(({ type }) => type === "action.changed").facts).toMatchObject({
+    attributed: 1,
+    observed: 1,
+  });
+});
+
 describe("in a repository", () => {
   test("scripts cannot change hooks or settings, and git itself works", async () => {
     const { under, at, workspace } = await startSandboxed();

@@ -3,7 +3,8 @@ import { expect } from "../../e2e/support/test";
 import { succeeded, test } from "./support/test";
 
 test("under `remit run`, the client is contained, and its hooks join the run's intent", async ({
-  client: _connected,
+  // eslint-disable-next-line @typescript-eslint/no-unused-vars -- Asking for the client connects it.
+  client,
   driver,
   machine,
   model,

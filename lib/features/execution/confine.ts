@@ -101,6 +101,7 @@ export async function confine(host: Disk, judged: JudgeInput, setting: Setting):
   const { roots, ownHome, workspaceCopy } = setting;
   const { intent, agent, facts, worldModel } = judged;
   const { workspace } = intent;
+  if (workspace === "/") throw new Error("A sandbox cannot have the whole machine as its workspace.");
   const worktrees = await host.findWorktrees(workspace);
   const input = { ...judged, agent: { ...agent, roots }, facts: { ...facts, worktrees } };
   const homes = [...new Set([ownHome, agent.home ?? ownHome])];

@@ -30,7 +30,7 @@ export interface RunOutcome extends Outcome {
   couldChange?: (path: string) => boolean;
 }
 
-function judgeInputOf({ remit, now }: Services, { examination, situation, approved }: Run): JudgeInput {
+function judgeInputOf(services: Services, { examination, situation, approved }: Run): JudgeInput {
   const { site, action, effects } = examination;
   const { status, halted, grants, structured, profile, mode, worldModel, secretRead } = situation;
   return {
@@ -39,7 +39,7 @@ function judgeInputOf({ remit, now }: Services, { examination, situation, approv
     intent: { status, halted, workspace: site.workspace, grants, ...structured },
     agent: { profile, mode, home: site.home },
     worldModel,
-    facts: { now: now().toISOString(), secretRead, remit, approved },
+    facts: { now: services.now().toISOString(), secretRead, remit: services.remit, approved },
   };
 }
 

@@ -125,7 +125,7 @@ async function supervise(child: ChildProcess, { job, relay }: Launch, options: s
         monitor ??= new Monitor(`/proc/${pid}/root/proc`, relay ? 2 : 1, job.confinement.limits, stop);
       else break;
     }
-    await monitor?.finish();
+    await monitor?.sample();
     control.end("\n");
   }
 
@@ -135,7 +135,11 @@ async function supervise(child: ChildProcess, { job, relay }: Launch, options: s
   try {
     const [[status]] = await Promise.all([exited, follow().catch(stop)]);
     const exceeded = monitor?.exceeded ?? (status === FILE_TOO_LARGE ? "diskBytes" : undefined);
-    return { exitCode: isStopped ? undefined : (status ?? undefined), usage: monitor?.usage, exceeded };
+    return {
+      exitCode: isStopped ? undefined : (status ?? undefined),
+      usage: monitor && { ...monitor.usage },
+      exceeded,
+    };
   } finally {
     monitor?.stop();
     job.signal.removeEventListener("abort", stop);

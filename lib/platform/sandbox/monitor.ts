@@ -70,7 +70,6 @@ export class Monitor {
   };
   exceeded: LimitName | undefined;
   private timer: NodeJS.Timeout | undefined;
-  private sampling: Promise<void> = Promise.resolve();
   private stopped = false;
 
   constructor(
@@ -83,13 +82,6 @@ export class Monitor {
     this.sampleAfter(FIRST_GAP_MS);
   }
 
-  /** Takes a last sample, which holds the totals as long as the sandbox's first process is still there. */
-  async finish(): Promise<void> {
-    this.stop();
-    await this.sampling;
-    await this.sample();
-  }
-
   stop(): void {
     this.stopped = true;
     clearTimeout(this.timer);
@@ -97,7 +89,7 @@ export class Monitor {
 
   private sampleAfter(gap: number): void {
     this.timer = setTimeout(() => {
-      this.sampling = this.sample().then(() => {
+      void this.sample().then(() => {
         if (!this.stopped) this.sampleAfter(Math.min(gap * 1.5, LONGEST_GAP_MS));
       });
     }, gap);
@@ -108,7 +100,8 @@ export class Monitor {
     this.onExceeded();
   }
 
-  private async sample(): Promise<void> {
+  /** It holds the totals of all that has ended, as long as the sandbox's first process is still there. */
+  async sample(): Promise<void> {
     const { usage, limits } = this;
     const names = await readdir(this.procFolder).catch(() => []);
     // Parents come first, so that a child that ends meanwhile is missed once, and never counted twice.

@@ -1,4 +1,4 @@
-import { realpathSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import path from "node:path";
 import { parseAddress } from "../../../engine/effects/hosts";
 import { CommandError } from "../../../platform/errors";
@@ -37,11 +37,11 @@ const ANY_PUBLIC_HOST = "*";
 const badUsage = (message: string): CommandError => new CommandError(message, 2);
 
 function existing(flag: string, given: string, cwd: string): string {
-  try {
-    return realpathSync(path.resolve(cwd, given));
-  } catch {
-    throw badUsage(`${flag} names ${forTerminal(given)}, which does not exist.`);
-  }
+  const named = path.resolve(cwd, given);
+  if (!existsSync(named)) throw badUsage(`${flag} names ${forTerminal(given)}, which does not exist.`);
+  const real = realpathSync(named);
+  if (real === "/") throw badUsage(`${flag} cannot be the whole machine.`);
+  return real;
 }
 
 function destinationsOf(given: string): NetworkRules["destinations"] {
