@@ -50,6 +50,14 @@ const ACTIONS = {
   resumeIntent: SUPERVISORS,
   approve: SUPERVISORS,
   reject: SUPERVISORS,
+  rollBackIntent: SUPERVISORS,
+  undoRollback: SUPERVISORS,
+  exportSandboxRun: SUPERVISORS,
+  createWorkspace: ["admin"],
+  updateWorkspace: ["admin"],
+  deleteWorkspace: ["admin"],
+  addDatabase: ["admin"],
+  removeDatabase: ["admin"],
   verifyLog: ["admin", "auditor"],
 };
 
@@ -61,6 +69,10 @@ const PAGES = {
   "/intents/new": ["New intent", OPERATORS],
   "/intents/[id]": [/^Fix the rounding error/, EVERYONE],
   "/intents/[id]/edit": ["Edit draft", OPERATORS],
+  "/intents/[id]/rollback": ["Roll back", SUPERVISORS],
+  "/rollbacks/[id]": ["Rolled back", EVERYONE],
+  "/rollbacks/[id]/undo": ["Undo the rollback", SUPERVISORS],
+  "/workspaces": ["Workspaces", ["admin", "operator", "manager", "auditor"]],
   "/agents": ["Agents", EVERYONE],
   "/agents/[id]": ["shop-agent", EVERYONE],
   "/agents/shadow": ["Shadow report", EVERYONE],
@@ -149,12 +161,14 @@ test("an engineer sees nothing of other people's agents", async ({ remit, open }
     "/approvals/[id]",
     "/intents",
     "/intents/[id]",
+    "/intents/[id]/rollback",
+    "/rollbacks/[id]",
     "/agents",
     "/agents/[id]",
     "/agents/shadow",
   ]) {
     await visit(page, addresses[route]);
-    await expect(heading(page)).toHaveText(route.endsWith("[id]") ? "Not found" : PAGES[route][0]);
+    await expect(heading(page)).toHaveText(route.includes("[id]") ? "Not found" : PAGES[route][0]);
     expect(await page.content()).not.toContain("shop-agent");
   }
 });

@@ -6,10 +6,13 @@ import { expect, test } from "vitest";
 import { ESCALATION_SECONDS } from "@/lib/engine/access/routing";
 import { EMERGENCY_GRANT_SECONDS } from "@/lib/engine/access/standing";
 import { SHELL_LIMITS } from "@/lib/engine/effects/shell/limits";
+import { CHECK_LIMITS } from "@/lib/engine/intent/check-limits";
 import { LIMITS } from "@/lib/engine/limits";
+import { SANDBOX_PLAN_LIMITS } from "@/lib/engine/sandbox/terms";
 import { DEFAULT_WORLD_MODEL_YAML } from "@/lib/engine/world-model/default-world-model";
 import { parseWorldModel } from "@/lib/engine/world-model/world-model";
 import { AGENT_APPROVAL_DAYS } from "@/lib/features/approvals/approval-store";
+import { CHECKPOINT_LIMITS } from "@/lib/features/checkpoints/limits";
 import { TERMINAL_SIGN_IN_MINUTES } from "@/lib/features/connections/terminal-sign-in";
 import { SILENCE_MINUTES } from "@/lib/features/conversations/conversation";
 import { SCHEDULED_PROMPT_DAYS } from "@/lib/features/conversations/scheduled-prompts";
@@ -18,13 +21,17 @@ import { RESULT_WAIT_SECONDS } from "@/lib/features/decisions/propose-action";
 import { KEPT_CHARS } from "@/lib/features/decisions/recorded-action";
 import { SHADOW_LIMITS } from "@/lib/features/decisions/shadow-report";
 import { HOLD_LIMITS } from "@/lib/features/decisions/waiters";
+import { MONITOR_LIMITS } from "@/lib/features/execution/limits";
 import { MAX_PERFORMED_COMMAND_BYTES } from "@/lib/features/execution/operation";
 import { EXACT_OUTPUT_HOURS } from "@/lib/features/execution/record-result";
 import { ATTEMPT_LIMITS } from "@/lib/features/identity/attempts";
 import { LIFETIMES } from "@/lib/features/identity/credentials";
 import { MAX_MODEL_INPUT_CHARS } from "@/lib/features/intents/consult-models";
 import { NOTIFICATION_LIMITS } from "@/lib/features/notifications/limits";
+import { COPY_LIMITS } from "@/lib/features/sandbox/limits";
 import { IDEMPOTENCY_DAYS } from "@/lib/features/use-case/idempotency";
+import { VARIABLE_LIMITS } from "@/lib/features/variables/variables";
+import { WORKSPACE_LIMITS } from "@/lib/features/workspaces/workspaces";
 import { COMMAND_CALL_SECONDS } from "@/lib/interfaces/cli/api-caller";
 import { MAX_FAILED_POLLS } from "@/lib/interfaces/cli/connect/browser-sign-in";
 import { MAX_SETTINGS_BYTES } from "@/lib/interfaces/cli/connect/file-changes";
@@ -33,13 +40,17 @@ import { ASK_CODEX_SECONDS } from "@/lib/interfaces/cli/doctor/ask-codex";
 import { DOCTOR_SERVER_SECONDS } from "@/lib/interfaces/cli/doctor/check-server";
 import { DOCTOR_HOOK_SECONDS } from "@/lib/interfaces/cli/doctor/prove-denial";
 import { MAX_LINE_CHARS } from "@/lib/interfaces/cli/read-lines";
+import { RUN_LIMITS } from "@/lib/interfaces/cli/run/limits";
 import { SERVICE_START_SECONDS } from "@/lib/interfaces/cli/service/service";
 import { HOOK_LIMITS } from "@/lib/interfaces/hooks/program/hook-limits";
 import { HTTP_LIMITS } from "@/lib/interfaces/http/listen";
 import { SDK_LIMITS } from "@/lib/interfaces/sdk/limits";
+import { STORE_LIMITS } from "@/lib/platform/checkpoints/limits";
 import { JOBS_AT_ONCE } from "@/lib/platform/jobs/job-runner";
 import { MAX_ANSWER_BYTES } from "@/lib/platform/models/ask-model";
 import { MAX_MODELS } from "@/lib/platform/models/model-settings";
+import { POSTGRES_LIMITS } from "@/lib/platform/postgres/limits";
+import { SANDBOX_LIMITS } from "@/lib/platform/sandbox/sandbox";
 import { MAX_RECEIVER_ANSWER_BYTES } from "@/lib/platform/sending/post-json";
 import { MAX_WAITING_COMMITS } from "@/lib/platform/writer/writer";
 import { startInstallation } from "./support/installation";
@@ -77,6 +88,18 @@ test("the page of limits lists each one at its real value", () => {
     MAX_RECEIVER_ANSWER_BYTES,
     ...LIFETIMES,
     ...parseWorldModel(DEFAULT_WORLD_MODEL_YAML).limits,
+    ...parseWorldModel(DEFAULT_WORLD_MODEL_YAML).checkpoints,
+    ...CHECKPOINT_LIMITS,
+    ...STORE_LIMITS,
+    ...POSTGRES_LIMITS,
+    ...SANDBOX_LIMITS,
+    ...SANDBOX_PLAN_LIMITS,
+    ...MONITOR_LIMITS,
+    ...RUN_LIMITS,
+    ...COPY_LIMITS,
+    ...CHECK_LIMITS,
+    ...WORKSPACE_LIMITS,
+    ...VARIABLE_LIMITS,
     EMERGENCY_GRANT_SECONDS,
     EXACT_OUTPUT_HOURS,
     IDEMPOTENCY_DAYS,

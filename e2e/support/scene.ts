@@ -46,11 +46,27 @@ export async function setScene(remit, pause = async () => {}) {
     machine: "laptop",
     agent: { client: "codex", machine: "laptop", trustPrompts: true },
   });
-  return { signIn, operator, engineer, team, agent, running, held, request, draft };
+  const rollback = await tidyAndRollBack(remit, engineer);
+  return { signIn, operator, engineer, team, agent, running, held, request, draft, rollback };
+}
+
+/** Leaves a rollback that can be undone, and changes that could still be rolled back. */
+async function tidyAndRollBack(remit, owner) {
+  const settings = {
+    name: "local-agent",
+    location: "local",
+    workspaces: [remit.workspace],
+    ownerId: owner.id,
+  };
+  const agent = await remit.addAgent(settings);
+  const intent = await agent.open("Tidy the notes");
+  const write = (name) => agent.act(intent, fileAction("write", name, "Tidy\n", { execute: true }));
+  await write("notes.md");
+  return owner.ok.post(`/intents/${intent.id}/rollback`, { toActionId: (await write("todo.md")).id });
 }
 
 /** An address for each page that a signed-in person can reach. */
-export function pagesOf({ signIn, engineer, team, agent, running, held, draft }) {
+export function pagesOf({ signIn, engineer, team, agent, running, held, draft, rollback }) {
   return {
     "/": "/",
     "/approvals": "/approvals",
@@ -59,6 +75,10 @@ export function pagesOf({ signIn, engineer, team, agent, running, held, draft })
     "/intents/new": "/intents/new",
     "/intents/[id]": `/intents/${running.id}`,
     "/intents/[id]/edit": `/intents/${draft.id}/edit`,
+    "/intents/[id]/rollback": `/intents/${rollback.intentId}/rollback`,
+    "/rollbacks/[id]": `/rollbacks/${rollback.id}`,
+    "/rollbacks/[id]/undo": `/rollbacks/${rollback.id}/undo`,
+    "/workspaces": "/workspaces",
     "/agents": "/agents",
     "/agents/[id]": `/agents/${agent.id}`,
     "/agents/shadow": "/agents/shadow",

@@ -10,7 +10,7 @@ import { getApproval, getInbox, listApprovals } from "./approvals/read-approvals
 import { listEvents, listIntentEvents } from "./audit/list-events";
 import { verifyLog } from "./audit/verify-log";
 import { getChanges, getDiff } from "./checkpoints/read-changes";
-import { CHECK_JOBS, CHECK_USE_CASES } from "./checks/registry";
+import { runChecks } from "./checks/run-checks";
 import { confirmSignIn, getSignIn, refuseSignIn } from "./connections/confirm-sign-in";
 import { connectAgent } from "./connections/connect-agent";
 import { disconnect } from "./connections/disconnect";
@@ -24,8 +24,9 @@ import { proposeAction } from "./decisions/propose-action";
 import { getAction, listActions } from "./decisions/read-actions";
 import { reconsiderHeldActions } from "./decisions/reconsider-held-actions";
 import { getShadowReport } from "./decisions/shadow-report";
+import { getMonitor } from "./execution/get-monitor";
+import { getSandbox } from "./execution/get-sandbox";
 import { performAction } from "./execution/perform-action";
-import { RUNNING_JOBS, RUNNING_USE_CASES } from "./execution/registry";
 import { reportResult } from "./execution/report-result";
 import { createToken } from "./identity/create-token";
 import { createUser } from "./identity/create-user";
@@ -61,11 +62,20 @@ import { retryDelivery, testChannel } from "./notifications/send-now";
 import { getRollback, listRollbacks } from "./rollback/read-rollbacks";
 import { rollBackIntent, undoRollback } from "./rollback/roll-back";
 import { runRollback } from "./rollback/run-rollback";
-import { COPY_JOBS, COPY_USE_CASES } from "./sandbox/registry";
+import { applyRun } from "./sandbox/apply-run";
+import { closeRun } from "./sandbox/close-run";
+import { exportSandboxRun } from "./sandbox/export-patch";
+import { getSandboxDiff, getSandboxRun } from "./sandbox/read-runs";
+import { startSandboxRun } from "./sandbox/start-run";
 import { createTeam, deleteTeam, updateTeam } from "./teams/manage-teams";
 import { getTeam, listTeams } from "./teams/read-teams";
 import { escalateApproval, routeApproval } from "./teams/route-approval";
 import type { Job } from "./use-case/job";
+import { listVariables } from "./variables/read-variables";
+import { removeVariable, saveVariable } from "./variables/set-variable";
+import { addDatabase, removeDatabase } from "./workspaces/manage-databases";
+import { createWorkspace, deleteWorkspace, updateWorkspace } from "./workspaces/manage-workspaces";
+import { getWorkspace, listWorkspaces } from "./workspaces/read-workspaces";
 import { getWorldModel } from "./world-model/get-world-model";
 
 /** Everything that a signed-in caller can do. The API and the panel both go through these. */
@@ -149,9 +159,22 @@ export const USE_CASES = {
   getWorldModel,
   listEvents,
   verifyLog,
-  ...RUNNING_USE_CASES,
-  ...CHECK_USE_CASES,
-  ...COPY_USE_CASES,
+  getMonitor,
+  getSandbox,
+  listVariables,
+  saveVariable,
+  removeVariable,
+  createWorkspace,
+  listWorkspaces,
+  getWorkspace,
+  updateWorkspace,
+  deleteWorkspace,
+  addDatabase,
+  removeDatabase,
+  startSandboxRun,
+  getSandboxRun,
+  getSandboxDiff,
+  exportSandboxRun,
 } as const;
 
 export type UseCaseName = keyof typeof USE_CASES;
@@ -168,7 +191,7 @@ export const JOBS: readonly Job[] = [
   escalateApproval,
   sendMessages,
   runRollback,
-  ...RUNNING_JOBS,
-  ...CHECK_JOBS,
-  ...COPY_JOBS,
+  runChecks,
+  applyRun,
+  closeRun,
 ];

@@ -1,9 +1,11 @@
-import { describe, expect, test, vi } from "vitest";
+import { mkdirSync } from "node:fs";
+import { afterAll, describe, expect, test, vi } from "vitest";
 import { USE_CASES } from "@/lib/features/use-cases";
 import { ROUTES, STREAM_PATH } from "@/lib/interfaces/api/routes";
-import { command } from "../support/actions";
+import { command, fileAction } from "../support/actions";
 import { problem, startInstallation } from "../support/installation";
 import { startService } from "../support/loopback-service";
+import { startPostgres } from "../support/postgres";
 
 const PEOPLE = ["admin", "operator", "manager", "auditor", "engineer"];
 const EVERYONE = [...PEOPLE, "agent"];
@@ -57,6 +59,39 @@ async function aFailedDelivery({ admin }) {
       interval: 10,
     },
   );
+}
+
+const ALL_BUT_ENGINEERS = ["admin", "operator", "manager", "auditor"];
+const A_VARIABLE = { name: "cursor", value: 1 };
+/** Made once for an installation, where a call does not use it up. */
+const once = (make) => {
+  const made = new WeakMap();
+  return (remit) => made.get(remit) ?? made.set(remit, make(remit)).get(remit);
+};
+const aChange = once(async ({ agent }) => {
+  const write = fileAction("write", "a.txt", "1", { execute: true });
+  const { id, intentId } = await agent.act(await agent.open(FIX), write);
+  return { id: intentId, query: `?first=${id}.0` };
+});
+const aRollback = async ({ agent, admin }) =>
+  admin.ok.post(`/intents/${(await agent.open(FIX)).id}/rollback`);
+const aSandboxRun = once(async ({ agent }) => {
+  const { id } = await agent.ok.post(`/intents/${(await agent.open(FIX)).id}/sandbox-runs`, {
+    command: "touch a.txt",
+  });
+  await agent.ok.get(`/sandbox-runs/${id}?wait=50`);
+  return { id, index: 0 };
+});
+async function aWorkspace({ admin, scratch }) {
+  const path = scratch.at(crypto.randomUUID());
+  mkdirSync(path);
+  return { id: (await admin.ok.post("/workspaces", { path })).id, body: { checks: [] } };
+}
+let postgres;
+afterAll(() => postgres?.stop());
+async function aDatabase(remit) {
+  postgres ??= await startPostgres();
+  return { ...(await aWorkspace(remit)), body: { name: "shop", url: postgres.urlOf("postgres") } };
 }
 
 /**
@@ -138,6 +173,44 @@ const EXPECTED = {
   ],
   "GET /shadow": [EVERYONE, none],
   "POST /actions/:id/result": [["admin", "agent"], anAction],
+  "GET /actions/:id/changes": [PEOPLE, anAction],
+  "GET /intents/:id/diff": [PEOPLE, aChange],
+  "POST /intents/:id/rollback": [SUPERVISORS, anIntent()],
+  "GET /intents/:id/rollbacks": [PEOPLE, anIntent()],
+  "GET /rollbacks/:id": [PEOPLE, aRollback],
+  "POST /rollbacks/:id/undo": [SUPERVISORS, aRollback],
+  "GET /me/sandbox": [EVERYONE, none],
+  "GET /actions/:id/monitor": [EVERYONE, anAction],
+  "POST /intents/:id/sandbox-runs": [["admin", "agent"], anIntent({ command: "git push" })],
+  "GET /sandbox-runs/:id": [EVERYONE, aSandboxRun],
+  "GET /sandbox-runs/:id/changes/:index": [PEOPLE, aSandboxRun],
+  "POST /sandbox-runs/:id/export": [SUPERVISORS, aSandboxRun],
+  "GET /intents/:id/variables": [EVERYONE, anIntent()],
+  "POST /intents/:id/variables": [["admin", "agent"], anIntent(A_VARIABLE)],
+  "POST /intents/:id/variables/remove": [
+    ["admin", "agent"],
+    async ({ agent }) => {
+      const { id } = await agent.open(FIX);
+      await agent.ok.post(`/intents/${id}/variables`, A_VARIABLE);
+      return { id, body: { name: A_VARIABLE.name } };
+    },
+  ],
+  "POST /workspaces": [["admin"], async ({ workspace }) => ({ body: { path: workspace } })],
+  "GET /workspaces": [ALL_BUT_ENGINEERS, none],
+  "GET /workspaces/:id": [ALL_BUT_ENGINEERS, aWorkspace],
+  "PATCH /workspaces/:id": [["admin"], aWorkspace],
+  "POST /workspaces/:id/delete": [["admin"], aWorkspace],
+  "POST /workspaces/:id/databases": [["admin"], aDatabase],
+  "POST /workspaces/:id/databases/:databaseId/delete": [
+    ["admin"],
+    async (remit) => {
+      const { id, body } = await aDatabase(remit);
+      return {
+        id,
+        databaseId: (await remit.admin.ok.post(`/workspaces/${id}/databases`, body)).databases[0].id,
+      };
+    },
+  ],
   "GET /approvals": [EVERYONE, none],
   "GET /inbox": [EVERYONE, none],
   "GET /approvals/:id": [EVERYONE, anApproval],
@@ -173,8 +246,8 @@ async function withEveryRole() {
   for (const role of ["operator", "manager", "auditor"]) callers[role] = await addPerson(role);
 
   async function call(caller, route) {
-    const { body = {}, ...parameters } = await EXPECTED[nameOf(route)][1](remit, caller);
-    const path = route.path.replace(/:(\w+)/g, (_match, name) => parameters[name]);
+    const { body = {}, query = "", ...parameters } = await EXPECTED[nameOf(route)][1](remit, caller);
+    const path = route.path.replace(/:(\w+)/g, (_match, name) => parameters[name]) + query;
     const events = remit.eventCount();
     const answer = await caller.send(route.method, path, route.method === "GET" ? undefined : body);
     return { ...answer, changed: remit.eventCount() !== events };
@@ -207,7 +280,7 @@ describe.each(ROUTES)("$method $path", (route) => {
       });
     }
 
-    if (!/^\/(agents|intents|actions|approvals|teams)\/:id/.test(route.path)) return;
+    if (!/^\/(agents|intents|actions|approvals|teams|rollbacks|sandbox-runs)\/:id/.test(route.path)) return;
     const strangers = { engineer: await addPerson("engineer"), agent: await addAgent() };
     for (const role of Object.keys(strangers).filter((role) => allowed.includes(role))) {
       expect(await call(strangers[role], route), `another ${role}`).toMatchObject({

@@ -29,7 +29,7 @@ export const approve = command({
     /** For a held action: also grants the rest of its intent what the approval lists as `grantable`. */
     forIntent: z.boolean().optional(),
     /** For a sandbox run: applies only the changes at these indexes. */
-    changes: z.array(z.int().min(0)).min(1, "must name a change").max(COPY_LIMITS.changes).optional(),
+    changes: z.array(z.int().min(0)).min(1, "must name a change").max(COPY_LIMITS.reviewedChanges).optional(),
   }),
   output: approvalViewSchema,
   async prepare({ services, agents, input }) {

@@ -2,13 +2,13 @@ const MIB = 2 ** 20;
 
 export const COPY_LIMITS = {
   /** Files, links and folders in a workspace that is copied, ignored ones included. */
-  entries: 2_000_000,
+  copiedEntries: 2_000_000,
   /** Bytes in a workspace that is copied. */
-  bytes: 20 * 1024 * MIB,
+  copiedBytes: 20 * 1024 * MIB,
   /** Bytes that a copy leaves free on the data folder's disk. */
   spareBytes: 256 * MIB,
   /** Changes of one run that can be reviewed. */
-  changes: 20_000,
+  reviewedChanges: 20_000,
   /** Paths named as left out of a copy. The rest are counted. */
   skippedNamed: 100,
   /** Days for which a review stays open, unless checkpoints are kept for less. */

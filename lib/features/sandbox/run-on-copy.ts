@@ -21,8 +21,8 @@ async function copyAndRun(services: Services, run: Run, copy: string, result: Co
     from: examination.site.workspace,
     to: copy,
     without: services.remit.dataDir,
-    maxEntries: COPY_LIMITS.entries,
-    maxBytes: COPY_LIMITS.bytes,
+    maxEntries: COPY_LIMITS.copiedEntries,
+    maxBytes: COPY_LIMITS.copiedBytes,
     spareBytes: COPY_LIMITS.spareBytes,
     signal,
   });
@@ -53,8 +53,10 @@ async function copyAndRun(services: Services, run: Run, copy: string, result: Co
   result.outcome = { ok, exitCode, output };
   await snapshot();
   const { changes } = await checkpoints.changesSince(before, survey);
-  if (changes.length > COPY_LIMITS.changes)
-    throw new Error(`It made ${changes.length} changes, and at most ${COPY_LIMITS.changes} can be reviewed.`);
+  if (changes.length > COPY_LIMITS.reviewedChanges)
+    throw new Error(
+      `It made ${changes.length} changes, and at most ${COPY_LIMITS.reviewedChanges} can be reviewed.`,
+    );
   result.barred = (
     await findBars(services, situation, { site: examination.site, changes: () => changes })
   ).size;

@@ -1,9 +1,27 @@
-import { CHECK_ROUTES } from "./routes-checks";
-import { COPY_ROUTES } from "./routes-copies";
-import { RUNNING_ROUTES } from "./routes-running";
-import { create, get, patch, post, type Route } from "./routes-shape";
+import type { UseCaseName } from "../../features/use-cases";
 
-export type { Route };
+export interface Route {
+  method: "GET" | "POST" | "PATCH";
+  path: string;
+  useCase: UseCaseName;
+  summary: string;
+  status: 200 | 201;
+}
+
+const routeFor =
+  (method: Route["method"], status: Route["status"] = 200) =>
+  (path: string, useCase: UseCaseName, summary: string): Route => ({
+    method,
+    path,
+    useCase,
+    summary,
+    status,
+  });
+
+const get = routeFor("GET");
+const post = routeFor("POST");
+const create = routeFor("POST", 201);
+const patch = routeFor("PATCH");
 
 /** A use case's input is the path's parameters over the body, or for a GET, over the query. */
 export const ROUTES: readonly Route[] = [
@@ -70,6 +88,26 @@ export const ROUTES: readonly Route[] = [
   get("/rollbacks/:id", "getRollback", "Read a rollback's report"),
   post("/rollbacks/:id/undo", "undoRollback", "Undo a rollback, or preview that"),
 
+  get("/intents/:id/variables", "listVariables", "Read an intent's saved variables"),
+  post("/intents/:id/variables", "saveVariable", "Save a variable"),
+  post("/intents/:id/variables/remove", "removeVariable", "Remove a variable"),
+
+  create("/workspaces", "createWorkspace", "Register a folder, with its default checks"),
+  get("/workspaces", "listWorkspaces", "List registered folders"),
+  get("/workspaces/:id", "getWorkspace", "Read a folder's settings"),
+  patch("/workspaces/:id", "updateWorkspace", "Replace a folder's default checks"),
+  post("/workspaces/:id/delete", "deleteWorkspace", "Forget a folder's settings"),
+  create("/workspaces/:id/databases", "addDatabase", "Register a PostgreSQL database for rollback"),
+  post("/workspaces/:id/databases/:databaseId/delete", "removeDatabase", "Forget a registered database"),
+
+  create("/intents/:id/sandbox-runs", "startSandboxRun", "Run a command on a copy of the workspace"),
+  get("/sandbox-runs/:id", "getSandboxRun", "Read a sandbox run, and where each of its changes stands"),
+  get("/sandbox-runs/:id/changes/:index", "getSandboxDiff", "Read the diff of one change of a sandbox run"),
+  post("/sandbox-runs/:id/export", "exportSandboxRun", "Export a sandbox run's changes as a patch"),
+
+  get("/me/sandbox", "getSandbox", "What contains the commands that the server runs"),
+  get("/actions/:id/monitor", "getMonitor", "Follow a running command's output, and read what it used"),
+
   get("/approvals", "listApprovals", "List approvals, newest first"),
   get("/inbox", "getInbox", "List the most urgent pending approvals"),
   get("/approvals/:id", "getApproval", "Read an approval"),
@@ -96,9 +134,6 @@ export const ROUTES: readonly Route[] = [
   get("/world-model", "getWorldModel", "Read the world model in force"),
   get("/audit/events", "listEvents", "Read the log, newest first"),
   get("/audit/verify", "verifyLog", "Verify the whole log"),
-  ...RUNNING_ROUTES,
-  ...CHECK_ROUTES,
-  ...COPY_ROUTES,
 ];
 
 export const STREAM_PATH = "/intents/:id/stream";

@@ -7,6 +7,7 @@ import { addSetupCommands } from "./connect/commands";
 import { addEverydayCommands } from "./everyday/commands";
 import type { ExplainFlags } from "./explain";
 import { addRunCommand } from "./run/command";
+import { addSandboxCommands } from "./sandbox/commands";
 
 const BAD_USAGE = 2;
 
@@ -27,6 +28,7 @@ function buildProgram(): Command {
   addSetupCommands(program);
   addEverydayCommands(program);
   addRunCommand(program);
+  addSandboxCommands(program);
 
   program
     .command("demo")

@@ -1,6 +1,7 @@
 import { describePermission } from "../../../engine/capture/describe";
 import { capitalise } from "../../../engine/capture/prose";
 import { describeCounts } from "../../../engine/describe-counts";
+import { describeCheck } from "../../../engine/intent/describe-check";
 import { describeEffect } from "../../../engine/policy/describe-effect";
 import type { ApprovalView } from "../../../features/approvals/approval-view";
 import type {
@@ -41,6 +42,10 @@ function describeRequest({ rawInput, workspace, structured, lifts }: RequestSubj
     ...field("Would grant", structured.permissions.map(describePermission)),
     ...field("Would lift", lifts.map(describeConstraint)),
     ...field("Rules out", structured.constraints.map(describeConstraint)),
+    ...field(
+      "Done only if",
+      structured.checks?.map((check) => describeCheck(check, (exact) => `“${exact}”`)),
+    ),
   ];
 }
 
