@@ -3,7 +3,12 @@ import type { ReactNode } from "react";
 import { ActionBlocks, EffectsFact, ReasonsFact } from "@/components/actions/action-detail";
 import { SetupFacts } from "@/components/agents/setup-facts";
 import { RawRequest } from "@/components/intents/raw-request";
-import { ConstraintsFact, PermissionsFact, ReadingFact } from "@/components/intents/structure-facts";
+import {
+  ChecksFact,
+  ConstraintsFact,
+  PermissionsFact,
+  ReadingFact,
+} from "@/components/intents/structure-facts";
 import { CodeBlock, Disclosure } from "@/components/ui/code";
 import { Annotated, Fact, Facts, ListFact } from "@/components/ui/facts";
 import { describeCounts } from "@/lib/engine/describe-counts";
@@ -65,6 +70,7 @@ function HeldRequest({ subject: { rawInput, structured, lifts } }: { subject: Re
             : "Probably. Nothing that it asks for is known to be permanent."}
         </UndoFact>
         <ConstraintsFact constraints={structured.constraints} />
+        <ChecksFact structured={structured} />
         <ReadingFact structured={structured} />
       </Facts>
       <Disclosure summary="Purpose and deliverables">

@@ -29,7 +29,7 @@ export function PermissionsFact({
 }
 
 /** Says nothing when the rules read it and no model was tried. */
-function ReadByFact({ structured: { reading = {} } }: { structured: StructuredIntent }): ReactNode {
+export function ReadingFact({ structured: { reading = {} } }: { structured: StructuredIntent }): ReactNode {
   const { model, unread, failures } = reading;
   if (!model && !unread && !failures) return null;
   const byRules = unread
@@ -52,16 +52,6 @@ export function ChecksFact({ structured: { checks = [] } }: { structured: Struct
         <CheckText key={index} check={check} />
       ))}
     />
-  );
-}
-
-/** What an approver must see of a request besides its permissions and constraints. */
-export function ReadingFact({ structured }: { structured: StructuredIntent }): ReactNode {
-  return (
-    <>
-      <ChecksFact structured={structured} />
-      <ReadByFact structured={structured} />
-    </>
   );
 }
 
@@ -107,7 +97,7 @@ export function PurposeFacts({ structured }: { structured: StructuredIntent }): 
       <Fact label="Why">
         <bdi>{structured.why}</bdi>
       </Fact>
-      <ReadByFact structured={structured} />
+      <ReadingFact structured={structured} />
     </>
   );
 }

@@ -2,8 +2,7 @@ import { execFileSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { appendFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { monitorEventLoopDelay } from "node:perf_hooks";
-import { setTimeout as sleep } from "node:timers/promises";
+import { performance } from "node:perf_hooks";
 import { DEFAULT_WORLD_MODEL_YAML } from "../../lib/engine/world-model/default-world-model";
 import { parseWorldModel } from "../../lib/engine/world-model/world-model";
 import { apiCaller } from "../../lib/interfaces/cli/api-caller";
@@ -98,26 +97,22 @@ async function measureRequests(dataDir: string, workspace: string): Promise<numb
   }
 }
 
-/** The longest that a timer of 1 ms was late while checkpoints were taken, as a server takes them. */
+/** All the time that the calling thread spends on one checkpoint, which no single block can exceed. */
 async function measureBlocking(dataDir: string, workspace: string): Promise<number> {
   const checkpoints = openCheckpoints({ dataDir, key: randomBytes(32) });
   const survey = { workspace, named: [], limits: parseWorldModel(DEFAULT_WORLD_MODEL_YAML).checkpoints };
   await checkpoints.take(survey);
-  const longest: number[] = [];
+  const busy: number[] = [];
   for (let round = 0; round < ROUNDS; round++) {
     appendFileSync(path.join(workspace, fileNumbered(round)), "// changed\n");
-    const delays = monitorEventLoopDelay({ resolution: 1 });
-    delays.enable();
-    await sleep(2);
+    const atStart = performance.eventLoopUtilization();
     await checkpoints.take(survey);
-    await sleep(2);
-    delays.disable();
-    longest.push(delays.max / 1e6);
+    busy.push(performance.eventLoopUtilization(atStart).active);
   }
   await checkpoints.close();
-  const worst = Math.max(...longest);
+  const worst = Math.max(...busy);
   console.log(
-    `  The event loop's longest pause: ${median(longest).toFixed(1)} ms as a rule, and ${worst.toFixed(1)} ms at worst`,
+    `  The event loop is busy for ${median(busy).toFixed(1)} ms as a rule, and ${worst.toFixed(1)} ms at worst`,
   );
   return worst;
 }

@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { command } from "../support/actions";
 import { startService } from "../support/loopback-service";
 import { read, startSandboxed, write } from "../support/sandboxed";
 
@@ -133,6 +134,28 @@ describe("a sandboxed command", () => {
     expect(read(other("closed/b"))).toBe("new\n");
     passSeconds(86_401);
     expect(worked(await run(tries))).toEqual([]);
+  });
+
+  test.each([
+    ["owner", false],
+    ["admin", true],
+  ])("reads outside the roots on the word of the %s: %s", async (who, reads) => {
+    const remit = await startSandboxed();
+    const { agent, scratch, at, publish } = remit;
+    await publish("paths: { temp: [/var/tmp] }");
+    const file = write(scratch.at("outside", "note.txt"), "private");
+    write(at("read.sh"), `cat ${file}`);
+    const permissions = [{ resource: "filesystem", actions: ["read"], scope: [file] }];
+    for (const [structured, text] of [
+      [{ permissions }, "sh read.sh"],
+      [{}, `cat ${file}`],
+    ]) {
+      const intent = await agent.open("Fix the failing unit tests", { structured });
+      if (intent.approvalId) await remit[who].ok.post(`/approvals/${intent.approvalId}/approve`);
+      const { id, approvalId } = await agent.act(intent, command(text, { execute: true }));
+      if (approvalId) await remit[who].ok.post(`/approvals/${approvalId}/approve`);
+      expect((await agent.ok.get(`/actions/${id}?wait=50`)).result.ok).toBe(reads);
+    }
   });
 });
 

@@ -16,8 +16,13 @@ const ANY_ENTRY = "\u0001";
 /** These are the sandbox's own, and the host's would lead to its processes and services. */
 const NEVER_MOUNTED = /^\/(?:$|(?:proc|sys|dev|run|var\/run)(?:\/|$))/;
 
+function takesLeave({ roots, keepsToRoots }: Terms, { path }: Found): boolean {
+  return !keepsToRoots || roots.some((root) => isWithin(path, root));
+}
+
 /** As if an agent asked for one file, with nobody there to approve. The intent's state has been judged already. */
-function probeInput({ input }: Terms, { search }: Found, effect: FileEffect): JudgeInput {
+function probeInput(terms: Terms, found: Found, effect: FileEffect): JudgeInput {
+  const [{ input }, { search }] = [terms, found];
   const { intent, agent, facts } = input;
   const constraints =
     search.only === "generated"
@@ -27,7 +32,13 @@ function probeInput({ input }: Terms, { search }: Found, effect: FileEffect): Ju
     worldModel: input.worldModel,
     action: { type: "other", parameters: {} },
     effects: [effect],
-    intent: { ...intent, constraints, status: "executing", halted: false },
+    intent: {
+      ...intent,
+      constraints,
+      grants: takesLeave(terms, found) ? intent.grants : [],
+      status: "executing",
+      halted: false,
+    },
     agent: { ...agent, mode: "enforce", paused: false },
     facts: { now: facts.now, secretRead: false, remit: facts.remit, worktrees: facts.worktrees },
   };
@@ -62,7 +73,11 @@ function permits(terms: Terms, found: Found, access: FileAccess): boolean {
   const judgement = judge(probeInput(terms, found, effect));
   if (judgement.decision !== "ask") return judgement.decision === "allow";
   const isUnseenSecret = readsSecret(judgement) && found.search.role !== "named";
-  return isApproved(terms, found, access) && (!isUnseenSecret || usesCapability(terms, /^secret\.read$/));
+  return (
+    takesLeave(terms, found) &&
+    isApproved(terms, found, access) &&
+    (!isUnseenSecret || usesCapability(terms, /^secret\.read$/))
+  );
 }
 
 /** Mounting one of these would show other people's folders. */

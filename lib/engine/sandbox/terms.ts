@@ -5,6 +5,8 @@ export interface Terms {
   input: JudgeInput;
   /** The agent's roots, with links resolved. */
   roots: readonly string[];
+  /** Outside the roots, only the profile counts, and no grant or approval. */
+  keepsToRoots?: boolean | undefined;
   /** For a linked worktree, the git folder of its repository. */
   sharedGitFolder?: string | undefined;
   /** Folders that no command may see, wherever they lie. */

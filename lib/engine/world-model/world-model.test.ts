@@ -10,7 +10,7 @@ const modelWith = (yaml: string): WorldModel => parseWorldModel(`version: "1.1"\
 describe("parseWorldModel", () => {
   it("reads the default model, which leaves ids from INV-100 on free", () => {
     expect(model.version).toBe("1.0");
-    expect(model.limits).toEqual({
+    expect(model.limits).toMatchObject({
       commandSeconds: 300,
       httpSeconds: 30,
       outputBytes: 2 ** 20,

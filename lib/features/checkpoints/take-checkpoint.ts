@@ -1,6 +1,8 @@
+import { LRUCache } from "lru-cache";
 import type { Action } from "../../engine/action";
 import { describeUnkept } from "../../engine/describe-unkept";
 import type { Effect, Place } from "../../engine/effects/effect";
+import { isWithin } from "../../engine/effects/paths";
 import { shorten } from "../../engine/policy/describe-effect";
 import type { Facts } from "../../engine/policy/judgement";
 import { BUDGET_SPENT, type Snapshot, type StoreLimits } from "../../platform/checkpoints/checkpoints";
@@ -14,6 +16,7 @@ import { reachOf, type Reach } from "./reach";
 import type { Dumps } from "./stored-checkpoint";
 
 const GAPS_TOLD = 5;
+const WARM_MS = 3_600_000;
 
 /** What the verdict needs to know, and unless it has a `fault`, what is put on record if the action goes ahead. */
 export interface Checkpointing {
@@ -91,4 +94,21 @@ export async function takeCheckpoint(
   const taking = withRoom(services, () => take(services, site.workspace, reach));
   const failed = (error: unknown): Checkpointing => ({ facts: { fault: describeFault(error) } });
   return Promise.race([taking.catch(failed), late]).finally(() => clearTimeout(timer));
+}
+
+const warmed = new WeakMap<Services, LRUCache<string, true>>();
+
+/**
+ * Begins to copy a workspace in the background. A first checkpoint can take longer than a hook may wait, while a
+ * model takes seconds to make its first change. A whole home folder is copied only once an action needs that.
+ */
+export function warmUp(services: Services, { workspace, home }: Place): void {
+  const lately = warmed.get(services) ?? new LRUCache({ max: 1000, ttl: WARM_MS });
+  warmed.set(services, lately);
+  if (lately.has(workspace) || (home !== undefined && isWithin(home, workspace))) return;
+  lately.set(workspace, true);
+  storeLimits(services)
+    .then((limits) => services.localHost.checkpoints.take({ workspace, named: [], limits }))
+    // The action that needs the checkpoint is told of any fault.
+    .catch(() => undefined);
 }

@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { LIMITS } from "../../engine/limits";
 import { folderSchema } from "../../engine/text";
+import { warmUp } from "../checkpoints/take-checkpoint";
+import { findSite } from "../decisions/site";
 import { assessOpeningRequest, requestInput } from "../intents/assess-request";
 import { wrapUpIntent } from "../intents/end-intent";
 import { intentViewSchema, respondWithIntent } from "../intents/intent-view";
@@ -61,5 +63,9 @@ export const submitPrompt = command({
     }
     return openConversationIntent({ services, tx, actor }, request, { sessionId, workspace });
   },
-  respond: respondWithIntent,
+  async respond(call, receipt) {
+    const site = await findSite(call.services, call.agents, receipt.id);
+    if (site.location === "local") warmUp(call.services, site);
+    return respondWithIntent(call, receipt);
+  },
 });

@@ -14,6 +14,9 @@ import type { Services } from "../services";
 import { runValidators } from "./custom-validators";
 import type { Site } from "./site";
 
+/** A private name past these is not asked about, and the proxy then refuses it. */
+const MAX_LOOKUPS = 20;
+
 /** All that must be found out about an action, by I/O, before it can be judged inside a commit. */
 export interface Examination {
   site: Site;
@@ -80,11 +83,7 @@ async function examineExecution(
     );
   }
   assertPerformable(action);
-  // A command asks whatever it contacts, so only a call's host needs looking up.
-  const called =
-    action.type === "api_call"
-      ? effects.flatMap((effect) => (effect.kind === "network" ? effect.host : []))
-      : [];
+  const called = effects.flatMap((effect) => (effect.kind === "network" ? effect.host : []));
   return {
     roots: await realRootsOf(services, site),
     cwd:
@@ -93,6 +92,6 @@ async function examineExecution(
         : undefined,
     sandboxed: host.sandboxed,
     purpose,
-    privateHosts: await host.findPrivateHosts(called),
+    privateHosts: await host.findPrivateHosts([...new Set(called)].slice(0, MAX_LOOKUPS)),
   };
 }

@@ -2,9 +2,9 @@ import { z } from "zod";
 import { LIMITS } from "../../engine/limits";
 import { identifierSchema } from "../../engine/text";
 import type { ActionRow, Db } from "../../platform/database/client";
-import { notFound, RemitError } from "../../platform/errors";
+import { notFound } from "../../platform/errors";
 import { findIntent } from "../intents/intent-store";
-import { assertStillActive } from "../use-case/active-credentials";
+import { longPoll } from "../use-case/long-poll";
 import { bySeq, limitSchema, pageOf, seqSchema, toPage } from "../use-case/paging";
 import { readJson } from "../use-case/stored-json";
 import { query, type AgentScope, type Call } from "../use-case/use-case";
@@ -59,28 +59,15 @@ export async function awaitVerdict(
   actionId: string,
   wait: { seconds: number; whileIn: ActionState[] },
 ): Promise<Verdict> {
-  const { services, actor, agents, signal } = call;
-  const deadline = performance.now() + wait.seconds * 1000;
-  const { intentId } = await findAction(services.db, agents, actionId);
-  const watch = services.events.watch(
-    [intentId],
-    ({ facts }) => "actionId" in facts && facts.actionId === actionId,
-  );
-  try {
-    for (;;) {
-      const action = await findAction(services.db, agents, actionId);
-      const timeLeft = deadline - performance.now();
-      const unsettled = wait.whileIn.some((state) => state === action.state);
-      if (!unsettled || timeLeft <= 0 || signal?.aborted) return await viewAction(call, action);
-      await watch.nextChange(timeLeft, signal);
-      // Shutting down has cut the caller off, and the database closes next.
-      if (signal?.aborted && services.stopping.aborted)
-        throw new RemitError("unavailable", "Remit is stopping.");
-      await assertStillActive(services.db, actor);
-    }
-  } finally {
-    watch.stop();
-  }
+  const look = (): Promise<ActionRow> => findAction(call.services.db, call.agents, actionId);
+  const action = await longPoll(call, {
+    intentId: (await look()).intentId,
+    seconds: wait.seconds,
+    matters: ({ facts }) => "actionId" in facts && facts.actionId === actionId,
+    look,
+    isSettled: ({ state }) => !wait.whileIn.some((unsettled) => unsettled === state),
+  });
+  return viewAction(call, action);
 }
 
 /** With `wait`, answers once a held action is decided and, if the server performs it, has its result. */

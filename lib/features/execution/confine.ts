@@ -32,6 +32,7 @@ export interface Setting {
   /** The home of the user that the command runs as, which may not be the agent's. */
   ownHome: string;
   workspaceCopy?: string | undefined;
+  keepsToRoots?: boolean | undefined;
 }
 
 async function textOf(host: Disk, path: string): Promise<string> {
@@ -98,7 +99,7 @@ function shortfallsOf(survey: Survey, plan: MountPlan, { input }: Terms): string
 
 /** Works out the sandbox for an allowed command, from the input of its judgement and what is on the disk now. */
 export async function confine(host: Disk, judged: JudgeInput, setting: Setting): Promise<Confined> {
-  const { roots, ownHome, workspaceCopy } = setting;
+  const { roots, ownHome, workspaceCopy, keepsToRoots } = setting;
   const { intent, agent, facts, worldModel } = judged;
   const { workspace } = intent;
   if (workspace === "/") throw new Error("A sandbox cannot have the whole machine as its workspace.");
@@ -111,7 +112,14 @@ export async function confine(host: Disk, judged: JudgeInput, setting: Setting):
       .map((path) => ({ path, followLast: true })),
   );
   const sharedGitFolder = await findSharedGitFolder(host, workspace);
-  const terms: Terms = { input, roots, sharedGitFolder, concealed, onCopy: workspaceCopy !== undefined };
+  const terms: Terms = {
+    input,
+    roots,
+    keepsToRoots,
+    sharedGitFolder,
+    concealed,
+    onCopy: workspaceCopy !== undefined,
+  };
 
   const [copy] = await host.resolve(workspaceCopy ? [{ path: workspaceCopy, followLast: true }] : []);
   const substitute = copy === undefined ? undefined : { path: workspace, copy };

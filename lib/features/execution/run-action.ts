@@ -10,6 +10,7 @@ import type { Services } from "../services";
 import { confine, type Confined } from "./confine";
 import { monitorCommand } from "./monitor-command";
 import { toOperation } from "./operation";
+import { restsOnOwner } from "./rests-on-owner";
 
 /** An action that is on record as started. */
 export interface Run {
@@ -59,7 +60,8 @@ async function perform(services: Services, run: Run): Promise<RunOutcome> {
     return { ok: false, output: "There is no sandbox to show a copy in." };
   if (operation.type !== "command") return host.run(operation, limits);
 
-  const setting = { roots, ownHome: homedir(), workspaceCopy };
+  const keepsToRoots = await restsOnOwner(services.db, run.actionId, situation.grants);
+  const setting = { roots, ownHome: homedir(), workspaceCopy, keepsToRoots };
   const {
     confinement,
     couldChange,

@@ -4,6 +4,7 @@ import type { Db, RollbackRow } from "../../platform/database/client";
 import { notFound } from "../../platform/errors";
 import { CHECKPOINT_LIMITS } from "../checkpoints/limits";
 import { findIntent } from "../intents/intent-store";
+import { longPoll } from "../use-case/long-poll";
 import { byId, newestFirst, pageInput, pageOf, toPage } from "../use-case/paging";
 import { query, type AgentScope, type Call } from "../use-case/use-case";
 import { rollbackViewSchema, viewRollback, type RollbackView } from "./rollback-view";
@@ -16,21 +17,20 @@ export async function findRollback(db: Db, agent: AgentScope, id: string): Promi
 }
 
 /** Its report once it has finished, or how it stands when the wait is over. */
-export async function awaitRollback({ services, agents }: Call<unknown>, id: string): Promise<RollbackView> {
-  const { db, events, stopping } = services;
-  const deadline = performance.now() + CHECKPOINT_LIMITS.rollbackWaitSeconds * 1000;
-  const { intentId } = await findRollback(db, agents, id);
-  const watch = events.watch([intentId], ({ type }) => type === "rollback.finished");
-  try {
-    for (;;) {
-      const row = await findRollback(db, agents, id);
-      const timeLeft = deadline - performance.now();
-      if (row.finishedAt || timeLeft <= 0 || stopping.aborted) return await viewRollback(db, row);
-      await watch.nextChange(timeLeft, stopping);
-    }
-  } finally {
-    watch.stop();
-  }
+export async function awaitRollback(call: Call<unknown>, id: string): Promise<RollbackView> {
+  const { db, stopping } = call.services;
+  const look = (): Promise<RollbackRow> => findRollback(db, call.agents, id);
+  const row = await longPoll(
+    { ...call, signal: stopping },
+    {
+      intentId: (await look()).intentId,
+      seconds: CHECKPOINT_LIMITS.rollbackWaitSeconds,
+      matters: ({ type }) => type === "rollback.finished",
+      look,
+      isSettled: ({ finishedAt }) => finishedAt !== null,
+    },
+  );
+  return viewRollback(db, row);
 }
 
 export const getRollback = query({

@@ -2,9 +2,9 @@ import { z } from "zod";
 import { LIMITS } from "../../engine/limits";
 import { identifierSchema } from "../../engine/text";
 import { diffSchema } from "../../platform/checkpoints/checkpoints";
-import { notFound, RemitError } from "../../platform/errors";
+import { notFound } from "../../platform/errors";
 import { diffForPeople } from "../checkpoints/read-changes";
-import { assertStillActive } from "../use-case/active-credentials";
+import { longPoll } from "../use-case/long-poll";
 import { query, type Call } from "../use-case/use-case";
 import { assertContentKept, findRun } from "./run-store";
 import { findRunAndState, maySeeExactly, runViewSchema, viewRun, type RunState } from "./run-view";
@@ -12,20 +12,13 @@ import { findRunAndState, maySeeExactly, runViewSchema, viewRun, type RunState }
 const UNSETTLED: readonly RunState[] = ["held", "running", "applying"];
 
 async function untilSettled(call: Call<unknown>, id: string, seconds: number): Promise<void> {
-  const { services, actor, agents, signal } = call;
-  const deadline = performance.now() + seconds * 1000;
-  const watch = services.events.watch([(await findRun(services.db, agents, id)).intentId]);
-  try {
-    while (UNSETTLED.includes((await findRunAndState(services.db, agents, id)).state)) {
-      if (performance.now() >= deadline || signal?.aborted) return;
-      await watch.nextChange(deadline - performance.now(), signal);
-      if (signal?.aborted && services.stopping.aborted)
-        throw new RemitError("unavailable", "Remit is stopping.");
-      await assertStillActive(services.db, actor);
-    }
-  } finally {
-    watch.stop();
-  }
+  const { services, agents } = call;
+  await longPoll(call, {
+    intentId: (await findRun(services.db, agents, id)).intentId,
+    seconds,
+    look: () => findRunAndState(services.db, agents, id),
+    isSettled: ({ state }) => !UNSETTLED.includes(state),
+  });
 }
 
 /** With `wait`, answers once it is no longer held, running or being applied. */

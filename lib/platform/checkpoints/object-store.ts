@@ -7,7 +7,9 @@ import { sealBytes, unsealBytes } from "../sealing";
 import { BUDGET_SPENT } from "./checkpoints";
 
 const BATCH_BYTES = 8_388_608;
-const SMALLEST_DEFLATED_BYTES = 512;
+/** Below this, setting up the compressor takes longer than all else that is done for an object. */
+const SMALLEST_DEFLATED_BYTES = 4096;
+const SAMPLE_BYTES = 512;
 
 /** Takes bytes, and gives the hash that names them. */
 export interface Sink {
@@ -23,9 +25,7 @@ interface NewObject {
 
 /** What is already compressed has nearly every byte value in any stretch of it. */
 function isWorthDeflating(bytes: Uint8Array): boolean {
-  return (
-    bytes.length >= SMALLEST_DEFLATED_BYTES && new Set(bytes.subarray(-SMALLEST_DEFLATED_BYTES)).size < 180
-  );
+  return bytes.length >= SMALLEST_DEFLATED_BYTES && new Set(bytes.subarray(-SAMPLE_BYTES)).size < 180;
 }
 
 /**
