@@ -11,7 +11,7 @@ import { numberLines, type NumberedLine } from "./number-lines";
 const WHY_NO_LINES = {
   binary: "A binary file, with no lines to show.",
   too_large: "Too large to compare by line.",
-  secret: "This file holds credentials, so its lines are not shown.",
+  secret: "This file may hold credentials, so its lines are not shown.",
 };
 
 const LINES_AT_ONCE = 500;

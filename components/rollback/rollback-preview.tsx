@@ -84,6 +84,12 @@ export function RollbackPreview({ intentId, preview, choices }: Props): ReactNod
               canSelect: mayChoose,
             }}
           />
+          {planned.some(({ inferred }) => inferred) && (
+            <p className="text-muted text-xs">
+              Changes made during a script in the sandbox are taken to be the script’s. Leave out any that
+              someone made at that very time.
+            </p>
+          )}
           {moreChanges > 0 && (
             <p className="text-muted text-sm">
               {formatCount(moreChanges)} more are not listed, and will be restored too.

@@ -17,13 +17,17 @@ interface Props {
   selection?: Selection<Step>;
 }
 
-function Marks({ step: { status, observed, unreported, partly, cause } }: { step: Step }): ReactNode {
+function Marks({
+  step: { status, observed, inferred, unreported, partly, cause },
+}: {
+  step: Step;
+}): ReactNode {
   return (
     <span className="text-muted flex flex-wrap items-center gap-1.5 text-xs">
       {cause ? `because ${cause}` : partly && "only as far back as a person’s edit"}
       {status === "left_out" && <Badge label="Left out" />}
       {unreported && <Badge label="No result" tone="warn" />}
-      {observed && <Badge {...OBSERVED} />}
+      {observed ? <Badge {...OBSERVED} /> : inferred && <Badge label="During a script" />}
     </span>
   );
 }

@@ -4,6 +4,7 @@ const WORDS = {
   too_large: "it is too large",
   special: "it is a socket, pipe or device",
   unreadable: "the server may not read it",
+  unfinished: "it is an unfinished rebase, which `git rebase --quit` clears",
   busy: "it was being written",
 };
 

@@ -108,6 +108,15 @@ describe("a checkpoint", () => {
     expect([restored, read("sub/a.txt")]).toEqual([["sub/a.txt"], "0"]);
   });
 
+  test("brings back a file that the agent has made too large to keep", async () => {
+    const { write, rollBack, read } = await startWork(
+      { "a.txt": "0" },
+      { worldModel: "checkpoints: { file_bytes: 1000 }" },
+    );
+    await write("a.txt", "x".repeat(2000));
+    expect([(await rollBack()).verified, read("a.txt")]).toEqual([true, "0"]);
+  });
+
   test("keeps a nested repository whole when an action names it for deletion", async () => {
     const { at, perform, rollBack, git } = await startWork({ "sub/a.txt": "0" });
     git("init", "-q", "sub");
@@ -153,6 +162,10 @@ describe("a diff", () => {
       { kind: "text", hunks: [{ lines: [" one", "-two", '+password = "[redacted]"'] }] },
       { kind: "binary" },
     ]);
+    const [copy] = await changesOf(
+      await perform(command("cp .env backup"), () => put({ backup: files[".env"] })),
+    );
+    expect(await admin.ok.get(`/intents/${intent.id}/diff?first=${copy.ref}`)).toEqual({ kind: "secret" });
     expect(await agent.get(paths[1])).toMatchObject(problem(403, "forbidden"));
     for (const name of readdirSync(`${dataDir}/checkpoints`))
       expect(readFileSync(`${dataDir}/checkpoints/${name}`, "latin1")).not.toContain("hunter2");

@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { command } from "../support/actions";
 import { eventually } from "../support/eventually";
@@ -79,6 +79,37 @@ describe("git", () => {
     expect(state()).toEqual(before);
   });
 
+  test("gets back its settings, and is left in no half-done merge", async () => {
+    const { git, put, perform, rollBack, state } = await inRepository();
+    for (const branch of ["other", "main"]) {
+      git("checkout", "-qB", branch, "main");
+      put({ "a.txt": branch });
+      git("commit", "-qam", branch);
+    }
+    const original = [state(), git("status"), git("config", "--list")];
+    await perform(command("git config core.autocrlf input && git merge other"), () => {
+      git("config", "core.autocrlf", "input");
+      expect(() => git("merge", "other")).toThrow();
+    });
+    expect((await rollBack()).verified).toBe(true);
+    expect([state(), git("status"), git("config", "--list")]).toEqual(original);
+  });
+
+  test("with files that are links is not covered, so a commit is listed, but files still are", async () => {
+    const { git, at, scratch, put, perform, rollBack } = await inRepository();
+    git("pack-refs", "--all");
+    renameSync(at(".git/packed-refs"), scratch.at("packed-refs"));
+    symlinkSync(scratch.at("packed-refs"), at(".git/packed-refs"));
+    await perform(
+      command("echo 1 > a.txt && git commit -am Fix"),
+      () => (put({ "a.txt": "1" }), git("commit", "-qam", "Fix")),
+    );
+    expect(await rollBack()).toMatchObject({
+      restored: ["a.txt"],
+      irreversible: [{ description: expect.stringContaining("commit to") }],
+    });
+  });
+
   test("is restored in a linked worktree, but for the branch that another has checked out", async () => {
     const { git, scratch, agent, admin, report } = await inRepository();
     const workspace = scratch.at("roots", "linked");
@@ -132,6 +163,28 @@ describe("a SQLite database", () => {
     expect(await reopened.run("SELECT * FROM pragma_integrity_check")).toEqual(["ok"]);
   });
 
+  test("is restored after its writer was killed in the middle of a transaction", async () => {
+    const { at, perform, rollBack, changesOf } = await startWork();
+    const app = openDatabase(at("dev.db"));
+    await app.run("PRAGMA cache_size=2; CREATE TABLE gone (v); CREATE TABLE t (v)");
+    for (let row = 0; row < 60; row++) await app.run("INSERT INTO t VALUES (randomblob(3000))");
+    const original = readFileSync(at("dev.db"));
+    const halfway = () =>
+      app.run("BEGIN; UPDATE t SET v = randomblob(3500); INSERT INTO t VALUES (zeroblob(90000))");
+    expect(await changesOf(await perform(SCRIPT, halfway))).toEqual([]);
+    expect(readFileSync(at("dev.db"))).not.toEqual(original);
+    await perform(SCRIPT, async () => {
+      await app.run("ROLLBACK; DROP TABLE gone");
+      await halfway();
+      await app.kill();
+    });
+    expect(await rollBack()).toMatchObject({ restored: ["dev.db"], verified: true });
+    expect([
+      readFileSync(at("dev.db")).equals(original),
+      await openDatabase(at("dev.db")).run("SELECT count(*) FROM gone"),
+    ]).toEqual([true, [0]]);
+  });
+
   test("that was deleted comes back byte for byte", async () => {
     const { at, perform, rollBack } = await startWork({ "data/.keep": "" });
     const app = openDatabase(at("data/app.sqlite"));
@@ -168,7 +221,17 @@ test("a registered PostgreSQL database is dumped and restored, unless it has cha
     { id: 1, other: null },
   ]);
 
-  await postgres.query("postgres", `ALTER DATABASE ${shop.name} ALLOW_CONNECTIONS false`);
+  const toDrop = await perform(SCRIPT, () => postgres.query("postgres", `DROP DATABASE ${shop.name}`));
+  expect((await rollBack({ toActionId: toDrop.id })).verified).toBe(true);
+  expect(await shop.query("SELECT id FROM orders")).toEqual([{ id: 1 }]);
+
+  await perform(SCRIPT, () =>
+    postgres.query("postgres", `ALTER DATABASE ${shop.name} ALLOW_CONNECTIONS false`),
+  );
+  expect(await rollBack()).toMatchObject({
+    changes: [{ status: "stays" }],
+    irreversible: [{ description: expect.stringContaining("The database shop") }],
+  });
   expect((await agent.act(intent, destroy)).reasons[0]).toMatchObject({ rule: "checkpoint.failed" });
   expect(await agent.act(intent, SCRIPT)).toMatchObject({ decision: "allow", reversible: false });
 });

@@ -6,6 +6,7 @@ import {
   renameSync,
   rmSync,
   symlinkSync,
+  utimesSync,
   writeFileSync,
 } from "node:fs";
 import { describe, expect, test } from "vitest";
@@ -156,6 +157,40 @@ describe("a rollback", () => {
     expect([read("a.txt"), read("b.txt")]).toEqual(["0", undefined]);
   });
 
+  test("marks a person's edit as observed although a longer action overlapped the agent's own", async () => {
+    const { begin, report, write, put, rollBack, passSeconds } = await startWork({ "a.txt": "0" });
+    const long = await begin(SCRIPT);
+    passSeconds(3600);
+    await write("a.txt", "agent");
+    put({ "a.txt": "person" });
+    await report(long);
+    expect((await rollBack({ preview: true })).changes).toMatchObject([{ path: "a.txt", observed: true }]);
+  });
+
+  test("leaves the only copy of what was moved out of an ignored folder", async () => {
+    const { at, put, perform, read, rollBack } = await startWork({
+      ".gitignore": "/data/",
+      "data/rows.csv": "1",
+      "a.txt": "0",
+    });
+    for (const path of ["data/rows.csv", "a.txt"]) utimesSync(at(path), 1, 1);
+    await perform(SCRIPT, () => {
+      renameSync(at("data"), at("data-old"));
+      renameSync(at("a.txt"), at("b.txt"));
+      put({ "new.txt": "made" });
+    });
+    expect(await rollBack()).toMatchObject({ restored: ["a.txt", "b.txt", "new.txt"], irreversible: [{}] });
+    expect(read("data-old/rows.csv")).toBe("1");
+  });
+
+  test("is not taken for the work of another intent's action", async () => {
+    const { agent, write, report, rollBack, changesOf } = await startWork();
+    await write("junk.txt", "1");
+    const other = await agent.act(await agent.open("Fix the tests"), SCRIPT);
+    await rollBack();
+    expect(await changesOf(await report(other))).toEqual([]);
+  });
+
   test("keeps what a person did while an action waited for approval", async () => {
     const { agent, admin, intent, at, put, report, rollBack, read } = await startWork({ ".env": "A=1" });
     const held = await agent.act(intent, command("rm .env"));
@@ -301,6 +336,13 @@ describe("a change outside the grant", () => {
     const work = await startWork(FILES, { request: REQUEST });
     await work.perform(SCRIPT, () => rmSync(work.at("notes.md")));
     expect(await statusOf(work)).toMatchObject({ status: "executing", halted: false });
+  });
+
+  test("is not seen in a script's own fixtures", async () => {
+    const fixtures = "mkdir -p tmp/app/.claude; echo {} > tmp/app/.claude/settings.json; rm -r tmp/repo";
+    const work = await startWork({ "tmp/repo/.git/HEAD": "0", "test.sh": fixtures });
+    const { result } = await work.agent.act(work.intent, command("sh test.sh", { execute: true }));
+    expect([result.ok, (await statusOf(work)).status]).toEqual([true, "executing"]);
   });
 
   test("is caught when a script makes it in the sandbox, though not in its build output", async () => {

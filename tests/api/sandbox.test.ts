@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { command } from "../support/actions";
+import { eventually } from "../support/eventually";
 import { startService } from "../support/loopback-service";
 import { read, startSandboxed, write } from "../support/sandboxed";
 
@@ -11,6 +12,8 @@ const attempts = (steps) =>
     .map(([name, step]) => `if (${step}) >/dev/null 2>&1; then printf '${name} '; fi`)
     .join("\n");
 const worked = ({ output }) => output.split(" ").filter(Boolean);
+/** Makes a request wait for a person. */
+const PUSH = { resource: "process", actions: ["execute"], scope: ["git.push"] };
 const constraint = (rule) => ({ constraints: [{ description: "As the rule says", rule }] });
 const git = (cwd, ...words) =>
   execFileSync("git", ["-c", "user.name=Agent", "-c", "user.email=agent@example.invalid", ...words], {
@@ -112,6 +115,23 @@ describe("a sandboxed command", () => {
     expect((await run(`mkdir -p ${scratch.root}; ${script(`ls ${scratch.root}`)}`)).output).toBe("roots\n");
   });
 
+  test("never puts a stale temp folder over what someone else has written there", async () => {
+    const { under, scratch, at } = await startSandboxed();
+    const { run, script } = await under();
+    const theirs = (name) => scratch.at("temp", "tree", name);
+    write(theirs("a.txt"));
+    for (const status of [1, 0]) {
+      const waits = script(
+        `touch started${status}; until [ -e go${status} ]; do sleep 0.02; done; exit ${status}`,
+      );
+      const running = run(`${waits} && rm -r ${theirs("")}`);
+      await eventually(() => expect(existsSync(at(`started${status}`))).toBe(true));
+      write(theirs(`new${status}.txt`), "theirs");
+      write(at(`go${status}`));
+      expect([(await running).ok, read(theirs(`new${status}.txt`))]).toEqual([false, "theirs"]);
+    }
+  });
+
   test("gets the paths that a person approved or granted, and no others", async () => {
     const { under, scratch, passSeconds, at } = await startSandboxed();
     const other = (name) => scratch.at("roots", "other", name);
@@ -145,7 +165,7 @@ describe("a sandboxed command", () => {
     await publish("paths: { temp: [/var/tmp] }");
     const file = write(scratch.at("outside", "note.txt"), "private");
     write(at("read.sh"), `cat ${file}`);
-    const permissions = [{ resource: "filesystem", actions: ["read"], scope: [file] }];
+    const permissions = [{ resource: "filesystem", actions: ["read"], scope: [file] }, PUSH];
     for (const [structured, text] of [
       [{ permissions }, "sh read.sh"],
       [{}, `cat ${file}`],
@@ -154,7 +174,8 @@ describe("a sandboxed command", () => {
       if (intent.approvalId) await remit[who].ok.post(`/approvals/${intent.approvalId}/approve`);
       const { id, approvalId } = await agent.act(intent, command(text, { execute: true }));
       if (approvalId) await remit[who].ok.post(`/approvals/${approvalId}/approve`);
-      expect((await agent.ok.get(`/actions/${id}?wait=50`)).result.ok).toBe(reads);
+      const { result } = await agent.ok.get(`/actions/${id}?wait=50`);
+      expect(result.ok, `${text}: ${result.output}`).toBe(reads);
     }
   });
 });

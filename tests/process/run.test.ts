@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { expect, test } from "vitest";
+import { command } from "../support/actions";
 import { ADMIN_TOKEN } from "../support/api-client";
 import { PAYLOADS } from "../support/hook-payloads";
 import { startService } from "../support/loopback-service";
@@ -33,13 +34,14 @@ test("an agent works in the sandbox, reaches its provider, and its hooks join th
   const place = { session: "its-own", cwd: workspace };
   const hook = ([event, payload]) =>
     `node ${PROJECT_ROOT}/bin/remit.cjs hook claude-code ${event} <<'END'\n${JSON.stringify(payload)}\nEND`;
-  const call = (path) =>
-    `curl -s -o /dev/null -w '%{http_code} ' -H "authorization: Bearer $REMIT_KEY" -d {} ${path}`;
+  const call = (path, body = {}) =>
+    `curl -s -o /dev/null -w '%{http_code} ' -H "authorization: Bearer $REMIT_KEY" -d '${JSON.stringify(body)}' ${path}`;
   const body = [
     `curl -s ${provider.url}; echo "$MODEL_KEY [$UNASKED]"`,
     `cat ~/.config/remit/* ${scratch.at("sibling", "note")}; env | grep -e ${agent.secret}`,
     "echo log > ~/.claude/history; echo x > ~/.claude/settings.json; cat ~/.claude.json; echo x > ~/.claude.json",
-    `${call("$REMIT_URL/api/v1/intents")}; ${call(`${url}/healthz`)}; echo`,
+    `${call("$REMIT_URL/api/v1/intents")}; ${call(`${url}/healthz`)}`,
+    `${call("$REMIT_URL/api/v1/intents/$REMIT_INTENT/actions", command("true", { execute: true }))}; echo`,
     hook(claude.prompt(place, "Also, don't touch migrations/")),
     hook(claude.call(place, "Bash", { command: "rm migrations/a.sql" })),
     hook(claude.end(place)),
@@ -49,7 +51,7 @@ test("an agent works in the sandbox, reaches its provider, and its hooks join th
   const flags = ["--client", "claude-code", "--host", provider.url, "--env", "MODEL_KEY"];
   const { status, stdout } = await start(body, { flags, env: { MODEL_KEY: "key", UNASKED: "x" } }).exited;
 
-  expect(stdout).toMatch(/^model key \[\]\nown403 000 \n/);
+  expect(stdout).toMatch(/^model key \[\]\nown403 000 403 \n/);
   expect(stdout).toContain("migrations");
   expect([status, read(at("fixed.txt"))]).toEqual([0, "fixed\n"]);
   expect(

@@ -9,6 +9,8 @@ export interface Means {
   workspace: string;
   /** Its checkpoint saw something change. */
   sawChange: boolean;
+  /** It succeeded, and yet no branch was seen to move, as where the repository is not covered. */
+  missedGit: boolean;
   /** A registered database was dumped, or a SQLite one was seen to change. */
   hasDatabase: boolean;
   hasCompensation: boolean;
@@ -16,14 +18,17 @@ export interface Means {
 }
 
 const WITHIN_WORKSPACE = new Set<string>([
-  "git.commit",
   "git.local",
   "git.skip_hooks",
   "package.install",
 ] satisfies CapabilityName[]);
 const STASHES: readonly string[] = [PART.oneStash, PART.allStashes];
 
-function lasts({ name, parts = [] }: CapabilityEffect, { sawChange, hasDatabase }: Means): boolean {
+function lasts(
+  { name, parts = [] }: CapabilityEffect,
+  { sawChange, missedGit, hasDatabase }: Means,
+): boolean {
+  if (name === "git.commit") return missedGit;
   if (onlyReads(name) || WITHIN_WORKSPACE.has(name) || name === "remit.control") return false;
   if (name === "git.discard" || name === "git.rewrite")
     return !sawChange || parts.some((part) => STASHES.includes(part));

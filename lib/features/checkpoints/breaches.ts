@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { FileEffect } from "../../engine/effects/effect";
 import { judge } from "../../engine/policy/judge";
 import type { Reason } from "../../engine/policy/judgement";
@@ -32,12 +33,12 @@ function isJudged(change: PathChange): boolean {
  * Those of the real changes that the intent does not permit, as if each had been proposed by itself. Build output
  * and caches are held only to rules that are about them.
  */
-export function findBreaches<Change extends PathChange>(
+export async function findBreaches<Change extends PathChange>(
   situation: Situation,
   site: Site,
   changes: readonly Change[],
-  now: Date = new Date(),
-): Breach<Change>[] {
+  now: Date,
+): Promise<Breach<Change>[]> {
   const { structured, grants, profile, worldModel } = situation;
   const { workspace, home } = site;
   const anchors = { workspace, home: home ?? workspace };
@@ -75,6 +76,7 @@ export function findBreaches<Change extends PathChange>(
   const judged = changes.filter(isJudged);
   const breaches: Breach<Change>[] = [];
   for (let start = 0; start < judged.length; start += JUDGED_TOGETHER) {
+    if (start > 0) await nextTurn();
     const some = judged.slice(start, start + JUDGED_TOGETHER);
     if (breachesBy(some.map(effectOf)).length > 0) breaches.push(...some.flatMap(breachOf));
   }

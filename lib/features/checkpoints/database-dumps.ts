@@ -4,15 +4,18 @@ import { isSameEntry, type Entry } from "../../platform/checkpoints/entry";
 import { messageOf } from "../../platform/errors";
 import { INSTALLATION } from "../../platform/event-log/event-bus";
 import { dumpDatabase } from "../../platform/postgres/dump-database";
+import { isDatabaseMissing } from "../../platform/postgres/restore-database";
 import type { Services } from "../services";
 import { databasesOf, type RegisteredDatabase } from "../workspaces/databases";
 import type { Reach } from "./reach";
-import type { Dumps, RecordedChange } from "./stored-checkpoint";
+import type { Dumps, SeenChange } from "./stored-checkpoint";
 
 export const databasePath = (id: string): string => `database:${id}`;
 
 /** A dump takes part in a rollback's plan as a file would. */
 export const dumpEntry = ({ hash, size }: Content): Entry => ({ kind: "file", mode: 0, hash, size });
+
+const NOT_DUMPED: Entry = { kind: "unkept", cause: "unreadable" };
 
 const caches = new WeakMap<Services, LRUCache<string, Promise<RegisteredDatabase[]>>>();
 
@@ -61,7 +64,7 @@ export async function dumpDatabases(
   return { dumps, faults };
 }
 
-/** A database that can no longer be dumped, as after it was dropped, counts as gone. */
+/** One that has been dropped is `null`. One that cannot be dumped is unkept, and so is never restored over. */
 export async function currentDumps(
   services: Services,
   workspace: string,
@@ -72,7 +75,9 @@ export async function currentDumps(
   for (const database of paths.length > 0 ? await registeredFor(services, workspace) : []) {
     if (!paths.includes(databasePath(database.id))) continue;
     const dump = await keepDump(services, database, limits);
-    found.set(databasePath(database.id), { database, entry: "cause" in dump ? null : dumpEntry(dump) });
+    const entry =
+      "cause" in dump ? ((await isDatabaseMissing(database.url)) ? null : NOT_DUMPED) : dumpEntry(dump);
+    found.set(databasePath(database.id), { database, entry });
   }
   return found;
 }
@@ -82,7 +87,7 @@ export async function databaseChanges(
   workspace: string,
   dumps: Dumps,
   limits: StoreLimits,
-): Promise<Omit<RecordedChange, "attributed">[]> {
+): Promise<SeenChange[]> {
   const now = await currentDumps(
     services,
     workspace,

@@ -1,52 +1,40 @@
 import { posix } from "node:path";
-import { isSameEntry } from "../../platform/checkpoints/entry";
 import type { ActionRow, CheckpointRow } from "../../platform/database/client";
 import type { Process } from "../../platform/workspace/processes";
-import { findSite, type Site } from "../decisions/site";
+import type { VerdictEvent } from "../audit/event-types";
+import { findSite } from "../decisions/site";
 import { readVerdictEvents } from "../decisions/verdict";
-import { planOf } from "../rollback/stored-rollback";
 import type { Services } from "../services";
 import { readJson } from "../use-case/stored-json";
+import { attributionOf, findOverlapping } from "./attribute";
 import { databaseChanges } from "./database-dumps";
-import { reachSchema, type Reach } from "./reach";
-import { dumpsOf, type RecordedChange } from "./stored-checkpoint";
+import { markBreaches } from "./mark-breaches";
+import { markMovedIn } from "./moved-in";
+import { reachSchema } from "./reach";
+import { dumpsOf, type Changes } from "./stored-checkpoint";
 import { describeFault, storeLimits, withRoom } from "./take-checkpoint";
+import { withoutRollbacks } from "./without-rollbacks";
 
-export type SeenChange = Omit<RecordedChange, "attributed">;
+/** For a command in the sandbox: whether it had the means to change an absolute path. */
+type CouldChange = (path: string) => boolean;
 
-/** What differs from an action's checkpoint. `fault` completes "… because". */
-export type Observation = { checkpoint: CheckpointRow; site: Site } & (
-  { fault: string } | { reach: Reach; after: string; at: number; changes: SeenChange[]; processes: Process[] }
-);
-
-/** What a rollback did meanwhile is not the action's, or the next rollback would undo it. */
-export async function withoutRollbacks(
-  { db }: Services,
-  { intentId, startsAt }: CheckpointRow,
-  changes: SeenChange[],
-): Promise<SeenChange[]> {
-  if (changes.length === 0) return changes;
-  const since = { OR: [{ finishedAt: null }, { finishedAt: { gte: new Date(Number(startsAt)) } }] };
-  const rollbacks = await db.rollback.findMany({ where: { intentId, ...since } });
-  const made = new Map(
-    rollbacks.flatMap((row) => planOf(row)?.changes ?? []).map((step) => [step.path, step]),
-  );
-  return changes.filter(({ path, after }) => {
-    const step = made.get(path);
-    return !step || step.status === "conflict" || !isSameEntry(step.after, after);
-  });
+interface Difference {
+  after: string;
+  at: number;
+  changes: Changes;
 }
+
+/** What differs from an action's checkpoint, and whose doing that is. `fault` completes "… because". */
+export type Observation = { checkpoint: CheckpointRow } & (Difference | { fault: string });
 
 /** A command that the server runs leaves nothing behind. A person's own programs are told apart by their names. */
 async function processesLeftBy(
   services: Services,
-  action: ActionRow,
+  { facts, content }: VerdictEvent,
   checkpoint: CheckpointRow,
 ): Promise<Process[]> {
-  if (action.state !== "allowed") return [];
-  const { content } = (await readVerdictEvents(services.db, [action]))(action);
   const { command } = content.action.parameters;
-  if (typeof command !== "string") return [];
+  if (facts.execute || typeof command !== "string") return [];
   return services.localHost.processes.findStarted({
     folder: checkpoint.workspace,
     withinMs: services.now().getTime() - Number(checkpoint.startsAt),
@@ -54,35 +42,54 @@ async function processesLeftBy(
   });
 }
 
+async function compare(
+  services: Services,
+  action: ActionRow,
+  checkpoint: CheckpointRow,
+  couldChange: CouldChange | undefined,
+): Promise<Difference> {
+  const { db, localHost } = services;
+  const { before, workspace, intentId, startsAt } = checkpoint;
+  if (before === null) throw new Error("its checkpoint has expired");
+  const reach = readJson(reachSchema, checkpoint.reach);
+  const survey = { workspace, named: reach.named, limits: await storeLimits(services) };
+  const { after, changes: files } = await withRoom(services, () =>
+    localHost.checkpoints.changesSince(before, survey),
+  );
+  const at = services.now().getTime();
+
+  const verdict = (await readVerdictEvents(db, [action]))(action);
+  const seen = await withoutRollbacks(services, checkpoint, [
+    ...(await markMovedIn(
+      services,
+      { survey, startsAt: Number(startsAt), effects: verdict.content.effects },
+      files,
+    )),
+    ...(await databaseChanges(services, workspace, dumpsOf(checkpoint), survey.limits)),
+  ]);
+  const attribute = attributionOf({
+    reach,
+    overlapping: seen.length > 0 ? await findOverlapping(db, checkpoint, at) : [],
+    couldChange: couldChange && ((path) => couldChange(`${workspace}/${path}`)),
+  });
+  const site = await findSite(services, {}, intentId);
+  const paths = await markBreaches(services, { site, reach, verdict }, seen.map(attribute));
+  const processes = reach.wide ? await processesLeftBy(services, verdict, checkpoint) : [];
+  return { after, at, changes: { paths, processes: processes.length > 0 ? processes : undefined } };
+}
+
 /** Looks at the workspace again as an action's result arrives. Nothing if the action has no checkpoint. */
 export async function observeChanges(
   services: Services,
   action: ActionRow,
+  couldChange?: CouldChange,
 ): Promise<Observation | undefined> {
   const checkpoint = await services.db.checkpoint.findUnique({ where: { actionId: action.id } });
-  if (!checkpoint || checkpoint.changes !== null) return undefined;
-  const { before, workspace, intentId } = checkpoint;
-  const site = await findSite(services, {}, intentId);
-  if (before === null) return { checkpoint, site, fault: "its checkpoint has expired" };
-  const reach = readJson(reachSchema, checkpoint.reach);
+  if (checkpoint?.changes !== null) return undefined;
   try {
-    const limits = await storeLimits(services);
-    const { after, changes } = await withRoom(services, () =>
-      services.localHost.checkpoints.changesSince(before, { workspace, named: reach.named, limits }),
-    );
-    const at = services.now().getTime();
-    const databases = await databaseChanges(services, workspace, dumpsOf(checkpoint), limits);
-    return {
-      checkpoint,
-      site,
-      reach,
-      after,
-      at,
-      changes: await withoutRollbacks(services, checkpoint, [...changes, ...databases]),
-      processes: reach.wide ? await processesLeftBy(services, action, checkpoint) : [],
-    };
+    return { checkpoint, ...(await compare(services, action, checkpoint, couldChange)) };
   } catch (error) {
     // The result is still recorded. A rollback can offer these changes as it would those of an unreported action.
-    return { checkpoint, site, fault: describeFault(error) };
+    return { checkpoint, fault: describeFault(error) };
   }
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { readsSecret } from "../../engine/policy/judgement";
 import { literalReach } from "../../engine/policy/matching/path-shape";
 import { identifierSchema } from "../../engine/text";
 import type { WorldModel } from "../../engine/world-model/world-model";
@@ -8,6 +9,7 @@ import { notFound, RemitError } from "../../platform/errors";
 import { processSchema } from "../../platform/workspace/processes";
 import { findAction } from "../decisions/read-actions";
 import { findSite, type Site } from "../decisions/site";
+import { readVerdictEvents } from "../decisions/verdict";
 import type { Services } from "../services";
 import { query } from "../use-case/use-case";
 import { currentWorldModel } from "../world-model/current-world-model";
@@ -82,6 +84,11 @@ export const getDiff = query({
     const first = await find(input.first);
     const last = input.last === undefined ? first : await find(input.last);
     if (first.path !== last.path) throw notFound("change to that file");
+    // As with its output: an action that read credentials may have copied them under any name.
+    const ids = [input.first, input.last ?? input.first].map((ref) => ref.split(".")[0] ?? "");
+    const actions = await services.db.action.findMany({ where: { id: { in: ids } } });
+    const verdictOf = await readVerdictEvents(services.db, actions);
+    if (actions.some((action) => readsSecret(verdictOf(action).content))) return { kind: "secret" } as const;
     const [before, after] = input.reversed ? [last.after, first.before] : [first.before, last.after];
     return diffForPeople(services, site, { path: first.path, before, after });
   },

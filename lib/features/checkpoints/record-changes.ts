@@ -5,33 +5,10 @@ import type { Transaction } from "../../platform/writer/transaction";
 import { recordEvent } from "../audit/record-event";
 import type { Services } from "../services";
 import { SYSTEM } from "../use-case/actor";
-import { readJson } from "../use-case/stored-json";
-import { attributionOf, type Circumstances } from "./attribute";
 import type { Observation } from "./observe-changes";
-import { reachSchema, type Reach } from "./reach";
+import type { Reach } from "./reach";
 import { NO_CHANGES, NO_SNAPSHOT, type Changes } from "./stored-checkpoint";
-import { markBreaches, recordViolation } from "./violation";
-
-/** Past so many at once, hardly any change could be told to be one action's. */
-const MAX_OVERLAPPING = 50;
-
-async function findOverlapping(
-  tx: Transaction,
-  own: CheckpointRow,
-  until: number,
-): Promise<Circumstances["overlapping"]> {
-  const { workspace, actionId, intentId, startsAt } = own;
-  const rows = await tx.db.checkpoint.findMany({
-    where: { workspace, endsAt: { gt: startsAt }, startsAt: { lt: until }, actionId: { not: actionId } },
-    select: { reach: true, intentId: true },
-    take: MAX_OVERLAPPING,
-  });
-  const others = rows.map((row) => ({
-    reach: readJson(reachSchema, row.reach),
-    sameIntent: row.intentId === intentId,
-  }));
-  return rows.length < MAX_OVERLAPPING ? others : [{ reach: { named: [], wide: true }, sameIntent: false }];
-}
+import { recordViolation } from "./violation";
 
 async function announceChanges(
   tx: Transaction,
@@ -62,11 +39,10 @@ export async function recordChanges(
   services: Services,
   tx: Transaction,
   observation: Observation | undefined,
-  couldChange?: (absolutePath: string) => boolean,
 ): Promise<void> {
   if (!observation) return;
-  const { checkpoint, site } = observation;
-  const { actionId, intentId, workspace } = checkpoint;
+  const { checkpoint } = observation;
+  const { actionId, intentId } = checkpoint;
   if ("fault" in observation) {
     await tx.db.checkpoint.updateMany({ where: { actionId }, data: { endsAt: tx.now.getTime() } });
     const content = { cause: observation.fault };
@@ -79,23 +55,12 @@ export async function recordChanges(
     });
     return;
   }
-  const { reach, after, at, changes: seen, processes } = observation;
-  const close = (changes: string): Promise<unknown> =>
-    tx.db.checkpoint.updateMany({ where: { actionId }, data: { after, endsAt: at, changes } });
-  if (seen.length === 0 && processes.length === 0) return void (await close(NO_CHANGES));
-
-  const isOwn = attributionOf({
-    reach,
-    overlapping: await findOverlapping(tx, checkpoint, at),
-    couldChange: couldChange && ((path) => couldChange(`${workspace}/${path}`)),
-  });
-  const attributed = seen.map((change) => ({ attributed: isOwn(change), ...change }));
-  const paths = await markBreaches(services, tx, { actionId, site, reach }, attributed);
-  const changes = { paths, processes: processes.length > 0 ? processes : undefined };
+  const { after, at, changes } = observation;
   const stored = JSON.stringify(changes);
-  await close(stored);
+  await tx.db.checkpoint.updateMany({ where: { actionId }, data: { after, endsAt: at, changes: stored } });
+  if (stored === NO_CHANGES) return;
   await announceChanges(tx, checkpoint, changes, stored);
-  await recordViolation(services, tx, intentId, paths);
+  await recordViolation(services, tx, intentId, changes.paths);
 }
 
 /** Records what the server itself has written for an action, so that it is shown and rolled back like the rest. */

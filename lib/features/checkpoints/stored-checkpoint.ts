@@ -7,12 +7,19 @@ import { readJson } from "../use-case/stored-json";
 export const recordedChangeSchema = pathChangeSchema.extend({
   /** The action made it. Otherwise it was only observed while the action ran, and may be a person's. */
   attributed: z.boolean(),
+  /** It is attributed only because a script in the sandbox had the means to make it. */
+  inferred: z.literal(true).optional(),
+  /** It seems to have been moved here from a place of which the store has no copy, so it may be the only one. */
+  movedIn: z.literal(true).optional(),
   /** The name of a registered PostgreSQL database. `path` is then `database:` and its id, and the files are dumps. */
   database: z.string().optional(),
   /** Why it is outside the grant. */
   breach: z.string().optional(),
 });
 export type RecordedChange = z.infer<typeof recordedChangeSchema>;
+
+/** Before anything is known of who made it. */
+export type SeenChange = Omit<RecordedChange, "attributed">;
 
 const changesSchema = z.object({
   paths: z.array(recordedChangeSchema),

@@ -70,7 +70,7 @@ export type Situation = z.output<typeof rowsSchema>[number] &
 /** Read inside the commit, in one query however many intents: no decision rests on a cached halt or grant. */
 export async function readSituations(
   services: Services,
-  tx: Transaction,
+  tx: Pick<Transaction, "db">,
   intentIds: readonly string[],
 ): Promise<(intentId: string) => Situation> {
   const rows = await queryRows(

@@ -92,8 +92,8 @@ async function withChanges<Result extends RunOutcome>(
   action: ActionRow,
   outcome: Result,
 ): Promise<Performance<Result>> {
-  const observation = await observeChanges(services, action);
-  return { outcome, record: (tx) => recordChanges(services, tx, observation, outcome.couldChange) };
+  const observation = await observeChanges(services, action, outcome.couldChange);
+  return { outcome, record: (tx) => recordChanges(services, tx, observation) };
 }
 
 async function perform(

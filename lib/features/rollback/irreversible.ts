@@ -3,6 +3,7 @@ import { describeEffect, shorten } from "../../engine/policy/describe-effect";
 import { lastingEffects } from "../../engine/policy/lasting-effects";
 import { literalReach } from "../../engine/policy/matching/path-shape";
 import type { WorldModel } from "../../engine/world-model/world-model";
+import { isGitState } from "../../platform/checkpoints/entry";
 import type { CheckpointRow } from "../../platform/database/client";
 import { quote } from "../audit/events/event-shape";
 import { reachOf } from "../checkpoints/reach";
@@ -30,6 +31,7 @@ export function irreversibleOf(
   const lasting = lastingEffects(content.effects, {
     workspace: site.workspace,
     sawChange: changes.length > 0,
+    missedGit: action.row.resultOk === true && !changes.some(isGitState),
     hasDatabase: changes.some(
       ({ database, before }) => database ?? (before?.kind === "file" && before.database),
     ),
@@ -63,10 +65,11 @@ export function lostPaths(steps: readonly Step[]): Irreversible[] {
   return steps
     .filter(
       ({ status, before, after }) =>
-        status === "stays" && (after !== null || (before?.kind === "unkept" && before.cause === "too_large")),
+        status === "stays" &&
+        (after !== null || (before?.kind === "unkept" && ["too_large", "unfinished"].includes(before.cause))),
     )
-    .map(({ path, cause, actionIds: [actionId] }) => ({
+    .map(({ path, database, cause, actionIds: [actionId] }) => ({
       actionId,
-      description: `${shorten(path)} cannot be put back as it was, because ${cause}.`,
+      description: `${shorten(database === undefined ? path : `The database ${database}`)} cannot be put back as it was, because ${cause}.`,
     }));
 }

@@ -8,6 +8,7 @@ import type { Step } from "./stored-rollback";
 
 export const CHANGED_SINCE = "it has changed since";
 export const NOT_EMPTY = "it holds something that stays";
+export const ONLY_COPY = "it seems to have been moved here from a place that has no checkpoint";
 const USUAL_FOLDER_MODE = 0o755;
 
 /** A change that is to be undone, and the time within which it was made. */
@@ -16,14 +17,16 @@ export interface Undoable extends RecordedChange, Pick<Step, "actionIds" | "firs
   endsAt: number;
 }
 
-function join(earlier: Undoable, later: Undoable, attributed: boolean): Undoable {
+function join(earlier: Undoable, later: Undoable): Undoable {
   const ending = later.endsAt >= earlier.endsAt ? later : earlier;
   return {
     ...earlier,
     after: ending.after,
     last: ending.last,
     endsAt: ending.endsAt,
-    attributed,
+    attributed: earlier.attributed && later.attributed,
+    inferred: earlier.inferred ?? later.inferred,
+    movedIn: earlier.movedIn ?? later.movedIn,
     unreported: earlier.unreported ?? later.unreported,
     actionIds: [...earlier.actionIds, ...later.actionIds],
   };
@@ -34,8 +37,14 @@ function mergeOverlapping(history: readonly Undoable[]): Undoable[] {
   const merged: Undoable[] = [];
   for (const change of history.toSorted((one, other) => one.startsAt - other.startsAt)) {
     const earlier = merged.at(-1);
-    if (!earlier || change.startsAt >= earlier.endsAt) merged.push(change);
-    else merged[merged.length - 1] = join(earlier, change, earlier.attributed || change.attributed);
+    if (!earlier || change.startsAt >= earlier.endsAt) {
+      merged.push(change);
+      continue;
+    }
+    const both = join(earlier, change);
+    const explainsAll = (part: Undoable): boolean =>
+      part.attributed && isSameEntry(part.before, both.before) && isSameEntry(part.after, both.after);
+    merged[merged.length - 1] = { ...both, attributed: [earlier, change].some(explainsAll) };
   }
   return merged;
 }
@@ -46,18 +55,40 @@ function stepFor(history: readonly Undoable[], found: Found): Step | [] {
   let undone = changes.pop() as Undoable;
   for (let earlier = changes.at(-1); earlier; earlier = changes.at(-1)) {
     if (!isSameEntry(earlier.after, undone.before) || earlier.before?.kind === "unkept") break;
-    undone = join(earlier, undone, earlier.attributed && undone.attributed);
+    undone = join(earlier, undone);
     changes.pop();
   }
-  const { path, database, unreported, actionIds, first, last, before: target, after: left } = undone;
-  const about = { path, database, unreported, actionIds, first, last, observed: !undone.attributed };
+  const {
+    path,
+    database,
+    unreported,
+    inferred,
+    actionIds,
+    first,
+    last,
+    before: target,
+    after: left,
+  } = undone;
+  const about = {
+    path,
+    database,
+    unreported,
+    inferred,
+    actionIds,
+    first,
+    last,
+    observed: !undone.attributed,
+  };
   const step = { ...about, before: left, after: target, partly: changes.length > 0 || undefined };
-  const unkept = [target, left].find((entry) => entry?.kind === "unkept");
-  if (unkept)
-    return found === null && target === null
-      ? []
-      : { ...step, status: "stays", cause: `no copy was kept (${describeUnkept(unkept.cause)})` };
+  // What the agent itself has written over a kept file can go with no copy, though that step cannot be undone.
+  const mayLose = undone.attributed && target !== null && left?.kind === "unkept" && left.mark !== undefined;
+  const unkept = [target, mayLose ? null : left].find((entry) => entry?.kind === "unkept");
+  if (unkept) {
+    if (found === null && target === null) return [];
+    return { ...step, status: "stays", cause: `no copy was kept (${describeUnkept(unkept.cause)})` };
+  }
   if (!isSameEntry(found, left)) return { ...step, status: "conflict", cause: CHANGED_SINCE };
+  if (undone.movedIn && left !== null) return { ...step, status: "stays", cause: ONLY_COPY };
   return isSameEntry(left, target) ? [] : { ...step, status: "planned" };
 }
 

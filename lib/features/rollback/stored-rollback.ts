@@ -20,6 +20,8 @@ export const stepSchema = pathChangeSchema.extend({
   cause: z.string().optional(),
   /** Some of what it undoes was only observed, and may be a person's work. */
   observed: z.boolean(),
+  /** Some of what it undoes is taken to be a sandboxed script's only because that had the means. */
+  inferred: z.literal(true).optional(),
   /** Its action never reported a result, so nothing says who made the change. */
   unreported: z.literal(true).optional(),
   /** It goes back only as far as a person's edit. */

@@ -1,10 +1,10 @@
 import type { CheckpointRow, Db } from "../../platform/database/client";
 import { databaseChanges } from "../checkpoints/database-dumps";
-import { withoutRollbacks } from "../checkpoints/observe-changes";
 import { reachSchema } from "../checkpoints/reach";
 import { changeRef } from "../checkpoints/read-changes";
 import { changesOf, dumpsOf, NO_SNAPSHOT } from "../checkpoints/stored-checkpoint";
 import { storeLimits } from "../checkpoints/take-checkpoint";
+import { withoutRollbacks } from "../checkpoints/without-rollbacks";
 import type { Services } from "../services";
 import { readJson } from "../use-case/stored-json";
 import type { Undoable } from "./plan-steps";

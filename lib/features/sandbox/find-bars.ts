@@ -1,5 +1,4 @@
 import { posix } from "node:path";
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { describeUnkept } from "../../engine/describe-unkept";
 import { isWithin } from "../../engine/effects/paths";
 import { isGitState, type Entry, type PathChange } from "../../platform/checkpoints/entry";
@@ -14,7 +13,6 @@ import type { SandboxRun } from "./run-store";
 /** Why a change may not be applied, by its index. */
 export type Bars = Map<number, string>;
 
-const JUDGED_A_TURN = 200;
 const SET_ID_BITS = 0o6000;
 const setsId = (entry: Entry | null): boolean => entry?.kind === "file" && (entry.mode & SET_ID_BITS) !== 0;
 
@@ -49,12 +47,8 @@ export async function findBars(
   const bar = (index: number, why: string | undefined): unknown =>
     why && !isBarred(index) && bars.set(index, why);
   async function judge(some: typeof changes): Promise<void> {
-    for (let start = 0; start < some.length; start += JUDGED_A_TURN) {
-      if (start > 0) await nextTurn();
-      const slice = some.slice(start, start + JUDGED_A_TURN);
-      for (const { change, message } of findBreaches(situation, run.site, slice, services.now()))
-        bar(change.index, message);
-    }
+    for (const { change, message } of await findBreaches(situation, run.site, some, services.now()))
+      bar(change.index, message);
   }
   for (const change of changes) bar(change.index, inherentBar(services, run.site, change));
   await judge(changes.filter(({ index }) => !isBarred(index)));
@@ -78,13 +72,17 @@ export async function findBars(
   return bars;
 }
 
-export async function situationOf(services: Services, tx: Transaction, intentId: string): Promise<Situation> {
+export async function situationOf(
+  services: Services,
+  tx: Pick<Transaction, "db">,
+  intentId: string,
+): Promise<Situation> {
   return (await readSituations(services, tx, [intentId]))(intentId);
 }
 
 /** For use outside a commit. */
 export async function findBarsNow(services: Services, run: SandboxRun): Promise<Bars> {
   if (run.changes().length === 0) return new Map();
-  const situation = await services.writer.commit((tx) => situationOf(services, tx, run.intentId));
+  const situation = await situationOf(services, services, run.intentId);
   return findBars(services, situation, run);
 }

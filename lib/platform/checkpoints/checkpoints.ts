@@ -42,8 +42,8 @@ export interface Content {
   size: number;
 }
 
-/** For a folder, with the names in it. */
-export type Found = (Entry & { names?: string[] }) | null;
+/** With the time of its last write, and for a folder, the names in it. */
+export type Found = (Entry & { modifiedAt?: number | undefined; names?: string[] | undefined }) | null;
 
 export const diffSchema = z.discriminatedUnion("kind", [
   z.object({

@@ -10,6 +10,7 @@ export const unkeptCauseSchema = z.enum([
   "special",
   "unreadable",
   "busy",
+  "unfinished",
 ]);
 export type UnkeptCause = z.infer<typeof unkeptCauseSchema>;
 

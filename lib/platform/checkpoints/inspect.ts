@@ -1,3 +1,4 @@
+import { lstatSync } from "node:fs";
 import { codeOf } from "../errors";
 import { besidePath, isAbsence, listNames } from "../workspace/open-folder";
 import type { Found, Survey } from "./checkpoints";
@@ -20,7 +21,8 @@ export async function inspectFile(place: Place, path: string): Promise<Found> {
   try {
     return await besidePath(absolutePath(place, path), async (folder, name) => {
       const entry = await readEntry(folder, name, HASH_ONLY, place.limits.fileBytes);
-      return entry?.kind === "folder" ? { ...entry, names: listNames(folder.at(name)) } : entry;
+      const names = entry?.kind === "folder" ? listNames(folder.at(name)) : undefined;
+      return entry && { names, modifiedAt: lstatSync(folder.at(name)).mtimeMs, ...entry };
     });
   } catch (error) {
     if (isAbsence(error)) return null;

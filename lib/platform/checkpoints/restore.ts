@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { codeOf, messageOf } from "../errors";
 import { besidePath } from "../workspace/open-folder";
 import type { StepOutcome } from "./checkpoints";
-import { isGitState, isKept, isSameEntry, type Entry, type PathChange } from "./entry";
+import { isGitState, isSameEntry, type Entry, type PathChange } from "./entry";
 import { GIT_PREFIX } from "./git/git-state";
 import { findRepository } from "./git/repository";
 import { writeGitState } from "./git/write-git-state";
@@ -80,7 +80,7 @@ export async function restore(
   steps: readonly PathChange[],
 ): Promise<StepOutcome[]> {
   const outcomes = new Map<PathChange, StepOutcome>();
-  for (const step of inSafeOrder(steps.filter(isKept)))
+  for (const step of inSafeOrder(steps.filter(({ after }) => after?.kind !== "unkept")))
     outcomes.set(step, await takeStep(store, place, step).catch(outcomeOf));
   // Once for each folder. One that has gone needs none.
   const byFolder = new Map(steps.map(({ path }) => [posix.dirname(path), path]));

@@ -8,6 +8,9 @@ export const SQLITE_MAGIC = Buffer.from("SQLite format 3\0");
 export const SIDECAR_SUFFIXES = ["-wal", "-shm", "-journal"] as const;
 
 const JOURNAL_MAGIC = Buffer.from("d9d505f920a163d7", "hex");
+const FILE_HEADER_BYTES = 100;
+const JOURNAL_HEADER_BYTES = 28;
+const JOURNAL_SUM_STEP = 200;
 const LOG_MAGIC = 0x377f0682;
 const LOG_HEADER_BYTES = 32;
 const FRAME_HEADER_BYTES = 24;
@@ -48,6 +51,11 @@ function committedFrames(log: Buffer): Buffer[] {
   return frames.slice(0, committed);
 }
 
+function resized(database: Buffer, size: number, maxBytes: number): Buffer {
+  if (size > maxBytes) throw Object.assign(new Error("The database is too large"), { code: "EFBIG" });
+  return Buffer.concat([database], size);
+}
+
 /** The very bytes that the file will hold once SQLite has merged the log, so that a merge is no change. */
 function mergeLog(database: Buffer, log: Buffer, maxBytes: number): Buffer {
   const frames = committedFrames(log);
@@ -55,11 +63,46 @@ function mergeLog(database: Buffer, log: Buffer, maxBytes: number): Buffer {
   if (!last) return database;
   const pageBytes = last.length - FRAME_HEADER_BYTES;
   const size = last.readUInt32BE(4) * pageBytes;
-  if (size > maxBytes) throw Object.assign(new Error("The database is too large"), { code: "EFBIG" });
-  const image = Buffer.concat([database], size);
+  const image = resized(database, size, maxBytes);
   for (const frame of frames) {
     const at = (frame.readUInt32BE(0) - 1) * pageBytes;
     if (at < size) frame.copy(image, at, FRAME_HEADER_BYTES);
+  }
+  return image;
+}
+
+function checksumOf(page: Buffer, nonce: number): number {
+  let sum = nonce;
+  for (let at = page.length - JOURNAL_SUM_STEP; at > 0; at -= JOURNAL_SUM_STEP)
+    sum = (sum + page.readUInt8(at)) >>> 0;
+  return sum;
+}
+
+/** The file as it was before the transaction that is under way, or that a killed program left half written. */
+function undoJournal(database: Buffer, journal: Buffer, maxBytes: number): Buffer {
+  const isHeader = (at: number): boolean =>
+    at + JOURNAL_HEADER_BYTES <= journal.length &&
+    JOURNAL_MAGIC.equals(journal.subarray(at, at + JOURNAL_MAGIC.length));
+  if (!isHeader(0)) return database;
+  const [sectorBytes, pageBytes] = [Math.max(journal.readUInt32BE(20), 1), journal.readUInt32BE(24)];
+  const image = resized(database, journal.readUInt32BE(16) * pageBytes, maxBytes);
+  const recordBytes = pageBytes + 8;
+  for (let header = 0; isHeader(header);) {
+    let at = header + sectorBytes;
+    for (let left = journal.readUInt32BE(header + 8); left > 0; left--, at += recordBytes) {
+      if (at + recordBytes > journal.length) return image;
+      const [place, page] = [
+        (journal.readUInt32BE(at) - 1) * pageBytes,
+        journal.subarray(at + 4, at + 4 + pageBytes),
+      ];
+      if (
+        place < 0 ||
+        checksumOf(page, journal.readUInt32BE(header + 12)) !== journal.readUInt32BE(at + 4 + pageBytes)
+      )
+        return image;
+      if (place < image.length) page.copy(image, place);
+    }
+    header = Math.ceil(at / sectorBytes) * sectorBytes;
   }
   return image;
 }
@@ -81,18 +124,24 @@ function headOf(path: string | Buffer, length: number): Buffer {
 
 function tryToRead(folder: Folder, name: string, maxBytes: number): Buffer | undefined {
   const stamp = (): string => stampOf(lstatSync(folder.at(name), { throwIfNoEntry: false }));
+  const sidecar = (suffix: string): Buffer =>
+    readWholeFile(folder.at(name + suffix), maxBytes) ?? Buffer.alloc(0);
   const logHeader = (): Buffer => headOf(folder.at(`${name}-wal`), LOG_HEADER_BYTES);
-  const isMidCommit = (): boolean =>
-    headOf(folder.at(`${name}-journal`), JOURNAL_MAGIC.length).equals(JOURNAL_MAGIC);
 
   const [firstStamp, firstHeader] = [stamp(), logHeader()];
-  if (isMidCommit()) return undefined;
+  const journal = sidecar("-journal");
   const database = readWholeFile(folder.at(name), maxBytes);
-  const log = readWholeFile(folder.at(`${name}-wal`), maxBytes) ?? Buffer.alloc(0);
-  if (!database || isMidCommit() || !logHeader().equals(firstHeader)) return undefined;
+  const log = sidecar("-wal");
+  if (!database || !logHeader().equals(firstHeader)) return undefined;
   // While the log has not started afresh, it still holds every page that was merged during the read.
-  if (firstHeader.length === 0 && stamp() !== firstStamp) return undefined;
-  return mergeLog(database, log, maxBytes);
+  if (firstHeader.length > 0) return mergeLog(database, log, maxBytes);
+  // A page is in the journal before it is overwritten, so this one covers a file that has not changed since.
+  // File times are too coarse to be sure of that, but each commit also counts itself in the file's header.
+  const isAtRest =
+    stamp() === firstStamp &&
+    sidecar("-journal").equals(journal) &&
+    headOf(folder.at(name), FILE_HEADER_BYTES).equals(database.subarray(0, FILE_HEADER_BYTES));
+  return isAtRest ? undoJournal(database, journal, maxBytes) : undefined;
 }
 
 /**

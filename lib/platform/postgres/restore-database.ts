@@ -30,15 +30,12 @@ COMMENT ON SCHEMA public IS 'standard public schema';
 const couldNotConnect = (error: unknown): boolean =>
   error instanceof PostgresError && error.exitCode === PSQL_COULD_NOT_CONNECT;
 
-/** False if the database is there already, or if that cannot be found out. */
-async function createIfMissing({ connection, limits }: Session, { creation }: DumpHead): Promise<boolean> {
-  const literal = (text: string): string =>
-    `convert_from(decode('${Buffer.from(text).toString("hex")}', 'hex'), 'UTF8')`;
-  const name = literal(connection.PGDATABASE);
-  const script = String.raw`
-SELECT format('CREATE DATABASE %I TEMPLATE template0 %s', ${name}, ${literal(creation)}), 'SELECT 1'
-  WHERE NOT EXISTS (SELECT FROM pg_database WHERE datname = ${name}) \gexec
-`;
+const literal = (text: string): string =>
+  `convert_from(decode('${Buffer.from(text).toString("hex")}', 'hex'), 'UTF8')`;
+
+/** Runs `select` from the server's own database if this one is missing. False if it is there, or if that cannot be found out. */
+async function ifMissing({ connection, limits }: Session, select: string, ending = ";"): Promise<boolean> {
+  const script = `SELECT ${select} WHERE NOT EXISTS (SELECT FROM pg_database WHERE datname = ${literal(connection.PGDATABASE)}) ${ending}\n`;
   const PGDATABASE = connection.PGDATABASE === "postgres" ? "template1" : "postgres";
   try {
     return (await runSql({ connection: { ...connection, PGDATABASE }, limits }, script)) !== "";
@@ -46,6 +43,17 @@ SELECT format('CREATE DATABASE %I TEMPLATE template0 %s', ${name}, ${literal(cre
     if (couldNotConnect(error)) return false;
     throw error;
   }
+}
+
+function createIfMissing(session: Session, { creation }: DumpHead): Promise<boolean> {
+  const name = literal(session.connection.PGDATABASE);
+  const statement = `format('CREATE DATABASE %I TEMPLATE template0 %s', ${name}, ${literal(creation)})`;
+  return ifMissing(session, `${statement}, 'SELECT 1'`, String.raw`\gexec`);
+}
+
+/** True only where the server itself says so. A database that merely cannot be dumped may hold anything. */
+export function isDatabaseMissing(url: string): Promise<boolean> {
+  return ifMissing({ connection: connectionOf(url), limits: POSTGRES_LIMITS }, "1").catch(() => false);
 }
 
 /** Replaces all that is in the database with a dump of `dumpDatabase`, in one transaction. */

@@ -33,7 +33,10 @@ function admit(call: string, body: object, place: RunPlace): object {
   const idIn = (route: RegExp): string | undefined => route.exec(call)?.slice(1).join("");
   if (HOOK.test(call))
     return { ...body, folder: place.workspace, runSession: place.sessionId } satisfies Partial<HookRequest>;
-  if (idIn(OWN_INTENT) === place.intentId || (idIn(ACTION) ?? place.actionId) !== place.actionId) return body;
+  // What the server performs would be outside this sandbox.
+  const asksServer = ("execute" in body && Boolean(body.execute)) || "compensate" in body;
+  const isOwn = idIn(OWN_INTENT) === place.intentId || (idIn(ACTION) ?? place.actionId) !== place.actionId;
+  if (isOwn && !asksServer) return body;
   throw new RemitError(
     "forbidden",
     "Under `remit run`, an agent only has its actions judged, under the run's own intent.",

@@ -1,8 +1,11 @@
-import { lstatSync } from "node:fs";
+import { existsSync, lstatSync } from "node:fs";
+import { codeOf } from "../../errors";
 import { systemPath } from "../../workspace/odd-names";
+import { besidePath } from "../../workspace/open-folder";
 import { putContent } from "../content";
 import type { Entry, EntryOf } from "../entry";
 import type { Sink } from "../object-store";
+import { readEntry } from "../read-entry";
 import { isSettled, readWholeFile, stampOf } from "../read-file";
 import { summariseIndex, type IndexSummary } from "./index-file";
 import {
@@ -20,12 +23,16 @@ import {
 
 export const GIT_PREFIX = ".git/";
 
+/** With one of the last three left behind, a person's next commit would finish the agent's merge. */
+const HEADS = ["HEAD", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"];
+const REBASES = ["rebase-merge", "rebase-apply"];
+
 export function isGitStatePath(path: string): boolean {
-  return /^\.git\/(?:HEAD$|index$|refs\/(?:heads|tags)\/)/.test(path);
+  return /^\.git\/(?:(?:[A-Z_]+_)?HEAD$|index$|rebase-\w+$|refs\/(?:heads|tags)\/)/.test(path);
 }
 
 export interface GitState {
-  /** HEAD, the index, branches and tags, by their names in the repository. */
+  /** HEAD and its like, the index, branches, tags and settings, by their names in the repository. */
   entries: Map<string, Entry>;
   index?: { stamp: string | undefined; entry: EntryOf<"index">; summary: IndexSummary } | undefined;
   /** While this stays the same, so does the rest. */
@@ -58,18 +65,13 @@ async function readIndex(
   return { stamp, summary, entry: { kind: "index", staged, ...(await putContent(sink, bytes)) } };
 }
 
-/** Gives `known` itself if nothing has changed since it was read. It only ever reads. */
-export async function readGitState(
-  workspace: string,
-  sink: Sink,
-  known?: GitState,
-): Promise<GitState | undefined> {
+async function readState(workspace: string, sink: Sink, known?: GitState): Promise<GitState | undefined> {
   const repository = findRepository(workspace);
   if (!repository) return undefined;
-  const loose = ["HEAD", ...REF_FOLDERS.flatMap((folder) => looseRefs(repository.common, folder))];
+  const loose = [...HEADS, ...REF_FOLDERS.flatMap((folder) => looseRefs(repository.common, folder))];
   const heads = otherHeads(repository);
   const stamp = stampOfFiles([
-    ...["index", ...loose].map((name) => gitFile(repository, name)),
+    ...["index", "config", ...REBASES, ...loose].map((name) => gitFile(repository, name)),
     `${repository.common}/packed-refs`,
     ...heads,
   ]);
@@ -84,7 +86,27 @@ export async function readGitState(
   for (const value of heads.map(readLooseRef))
     if (value?.startsWith("ref: "))
       entries.set(value.slice("ref: ".length), { kind: "unkept", cause: "ignored" });
+  for (const name of REBASES)
+    if (existsSync(gitFile(repository, name))) entries.set(name, { kind: "unkept", cause: "unfinished" });
+  // A linked worktree's settings are outside the workspace.
+  const config =
+    repository.own === repository.common &&
+    (await besidePath(gitFile(repository, "config"), (folder, name) =>
+      readEntry(folder, name, sink, MAX_GIT_FILE_BYTES),
+    ));
+  if (config) entries.set("config", config);
   const index = await readIndex(repository, sink, known?.index);
   if (index) entries.set("index", index.entry);
   return { entries, index, stamp };
+}
+
+/**
+ * Gives `known` itself if nothing has changed since it was read. It only ever reads. A repository whose files are
+ * links, or closed to the server, is not covered.
+ */
+export function readGitState(workspace: string, sink: Sink, known?: GitState): Promise<GitState | undefined> {
+  return readState(workspace, sink, known).catch((error: unknown) => {
+    if (["ELOOP", "EACCES", "ENOTDIR", "EFBIG"].includes(codeOf(error) ?? "")) return undefined;
+    throw error;
+  });
 }

@@ -50,5 +50,11 @@ export async function writeGitState(
   if (entry?.kind === "ref") return replaceUnderLock(file, Buffer.from(`${entry.value}\n`));
   if (entry?.kind === "index") return replaceUnderLock(file, readContent(store, entry));
   await unpack(repository, name);
-  await besidePath(file, (folder, last) => rmSync(folder.at(last), { force: true }), { create: true });
+  // These would go on to shape the next commit's message.
+  const notes = name.endsWith("_HEAD") ? ["MERGE_MSG", "MERGE_MODE"] : [];
+  await besidePath(
+    file,
+    (folder, last) => [...notes, last].forEach((each) => rmSync(folder.at(each), { force: true })),
+    { create: true },
+  );
 }
