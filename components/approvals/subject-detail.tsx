@@ -12,6 +12,7 @@ import {
 import { CodeBlock, Disclosure } from "@/components/ui/code";
 import { Annotated, Fact, Facts, ListFact } from "@/components/ui/facts";
 import { describeCounts } from "@/lib/engine/describe-counts";
+import { describeUndoing } from "@/lib/engine/describe-undoing";
 import type {
   ActionSubject,
   RequestSubject,
@@ -42,9 +43,7 @@ function HeldAction({ subject }: { subject: ActionSubject }): ReactNode {
           label="Why it was held"
           reasons={reasons.filter(({ decision }) => decision !== "allow")}
         />
-        <UndoFact lasting={!reversible}>
-          {reversible ? "Probably. Nothing in it is known to be permanent." : "No. Treat it as permanent."}
-        </UndoFact>
+        <UndoFact lasting={!reversible}>{describeUndoing(subject)}</UndoFact>
         <EffectsFact label="What it does" effects={effects} workspace={workspace} />
         <Fact label="Who runs it">
           {execute ? "Remit, on this server, as soon as it is approved." : "The agent, once it is approved."}

@@ -2,6 +2,7 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { describeUndoing } from "@/lib/engine/describe-undoing";
 import { command } from "../support/actions";
 import { eventually } from "../support/eventually";
 import { startService } from "../support/loopback-service";
@@ -277,6 +278,17 @@ describe("an HTTP call", () => {
     });
     expect([read("migrations/1.sql"), (await admin.ok.get("/inbox")).total]).toEqual(["0", 1]);
   });
+});
+
+test("an approver is told beforehand whether a rollback could undo the action", async () => {
+  const { agent, admin, intent } = await startWork();
+  async function told(text) {
+    const { approvalId } = await agent.act(intent, command(text));
+    return describeUndoing((await admin.ok.get(`/approvals/${approvalId}`)).subject);
+  }
+  expect(await told("git push origin fix")).toMatch(/^No\./);
+  expect(await told("systemctl restart nginx")).toMatch(/^Not by a rollback/);
+  expect(await told("git commit --no-verify -m Fix")).toMatch(/^Yes/);
 });
 
 test("a process that an action left running is ended, and a person's is not", async () => {

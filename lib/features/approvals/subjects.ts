@@ -26,6 +26,8 @@ const actionSubjectSchema = z.object({
   effects: z.array(effectSchema),
   reasons: z.array(reasonSchema),
   reversible: z.boolean(),
+  /** A rollback could undo it. Left out where it changes nothing. */
+  rollsBack: z.boolean().optional(),
   /** The server performs it once it is approved. */
   execute: z.boolean(),
 });

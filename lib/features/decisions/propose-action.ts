@@ -8,6 +8,7 @@ import type { Transaction } from "../../platform/writer/transaction";
 import { openApproval } from "../approvals/approval-store";
 import type { VerdictEvent } from "../audit/event-types";
 import { recordCheckpoints } from "../checkpoints/record-checkpoint";
+import { rollsBack } from "../checkpoints/rolls-back";
 import { PERFORM_ACTION } from "../execution/operation";
 import type { Services } from "../services";
 import { activeCredentials, unauthenticated } from "../use-case/active-credentials";
@@ -52,7 +53,14 @@ async function hold(
   } = proposal;
   const { approvalId: id, actionId, riskLevel, reversible, execute } = facts;
   const { effects, reasons } = content;
-  const shown = { action: actionForApprover(action), effects, reasons, reversible, execute };
+  const shown = {
+    action: actionForApprover(action),
+    effects,
+    reasons,
+    reversible,
+    execute,
+    rollsBack: rollsBack(proposal.prepared),
+  };
   await openApproval(tx, {
     id,
     agentId: site.agentId,

@@ -1,6 +1,7 @@
 import { describePermission } from "../../../engine/capture/describe";
 import { capitalise } from "../../../engine/capture/prose";
 import { describeCounts } from "../../../engine/describe-counts";
+import { describeUndoing } from "../../../engine/describe-undoing";
 import { describeCheck } from "../../../engine/intent/describe-check";
 import { describeEffect } from "../../../engine/policy/describe-effect";
 import type { ApprovalView } from "../../../features/approvals/approval-view";
@@ -56,6 +57,7 @@ function describeAction({
   effects,
   reasons,
   reversible,
+  rollsBack,
   execute,
 }: ActionSubject): string[] {
   const parameters = Object.entries(action.parameters);
@@ -80,7 +82,7 @@ function describeAction({
         .filter(({ decision }) => decision !== "allow")
         .map(({ message, rule }) => `${message} [${rule}]`),
     ),
-    ...field("Undoing", reversible ? "It can be undone." : "It cannot be undone."),
+    ...field("Undoable", describeUndoing({ reversible, rollsBack })),
   ];
 }
 
