@@ -24,10 +24,12 @@ interface Props<Change> {
   /** It may be drawn inside the row's button, so it holds no control. */
   badge?: (change: Change, index: number) => ReactNode;
   selection?: Selection<Change>;
+  /** The changes put back what was there before, and are named so. */
+  restoring?: "planned" | "done" | undefined;
 }
 
 export function ChangeList<Change extends PathChange>(props: Props<Change>): ReactNode {
-  const { changes, diffPath, badge, selection } = props;
+  const { changes, diffPath, badge, selection, restoring } = props;
   const [filter, setFilter] = useState("");
   const [shown, setShown] = useState(ROWS_AT_ONCE);
   const matching = useMemo(() => {
@@ -65,6 +67,7 @@ export function ChangeList<Change extends PathChange>(props: Props<Change>): Rea
             <ChangeRow
               key={`${index} ${change.path}`}
               change={change}
+              restoring={restoring}
               diffPath={diffPath?.(change, index)}
               badge={badge?.(change, index)}
               checkbox={

@@ -8,16 +8,22 @@ import type { PathChange } from "@/lib/platform/checkpoints/entry";
 import { describeChange } from "./describe-change";
 import { DiffView } from "./diff-view";
 
+const RESTORING = {
+  planned: { Added: "Restore", Changed: "Revert", Deleted: "Remove", Replaced: "Revert" },
+  done: { Added: "Restored", Changed: "Reverted", Deleted: "Removed", Replaced: "Reverted" },
+} as const;
+
 interface Props {
   change: PathChange;
   diffPath: string | undefined;
   badge: ReactNode;
+  restoring: keyof typeof RESTORING | undefined;
   checkbox: { checked: boolean; disabled: boolean; onChange: () => void } | undefined;
 }
 
 const SUMMARY = "flex min-w-0 grow items-start gap-2 px-3 py-2 text-left";
 
-export function ChangeRow({ change, diffPath, badge, checkbox }: Props): ReactNode {
+export function ChangeRow({ change, diffPath, badge, checkbox, restoring }: Props): ReactNode {
   const [open, setOpen] = useState(false);
   const { verb, tone, name, notes, hasDiff } = describeChange(change);
   const opens = hasDiff && diffPath !== undefined;
@@ -27,8 +33,8 @@ export function ChangeRow({ change, diffPath, badge, checkbox }: Props): ReactNo
         className={clsx("text-muted mt-0.75 size-3.5 shrink-0", open && "rotate-90", !opens && "invisible")}
         aria-hidden
       />
-      <span className="w-16 shrink-0">
-        <Badge label={verb} tone={tone} />
+      <span className="w-17 shrink-0">
+        <Badge label={restoring ? RESTORING[restoring][verb] : verb} tone={tone} />
       </span>
       <span className="flex min-w-0 grow flex-wrap items-start justify-between gap-x-3 gap-y-1">
         <span className="min-w-0">

@@ -15,6 +15,7 @@ export interface ChangeWords {
   hasDiff: boolean;
 }
 
+const STASH_LIST = ".git/logs/refs/stash";
 const REF_KINDS = [
   { prefix: ".git/refs/heads/", noun: "git branch" },
   { prefix: ".git/refs/tags/", noun: "git tag" },
@@ -99,6 +100,8 @@ export function describeChange(change: PathChange & { database?: string | undefi
   const { before, after, database } = change;
   if (database !== undefined)
     return { ...verbOf(change), name: onOneLine(database), notes: ["PostgreSQL database"], hasDiff: false };
+  if (change.path === STASH_LIST)
+    return { ...verbOf(change), name: "git’s list of stashes", notes: [], hasDiff: false };
   const unkept = [after, before].find((entry) => entry?.kind === "unkept");
   const [was, is] = [before, after].map((entry) => (entry?.kind === "file" ? entry : undefined));
   const notes = [...notesOn(before, after), unkept && `no copy was kept: ${describeUnkept(unkept.cause)}`];

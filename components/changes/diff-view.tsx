@@ -11,6 +11,7 @@ import { numberLines, type NumberedLine } from "./number-lines";
 const WHY_NO_LINES = {
   binary: "A binary file, with no lines to show.",
   too_large: "Too large to compare by line.",
+  no_copy: "The store had no room for a copy, so there are no lines to show.",
   secret: "This file may hold credentials, so its lines are not shown.",
 };
 

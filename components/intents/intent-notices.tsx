@@ -58,7 +58,8 @@ export function IntentNotices({
             </>
           }
         >
-          {halt.reason && <bdi>“{halt.reason}” </bdi>}Every action is denied until a person resumes it.
+          {halt.reason && <bdi>{halt.by === "system" ? halt.reason : `“${halt.reason}”`} </bdi>}Every action
+          is denied until a person resumes it.
         </Notice>
       )}
       {status === "draft" && (

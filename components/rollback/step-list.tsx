@@ -18,13 +18,15 @@ interface Props {
 }
 
 function Marks({
-  step: { status, observed, inferred, unreported, partly, cause },
+  step: { status, observed, inferred, unreported, partly, cause, before, after },
 }: {
   step: Step;
 }): ReactNode {
+  // The row itself says why there is no copy.
+  const isUnkept = before?.kind === "unkept" || after?.kind === "unkept";
   return (
     <span className="text-muted flex flex-wrap items-center gap-1.5 text-xs">
-      {cause ? `because ${cause}` : partly && "only as far back as a person’s edit"}
+      {cause && !isUnkept ? `because ${cause}` : partly && "only as far back as a person’s edit"}
       {status === "left_out" && <Badge label="Left out" />}
       {unreported && <Badge label="No result" tone="warn" />}
       {observed ? <Badge {...OBSERVED} /> : inferred && <Badge label="During a script" />}
@@ -34,10 +36,12 @@ function Marks({
 
 /** Each row's diff is what the rollback does to the file. */
 export function StepList({ intentId, steps, redoes, selection }: Props): ReactNode {
+  const status = steps[0]?.status;
   return (
     <ChangeList
       changes={steps}
       selection={selection}
+      restoring={status === "planned" ? "planned" : status === "restored" ? "done" : undefined}
       badge={(step) => <Marks step={step} />}
       diffPath={({ first, last }) =>
         first && withQuery(`/intents/${intentId}/diff`, { first, last, reversed: String(!redoes) })

@@ -54,6 +54,7 @@ function ActionSummary({ step, bars }: { step: ActionStep; bars: Bar[] }): React
       {changes > 0 && (
         <span className="text-muted shrink-0 text-xs leading-5">{plural(changes, "change")}</span>
       )}
+      {step.changed?.breaches && <Badge label="Outside the grant" tone="bad" />}
       {step.result?.ok === false && <Badge label="Failed" tone="bad" />}
       <Track bars={bars} />
       <span className="text-muted hidden w-12 shrink-0 text-right text-xs leading-5 tabular-nums @lg:block">

@@ -1,5 +1,5 @@
 const WORDS = {
-  ignored: "git ignores it",
+  ignored: "git ignores it, or it holds dependencies or caches",
   repository: "it is a repository's own folder",
   too_large: "it is too large",
   special: "it is a socket, pipe or device",

@@ -207,6 +207,27 @@ describe("the store", () => {
     expect((await rollBack()).irreversible[0].description).toContain("expired");
   });
 
+  test("that fills during an action still records its changes, which can be rolled back and redone", async () => {
+    const { admin, intent, perform, put, at, changesOf, rollBack, tree } = await startWork(
+      { "a.txt": "0" },
+      { worldModel: "checkpoints: { budget_bytes: 300000 }" },
+    );
+    const original = tree();
+    const action = await perform(
+      SCRIPT,
+      () => (put({ "big.bin": randomBytes(400_000) }), rmSync(at("a.txt"))),
+    );
+    const [changes, changed] = [await changesOf(action), tree()];
+    expect(pathsOf(changes)).toEqual(["a.txt", "big.bin"]);
+    expect(await admin.ok.get(`/intents/${intent.id}/diff?first=${changes[1].ref}`)).toEqual({
+      kind: "no_copy",
+    });
+    const { id } = await rollBack();
+    expect(tree()).toEqual(original);
+    await admin.ok.post(`/rollbacks/${id}/undo`);
+    expect(tree()).toEqual(changed);
+  });
+
   test("lets go of old checkpoints, and keeps all that younger ones need", async () => {
     const { write, perform, at, restart, passSeconds, services, rollBack, admin, read } = await startWork({
       "kept.txt": "k".repeat(600_000),

@@ -80,6 +80,22 @@ describe("git", () => {
     expect(state()).toEqual(before);
   });
 
+  test("gets back a person's stash that the agent popped, and keeps one whose files cannot come back", async () => {
+    const { git, put, perform, rollBack, read } = await inRepository();
+    put({ "a.txt": "a person's" });
+    git("stash", "-q");
+    const stashes = git("stash", "list", "-p");
+    await perform(command("git stash pop"), () => git("stash", "pop", "-q"));
+    expect(await rollBack()).toMatchObject({ restored: ["a.txt"], irreversible: [], verified: true });
+    expect([git("stash", "list", "-p"), read("a.txt")]).toEqual([stashes, "0"]);
+
+    put({ "b.txt": "more" });
+    await perform(command("git stash"), () => git("stash", "-q"));
+    put({ "b.txt": "since" });
+    await rollBack();
+    expect(git("stash", "list", "-p")).toContain("+more");
+  });
+
   test("gets back its settings, and is left in no half-done merge", async () => {
     const { git, put, perform, rollBack, state } = await inRepository();
     for (const branch of ["other", "main"]) {

@@ -121,7 +121,7 @@ describe("a rollback", () => {
     expect(await refused({ previewHash: "other" })).toMatchObject(problem(409, "stale_approval"));
     expect(read("src/a.ts")).toBe("agent");
 
-    expect((await rollBack({ leaveOut: ["notes.md"], previewHash })).restored).toEqual([
+    expect((await rollBack({ leaveOut: ["./notes.md"], previewHash })).restored).toEqual([
       "src/a.ts",
       "todo.md",
     ]);
@@ -345,17 +345,27 @@ describe("a change outside the grant", () => {
     expect([result.ok, (await statusOf(work)).status]).toEqual([true, "executing"]);
   });
 
-  test("is caught when a script makes it in the sandbox, though not in its build output", async () => {
-    const scripts = { "clean.sh": "rm dist/old.js", "tidy.sh": "echo 1 > src/a.ts; rm src/b.ts" };
+  test("is caught when a script makes it in the sandbox, though not in build output or the intent's own files", async () => {
+    const scripts = { "clean.sh": "rm dist/old.js made.txt", "tidy.sh": "echo 1 > src/a.ts; rm src/b.ts" };
     const work = await startWork({ ...FILES, ...scripts, "dist/old.js": "0" }, { request: REQUEST });
+    await work.write("made.txt", "1");
     const run = (name) => work.agent.act(work.intent, command(`sh ${name}`, { execute: true }));
     expect(await work.changesOf(await run("clean.sh"))).toMatchObject([
       { path: "dist/old.js", attributed: true },
+      { path: "made.txt" },
     ]);
     expect((await statusOf(work)).status).toBe("executing");
     await run("tidy.sh");
     expect((await statusOf(work)).status).toBe("violated");
-    await eventually(() => expect(Object.keys(FILES).map(work.read)).toEqual(["0", "0", "0"]));
+    // The script's other change could as well have been a person's, so it waits for one.
+    await eventually(async () =>
+      expect(await rollbacksOf(work)).toMatchObject([{ restored: ["src/b.ts"], verified: true }]),
+    );
+    expect(Object.keys(FILES).map(work.read)).toEqual(["1\n", "0", "0"]);
+    expect((await work.rollBack()).changes).toContainEqual(
+      expect.objectContaining({ path: "src/a.ts", inferred: true }),
+    );
+    expect(work.read("src/a.ts")).toBe("0");
   });
 });
 

@@ -281,6 +281,24 @@ describe("in a repository", () => {
     expect(git(workspace, "log", "-1", "--format=%an")).toBe("Other\n");
   });
 
+  test("git switches a whole branch under a constraint, and a script is told what stopped it", async () => {
+    const { under, workspace, at } = await startSandboxed();
+    makeRepository(workspace);
+    for (const branch of ["other", "main"]) {
+      git(workspace, "checkout", "-B", branch);
+      write(at("migrations/1.sql"), branch);
+      git(workspace, "add", ".");
+      git(workspace, "commit", "-m", branch);
+    }
+    const { run, script } = await under(
+      constraint({ type: "protect_paths", paths: ["migrations"], access: ["write", "delete"] }),
+    );
+    expect([(await run("git checkout other")).ok, read(at("migrations/1.sql"))]).toEqual([true, "other"]);
+    expect((await run(script("touch migrations/2.sql"))).output).toContain(
+      "because of the constraint “As the rule says”",
+    );
+  });
+
   test("a linked worktree can commit, and a forged .git file mounts nothing", async () => {
     const { under, scratch, at } = await startSandboxed();
     const [main, linked] = [scratch.at("main"), scratch.at("roots", "linked")];

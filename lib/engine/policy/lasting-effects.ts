@@ -1,6 +1,5 @@
 import type { CapabilityName } from "../effects/capabilities";
 import type { CapabilityEffect, Effect } from "../effects/effect";
-import { PART } from "../effects/parts";
 import { isWithin } from "../effects/paths";
 import { onlyReads } from "./capability-traits";
 
@@ -22,16 +21,11 @@ const WITHIN_WORKSPACE = new Set<string>([
   "git.skip_hooks",
   "package.install",
 ] satisfies CapabilityName[]);
-const STASHES: readonly string[] = [PART.oneStash, PART.allStashes];
 
-function lasts(
-  { name, parts = [] }: CapabilityEffect,
-  { sawChange, missedGit, hasDatabase }: Means,
-): boolean {
+function lasts({ name }: CapabilityEffect, { sawChange, missedGit, hasDatabase }: Means): boolean {
   if (name === "git.commit") return missedGit;
   if (onlyReads(name) || WITHIN_WORKSPACE.has(name) || name === "remit.control") return false;
-  if (name === "git.discard" || name === "git.rewrite")
-    return !sawChange || parts.some((part) => STASHES.includes(part));
+  if (name === "git.discard" || name === "git.rewrite") return !sawChange;
   return !(name.startsWith("database.") && hasDatabase);
 }
 

@@ -19,6 +19,20 @@ export function usesCapability({ input }: Pick<Terms, "input">, names: RegExp): 
   return input.effects.some((effect) => effect.kind === "capability" && names.test(effect.name));
 }
 
+/** Git switches and merges whole trees, and stops halfway, with no error, at a file that it cannot replace. */
+export function withoutWriteBans(terms: Terms): Terms {
+  const { input } = terms;
+  const isPlainGit =
+    usesCapability(terms, /^git\.(?:local|discard)$/) &&
+    input.effects.every(({ kind }) => kind !== "unknown");
+  if (!isPlainGit) return terms;
+  const constraints = input.intent.constraints.filter(
+    ({ rule }) =>
+      rule.type !== "only_paths" && (rule.type !== "protect_paths" || rule.access.includes("read")),
+  );
+  return { ...terms, input: { ...input, intent: { ...input.intent, constraints } } };
+}
+
 export const SANDBOX_PLAN_LIMITS = {
   /** Paths in one sandbox that differ in access from the folder around them. */
   mounts: 500,

@@ -5,10 +5,27 @@ import type { Services } from "../services";
 import { predictedBy } from "./attribute";
 import { findBreaches, type Breach } from "./breaches";
 import type { Reach } from "./reach";
-import type { RecordedChange } from "./stored-checkpoint";
+import { changesOf, NO_CHANGES, type RecordedChange } from "./stored-checkpoint";
 
 /** Where the repository and the clients' settings are. Further down, the same names are tests' fixtures or other projects'. */
 const AT_THE_TOP = /^(?:\.|[^/]+$)/;
+
+/** Those that did not exist before the intent's actions first changed them. */
+async function pathsMadeBy({ db }: Services, { workspace, intentId }: Site): Promise<Set<string>> {
+  const rows = await db.checkpoint.findMany({
+    where: { workspace, intentId, changes: { not: NO_CHANGES } },
+    select: { changes: true },
+    orderBy: { startsAt: "desc" },
+  });
+  const earliest = new Map(
+    rows.flatMap((row) => changesOf(row)?.paths ?? []).map((change) => [change.path, change]),
+  );
+  return new Set(
+    [...earliest.values()].flatMap(({ path, before, attributed }) =>
+      before === null && attributed ? path : [],
+    ),
+  );
+}
 
 /** Says of each attributed change that is outside the grant why it is. What the verdict itself allowed never is. */
 export async function markBreaches(
@@ -37,7 +54,14 @@ export async function markBreaches(
       ? !(isPredicted(change) && facts.approvalId !== undefined)
       : !isPredicted(change) && AT_THE_TOP.test(change.path);
   const breaches = (await findBreaches(situation, site, unjudged, services.now())).filter(counts);
-  const reasons = new Map(breaches.map(({ change, message }) => [change, message]));
+  const own = breaches.some(({ change }) => change.after === null)
+    ? await pathsMadeBy(services, site)
+    : undefined;
+  const reasons = new Map(
+    breaches
+      .filter(({ change }) => change.after !== null || !own?.has(change.path))
+      .map(({ change, message }) => [change, message]),
+  );
   return changes.map((change) => {
     const breach = reasons
       .get(change)

@@ -11,7 +11,7 @@ import { databaseChanges } from "./database-dumps";
 import { markBreaches } from "./mark-breaches";
 import { markMovedIn } from "./moved-in";
 import { reachSchema } from "./reach";
-import { dumpsOf, type Changes } from "./stored-checkpoint";
+import { dumpsOf, NO_SNAPSHOT, type Changes } from "./stored-checkpoint";
 import { describeFault, storeLimits, withRoom } from "./take-checkpoint";
 import { withoutRollbacks } from "./without-rollbacks";
 
@@ -55,7 +55,10 @@ async function compare(
   const survey = { workspace, named: reach.named, limits: await storeLimits(services) };
   const { after, changes: files } = await withRoom(services, () =>
     localHost.checkpoints.changesSince(before, survey),
-  );
+  ).catch(async () => ({
+    after: NO_SNAPSHOT,
+    changes: await localHost.checkpoints.changesWithoutCopies(before, survey),
+  }));
   const at = services.now().getTime();
 
   const verdict = (await readVerdictEvents(db, [action]))(action);

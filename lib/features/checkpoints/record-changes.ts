@@ -17,11 +17,18 @@ async function announceChanges(
   stored: string,
 ): Promise<void> {
   const attributed = paths.filter((change) => change.attributed).length;
+  const breaches = paths.filter(({ breach }) => breach !== undefined).length || undefined;
   recordEvent(tx, {
     type: "action.changed",
     actorId: SYSTEM,
     intentId,
-    facts: { actionId, attributed, observed: paths.length - attributed, processes: processes?.length },
+    facts: {
+      actionId,
+      attributed,
+      observed: paths.length - attributed,
+      processes: processes?.length,
+      breaches,
+    },
     content: { changesHash: sha256(stored) },
   });
   const { changedFiles } = await tx.db.intent.findUniqueOrThrow({

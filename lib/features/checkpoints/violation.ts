@@ -9,7 +9,7 @@ import { SYSTEM } from "../use-case/actor";
 import { currentWorldModel } from "../world-model/current-world-model";
 import type { RecordedChange } from "./stored-checkpoint";
 
-/** If there is a breach: ends the intent as violated, halts its session and, by policy, undoes its own changes. */
+/** If there is a breach: ends the intent as violated, halts its session and, by policy, undoes what is surely its own. */
 export async function recordViolation(
   services: Services,
   tx: Transaction,
@@ -26,5 +26,5 @@ export async function recordViolation(
 
   const { rollsBackViolations } = await currentWorldModel(services, tx.db);
   if (rollsBackViolations && !intent.byHooks && intent.rollbackId === null)
-    await startRollback(tx, intent, { actorId: SYSTEM, request: { attributedOnly: true } });
+    await startRollback(tx, intent, { actorId: SYSTEM, request: { attributedOnly: true, unattended: true } });
 }

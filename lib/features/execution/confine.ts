@@ -11,7 +11,7 @@ import {
 } from "../../engine/sandbox/plan-mounts";
 import { needsGitConfig, planNetwork } from "../../engine/sandbox/plan-network";
 import { opensAccess, searchesFor, searchIn, type Search } from "../../engine/sandbox/searches";
-import { SANDBOX_PLAN_LIMITS, type Terms } from "../../engine/sandbox/terms";
+import { SANDBOX_PLAN_LIMITS, withoutWriteBans, type Terms } from "../../engine/sandbox/terms";
 import type { Confinement } from "../../platform/sandbox/sandbox";
 import { Survey, type Disk } from "./survey";
 
@@ -112,14 +112,14 @@ export async function confine(host: Disk, judged: JudgeInput, setting: Setting):
       .map((path) => ({ path, followLast: true })),
   );
   const sharedGitFolder = await findSharedGitFolder(host, workspace);
-  const terms: Terms = {
+  const terms = withoutWriteBans({
     input,
     roots,
     keepsToRoots,
     sharedGitFolder,
     concealed,
     onCopy: workspaceCopy !== undefined,
-  };
+  });
 
   const [copy] = await host.resolve(workspaceCopy ? [{ path: workspaceCopy, followLast: true }] : []);
   const substitute = copy === undefined ? undefined : { path: workspace, copy };

@@ -12,6 +12,8 @@ import { monitorCommand } from "./monitor-command";
 import { toOperation } from "./operation";
 import { restsOnOwner } from "./rests-on-owner";
 
+const CONSTRAINTS_NAMED = 5;
+
 /** An action that is on record as started. */
 export interface Run {
   actionId: string;
@@ -44,6 +46,15 @@ function judgeInputOf(services: Services, { examination, situation, approved }: 
   };
 }
 
+/** The system says only that something is read-only, from which an agent cannot tell that it is meant to be. */
+function blameConstraints(output: string, { structured }: Situation): string[] {
+  if (!/read-only file system|EROFS/i.test(output)) return [];
+  return structured.constraints
+    .filter(({ rule }) => ["protect_paths", "only_paths", "read_only"].includes(rule.type))
+    .slice(0, CONSTRAINTS_NAMED)
+    .map(({ description }) => `Some paths are read-only because of the constraint “${description}”.`);
+}
+
 async function perform(services: Services, run: Run): Promise<RunOutcome> {
   const { examination, situation, approved, signal, workspaceCopy } = run;
   const { localHost: host } = services;
@@ -74,7 +85,12 @@ async function perform(services: Services, run: Run): Promise<RunOutcome> {
   } = await monitorCommand(services, run, (onOutput) =>
     host.run({ ...operation, confinement }, { ...limits, onOutput }),
   );
-  return { ok, exitCode, output: output + asRemarks(notes), couldChange };
+  return {
+    ok,
+    exitCode,
+    output: output + asRemarks([...notes, ...(isConfined ? blameConstraints(output, situation) : [])]),
+    couldChange,
+  };
 }
 
 /** A failure is an outcome, never a rejection. */

@@ -50,6 +50,8 @@ export function irreversibleOf(
       hasExpired(checkpoint) &&
       checkpoint.changes !== NO_CHANGES &&
       "has a checkpoint that has expired",
+    content.effects.some((effect) => effect.kind === "capability" && effect.name === "package.install") &&
+      "changed installed packages, which are not restored: install them again after the rollback",
     // As in shadow mode when the store failed, or under a release that took none.
     facts.checkpoint !== "taken" &&
       reachOf(content.action, content.effects, site.workspace) &&

@@ -71,7 +71,7 @@ export async function findExtent(
     );
   }
   // Which program started a process is only inferred, so none is ended unless a person asks.
-  const started = request.attributedOnly ? [] : checkpoints.flatMap((row) => changesOf(row)?.processes ?? []);
+  const started = request.unattended ? [] : checkpoints.flatMap((row) => changesOf(row)?.processes ?? []);
   const leftOut = new Set(request.leaveOut);
   const running = await localHost.processes.stillRunning(started);
   const processes = running
@@ -100,6 +100,14 @@ async function stepsFor(
   return planSteps(changes, found, leaveOut);
 }
 
+/** A person may have made these while a script ran. The breaches themselves are undone all the same. */
+function inDoubt(changes: readonly Undoable[]): string[] {
+  const breached = new Set(
+    changes.flatMap(({ breach, path }) => (breach ? [path, ...ancestorsOf(path)] : [])),
+  );
+  return changes.flatMap(({ inferred, path }) => (inferred && !breached.has(path) ? path : []));
+}
+
 export async function planRollback(
   services: Services,
   site: Site,
@@ -116,7 +124,12 @@ export async function planRollback(
     (change) => !isUndone(change) && (change.attributed || !request.attributedOnly),
   );
 
-  const steps = await stepsFor(services, site, wanted, request.leaveOut);
+  const steps = await stepsFor(
+    services,
+    site,
+    wanted,
+    request.unattended ? inDoubt(wanted) : request.leaveOut,
+  );
   const irreversible = [...extent.irreversible, ...unmadeCompensations(compensations), ...lostPaths(steps)];
   return {
     changes: steps,

@@ -99,6 +99,12 @@ function giveUp(step: Step, status: Step["status"], cause: string): void {
   Object.assign(step, { status, cause });
 }
 
+function leaveAll(steps: readonly Step[], cause: string): void {
+  for (const step of steps) if (step.status === "planned") giveUp(step, "conflict", cause);
+}
+
+const isStash = (step: Step): boolean => isGitState(step) && step.path.endsWith("/refs/stash");
+
 /** A folder goes only once all in it has gone. Deepest first, so that its own folders are settled. */
 function keepOccupiedFolders(steps: ReadonlyMap<string, Step>, found: ReadonlyMap<string, Found>): void {
   const goes = (path: string): boolean =>
@@ -145,10 +151,18 @@ function provideFolders(steps: Map<string, Step>, found: ReadonlyMap<string, Fou
 
 /** HEAD, the branches and the index make sense only together. What a person has staged holds nothing else up. */
 function keepRepositoryWhole(steps: readonly Step[]): void {
-  const state = steps.filter(isGitState);
-  if (!state.some(({ status, path }) => status === "conflict" && path !== ".git/index")) return;
-  for (const step of state)
-    if (step.status === "planned") giveUp(step, "conflict", "the repository has moved on since");
+  const state = steps.filter((step) => isGitState(step) && !isStash(step));
+  if (state.some(({ status, path }) => status === "conflict" && path !== ".git/index"))
+    leaveAll(state, "the repository has moved on since");
+}
+
+/** A stash that the agent made may hold a person's work, so it goes only if all files come back. */
+function keepStashes(steps: readonly Step[]): void {
+  const stash = steps.filter(isStash);
+  const sizeOf = (entry: Step["before"]): number => (entry?.kind === "index" ? entry.size : 0);
+  const shrinks = stash.some(({ before, after }) => sizeOf(after) < sizeOf(before));
+  if ((shrinks ? steps : stash).some(({ status }) => status === "conflict" || status === "left_out"))
+    leaveAll(stash, "it may hold work that is nowhere else");
 }
 
 /**
@@ -180,5 +194,6 @@ export function planSteps(
   skipBlockedPaths(byPath, found);
   provideFolders(byPath, found);
   keepRepositoryWhole(steps);
+  keepStashes(steps);
   return [...byPath.values()].sort((one, other) => (one.path < other.path ? -1 : 1));
 }

@@ -1,9 +1,11 @@
+import { posix } from "node:path";
 import { z } from "zod";
 import { ancestorsOf } from "../../engine/ancestors-of";
 import { LIMITS } from "../../engine/limits";
 import { identifierSchema, reasonSchema } from "../../engine/text";
 import type { Db, RollbackRow } from "../../platform/database/client";
 import { RemitError } from "../../platform/errors";
+import { quote } from "../audit/events/event-shape";
 import { CHECKPOINT_LIMITS } from "../checkpoints/limits";
 import { findSite, type Site } from "../decisions/site";
 import { findIntent } from "../intents/intent-store";
@@ -21,7 +23,16 @@ const choices = z.strictObject({
   /** Says what would happen, and changes nothing. */
   preview: z.boolean().default(false),
   /** Paths as the preview gives them, each with all below it, and `process:` with an id. */
-  leaveOut: z.array(z.string().min(1).max(LIMITS.pathChars)).max(CHECKPOINT_LIMITS.listedChanges).optional(),
+  leaveOut: z
+    .array(
+      z
+        .string()
+        .min(1)
+        .max(LIMITS.pathChars)
+        .transform((path) => posix.normalize(path).replace(/\/$/, "")),
+    )
+    .max(CHECKPOINT_LIMITS.listedChanges)
+    .optional(),
   previewHash: identifierSchema.optional(),
   reason: reasonSchema.optional(),
 });
@@ -43,9 +54,12 @@ async function checkChoices(
     ...plan.changes.flatMap(({ path }) => [path, ...ancestorsOf(path)]),
     ...plan.processes.map(({ pid }) => `process:${pid}`),
   ]);
-  const unknown = leaveOut.findIndex((path) => !known.has(path));
-  if (unknown >= 0)
-    throw invalidField(`leaveOut.${unknown}`, "must be a path that the preview lists, or a folder above one");
+  const unknown = leaveOut.find((path) => !known.has(path));
+  if (unknown !== undefined)
+    throw invalidField(
+      "leaveOut",
+      `names ${quote(unknown)}, which is no path in the preview, nor a folder above one`,
+    );
 }
 
 async function findLocalSite({ services, agents }: Call<unknown>, intentId: string): Promise<Site> {

@@ -9,6 +9,8 @@ export const rollbackRequestSchema = z.object({
   leaveOut: z.array(z.string()).optional(),
   attributedOnly: z.boolean().optional(),
   includeUnreported: z.boolean().optional(),
+  /** Nobody has seen a preview, so whatever might be a person's is left out. */
+  unattended: z.boolean().optional(),
 });
 export type RollbackRequest = z.infer<typeof rollbackRequestSchema>;
 

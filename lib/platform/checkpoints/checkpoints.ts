@@ -36,6 +36,9 @@ export interface Snapshot {
 export type StepOutcome =
   { status: "done" | "conflict"; occupied?: true } | { status: "failed"; cause: string };
 
+/** What is `observed` may be a person's, and is replaced only once the store has a copy of it. */
+export type RestoreStep = PathChange & { observed?: boolean };
+
 /** Bytes in the store. */
 export interface Content {
   hash: string;
@@ -53,7 +56,7 @@ export const diffSchema = z.discriminatedUnion("kind", [
     /** Lines were left out at the end. */
     cut: z.boolean(),
   }),
-  z.object({ kind: z.enum(["binary", "too_large", "secret"]) }),
+  z.object({ kind: z.enum(["binary", "too_large", "secret", "no_copy"]) }),
 ]);
 export type Diff = z.infer<typeof diffSchema>;
 
@@ -66,6 +69,8 @@ export interface Checkpoints {
   take(survey: Survey): Promise<Snapshot>;
   /** Takes another snapshot, of at least as much, and compares. A folder comes before what it holds. */
   changesSince(before: string, survey: Survey): Promise<{ after: string; changes: PathChange[] }>;
+  /** The same, storing nothing. */
+  changesWithoutCopies(before: string, survey: Survey): Promise<PathChange[]>;
   compare(before: string, after: string): Promise<PathChange[]>;
   /** What is at each path now. Nothing is stored. */
   inspect(place: Omit<Survey, "named">, paths: readonly string[]): Promise<Found[]>;
@@ -73,7 +78,7 @@ export interface Checkpoints {
    * Turns each path from its step's `before` into its `after`, follows no link, and verifies by hash. A path that
    * already holds `after` is done, so a repeat finishes what a crash cut short. Outcomes are in the steps' order.
    */
-  restore(place: Omit<Survey, "named">, steps: readonly PathChange[]): Promise<StepOutcome[]>;
+  restore(place: Omit<Survey, "named">, steps: readonly RestoreStep[]): Promise<StepOutcome[]>;
   /** Keeps bytes that are no file of a workspace. */
   keep(bytes: Uint8Array, limits: StoreLimits): Promise<Content>;
   read(content: Content): Promise<Uint8Array>;

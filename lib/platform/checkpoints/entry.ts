@@ -32,7 +32,7 @@ export const entrySchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("unkept"), cause: unkeptCauseSchema, mark: z.string().optional() }),
   /** A git branch, tag or HEAD: a commit's id, or `ref: ` and a name. */
   z.object({ kind: z.literal("ref"), value: z.string() }),
-  /** Git's index. `staged` is a digest of what it holds, which a mere refresh leaves the same. */
+  /** Git's index, or its list of stashes. `staged` is a digest of what it holds, which a mere refresh leaves the same. */
   z.object({ kind: z.literal("index"), hash: z.string(), size: z.number(), staged: z.string() }),
 ]);
 export type Entry = z.infer<typeof entrySchema>;

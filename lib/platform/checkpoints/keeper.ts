@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
 import { LRUCache } from "lru-cache";
+import { changesWithoutCopies } from "./changes-without-copies";
 import type { Checkpoints, Content, Snapshot, Survey } from "./checkpoints";
 import { putContent, readContent } from "./content";
 import { inspect } from "./inspect";
@@ -77,6 +78,8 @@ export function createKeeper({ dataDir, key }: StoreSettings): Checkpoints {
         return { after: wider.id, changes: compareSnapshots(store, before, wider.id).changes };
       }),
 
+    changesWithoutCopies: (before, survey) =>
+      guarded(() => changesWithoutCopies(store, dataDir, before, survey)),
     compare: (before, after) => Promise.resolve(compareSnapshots(store, before, after).changes),
     inspect,
     restore: (place, steps) => guarded(() => restoring(() => restore(store, place, steps))),

@@ -14,6 +14,8 @@ const SAMPLE_BYTES = 512;
 /** Takes bytes, and gives the hash that names them. */
 export interface Sink {
   put(bytes: Uint8Array): string;
+  /** In place of `put` for what describes a snapshot, as opposed to a file's content. */
+  putListing?(bytes: Uint8Array): string;
 }
 
 export const HASH_ONLY: Sink = { put: sha256 };

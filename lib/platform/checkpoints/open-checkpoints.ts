@@ -65,6 +65,7 @@ export function openCheckpoints({ dataDir, key }: StoreSettings): Checkpoints {
   return {
     take: forward("take"),
     changesSince: forward("changesSince"),
+    changesWithoutCopies: forward("changesWithoutCopies"),
     compare: forward("compare"),
     inspect: forward("inspect"),
     restore: forward("restore"),

@@ -1,13 +1,14 @@
 import { posix } from "node:path";
 import { codeOf, messageOf } from "../errors";
 import { besidePath } from "../workspace/open-folder";
-import type { StepOutcome } from "./checkpoints";
+import type { RestoreStep, StepOutcome } from "./checkpoints";
 import { isGitState, isSameEntry, type Entry, type PathChange } from "./entry";
 import { GIT_PREFIX } from "./git/git-state";
 import { findRepository } from "./git/repository";
 import { writeGitState } from "./git/write-git-state";
 import { absolutePath, inspect, inspectFile, type Place } from "./inspect";
 import type { ObjectStore } from "./object-store";
+import { readEntry } from "./read-entry";
 import { syncFolder, writeEntry } from "./write-entry";
 
 const DONE = { status: "done" } as const;
@@ -27,7 +28,16 @@ function isHalfway(found: Entry | null, { before, after }: PathChange): boolean 
   return found === null && isFolder(before) !== isFolder(after);
 }
 
-async function takeStep(store: ObjectStore, place: Place, step: PathChange): Promise<StepOutcome> {
+/** For content that was seen while the store was full, so that the rollback can still be undone. */
+async function keepCopy(store: ObjectStore, place: Place, path: string): Promise<void> {
+  const batch = store.batch(Infinity);
+  await besidePath(absolutePath(place, path), (folder, name) =>
+    readEntry(folder, name, batch, place.limits.fileBytes),
+  );
+  batch.finish();
+}
+
+async function takeStep(store: ObjectStore, place: Place, step: RestoreStep): Promise<StepOutcome> {
   const { path, before, after } = step;
   const look = async (): Promise<Entry | null> =>
     isGitState(step) ? ((await inspect(place, [path]))[0] ?? null) : inspectFile(place, path);
@@ -35,6 +45,12 @@ async function takeStep(store: ObjectStore, place: Place, step: PathChange): Pro
   if (isSameEntry(found, after)) return DONE;
   if (!isSameEntry(found, before) && !isHalfway(found, step)) return CONFLICT;
 
+  if (found?.kind === "file" && !store.has(found.hash)) {
+    await keepCopy(store, place, path).catch((error: unknown) => {
+      if (step.observed)
+        throw new Error("it may be a person's, and the store has no room for a copy", { cause: error });
+    });
+  }
   if (isGitState(step)) {
     const repository = findRepository(place.workspace);
     if (!repository) return CONFLICT;

@@ -70,7 +70,7 @@ export class Scanner {
   private next: { named: Named[]; snapshot: Promise<Snapshot> } | undefined;
 
   constructor(
-    private readonly store: ObjectStore,
+    private readonly store: Pick<ObjectStore, "batch">,
     private readonly dataDir: string,
     readonly workspace: string,
   ) {}

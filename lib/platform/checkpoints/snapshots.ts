@@ -14,12 +14,15 @@ interface Root {
 }
 
 export function putJson(sink: Sink, value: Listed[] | Root): string {
-  return sink.put(Buffer.from(JSON.stringify(value)));
+  const bytes = Buffer.from(JSON.stringify(value));
+  return sink.putListing?.(bytes) ?? sink.put(bytes);
 }
 
+type Source = Pick<ObjectStore, "get">;
+
 // Not validated: an object that opens is one that this code sealed.
-const readRoot = (store: ObjectStore, id: string): Root => JSON.parse(store.get(id).toString()) as Root;
-const readListing = (store: ObjectStore, hash: string | undefined): Listed[] =>
+const readRoot = (store: Source, id: string): Root => JSON.parse(store.get(id).toString()) as Root;
+const readListing = (store: Source, hash: string | undefined): Listed[] =>
   hash === undefined ? [] : (JSON.parse(store.get(hash).toString()) as Listed[]);
 
 /** It was there, but not looked at. */
@@ -34,7 +37,7 @@ export interface Comparison {
 }
 
 function compareListings(
-  store: ObjectStore,
+  store: Source,
   prefix: string,
   [first, second]: [string | undefined, string | undefined],
   found: Comparison,
@@ -60,7 +63,7 @@ function compareListings(
   }
 }
 
-export function compareSnapshots(store: ObjectStore, before: string, after: string): Comparison {
+export function compareSnapshots(store: Source, before: string, after: string): Comparison {
   const found: Comparison = { changes: [], dropped: [] };
   if (before === after) return found;
   const [first, second] = [readRoot(store, before), readRoot(store, after)];

@@ -31,6 +31,8 @@ const marked = (mark: string, text: string): string[] =>
 export function diffOf(store: ObjectStore, { before, after }: PathChange): Diff {
   if ([before, after].some((entry) => entry?.kind === "file" && entry.size > STORE_LIMITS.diffBytes))
     return { kind: "too_large" };
+  if ([before, after].some((entry) => entry?.kind === "file" && !store.has(entry.hash)))
+    return { kind: "no_copy" };
   const [from, to] = [textOf(store, before), textOf(store, after)];
   if (from === undefined || to === undefined) return { kind: "binary" };
 

@@ -72,10 +72,21 @@ export async function readText(file: string, maxChars: number): Promise<FoundTex
   }
 }
 
+async function writeAt(handle: FileHandle, bytes: Buffer, position: number): Promise<void> {
+  for (let done = 0; done < bytes.length;)
+    done += (await handle.write(bytes, done, bytes.length - done, position + done)).bytesWritten;
+}
+
 export function writeFile(operation: OperationOf<"write">): Promise<Outcome> {
   return withRegularFile(operation.path, constants.O_WRONLY | constants.O_CREAT, async (handle) => {
-    await handle.truncate();
-    await handle.writeFile(operation.content);
+    const [bytes, { size }] = [Buffer.from(operation.content), await handle.stat()];
+    // The part that needs new room goes first, so that a full disk leaves the file as it was.
+    await writeAt(handle, bytes.subarray(size), size).catch(async (error: unknown) => {
+      await handle.truncate(size);
+      throw error;
+    });
+    await writeAt(handle, bytes.subarray(0, size), 0);
+    await handle.truncate(bytes.length);
     await handle.datasync();
     return { ok: true };
   });

@@ -51,6 +51,7 @@ export default async function RollbackPage({ params }: PageProps): Promise<React
   } = rollback;
   const { ref } = await load("getIntent", { id: intentId });
   const restored = changes.filter(({ status }) => status === "restored");
+  const mayRollBack = can(viewer.role, "intent:rollback");
   const redoes = undoesId !== undefined;
   const isUndoable =
     !redoes && !undoneBy && !expired && state === "finished" && restored.length + variables.length > 0;
@@ -75,7 +76,7 @@ export default async function RollbackPage({ params }: PageProps): Promise<React
         }
         actions={
           isUndoable &&
-          can(viewer.role, "intent:rollback") && (
+          mayRollBack && (
             <ButtonLink href={`/rollbacks/${id}/undo`}>
               <Undo2 aria-hidden /> Undo this rollback…
             </ButtonLink>
@@ -84,6 +85,17 @@ export default async function RollbackPage({ params }: PageProps): Promise<React
       />
       {state === "running" && <KeepCurrent busy />}
       <Outcome rollback={rollback} />
+      {rollback.actorId === "system" && changes.some(({ status }) => status === "left_out") && (
+        <Notice
+          tone="warn"
+          title="The scripts’ other changes are still there"
+          action={
+            mayRollBack && <ButtonLink href={`/intents/${intentId}/rollback`}>Roll back the rest…</ButtonLink>
+          }
+        >
+          Someone may have been editing while a script ran, so a person decides on those.
+        </Notice>
+      )}
       <Irreversible rollback={rollback} />
       {restored.length > 0 && (
         <Card title="Restored">

@@ -7,7 +7,13 @@ const count = z.number();
 export const UNDOING_EVENTS = {
   /** What had really changed by an action's result. The list itself is outside the chain. */
   "action.changed": event(
-    { actionId: id, attributed: count, observed: count, processes: count.optional() },
+    {
+      actionId: id,
+      attributed: count,
+      observed: count,
+      processes: count.optional(),
+      breaches: count.optional(),
+    },
     { changesHash: z.string() },
   ),
   "action.changes_unknown": event({ actionId: id }, { cause: z.string() }),

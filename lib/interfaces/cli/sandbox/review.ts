@@ -34,16 +34,20 @@ function reviewOf({ approvalId, state }: RunView): string {
 }
 
 const NO_LINES = {
+  no_copy: "the store had no room for a copy",
   binary: "binary",
   too_large: "too large to compare by line",
   secret: "it may hold credentials, so it is not shown",
 };
 
+const countOf = (lines: string[], mark: string): number =>
+  lines.filter(([first]) => first === " " || first === mark).length;
+
 function linesOf(diff: Diff): string[] {
   if (diff.kind !== "text") return [`(${NO_LINES[diff.kind]})`];
   return [
     ...diff.hunks.flatMap(({ oldStart, newStart, lines }) => [
-      `@@ -${oldStart} +${newStart} @@`,
+      `@@ -${oldStart},${countOf(lines, "-")} +${newStart},${countOf(lines, "+")} @@`,
       ...lines.flatMap(wholeForTerminal),
     ]),
     ...(diff.cut ? ["(the rest is too long to show)"] : []),

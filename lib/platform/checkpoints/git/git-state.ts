@@ -1,5 +1,6 @@
 import { existsSync, lstatSync } from "node:fs";
 import { codeOf } from "../../errors";
+import { sha256 } from "../../hashing";
 import { systemPath } from "../../workspace/odd-names";
 import { besidePath } from "../../workspace/open-folder";
 import { putContent } from "../content";
@@ -25,14 +26,17 @@ export const GIT_PREFIX = ".git/";
 
 /** With one of the last three left behind, a person's next commit would finish the agent's merge. */
 const HEADS = ["HEAD", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"];
+const STASH_LIST = "logs/refs/stash";
 const REBASES = ["rebase-merge", "rebase-apply"];
 
 export function isGitStatePath(path: string): boolean {
-  return /^\.git\/(?:(?:[A-Z_]+_)?HEAD$|index$|rebase-\w+$|refs\/(?:heads|tags)\/)/.test(path);
+  return /^\.git\/(?:(?:[A-Z_]+_)?HEAD$|index$|rebase-\w+$|(?:logs\/)?refs\/stash$|refs\/(?:heads|tags)\/)/.test(
+    path,
+  );
 }
 
 export interface GitState {
-  /** HEAD and its like, the index, branches, tags and settings, by their names in the repository. */
+  /** HEAD and its like, the index, branches, tags, stashes and settings, by their names in the repository. */
   entries: Map<string, Entry>;
   index?: { stamp: string | undefined; entry: EntryOf<"index">; summary: IndexSummary } | undefined;
   /** While this stays the same, so does the rest. */
@@ -68,10 +72,14 @@ async function readIndex(
 async function readState(workspace: string, sink: Sink, known?: GitState): Promise<GitState | undefined> {
   const repository = findRepository(workspace);
   if (!repository) return undefined;
-  const loose = [...HEADS, ...REF_FOLDERS.flatMap((folder) => looseRefs(repository.common, folder))];
+  const loose = [
+    ...HEADS,
+    "refs/stash",
+    ...REF_FOLDERS.flatMap((folder) => looseRefs(repository.common, folder)),
+  ];
   const heads = otherHeads(repository);
   const stamp = stampOfFiles([
-    ...["index", "config", ...REBASES, ...loose].map((name) => gitFile(repository, name)),
+    ...["index", "config", STASH_LIST, ...REBASES, ...loose].map((name) => gitFile(repository, name)),
     `${repository.common}/packed-refs`,
     ...heads,
   ]);
@@ -88,6 +96,9 @@ async function readState(workspace: string, sink: Sink, known?: GitState): Promi
       entries.set(value.slice("ref: ".length), { kind: "unkept", cause: "ignored" });
   for (const name of REBASES)
     if (existsSync(gitFile(repository, name))) entries.set(name, { kind: "unkept", cause: "unfinished" });
+  const stashes = readWholeFile(gitFile(repository, STASH_LIST), MAX_GIT_FILE_BYTES);
+  if (stashes)
+    entries.set(STASH_LIST, { kind: "index", staged: sha256(stashes), ...(await putContent(sink, stashes)) });
   // A linked worktree's settings are outside the workspace.
   const config =
     repository.own === repository.common &&

@@ -51,7 +51,7 @@ export function findRepository(workspace: string): Repository | undefined {
 
 /** The file for a name such as `HEAD`, `index` or `refs/heads/main`. */
 export function gitFile({ own, common }: Repository, name: string): string {
-  return `${name.startsWith("refs/") ? common : own}/${name}`;
+  return `${/^(?:refs|logs)\//.test(name) ? common : own}/${name}`;
 }
 
 /** Names of the files below a folder, each starting with `below`. */
@@ -74,7 +74,7 @@ export function readLooseRef(file: string): string | undefined {
 
 export function readPackedRefs({ common }: Repository): Map<string, string> {
   const lines = readGitText(`${common}/packed-refs`).matchAll(
-    /^([0-9a-f]{40,64}) (refs\/(?:heads|tags)\/\S+)$/gm,
+    /^([0-9a-f]{40,64}) (refs\/(?:(?:heads|tags)\/\S+|stash))$/gm,
   );
   const refs = Array.from(lines, ([, value = "", name = ""]) => [name, value] as const);
   return new Map(refs.filter(([name]) => !name.includes("..")));

@@ -39,7 +39,7 @@ async function unpack(repository: Repository, name: string): Promise<void> {
   );
 }
 
-/** Sets or removes a branch, a tag, HEAD or the index. Objects, reflogs and stashes are left alone. */
+/** Sets or removes a branch, a tag, HEAD, the index or the stashes. Objects and reflogs are left alone. */
 export async function writeGitState(
   store: ObjectStore,
   repository: Repository,
