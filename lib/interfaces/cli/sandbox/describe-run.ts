@@ -45,9 +45,11 @@ export function describeRun(run: RunView, url: string): string[] {
     ...field("Run", id),
     ...field(
       "State",
-      { review: "waiting for review", unchanged: "it changed nothing, except perhaps what git ignores" }[
-        state as string
-      ] ?? state,
+      {
+        review: "waiting for review",
+        withdrawn: "withdrawn, as its intent has ended or none of its changes may be applied",
+        unchanged: "it changed nothing, except perhaps what git ignores",
+      }[state as string] ?? state,
     ),
     ...field("Not copied", [
       ...skipped.named.map(({ path, cause }) => `${path} (${SKIPS[cause]})`),
