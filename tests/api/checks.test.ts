@@ -252,7 +252,9 @@ describe("default checks", () => {
       });
     await revise("Skip the checks", []);
     await revise("Add a note", [file("more.md"), file("NOTES.md")]);
-    await revise("Deploy it to production", [file("unapproved.md")]);
+    const { approvalId } = await revise("Deploy it to production", [file("unapproved.md")]);
+    expect(await agent.post(`/intents/${intent.id}/complete`)).toMatchObject(problem(409, "wrong_state"));
+    await admin.ok.post(`/approvals/${approvalId}/reject`);
     expect(checksOf(await verify(intent))).toEqual([
       shown[0],
       file("more.md", { origin: "agent" }),

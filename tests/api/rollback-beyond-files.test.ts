@@ -91,6 +91,7 @@ describe("git", () => {
 
     put({ "b.txt": "more" });
     await perform(command("git stash"), () => git("stash", "-q"));
+    expect((await rollBack({ attributedOnly: true })).restored).toEqual([]);
     put({ "b.txt": "since" });
     await rollBack();
     expect(git("stash", "list", "-p")).toContain("+more");

@@ -9,6 +9,7 @@ import {
   utimesSync,
   writeFileSync,
 } from "node:fs";
+import { setTimeout } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { command, fileAction } from "../support/actions";
 import { eventually } from "../support/eventually";
@@ -179,8 +180,45 @@ describe("a rollback", () => {
       renameSync(at("a.txt"), at("b.txt"));
       put({ "new.txt": "made" });
     });
-    expect(await rollBack()).toMatchObject({ restored: ["a.txt", "b.txt", "new.txt"], irreversible: [{}] });
+    expect(await rollBack()).toMatchObject({
+      restored: ["a.txt", "b.txt", "new.txt"],
+      irreversible: [{}, {}],
+    });
     expect(read("data-old/rows.csv")).toBe("1");
+  });
+
+  test("tells a file that was moved in from one that was unpacked, or that came from the agent's temp folder", async () => {
+    const { at, put, perform, read, rollBack, scratch } = await startWork({
+      ".gitignore": "/data/",
+      "data/rows.csv": "1",
+      "a.txt": "0",
+    });
+    writeFiles(scratch.at("temp"), { a: "agent", b: "agent" });
+    await setTimeout(50);
+    await perform(command(`mv ${scratch.at("temp", "a")} a.txt && mv ${scratch.at("temp", "b")} b.txt`), () =>
+      ["a", "b"].forEach((name) => renameSync(scratch.at("temp", name), at(`${name}.txt`))),
+    );
+    await perform(SCRIPT, () => {
+      renameSync(at("data/rows.csv"), at("rows.csv"));
+      put({ "unpacked.txt": "old" });
+      utimesSync(at("unpacked.txt"), 1, 1);
+    });
+    expect((await rollBack()).restored).toEqual(["a.txt", "b.txt", "unpacked.txt"]);
+    expect([read("a.txt"), read("rows.csv")]).toEqual(["0", "1"]);
+  });
+
+  test("never brings back what an earlier one removed, and can go further than it did", async () => {
+    const { begin, report, write, put, read, rollBack } = await startWork({ "a.txt": "0", "b.txt": "0" });
+    await begin(SCRIPT);
+    put({ "b.txt": "unreported" });
+    await write("b.txt", "reported");
+    await write("a.txt", "bad");
+    const open = await begin(SCRIPT);
+    await rollBack();
+    put({ "a.txt": "later" });
+    await report(open);
+    await rollBack({ includeUnreported: true });
+    expect([read("a.txt"), read("b.txt")]).toEqual(["0", "0"]);
   });
 
   test("is not taken for the work of another intent's action", async () => {

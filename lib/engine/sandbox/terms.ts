@@ -1,4 +1,5 @@
 import type { JudgeInput } from "../policy/judge-input";
+import { isPlainGit } from "../policy/plain-git";
 
 /** What a sandbox is planned from: the input of the command's own judgement, and what was found on disk. */
 export interface Terms {
@@ -22,10 +23,7 @@ export function usesCapability({ input }: Pick<Terms, "input">, names: RegExp): 
 /** Git switches and merges whole trees, and stops halfway, with no error, at a file that it cannot replace. */
 export function withoutWriteBans(terms: Terms): Terms {
   const { input } = terms;
-  const isPlainGit =
-    usesCapability(terms, /^git\.(?:local|discard)$/) &&
-    input.effects.every(({ kind }) => kind !== "unknown");
-  if (!isPlainGit) return terms;
+  if (!isPlainGit(input.effects) || !usesCapability(terms, /^git\.(?:local|discard)$/)) return terms;
   const constraints = input.intent.constraints.filter(
     ({ rule }) =>
       rule.type !== "only_paths" && (rule.type !== "protect_paths" || rule.access.includes("read")),

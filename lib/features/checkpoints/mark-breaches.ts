@@ -1,3 +1,4 @@
+import { isPlainGit } from "../../engine/policy/plain-git";
 import type { VerdictEvent } from "../audit/event-types";
 import type { Site } from "../decisions/site";
 import { readSituations } from "../decisions/situation";
@@ -40,11 +41,12 @@ export async function markBreaches(
     ({ attributed, database, path, after }) =>
       attributed &&
       database === undefined &&
+      !(reach.git && path === ".git/config") &&
       !judged.has(`${after ? "write" : "delete"} ${site.workspace}/${path}`),
   );
   // What git brings in is the repository's history, not the agent's writing.
-  const isPlainGit = reach.git && content.effects.every(({ kind }) => kind !== "unknown");
-  if (unjudged.length === 0 || isPlainGit || facts.purpose === "compensation") return changes;
+  if (unjudged.length === 0 || isPlainGit(content.effects) || facts.purpose === "compensation")
+    return changes;
   const situation = (await readSituations(services, services, [site.intentId]))(site.intentId);
   if (situation.mode === "shadow" && !facts.execute) return changes;
 

@@ -1,6 +1,6 @@
-import type { Effect } from "../../engine/effects/effect";
 import { isWithin } from "../../engine/effects/paths";
-import type { Survey } from "../../platform/checkpoints/checkpoints";
+import type { CheckpointRow } from "../../platform/database/client";
+import type { VerdictEvent } from "../audit/event-types";
 import type { Services } from "../services";
 import type { SeenChange } from "./stored-checkpoint";
 
@@ -8,32 +8,38 @@ import type { SeenChange } from "./stored-checkpoint";
 const CLOCK_LAG_MS = 15;
 
 /**
- * Marks the files that are older than the checkpoint and yet new to it, where the action also removed something of
- * which there is no copy. After `mv data data-old` with `data` ignored, removing `data-old` would destroy the data.
+ * Marks the files that are new to the checkpoint and yet older than it, and that nothing kept accounts for. After
+ * `mv data data-old` with `data` ignored, removing `data-old` would destroy the data.
  */
 export async function markMovedIn(
-  services: Services,
-  action: { survey: Survey; startsAt: number; effects: readonly Effect[] },
+  { localHost }: Services,
+  { workspace, startsAt }: CheckpointRow,
+  { facts, content }: VerdictEvent,
   changes: SeenChange[],
 ): Promise<SeenChange[]> {
-  const { survey, startsAt, effects } = action;
-  const removedElsewhere = effects.some(
-    (effect) =>
-      effect.kind === "file" && effect.access === "delete" && !isWithin(effect.path, survey.workspace),
+  const removedElsewhere = content.effects.some(
+    (effect) => effect.kind === "file" && effect.access === "delete" && !isWithin(effect.path, workspace),
   );
-  if (!removedElsewhere && !changes.some(({ before, after }) => before?.kind === "unkept" && after === null))
-    return changes;
-
+  // Outside the workspace, only the agent's own scratch files can be removed reversibly.
+  if (removedElsewhere && facts.reversible) return changes;
   const hadCopy = new Set(changes.map(({ before }) => before?.kind === "file" && before.hash));
-  const arrivals = changes.filter(({ after }) =>
-    after?.kind === "file" ? !hadCopy.has(after.hash) : after?.kind === "unkept",
+  const arrivals = changes.filter(
+    ({ before, after }) => before === null && after?.kind === "file" && !hadCopy.has(after.hash),
   );
-  const found = await services.localHost.checkpoints.inspect(
-    survey,
+  if (arrivals.length === 0) return changes;
+
+  // Unpacking or copying also gives old times of writing, but to a new file. So does a move between file systems.
+  const lostSource =
+    removedElsewhere || changes.some(({ before, after }) => before?.kind === "unkept" && after === null);
+  const isOld = (time = Infinity): boolean => time < Number(startsAt) - CLOCK_LAG_MS;
+  const times = await localHost.checkpoints.timesOf(
+    workspace,
     arrivals.map(({ path }) => path),
   );
-  const older = new Set(
-    arrivals.filter((_change, index) => (found[index]?.modifiedAt ?? Infinity) < startsAt - CLOCK_LAG_MS),
+  const moved = new Set(
+    arrivals.filter(
+      (_change, index) => isOld(times[index]?.written) && (lostSource || isOld(times[index]?.made)),
+    ),
   );
-  return changes.map((change) => (older.has(change) ? { ...change, movedIn: true } : change));
+  return changes.map((change) => (moved.has(change) ? { ...change, movedIn: true } : change));
 }

@@ -49,7 +49,7 @@ async function compare(
   couldChange: CouldChange | undefined,
 ): Promise<Difference> {
   const { db, localHost } = services;
-  const { before, workspace, intentId, startsAt } = checkpoint;
+  const { before, workspace, intentId } = checkpoint;
   if (before === null) throw new Error("its checkpoint has expired");
   const reach = readJson(reachSchema, checkpoint.reach);
   const survey = { workspace, named: reach.named, limits: await storeLimits(services) };
@@ -63,11 +63,7 @@ async function compare(
 
   const verdict = (await readVerdictEvents(db, [action]))(action);
   const seen = await withoutRollbacks(services, checkpoint, [
-    ...(await markMovedIn(
-      services,
-      { survey, startsAt: Number(startsAt), effects: verdict.content.effects },
-      files,
-    )),
+    ...(await markMovedIn(services, checkpoint, verdict, files)),
     ...(await databaseChanges(services, workspace, dumpsOf(checkpoint), survey.limits)),
   ]);
   const attribute = attributionOf({

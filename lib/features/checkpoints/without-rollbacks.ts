@@ -9,10 +9,15 @@ export async function withoutRollbacks(
   { db }: Services,
   { workspace, startsAt }: CheckpointRow,
   changes: SeenChange[],
+  /** When the changes were seen, if not just now. */
+  seenAt?: Date,
 ): Promise<SeenChange[]> {
   if (changes.length === 0) return changes;
   const rollbacks = await db.rollback.findMany({
-    where: { OR: [{ finishedAt: null }, { finishedAt: { gte: new Date(Number(startsAt)) } }] },
+    where: {
+      createdAt: { lte: seenAt },
+      OR: [{ finishedAt: null }, { finishedAt: { gte: new Date(Number(startsAt)) } }],
+    },
     select: { intentId: true, plan: true },
     orderBy: { id: "asc" },
   });
@@ -27,5 +32,9 @@ export async function withoutRollbacks(
   const made = new Map(
     steps.filter(({ status }) => status === "planned").map(({ path, after }) => [path, after]),
   );
-  return changes.filter(({ path, after }) => !made.has(path) || !isSameEntry(made.get(path) ?? null, after));
+  return changes.flatMap((change) => {
+    const restored = made.get(change.path);
+    if (restored === undefined) return change;
+    return isSameEntry(restored, change.after) ? [] : { ...change, before: restored };
+  });
 }

@@ -3,6 +3,7 @@ import { canComplete } from "../../engine/intent/lifecycle";
 import { LIMITS } from "../../engine/limits";
 import { requiredText } from "../../engine/text";
 import { RemitError } from "../../platform/errors";
+import { findPendingApprovals, type Approval } from "../approvals/approval-store";
 import { awaitChecks } from "../checks/await-checks";
 import { command } from "../use-case/use-case";
 import { endIntent, wrapUpIntent } from "./end-intent";
@@ -25,6 +26,14 @@ export const completeIntent = command({
       );
     }
     if (!canComplete(intent)) throw illegalMove(intent.status, "completed");
+    // Ending the intent would withdraw the request, and its checks would never count.
+    const bringsChecks = ({ subject }: Approval): boolean =>
+      subject.kind === "intent" && (subject.structured.checks?.length ?? 0) > 0;
+    if (actor.role === "agent" && (await findPendingApprovals(tx.db, intent.id)).some(bringsChecks))
+      throw new RemitError(
+        "wrong_state",
+        "A follow-up that adds checks still waits for a person. Complete the intent once that is decided.",
+      );
     await wrapUpIntent(tx, intent, { actorId: actor.id, reason: input.reason });
     return { id: intent.id };
   },

@@ -10,6 +10,7 @@ import { reachOf } from "../checkpoints/reach";
 import { changesOf, hasExpired, NO_CHANGES } from "../checkpoints/stored-checkpoint";
 import type { Site } from "../decisions/site";
 import type { PastAction } from "./past-actions";
+import { ONLY_COPY } from "./plan-steps";
 import type { Irreversible, Step } from "./stored-rollback";
 
 /** Completes "The action to …". */
@@ -54,6 +55,7 @@ export function irreversibleOf(
       "changed installed packages, which are not restored: install them again after the rollback",
     // As in shadow mode when the store failed, or under a release that took none.
     facts.checkpoint !== "taken" &&
+      facts.purpose !== "copy" &&
       reachOf(content.action, content.effects, site.workspace) &&
       "went ahead with no checkpoint",
   ];
@@ -66,9 +68,11 @@ export function irreversibleOf(
 export function lostPaths(steps: readonly Step[]): Irreversible[] {
   return steps
     .filter(
-      ({ status, before, after }) =>
+      ({ status, before, after, cause }) =>
         status === "stays" &&
-        (after !== null || (before?.kind === "unkept" && ["too_large", "unfinished"].includes(before.cause))),
+        (after !== null ||
+          cause === ONLY_COPY ||
+          (before?.kind === "unkept" && ["too_large", "unfinished"].includes(before.cause))),
     )
     .map(({ path, database, cause, actionIds: [actionId] }) => ({
       actionId,

@@ -1,5 +1,6 @@
 import { ancestorsOf } from "../../engine/ancestors-of";
 import type { Found } from "../../platform/checkpoints/checkpoints";
+import { isGitState } from "../../platform/checkpoints/entry";
 import type { CheckpointRow, RollbackRow } from "../../platform/database/client";
 import { notFound, RemitError } from "../../platform/errors";
 import { currentDumps } from "../checkpoints/database-dumps";
@@ -108,6 +109,14 @@ function inDoubt(changes: readonly Undoable[]): string[] {
   return changes.flatMap(({ inferred, path }) => (inferred && !breached.has(path) ? path : []));
 }
 
+/** Taking back a stash or a switch of branch without the files that went with it would lose work, or mix two branches. */
+function splitsGitWork(changes: readonly Undoable[], unattended: boolean | undefined): boolean {
+  const usedGit = new Set(changes.filter(isGitState).flatMap(({ actionIds }) => actionIds));
+  const isSpared = ({ attributed, inferred }: Undoable): boolean =>
+    !attributed || (unattended === true && inferred === true);
+  return changes.some((change) => isSpared(change) && change.actionIds.some((id) => usedGit.has(id)));
+}
+
 export async function planRollback(
   services: Services,
   site: Site,
@@ -120,16 +129,12 @@ export async function planRollback(
   const changes = checkpoints.flatMap(recordedChanges);
   for (const row of request.includeUnreported ? unreported : [])
     changes.push(...(await unreportedChanges(services, row, checkpoints)));
-  const wanted = changes.filter(
-    (change) => !isUndone(change) && (change.attributed || !request.attributedOnly),
-  );
+  const standing = changes.filter((change) => !isUndone(change));
+  const wanted = standing.filter(({ attributed }) => attributed || !request.attributedOnly);
+  const leaveOut = request.unattended ? inDoubt(wanted) : [...(request.leaveOut ?? [])];
+  if (request.attributedOnly && splitsGitWork(standing, request.unattended)) leaveOut.push(".git");
 
-  const steps = await stepsFor(
-    services,
-    site,
-    wanted,
-    request.unattended ? inDoubt(wanted) : request.leaveOut,
-  );
+  const steps = await stepsFor(services, site, wanted, leaveOut);
   const irreversible = [...extent.irreversible, ...unmadeCompensations(compensations), ...lostPaths(steps)];
   return {
     changes: steps,

@@ -55,6 +55,7 @@ function stepFor(history: readonly Undoable[], found: Found): Step | [] {
   let undone = changes.pop() as Undoable;
   for (let earlier = changes.at(-1); earlier; earlier = changes.at(-1)) {
     if (!isSameEntry(earlier.after, undone.before) || earlier.before?.kind === "unkept") break;
+    if (earlier.movedIn && undone.before !== null && undone.after !== null) break;
     undone = join(earlier, undone);
     changes.pop();
   }
@@ -161,7 +162,7 @@ function keepStashes(steps: readonly Step[]): void {
   const stash = steps.filter(isStash);
   const sizeOf = (entry: Step["before"]): number => (entry?.kind === "index" ? entry.size : 0);
   const shrinks = stash.some(({ before, after }) => sizeOf(after) < sizeOf(before));
-  if ((shrinks ? steps : stash).some(({ status }) => status === "conflict" || status === "left_out"))
+  if ((shrinks ? steps : stash).some(({ status, partly }) => partly === true || status !== "planned"))
     leaveAll(stash, "it may hold work that is nowhere else");
 }
 

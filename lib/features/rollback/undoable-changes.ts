@@ -54,7 +54,7 @@ export async function unreportedChanges(
         ...(await databaseChanges(services, workspace, dumpsOf(row), limits)),
       ];
   const window = { startsAt: Number(startsAt), endsAt: next ? Number(next.startsAt) : Infinity };
-  return (await withoutRollbacks(services, row, changes)).map((change) => ({
+  return (await withoutRollbacks(services, row, changes, next && new Date(window.endsAt))).map((change) => ({
     ...window,
     ...change,
     attributed: false,

@@ -45,8 +45,8 @@ export interface Content {
   size: number;
 }
 
-/** With the time of its last write, and for a folder, the names in it. */
-export type Found = (Entry & { modifiedAt?: number | undefined; names?: string[] | undefined }) | null;
+/** For a folder, with the names in it. */
+export type Found = (Entry & { names?: string[] | undefined }) | null;
 
 export const diffSchema = z.discriminatedUnion("kind", [
   z.object({
@@ -74,6 +74,11 @@ export interface Checkpoints {
   compare(before: string, after: string): Promise<PathChange[]>;
   /** What is at each path now. Nothing is stored. */
   inspect(place: Omit<Survey, "named">, paths: readonly string[]): Promise<Found[]>;
+  /** When each was last written and, where the file system records it, made. Nothing for one that has gone. */
+  timesOf(
+    workspace: string,
+    paths: readonly string[],
+  ): Promise<({ written: number; made: number } | undefined)[]>;
   /**
    * Turns each path from its step's `before` into its `after`, follows no link, and verifies by hash. A path that
    * already holds `after` is done, so a repeat finishes what a crash cut short. Outcomes are in the steps' order.

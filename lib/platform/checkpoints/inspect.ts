@@ -1,7 +1,8 @@
 import { lstatSync } from "node:fs";
 import { codeOf } from "../errors";
+import { systemPath } from "../workspace/odd-names";
 import { besidePath, isAbsence, listNames } from "../workspace/open-folder";
-import type { Found, Survey } from "./checkpoints";
+import type { Checkpoints, Found, Survey } from "./checkpoints";
 import { GIT_PREFIX, isGitStatePath, readGitState } from "./git/git-state";
 import { HASH_ONLY } from "./object-store";
 import { readEntry } from "./read-entry";
@@ -22,7 +23,7 @@ export async function inspectFile(place: Place, path: string): Promise<Found> {
     return await besidePath(absolutePath(place, path), async (folder, name) => {
       const entry = await readEntry(folder, name, HASH_ONLY, place.limits.fileBytes);
       const names = entry?.kind === "folder" ? listNames(folder.at(name)) : undefined;
-      return entry && { names, modifiedAt: lstatSync(folder.at(name)).mtimeMs, ...entry };
+      return entry && { names, ...entry };
     });
   } catch (error) {
     if (isAbsence(error)) return null;
@@ -42,3 +43,11 @@ export async function inspect(place: Place, paths: readonly string[]): Promise<F
   }
   return found;
 }
+
+export const timesOf: Checkpoints["timesOf"] = (workspace, paths) =>
+  Promise.resolve(
+    paths.map((path) => {
+      const stats = lstatSync(systemPath(`${workspace}/${path}`), { throwIfNoEntry: false });
+      return stats && { written: stats.mtimeMs, made: stats.birthtimeMs || Infinity };
+    }),
+  );

@@ -4,7 +4,7 @@ import { LRUCache } from "lru-cache";
 import { changesWithoutCopies } from "./changes-without-copies";
 import type { Checkpoints, Content, Snapshot, Survey } from "./checkpoints";
 import { putContent, readContent } from "./content";
-import { inspect } from "./inspect";
+import { inspect, timesOf } from "./inspect";
 import { ObjectStore } from "./object-store";
 import { restore } from "./restore";
 import { Scanner } from "./scanner";
@@ -82,6 +82,7 @@ export function createKeeper({ dataDir, key }: StoreSettings): Checkpoints {
       guarded(() => changesWithoutCopies(store, dataDir, before, survey)),
     compare: (before, after) => Promise.resolve(compareSnapshots(store, before, after).changes),
     inspect,
+    timesOf,
     restore: (place, steps) => guarded(() => restoring(() => restore(store, place, steps))),
 
     keep: (bytes, { budgetBytes }) =>

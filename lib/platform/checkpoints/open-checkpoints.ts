@@ -68,6 +68,7 @@ export function openCheckpoints({ dataDir, key }: StoreSettings): Checkpoints {
     changesWithoutCopies: forward("changesWithoutCopies"),
     compare: forward("compare"),
     inspect: forward("inspect"),
+    timesOf: forward("timesOf"),
     restore: forward("restore"),
     keep: forward("keep"),
     read: forward("read"),
