@@ -128,42 +128,25 @@ export function rule(
   const { constraints, expectedBehavior } = structured;
   const { roots, worktrees } = neighbours ?? {};
   const now = tx.now.toISOString();
-  const checkpoint = examination.checkpoint?.facts;
-  const rollingBack = situation.rollingBack || undefined;
-  const spent = limitReached(situation);
+  const recorded = {
+    secretRead,
+    execution,
+    worktrees,
+    validatorReasons,
+    approved,
+    checkpoint: examination.checkpoint?.facts,
+    rollingBack: situation.rollingBack || undefined,
+    spent: limitReached(situation),
+  };
   const judgement = judge({
     action,
     effects,
     intent: { status, halted, workspace: site.workspace, constraints, grants, expectedBehavior },
     agent: { profile, mode, paused, home: site.home, roots },
     worldModel,
-    facts: {
-      now,
-      secretRead,
-      remit: services.remit,
-      execution,
-      worktrees,
-      validatorReasons,
-      approved,
-      checkpoint,
-      rollingBack,
-      spent,
-    },
+    facts: { now, remit: services.remit, ...recorded },
   });
-  return {
-    judgement,
-    circumstances: {
-      secretRead,
-      execution,
-      roots,
-      worktrees,
-      validatorReasons,
-      approved,
-      checkpoint,
-      rollingBack,
-      spent,
-    },
-  };
+  return { judgement, circumstances: { roots, ...recorded } };
 }
 
 /** What an allowed action means for its intent and session. Most of the time, nothing. */

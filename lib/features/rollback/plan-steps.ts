@@ -59,28 +59,20 @@ function stepFor(history: readonly Undoable[], found: Found): Step | [] {
     undone = join(earlier, undone);
     changes.pop();
   }
-  const {
-    path,
-    database,
-    unreported,
-    inferred,
-    actionIds,
-    first,
-    last,
-    before: target,
-    after: left,
-  } = undone;
-  const about = {
-    path,
-    database,
-    unreported,
-    inferred,
-    actionIds,
-    first,
-    last,
+  const { before: target, after: left } = undone;
+  const step = {
+    path: undone.path,
+    database: undone.database,
+    unreported: undone.unreported,
+    inferred: undone.inferred,
+    actionIds: undone.actionIds,
+    first: undone.first,
+    last: undone.last,
     observed: !undone.attributed,
+    before: left,
+    after: target,
+    partly: changes.length > 0 || undefined,
   };
-  const step = { ...about, before: left, after: target, partly: changes.length > 0 || undefined };
   // What the agent itself has written over a kept file can go with no copy, though that step cannot be undone.
   const mayLose = undone.attributed && target !== null && left?.kind === "unkept" && left.mark !== undefined;
   const unkept = [target, mayLose ? null : left].find((entry) => entry?.kind === "unkept");
