@@ -10,11 +10,17 @@ const modelWith = (yaml: string): WorldModel => parseWorldModel(`version: "1.1"\
 describe("parseWorldModel", () => {
   it("reads the default model, which leaves ids from INV-100 on free", () => {
     expect(model.version).toBe("1.0");
-    expect(model.limits).toMatchObject({
+    expect(model.limits).toEqual({
       commandSeconds: 300,
       httpSeconds: 30,
       outputBytes: 2 ** 20,
       grantSeconds: 86_400,
+      cpuSeconds: 1_800,
+      memoryBytes: 8 * 2 ** 30,
+      diskBytes: 10 * 2 ** 30,
+      processes: 1_024,
+      actionsPerIntent: 1_000_000,
+      changedFiles: 250_000,
     });
     for (const { id } of model.invariants) expect(id).toMatch(/^INV-0\d\d$/);
   });
