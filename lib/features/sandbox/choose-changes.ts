@@ -1,3 +1,4 @@
+import { ancestorsOf } from "../../engine/ancestors-of";
 import type { PathChange } from "../../platform/checkpoints/entry";
 
 const makesFolder = ({ before, after }: PathChange): boolean =>
@@ -8,9 +9,7 @@ const removesFolder = ({ before, after }: PathChange): boolean =>
 /** For each change, the indexes of the changes to the folders around it. */
 function foldersAround(changes: readonly PathChange[]): number[][] {
   const indexOf = new Map(changes.map(({ path }, index) => [path, index]));
-  return changes.map(({ path }) =>
-    [...path.matchAll(/\//g)].flatMap((slash) => indexOf.get(path.slice(0, slash.index)) ?? []),
-  );
+  return changes.map(({ path }) => ancestorsOf(path).flatMap((folder) => indexOf.get(folder) ?? []));
 }
 
 /**

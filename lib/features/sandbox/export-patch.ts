@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { ancestorsOf } from "../../engine/ancestors-of";
 import { identifierSchema } from "../../engine/text";
 import type { Checkpoints } from "../../platform/checkpoints/checkpoints";
 import type { Entry, PathChange } from "../../platform/checkpoints/entry";
@@ -32,9 +33,7 @@ async function blobOf(store: Checkpoints, entry: Entry | null): Promise<Blob | u
 
 /** Git makes and removes these along with what they hold. */
 function foldersOf(changes: readonly PathChange[]): Set<string> {
-  return new Set(
-    changes.flatMap(({ path }) => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index))),
-  );
+  return new Set(changes.flatMap(({ path }) => ancestorsOf(path)));
 }
 
 async function writePatch(call: Call<{ id: string }>): Promise<Export & { intentId: string }> {
