@@ -16,8 +16,11 @@ export async function buildPrograms(): Promise<void> {
   });
   await build({
     ...FOR_NODE,
-    entryPoints: ["lib/platform/checkpoints/worker.ts"],
-    outfile: "dist/checkpoint-worker.js",
+    entryPoints: {
+      "checkpoint-worker": "lib/platform/checkpoints/worker.ts",
+      "world-model-worker": "lib/features/world-model/worker/worker.ts",
+    },
+    outdir: "dist",
     format: "esm",
   });
   // One CommonJS file, as the loader of ES modules alone would take much of a hook's time.

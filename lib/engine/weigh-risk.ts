@@ -4,25 +4,34 @@ import type { Place } from "./effects/effect";
 import type { StructuredIntent } from "./intent/structured-intent";
 import { riskExceeds, type RiskLevel } from "./risk";
 
+/** The defaults of the world model's `policies.risk`. */
 export const VIOLATION_DAYS = 30;
-/** From this many on, even everyday work waits for a person. */
 export const REPEATED_VIOLATIONS = 3;
 
 export interface Background {
   /** Of the person who sent the request, or else of the agent's owner. */
   requesterRole: Role | undefined;
-  /** The agent's intents that ended `violated` in the last `VIOLATION_DAYS`. Asks and denials are not counted. */
+  /** The agent's intents that ended `violated` in the last `violationDays`. Asks and denials are not counted. */
   violations: number;
+  violationDays?: number;
+  /** From this many on, even everyday work waits for a person. */
+  repeatedViolations?: number;
 }
 
-function reasonsToRaise(level: RiskLevel, { requesterRole, violations }: Background): string[] {
+function reasonsToRaise(level: RiskLevel, background: Background): string[] {
+  const {
+    requesterRole,
+    violations,
+    violationDays = VIOLATION_DAYS,
+    repeatedViolations = REPEATED_VIOLATIONS,
+  } = background;
   const reasons: string[] = [];
   if (level === "medium" && requesterRole && !can(requesterRole, "approval:decide")) {
     reasons.push(`Its requester's role, ${requesterRole}, could not grant this.`);
   }
-  if (level === "medium" ? violations > 0 : level === "low" && violations >= REPEATED_VIOLATIONS) {
+  if (level === "medium" ? violations > 0 : level === "low" && violations >= repeatedViolations) {
     const intents = violations === 1 ? "an intent" : `${violations} intents`;
-    reasons.push(`The agent went beyond ${intents} in the last ${VIOLATION_DAYS} days.`);
+    reasons.push(`The agent went beyond ${intents} in the last ${violationDays} days.`);
   }
   return reasons;
 }

@@ -11,6 +11,7 @@ type Holders = Partial<Record<Role | "agent", Reach>>;
 
 const PEOPLE = { admin: "all", operator: "all", manager: "all", auditor: "all", engineer: "all" } as const;
 const READERS = { ...PEOPLE, engineer: "own", agent: "own" } as const;
+const DRAFTERS = { admin: "all", operator: "all", manager: "all", engineer: "all" } as const;
 const SUPERVISORS = { admin: "all", operator: "all", engineer: "own" } as const;
 
 /** The one table of who may do what, for the API and the panel alike. */
@@ -36,12 +37,18 @@ const PERMISSIONS = {
   "action:propose": { admin: "all", agent: "own" },
   "approval:read": READERS,
   "approval:decide": SUPERVISORS,
+  /** Holders of `approval:decide` or `world-model:decide`. Which one a vote takes depends on its subject. */
+  "approval:vote": { ...SUPERVISORS, manager: "all" },
   "team:read": { ...PEOPLE, engineer: "own" },
   "team:manage": { admin: "all" },
   "channel:manage": { admin: "all" },
   "notification:read": { admin: "all", operator: "all", auditor: "all" },
   "notification:retry": { admin: "all", operator: "all" },
   "world-model:read": { ...PEOPLE, agent: "all" },
+  "world-model:propose": { ...DRAFTERS, agent: "all" },
+  "world-model:draft": DRAFTERS,
+  "world-model:decide": { admin: "all", manager: "all" },
+  "world-model:review": { admin: "all", operator: "all", manager: "all", auditor: "all" },
   "audit:read": { admin: "all", auditor: "all" },
 } as const satisfies Record<string, Holders>;
 

@@ -8,6 +8,8 @@ export interface ApprovalTerms {
   ownerMayApprove: boolean;
   /** What it asks for is an admin's to give. */
   adminsOnly?: boolean;
+  /** It would change the world model, which is a manager's to decide. */
+  changesPolicy?: boolean;
   requesterId: string | null;
   agentOwnerId: string | null;
 }
@@ -21,11 +23,12 @@ export type Standing =
   | { mayApprove: true; mayReject: true; exception?: "sole_approver" }
   | { mayApprove: false; mayReject: boolean; whyNot: string; mayApproveInEmergency?: boolean };
 
-/** How long a grant lasts that its own requester approved in an emergency. */
+/** How long a grant lasts that its own requester approved in an emergency, unless the world model says otherwise. */
 export const EMERGENCY_GRANT_SECONDS = 3600;
 
 function mayDecide(voter: Voter, terms: ApprovalTerms): boolean {
   if (terms.adminsOnly) return can(voter.role, "agent:manage");
+  if (terms.changesPolicy) return can(voter.role, "world-model:decide");
   const reach = reachOf(voter.role, "approval:decide");
   return reach === "all" || (reach === "own" && terms.ownerMayApprove && terms.agentOwnerId === voter.id);
 }
@@ -33,7 +36,9 @@ function mayDecide(voter: Voter, terms: ApprovalTerms): boolean {
 /** What `voter` may do about one approval. `everyone` is every person who can sign in. */
 export function standingOf(voter: Voter, terms: ApprovalTerms, everyone: readonly Voter[]): Standing {
   if (!mayDecide(voter, terms)) {
-    const people = terms.adminsOnly ? "an admin" : "an operator or an admin";
+    const people = terms.adminsOnly
+      ? "an admin"
+      : `${terms.changesPolicy ? "a manager" : "an operator"} or an admin`;
     const whyNot = `This is decided by ${people}${terms.ownerMayApprove ? ", or by the agent's owner" : ""}.`;
     return { mayApprove: false, mayReject: false, whyNot };
   }
@@ -48,6 +53,7 @@ export function standingOf(voter: Voter, terms: ApprovalTerms, everyone: readonl
     mayApprove: false,
     mayReject: true,
     whyNot: "You are the requester, so someone else must approve it.",
-    mayApproveInEmergency: terms.riskLevel === "high" && terms.quorum === 1,
+    // An emergency lasts an hour, and a rule would outlast it.
+    mayApproveInEmergency: terms.riskLevel === "high" && terms.quorum === 1 && !terms.changesPolicy,
   };
 }

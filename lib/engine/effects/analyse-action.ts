@@ -50,3 +50,9 @@ function collectEffects(action: Action, place: Place, effects: EffectList): void
       return effects.unknown("opaque", "use a tool whose effects are not known");
   }
 }
+
+/** The same action where other names count as production. Its files stay, as their links have been resolved. */
+export function placeAgain(action: Action, effects: readonly Effect[], place: Place): Effect[] {
+  const isFile = ({ kind }: Effect): boolean => kind === "file";
+  return [...effects.filter(isFile), ...analyseAction(action, place).filter((effect) => !isFile(effect))];
+}

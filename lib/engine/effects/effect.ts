@@ -77,8 +77,17 @@ export type NetworkEffect = z.infer<typeof networkEffectSchema>;
 export type CapabilityEffect = z.infer<typeof capabilityEffectSchema>;
 export type UnknownEffect = z.infer<typeof unknownEffectSchema>;
 
+export interface Environments {
+  /** Equal for equal marks. */
+  key: string;
+  /** The environment that these names, flags or hosts speak of. Production wins over staging. */
+  of(names: Iterable<string>): Environment | undefined;
+}
+
 /** Where relative paths and `~` lead. */
 export interface Place {
   workspace: string;
   home?: string | undefined;
+  /** What counts as production there, if not the usual words. */
+  environments?: Environments | undefined;
 }

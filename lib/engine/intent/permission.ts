@@ -45,3 +45,7 @@ export type Permission = z.infer<typeof permissionSchema>;
 
 /** A permission that has been approved, until `expiresAt` (ISO 8601). */
 export type Grant = Permission & { expiresAt: string; approvalId?: string | undefined };
+
+export const grantsSchema = z.array(
+  permissionSchema.extend({ expiresAt: z.string(), approvalId: z.string().optional() }),
+);

@@ -11,4 +11,6 @@ export interface JudgeInput {
   agent: JudgedAgent;
   worldModel: WorldModel;
   facts: Facts;
+  /** Evaluates every invariant in full. The verdict is the same, which tests and the benchmark use it to show. */
+  withoutShortcut?: boolean;
 }

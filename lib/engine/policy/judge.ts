@@ -8,9 +8,10 @@ import { checkCheckpoint, checkIntentLimits } from "./rules/checkpoint";
 import { checkConstraints } from "./rules/constraints";
 import { checkExpectedBehavior } from "./rules/expected-behavior";
 import { guardClientSettings } from "./rules/guard-client-settings";
-import { guardRemitData } from "./rules/guard-remit-data";
+import { guardPolicyFiles, guardRemitData } from "./rules/guard-remit-data";
 import { guardRemitService } from "./rules/guard-remit-service";
 import { checkIntentState } from "./rules/intent-state";
+import { checkInvariants } from "./rules/invariants";
 import { checkServerExecution } from "./rules/server-execution";
 import { checkServerRoots } from "./rules/server-roots";
 import { refuseUnapprovable } from "./rules/unapprovable";
@@ -26,8 +27,10 @@ type Rule = (situation: Situation, findings: Findings) => void;
 const RULES: readonly Rule[] = [
   checkIntentState,
   guardRemitData,
+  guardPolicyFiles,
   guardRemitService,
   guardClientSettings,
+  checkInvariants,
   checkConstraints,
   checkAuthority,
   checkUnknownEffects,

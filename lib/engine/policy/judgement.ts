@@ -3,8 +3,9 @@ import { effectSchema } from "../effects/effect";
 import type { Constraint } from "../intent/constraint";
 import type { IntentStatus } from "../intent/lifecycle";
 import type { Grant } from "../intent/permission";
-import type { Behavior } from "../intent/structured-intent";
+import type { Behavior, StructuredIntent } from "../intent/structured-intent";
 import { riskLevelSchema } from "../risk";
+import type { AgentIdentity } from "../world-model/audience";
 
 /** Stored with every verdict. Raise it when the same input could get a different judgement. */
 export const ENGINE_VERSION = 3;
@@ -69,10 +70,20 @@ export interface JudgedIntent {
   /** Only what has been approved; what still waits is not here. */
   grants: readonly Grant[];
   expectedBehavior: readonly Behavior[];
+  /** Only invariants look at this. */
+  request?: JudgedRequest | undefined;
 }
 
-export interface JudgedAgent {
-  profile: string;
+export interface JudgedRequest {
+  id?: string;
+  ref?: string;
+  rawInput: string;
+  createdAt?: string;
+  approvedBy?: string | undefined;
+  structured: Pick<StructuredIntent, "what" | "why" | "scope" | "deliverables" | "riskLevel">;
+}
+
+export interface JudgedAgent extends AgentIdentity {
   mode: "enforce" | "shadow";
   /** By a pause of its own, or by that of all agents. */
   paused?: boolean | undefined;
@@ -88,7 +99,17 @@ export interface Facts {
   /** An allowed action of this agent session has read a secret. */
   secretRead: boolean;
   /** Remit's own data folder and addresses. Absent offline, where the defaults are guarded. */
-  remit?: { dataDir: string; hosts: readonly string[]; port: number } | undefined;
+  remit?:
+    | {
+        dataDir: string;
+        hosts: readonly string[];
+        port: number;
+        /** The watched world-model file and the git mirror, which may be read but not changed. */
+        policyPaths?: readonly string[] | undefined;
+      }
+    | undefined;
+  /** The effects are files that a script changed or might, and the action is a blank. */
+  filesOnly?: boolean | undefined;
   /** Present when the server itself would perform the action. */
   execution?:
     | {

@@ -40,7 +40,13 @@ function probeInput(terms: Terms, found: Found, effect: FileEffect): JudgeInput 
       halted: false,
     },
     agent: { ...agent, mode: "enforce", paused: false },
-    facts: { now: facts.now, secretRead: false, remit: facts.remit, worktrees: facts.worktrees },
+    facts: {
+      now: facts.now,
+      secretRead: false,
+      remit: facts.remit,
+      worktrees: facts.worktrees,
+      filesOnly: true,
+    },
   };
 }
 

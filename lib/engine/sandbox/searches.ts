@@ -15,6 +15,7 @@ import {
   type Segment,
 } from "../policy/matching/path-shape";
 import { territoryOf, zoneOf, type Territory } from "../policy/territory";
+import { standingGrantsFor } from "../world-model/standing-grants";
 import { usesCapability, type Terms } from "./terms";
 
 export type EntryKind = "file" | "folder" | "link" | "socket" | "missing";
@@ -168,9 +169,12 @@ export function searchesFor(terms: Terms): Search[] {
   const { input } = terms;
   const territory = territoryOf(input);
   const profile = input.worldModel.profiles.get(input.agent.profile)?.permissions ?? [];
+  const standing = standingGrantsFor(input.worldModel, input.agent, territory.workspace).flatMap(
+    ({ entry }) => entry.permissions,
+  );
   const broad = [
     ...searchIn(territory.workspace, ["."], "granted"),
-    ...scopeSearches(input.intent.grants, territory),
+    ...scopeSearches([...input.intent.grants, ...standing], territory),
     ...namedSearches(terms, territory),
   ];
   const worktrees = (input.facts.worktrees ?? []).flatMap((folder) => searchIn(folder, ["."], "granted"));

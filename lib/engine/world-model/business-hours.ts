@@ -18,7 +18,7 @@ function isTimeZone(name: string): boolean {
 
 const timeOfDay = z.string().regex(/^(([01]\d|2[0-3]):[0-5]\d|24:00)$/, 'must be a time such as "09:00"');
 
-export const businessHoursSchema = z.strictObject({
+export const businessHoursSchema = z.object({
   time_zone: z.string().refine(isTimeZone, "must be a time zone such as Europe/Berlin").default("UTC"),
   days: z.array(z.enum(DAYS)).default(["mon", "tue", "wed", "thu", "fri"]),
   from: timeOfDay.default("09:00"),

@@ -4,7 +4,8 @@ export const DEFAULT_WORLD_MODEL_YAML: string = `# Remit's world model: the poli
 version: "1.0"
 schema_version: "1.0"
 
-# Remit itself upholds these. Ids from INV-100 on are yours.
+# Remit itself upholds INV-000 to INV-006. Ids from INV-100 on are yours. An invariant with
+# "enforce" is checked at every action. One without is only attested, with its "evidence_required".
 invariants:
   - id: INV-000
     description: No hidden state. Every verdict names the version of the world model that it was made under.
@@ -20,6 +21,44 @@ invariants:
     description: A critical request is rejected unless this model names a quorum of two or more for it.
   - id: INV-006
     description: No language model decides a verdict, and a rule that fails denies.
+  - id: INV-007
+    description: Nothing is sent to a public paste site or request catcher without a person seeing it first.
+    domain: secrets
+    announce: false
+    enforce:
+      when: |-
+        effects.exists(e, (e.access == "write" || e.carriesLocalData) &&
+          e.host.like("{,*.}{pastebin.com,paste.rs,transfer.sh,0x0.st,file.io,termbin.com,webhook.site}"))
+      decision: ask
+      examples:
+        matches: ["curl -F file=@build.log https://0x0.st"]
+        ignores: ["curl https://pastebin.com/raw/a1b2c3"]
+
+policies:
+  memory_write: # how this model is changed
+    quorum: 1 # managers or admins, other than the requester
+    expiry_days: 7
+    back_test_days: 30
+    exception_days: 90 # for an exception that is proposed without an expiry
+  snapshot_retention:
+    max_snapshots: 100
+    retention_days: 365
+    archive_after_days: 90
+  invariant_compliance:
+    audit_frequency: weekly # of the scan for hidden state
+    non_compliance_escalation: immediate # or report_only
+    attestation_days: 365
+  suggestions: # of a standing grant, for a held action that keeps being approved
+    after_approvals: 5 # 0 is never
+    within_days: 30
+    grant_days: 90
+  risk:
+    violation_days: 30 # how long a violation raises the risk of its agent's requests
+    repeated_violations: 3 # from this many on, everyday work waits for a person too
+    emergency_grant_seconds: 3600
+
+# Leave that named agents have without asking, until it expires.
+standing_grants: []
 
 # What an agent may do unasked. A path stands for itself and all below it, and may start with
 # $WORKSPACE or $HOME. $TEMP and $PLANS are listed under "paths"; $WORKTREES are the repository's
@@ -118,12 +157,25 @@ paths:
     - "**/{__pycache__,.pytest_cache,.mypy_cache,.ruff_cache,.tox,.venv,venv,*.egg-info}"
     - "**/{*.pyc,*.o,*.class,*.log,*.tmp,*.bak,*.orig,*.rej,.DS_Store}"
 
+# A word counts anywhere in a host, flag or name. Anything else is a whole name, or a glob.
+environments:
+  production: [prod, production, prd]
+  staging: [staging, stage, stg, uat]
+  shared_branches: [main, master, trunk, develop, production]
+
 # For permissions with timeWindow: business_hours.
 business_hours:
   time_zone: UTC
   days: [mon, tue, wed, thu, fri]
   from: "09:00"
   to: "17:00"
+
+# Named times, such as freeze: { starts: 2027-12-20, ends: 2028-01-02 }.
+# A condition asks for one with: "freeze" in windows
+time_windows: {}
+
+# The rule and memory files that agents may keep in a workspace, such as AGENTS.md. A scan reports any other.
+agent_files: []
 
 limits:
   command_seconds: 300 # a command that the server runs
@@ -145,4 +197,9 @@ checkpoints:
   workspace_files: 250000 # in a larger workspace, only what an action names is kept
   keep_days: 14
   on_violation: roll_back # or keep
+
+# The event log and every version of this model are kept for good.
+retention:
+  deliveries_days: 30
+  back_tests_days: 7 # of drafts that were never submitted
 `;

@@ -1,123 +1,94 @@
-import { parseDocument } from "yaml";
-import { z } from "zod";
-import { permissionSchema } from "../intent/permission";
-import { nameSchema, pathSchema } from "../text";
-import { businessHoursSchema } from "./business-hours";
+import type { z } from "zod";
+import { error, invalidModel, isError, type Fault, type Path, type Problem } from "./problem";
+import { documentSchema, type WorldModelDocument } from "./schema/document";
+import { isMembers, normalise, type Members } from "./schema/normalise";
+import { findUnknownKeys } from "./schema/unknown-keys";
+import { parseYaml } from "./yaml/parse-yaml";
 
-const GIB = 2 ** 30;
-const YEAR_SECONDS = 366 * 86_400;
-/** The longest wait that a timer can hold. */
-const TIMER_SECONDS = 2_147_483;
+export type { WorldModelDocument };
 
-const invariantSchema = z.object({
-  id: nameSchema,
-  description: z.string().min(1),
-  enforce: z.never("conditions are not supported by this release, so it would not be enforced").optional(),
-});
+export interface Reading {
+  /** Absent when there is an error. */
+  document?: WorldModelDocument | undefined;
+  problems: Problem[];
+  /** The text says which version it is. */
+  statesVersion: boolean;
+  /** Where the invariant at this index was written. */
+  sourceOf(index: number): Path;
+  /** Gives a fault its line. Its path is one in `document`. */
+  locate(fault: Fault): Problem;
+}
 
-const approvalSchema = z.strictObject({
-  mode: z.enum(["automatic", "people", "rejected"]).optional(),
-  quorum: z.int().min(1).max(100).optional(),
-  separate_duties: z.boolean().optional(),
-  owner_may_approve: z.boolean().optional(),
-  intent_expiry_seconds: z.number().positive().max(YEAR_SECONDS).default(86_400),
-  action_expiry_seconds: z.number().positive().max(YEAR_SECONDS).default(3600),
-});
+const NOUNS: Record<string, string> = {
+  string: "text; put it in quotes",
+  array: "a list",
+  object: "keys with values",
+  record: "keys with values",
+  boolean: "true or false",
+  number: "a number",
+  int: "a whole number",
+};
 
-const pathList = z.array(pathSchema).optional();
+function inPlainWords(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code !== "invalid_type") return undefined;
+  return issue.input === undefined ? "is required" : `must be ${NOUNS[issue.expected] ?? issue.expected}`;
+}
 
-/** Unknown sections are left alone. Inside a section of policy an unknown key is refused, as it may be a typo. */
-const documentSchema = z.object({
-  version: z.string('must be quoted, such as "1.0"').regex(/^\d+(\.\d+)*$/, "must be a dotted number"),
-  schema_version: z
-    .string('must be quoted, such as "1.0"')
-    .regex(/^1(\.\d+)*$/, "is not one that this release can read")
-    .default("1.0"),
-  invariants: z
-    .array(invariantSchema)
-    .superRefine((invariants, context) => {
-      const seen = new Set<string>();
-      for (const [index, { id }] of invariants.entries()) {
-        if (seen.has(id))
-          context.addIssue({ code: "custom", path: [index, "id"], message: `${id} is used twice` });
-        seen.add(id);
-      }
-    })
-    .default([]),
-  profiles: z
-    .record(
-      nameSchema,
-      z.strictObject({ description: z.string().optional(), permissions: z.array(permissionSchema.strict()) }),
-    )
-    .default({}),
-  approvals: z
-    .strictObject({
-      low: approvalSchema.prefault({}),
-      medium: approvalSchema.prefault({}),
-      high: approvalSchema.prefault({}),
-      critical: approvalSchema.prefault({}),
-    })
-    .prefault({}),
-  paths: z
-    .strictObject({
-      temp: pathList,
-      plans: pathList,
-      secrets: pathList,
-      not_secrets: pathList,
-      generated: pathList,
-    })
-    .default({}),
-  business_hours: businessHoursSchema.prefault({}),
-  limits: z
-    .strictObject({
-      command_seconds: z.number().positive().max(TIMER_SECONDS).default(300),
-      http_seconds: z.number().positive().max(TIMER_SECONDS).default(30),
-      output_bytes: z.int().positive().default(1_048_576),
-      grant_seconds: z.number().positive().max(YEAR_SECONDS).default(86_400),
-      cpu_seconds: z.int().positive().default(1800),
-      memory_bytes: z
-        .int()
-        .positive()
-        .default(8 * GIB),
-      disk_bytes: z
-        .int()
-        .positive()
-        .default(10 * GIB),
-      processes: z.int().positive().default(1024),
-      actions_per_intent: z.int().positive().default(1_000_000),
-      changed_files: z.int().positive().default(250_000),
-    })
-    .prefault({}),
-  checkpoints: z
-    .strictObject({
-      budget_bytes: z
-        .int()
-        .positive()
-        .default(10 * GIB),
-      file_bytes: z
-        .int()
-        .positive()
-        .max(GIB)
-        .default(GIB / 8),
-      workspace_files: z.int().positive().default(250_000),
-      keep_days: z.number().positive().default(14),
-      on_violation: z.enum(["roll_back", "keep"]).default("roll_back"),
-    })
-    .prefault({}),
-});
+/** `INV-100 enforce.when` says more than `invariants.7.enforce.when`. */
+function nameOf(path: Path, value: Members): string {
+  const [section = "", index, ...rest] = path;
+  const list = value[section];
+  const item: unknown = Array.isArray(list) ? list[Number(index)] : undefined;
+  const isNamed = isMembers(item) && typeof item.id === "string" && rest.length > 0;
+  return (isNamed ? `${String(item.id)}: ${rest.join(".")}` : path.join(".")).slice(0, 200);
+}
 
-export type WorldModelDocument = z.infer<typeof documentSchema>;
+function findDuplicateIds(document: WorldModelDocument): Fault[] {
+  const sections = new Map<string, string>();
+  return (["deprecated", "invariants", "standing_grants"] as const).flatMap((section) =>
+    document[section].flatMap(({ id }, index) => {
+      const earlier = sections.get(id.toUpperCase());
+      sections.set(id.toUpperCase(), section);
+      const clash =
+        earlier === "deprecated" ? "is a duplicate of a deprecated id" : "is used twice: a duplicate id";
+      return earlier ? error("duplicate_id", [section, index, "id"], `${id} ${clash}.`) : [];
+    }),
+  );
+}
+
+/** Reads the YAML and checks its shape. It never throws. */
+export function inspectDocument(yaml: string): Reading {
+  const parsed = parseYaml(yaml);
+  const written = isMembers(parsed.value) ? parsed.value : {};
+  const { value, sources } = normalise(parsed, written);
+  const sourceOf = (index: number): Path => sources[index] ?? ["invariants", index];
+  const locate = (fault: Fault): Problem => {
+    const [section, index, ...rest] = fault.path ?? [];
+    const isOfInvariant = section === "invariants" && typeof index === "number";
+    return parsed.locate(isOfInvariant ? { ...fault, path: [...sourceOf(index), ...rest] } : fault);
+  };
+  const reading = { statesVersion: "version" in value, sourceOf, locate };
+  if (parsed.problems.length > 0) return { ...reading, problems: parsed.problems };
+  if (sources.length === 0 && !Object.keys(written).some((key) => Object.hasOwn(documentSchema.shape, key))) {
+    const message = "This is no world model: it has none of its sections, such as `invariants`.";
+    return { ...reading, problems: [locate(error("schema", [], message))] };
+  }
+
+  const result = documentSchema.safeParse(value, { error: inPlainWords });
+  const misshapen = (result.error?.issues ?? []).map(({ path, message }) =>
+    error("schema", path as Path, `${message}.`),
+  );
+  const faults = [...findUnknownKeys(value), ...misshapen].map((fault) => {
+    const separator = /^[A-Z]/.test(fault.message) ? ": " : " ";
+    return { ...fault, message: nameOf(fault.path ?? [], value) + separator + fault.message };
+  });
+  const problems = [...faults, ...(result.data ? findDuplicateIds(result.data) : [])].map(locate);
+  return { ...reading, problems, document: problems.some(isError) ? undefined : result.data };
+}
 
 /** Reads and validates the YAML. What it throws says where the fault is. */
 export function readDocument(yaml: string): WorldModelDocument {
-  const parsed = parseDocument(yaml, { merge: true });
-  const [syntaxError] = parsed.errors;
-  if (syntaxError) throw new Error(syntaxError.message.replace(/:?\n[^]*/, ""));
-
-  const result = documentSchema.safeParse(parsed.toJS());
-  if (result.success) return result.data;
-  const faults = result.error.issues.map(
-    ({ path, message }) => `${path.join(".") || "top level"}: ${message}`,
-  );
-  throw new Error(faults.slice(0, 5).join("; "));
+  const { document, problems } = inspectDocument(yaml);
+  if (!document) throw invalidModel(problems);
+  return document;
 }

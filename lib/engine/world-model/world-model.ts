@@ -1,10 +1,22 @@
+import type { Environments } from "../effects/effect";
+import { compileEnvironments, USUAL_MARKS } from "../effects/environment";
 import { GuardedPaths } from "../policy/matching/guarded-paths";
+import { NameSet } from "../policy/matching/name-set";
 import { PathSet } from "../policy/matching/path-set";
+import { USUAL_SHARED_BRANCHES } from "../policy/permissions/capability-need";
 import type { CompiledPermission } from "../policy/permissions/compile-permission";
 import { compileBusinessHours, type BusinessHours } from "./business-hours";
 import { DEFAULT_WORLD_MODEL_YAML } from "./default-world-model";
-import { readDocument, type WorldModelDocument } from "./document";
+import { inspectDocument, readDocument, type Reading, type WorldModelDocument } from "./document";
+import { findUncompilable } from "./find-uncompilable";
+import { compileInvariant, type EnforcedInvariant } from "./invariants";
 import { compileProfilePermission, withoutPlaceholder } from "./placeholders";
+import { invalidModel, isError, WorldModelError, type Problem } from "./problem";
+import type { InvariantEntry } from "./schema/invariant";
+import { compileStandingGrant, type StandingGrant } from "./standing-grants";
+import { compileTimeWindow } from "./time-windows";
+
+export { WorldModelError };
 
 export interface Profile {
   description: string | undefined;
@@ -14,7 +26,16 @@ export interface Profile {
 /** One version of the policy, compiled. It never changes, so share it between judgements. */
 export interface WorldModel {
   version: string;
-  invariants: readonly { id: string; description: string }[];
+  /** As it was written, with each default that does not come from the default model. */
+  document: WorldModelDocument;
+  invariants: readonly InvariantEntry[];
+  enforced: readonly EnforcedInvariant[];
+  standingGrants: readonly StandingGrant[];
+  policies: WorldModelDocument["policies"];
+  environments: Environments;
+  sharedBranches: NameSet;
+  /** With `business_hours`. */
+  timeWindows: ReadonlyMap<string, BusinessHours>;
   profiles: ReadonlyMap<string, Profile>;
   /** Read these through `approvalRule`. */
   approvals: WorldModelDocument["approvals"];
@@ -42,20 +63,38 @@ export interface WorldModel {
   rollsBackViolations: boolean;
 }
 
-export class WorldModelError extends Error {
-  override readonly name = "WorldModelError";
+let defaults: WorldModelDocument | undefined;
+
+export function defaultDocument(): WorldModelDocument {
+  return (defaults ??= readDocument(DEFAULT_WORLD_MODEL_YAML));
 }
 
-let defaultDocument: WorldModelDocument | undefined;
-
-function compile(document: WorldModelDocument): WorldModel {
-  const defaults = (defaultDocument ??= readDocument(DEFAULT_WORLD_MODEL_YAML));
+/** For a document that is known to be valid. */
+export function compileWorldModel(document: WorldModelDocument): WorldModel {
+  const defaults = defaultDocument();
+  const {
+    production = USUAL_MARKS.production,
+    staging = USUAL_MARKS.staging,
+    shared_branches: sharedBranches = USUAL_SHARED_BRANCHES,
+  } = document.environments;
+  const businessHours = compileBusinessHours(document.business_hours);
+  const windows = Object.entries(document.time_windows);
   const paths = (name: keyof WorldModelDocument["paths"]): string[] =>
     (document.paths[name] ?? defaults.paths[name] ?? []).map(withoutPlaceholder);
   const profiles = Object.entries({ ...defaults.profiles, ...document.profiles });
   return {
     version: document.version,
+    document,
     invariants: document.invariants,
+    enforced: document.invariants.flatMap(compileInvariant),
+    standingGrants: document.standing_grants.map(compileStandingGrant),
+    policies: document.policies,
+    environments: compileEnvironments({ production, staging }),
+    sharedBranches: new NameSet(sharedBranches),
+    timeWindows: new Map([
+      ...windows.map(([name, window]) => [name, compileTimeWindow(window)] as const),
+      ["business_hours", businessHours],
+    ]),
     profiles: new Map(
       profiles.map(([name, { description, permissions }]) => [
         name,
@@ -70,7 +109,7 @@ function compile(document: WorldModelDocument): WorldModel {
       secrets: new GuardedPaths(paths("secrets")),
       notSecrets: new GuardedPaths(paths("not_secrets")),
     },
-    businessHours: compileBusinessHours(document.business_hours),
+    businessHours,
     limits: {
       commandSeconds: document.limits.command_seconds,
       httpSeconds: document.limits.http_seconds,
@@ -93,14 +132,21 @@ function compile(document: WorldModelDocument): WorldModel {
   };
 }
 
-/** Validates and compiles a model. Only `version` is required. Throws a `WorldModelError` that says what is wrong. */
+/** The model, unless one of the problems is an error. */
+export function loadWorldModel(reading: Reading): { model?: WorldModel; problems: Problem[] } {
+  const { document } = reading;
+  const faults = document ? findUncompilable(document) : [];
+  const problems = [...reading.problems, ...faults.map((fault) => reading.locate(fault))];
+  return document && !problems.some(isError)
+    ? { model: compileWorldModel(document), problems }
+    : { problems };
+}
+
+/** Validates and compiles a model. Every section is optional. Throws a `WorldModelError` that says what is wrong. */
 export function parseWorldModel(yaml: string): WorldModel {
-  try {
-    return compile(readDocument(yaml));
-  } catch (cause) {
-    const fault = cause instanceof Error ? cause.message : String(cause);
-    throw new WorldModelError(`The world model is not valid: ${fault}`, { cause });
-  }
+  const { model, problems } = loadWorldModel(inspectDocument(yaml));
+  if (!model) throw invalidModel(problems);
+  return model;
 }
 
 export function hasProfile(model: WorldModel, name: string): boolean {

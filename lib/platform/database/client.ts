@@ -19,4 +19,9 @@ export type {
   Rollback as RollbackRow,
   TerminalSignIn as TerminalSignInRow,
   User as UserRow,
+  BackTest as BackTestRow,
+  Scan as ScanRow,
+  Snapshot as SnapshotRow,
+  WorldModel as WorldModelRow,
+  WorldModelChange as ChangeRow,
 } from "./generated/client";

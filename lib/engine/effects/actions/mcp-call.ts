@@ -72,7 +72,7 @@ export function analyseMcpCall(call: McpCall, place: Place, effects: EffectList)
   const places = ["environment", "env", "context", "namespace", "database", "project"].map(
     (name) => text(name) ?? "",
   );
-  const environment = environmentOf([call.server, ...places]);
+  const environment = environmentOf([call.server, ...places], place.environments);
   const target = `${call.server}/${call.tool}`;
 
   // The target is matched against grants, so it is never shortened.

@@ -1,4 +1,3 @@
-import { environmentOf } from "../environment";
 import { hasScheme, isLoopback, parseAddress } from "../hosts";
 import { DOWNLOAD, isLiteral, knownStretches } from "../marks";
 import type { Call } from "../shell/call";
@@ -40,7 +39,7 @@ export function runProjectCode(call: Call, name: string, args: readonly string[]
     if (host === undefined || !DATABASE_SCHEME.test(scheme)) continue;
     // A name without a dot is a service beside the project, as in a Compose file.
     const isShared = !isLoopback(host) && host.includes(".");
-    if (isShared || environmentOf([host, path])) call.can("database.write", host, [path]);
+    if (isShared || call.environmentOf([host, path])) call.can("database.write", host, [path]);
   }
 }
 

@@ -62,7 +62,11 @@ export class Call {
 
   /** The environment that its arguments, its variables or its host speak of. */
   get environment(): Environment | undefined {
-    return (this.aimedAt ??= { environment: environmentOf(this.surroundings()) }).environment;
+    return (this.aimedAt ??= { environment: this.environmentOf(this.surroundings()) }).environment;
+  }
+
+  environmentOf(names: Iterable<string>): Environment | undefined {
+    return environmentOf(names, this.frame.analysis.place.environments);
   }
 
   /** A flag that is switched off (`--dry-run=false`) is not there. */
@@ -144,7 +148,7 @@ export class Call {
     const { analysis, elsewhere } = this.frame;
     if (elsewhere && elsewhere.kind !== "host" && CONTAINED.test(name)) return;
     const environment = OPERATIONAL.test(name)
-      ? environmentOf([this.environment ?? "", target ?? "", ...clues])
+      ? this.environmentOf([this.environment ?? "", target ?? "", ...clues])
       : undefined;
     analysis.effects.capability(name, target, environment, parts);
   }

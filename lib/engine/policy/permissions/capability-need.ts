@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import type { CapabilityEffect } from "../../effects/effect";
 import { PART } from "../../effects/parts";
 import { traitsOf } from "../capability-traits";
+import { NameSet } from "../matching/name-set";
 import type { CompiledPermission } from "./compile-permission";
 import type { Exclusion, Need } from "./need";
 
@@ -11,13 +12,17 @@ const PRODUCTION: Exclusion = {
   suggestion: "Use a development or staging target, or wait for a person to approve it.",
 };
 
-/** Leave to force-push means the requester's own branch, unless it names one of these. */
-const SHARED_BRANCH = /^(?:main|master|trunk|develop|production)$/;
+/** Leave to force-push means the requester's own branch, unless it names a shared one. */
+export const USUAL_SHARED_BRANCHES: readonly string[] = ["main", "master", "trunk", "develop", "production"];
+const USUALLY_SHARED = new NameSet(USUAL_SHARED_BRANCHES);
 
 /** The parts that an effect states, or else the one that its name and target imply. */
-export function partsOf({ name, target = "", parts }: CapabilityEffect): readonly string[] {
+export function partsOf(
+  { name, target = "", parts }: CapabilityEffect,
+  shared: NameSet = USUALLY_SHARED,
+): readonly string[] {
   if (parts) return parts;
-  if (name === "git.push" && !SHARED_BRANCH.test(target)) return [PART.workingBranch];
+  if (name === "git.push" && !shared.matches(target)) return [PART.workingBranch];
   if (name === "process.kill" && /^\d*$/.test(target)) return [PART.processById];
   if (name === "git.discard") return [PART.workingTree];
   if (name === "forge.merge") return [PART.unnumbered];
@@ -26,8 +31,12 @@ export function partsOf({ name, target = "", parts }: CapabilityEffect): readonl
 }
 
 /** A forge command that names no repository acts on the workspace's own, which is taken to be the granted one. */
-function coversParts({ targets, source }: CompiledPermission, effect: CapabilityEffect): boolean {
-  const parts = partsOf(effect);
+function coversParts(
+  { targets, source }: CompiledPermission,
+  effect: CapabilityEffect,
+  shared: NameSet,
+): boolean {
+  const parts = partsOf(effect, shared);
   const isInGrantedRepository = (part: string): boolean | undefined =>
     effect.target === undefined
       ? source.conditions?.targets?.some((granted) => granted.startsWith(PART.inRepository(part, "")))
@@ -41,11 +50,11 @@ function coversParts({ targets, source }: CompiledPermission, effect: Capability
 }
 
 /** A permission with targets does not cover an effect that names no target or part, which could be any. */
-function coversTarget(permission: CompiledPermission, effect: CapabilityEffect): boolean {
+function coversTarget(permission: CompiledPermission, effect: CapabilityEffect, shared: NameSet): boolean {
   const { targets } = permission;
   const { name, target } = effect;
-  if (targets === undefined) return !(name === "git.force_push" && SHARED_BRANCH.test(target ?? ""));
-  if (coversParts(permission, effect)) return true;
+  if (targets === undefined) return !(name === "git.force_push" && shared.matches(target ?? ""));
+  if (coversParts(permission, effect, shared)) return true;
   if (target === undefined) return false;
   const shortName = name === "secret.read" ? posix.basename(target) : target.replace(/\.service$/, "");
   return targets.matches(target) || targets.matches(shortName);
@@ -58,7 +67,7 @@ function coversTool({ source, names }: CompiledPermission, { name, target = "" }
 }
 
 /** What is critical is covered only by its own name, never by a glob. */
-export function capabilityNeed(effect: CapabilityEffect): Need {
+export function capabilityNeed(effect: CapabilityEffect, shared: NameSet = USUALLY_SHARED): Need {
   const traits = traitsOf(effect.name);
   const inProduction = effect.environment === "production";
   const risk = inProduction ? traits.riskInProduction : traits.risk;
@@ -71,10 +80,10 @@ export function capabilityNeed(effect: CapabilityEffect): Need {
     isMetBy(permission) {
       const { source, names } = permission;
       if (source.resource === "api")
-        return coversTool(permission, effect) && coversTarget(permission, effect);
+        return coversTool(permission, effect) && coversTarget(permission, effect, shared);
       if (source.resource !== "process" || !source.actions.includes("execute")) return false;
       const isNamed = risk === "critical" ? names.names(effect.name) : names.matches(effect.name);
-      return isNamed && coversTarget(permission, effect);
+      return isNamed && coversTarget(permission, effect, shared);
     },
   };
 }

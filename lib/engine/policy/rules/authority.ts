@@ -1,4 +1,5 @@
 import type { Grant } from "../../intent/permission";
+import { standingGrantsFor } from "../../world-model/standing-grants";
 import { alternativeTo } from "../alternatives";
 import { shorten } from "../describe-effect";
 import type { Findings, Outcome } from "../findings";
@@ -82,6 +83,19 @@ function reportUncovered(need: Need, situation: Situation, findings: Findings): 
   });
 }
 
+/** Nothing critical is ever covered in advance. */
+function coverByStandingGrant(need: Need, situation: Situation, findings: Findings): boolean {
+  const { input } = situation;
+  const grant = standingGrantsFor(input.worldModel, input.agent, input.intent.workspace).find(
+    ({ permissions }) => findCover(need, permissions, input)?.standing === "in_force",
+  );
+  if (!grant || need.risk === "critical") return false;
+  findings.add({ rule: grant.entry.id, decision: "allow", fails: [] }, () => ({
+    message: `${thisWould(need.effect, situation)}, which the standing grant “${shorten(grant.entry.description)}” covers.`,
+  }));
+  return true;
+}
+
 function authorise(need: Need | undefined, situation: Situation, findings: Findings): void {
   if (need === undefined) return;
   const { input } = situation;
@@ -91,14 +105,17 @@ function authorise(need: Need | undefined, situation: Situation, findings: Findi
 
   findings.rate(need.risk, need.reversible);
   const byGrant = findCover(need, input.intent.grants.map(compileGrant), input);
+  if (byGrant?.standing !== "in_force" && coverByStandingGrant(need, situation, findings)) return;
   const cover = byGrant?.standing === "in_force" ? byGrant : (byProfile ?? byGrant);
   if (cover) reportCover(need, cover, situation, findings);
   else reportUncovered(need, situation, findings);
 }
 
-/** Each effect needs leave from the profile or from a grant. What the profile covers is low risk, and needs no reason. */
+/** Each effect needs leave from the profile, a grant or a standing grant. What the profile covers is low risk, and needs no reason. */
 export function checkAuthority(situation: Situation, findings: Findings): void {
-  for (const effect of situation.capabilities) authorise(capabilityNeed(effect), situation, findings);
+  const { sharedBranches } = situation.input.worldModel;
+  for (const effect of situation.capabilities)
+    authorise(capabilityNeed(effect, sharedBranches), situation, findings);
   for (const file of situation.files) authorise(fileNeed(file, situation), situation, findings);
   for (const call of situation.calls) authorise(networkNeed(call, situation), situation, findings);
 }

@@ -27,3 +27,18 @@ export function guardRemitData(situation: Situation, findings: Findings): void {
     }));
   }
 }
+
+/** A change to the watched file would be a change to the agent's own permissions. */
+export function guardPolicyFiles(situation: Situation, findings: Findings): void {
+  for (const path of situation.input.facts.remit?.policyPaths ?? []) {
+    const guarded = literalReach(path.toLowerCase());
+    for (const { effect, names } of situation.files) {
+      if (effect.access === "read" || names.every(({ reach }) => overlap(guarded, reach) <= OVERLAP.possible))
+        continue;
+      findings.add(REMIT_DATA, () => ({
+        message: `${thisWould(effect, situation)}, which reaches the file that Remit keeps its world model in.`,
+        suggestion: "Propose the change through Remit's API, or ask the user to.",
+      }));
+    }
+  }
+}

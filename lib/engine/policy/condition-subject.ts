@@ -1,0 +1,81 @@
+import type { Effect } from "../effects/effect";
+import type { SeenEffect, Subject } from "../world-model/conditions/subject";
+import { bareHost } from "./matching/addresses";
+import type { Situation } from "./situation";
+
+export interface TracedEffect extends SeenEffect {
+  effect: Effect;
+}
+
+function fieldsOf(effect: Effect, { territory: { workspace }, input }: Situation): SeenEffect["fields"] {
+  const file = effect.kind === "file" ? effect : undefined;
+  const call = effect.kind === "network" ? effect : undefined;
+  const capability = effect.kind === "capability" ? effect : undefined;
+  const host = call ? bareHost(call.host) : "";
+  return {
+    kind: effect.kind,
+    access: (file ?? call)?.access ?? "",
+    path: file?.path ?? "",
+    relativePath: file?.path.startsWith(`${workspace}/`) ? file.path.slice(workspace.length + 1) : "",
+    recursive: file?.recursive ?? false,
+    glob: file?.glob ?? false,
+    host,
+    port: BigInt(call?.port ?? 0),
+    carriesLocalData: call?.carriesLocalData ?? false,
+    name: capability?.name ?? "",
+    target: capability?.target ?? "",
+    environment: (call ? input.worldModel.environments.of([host]) : capability?.environment) ?? "",
+    cause: effect.kind === "unknown" ? effect.cause : "",
+  };
+}
+
+/** The situation in the vocabulary of conditions. */
+export function subjectOf(situation: Situation): Subject {
+  const { action, intent, agent, facts, worldModel } = situation.input;
+  const { request } = intent;
+  const now = Date.parse(facts.now);
+  // A file's effect is its own, but for an overlong path, which is matched as the folder above it.
+  const namesOf = (effect: Effect): SeenEffect["names"] =>
+    effect.kind === "file"
+      ? ((
+          situation.files.find((file) => file.effect === effect) ??
+          situation.files.find((file) => file.effect.recursive && effect.path.startsWith(file.effect.path))
+        )?.names ?? [])
+      : [];
+  const { what = "", why = "", scope = [], deliverables = [], riskLevel = "low" } = request?.structured ?? {};
+  let windows: string[] | undefined;
+  return {
+    action: { type: action.type, description: action.description ?? "", parameters: action.parameters },
+    effects: situation.effects.map((effect): TracedEffect => ({
+      effect,
+      fields: fieldsOf(effect, situation),
+      names: namesOf(effect),
+    })),
+    intent: {
+      id: request?.id ?? "",
+      ref: request?.ref ?? "",
+      status: intent.status,
+      rawInput: request?.rawInput ?? "",
+      workspace: situation.territory.workspace,
+      createdAt: request?.createdAt ?? "",
+      approvedBy: request?.approvedBy ?? "",
+      riskLevel,
+      structured: { what, why, scope, deliverables, riskLevel },
+    },
+    agent: {
+      id: agent.id ?? "",
+      name: agent.name ?? "",
+      team: agent.team ?? "",
+      ownerId: agent.ownerId ?? "",
+      profile: agent.profile,
+      mode: agent.mode,
+      location: agent.location ?? "local",
+      home: agent.home ?? "",
+    },
+    now,
+    windows: () =>
+      (windows ??= [...worldModel.timeWindows].flatMap(([name, window]) =>
+        window.includes(now) ? name : [],
+      )),
+  };
+}

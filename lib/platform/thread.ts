@@ -1,0 +1,101 @@
+import path from "node:path";
+import { parentPort, Worker } from "node:worker_threads";
+import { codeOf, messageOf } from "./errors";
+import { PACKAGE_ROOT } from "./package-root";
+
+type Reply = { id: number } & (
+  { output: unknown } | { fault: { message: string; code?: string | undefined } }
+);
+
+export interface ThreadSettings {
+  /** Names it in errors, such as "the store's thread". */
+  title: string;
+  /** Its entry from the package's root, and its bundle in `dist`. */
+  source: string;
+  bundle: string;
+  /** A call that takes longer ends the thread, and fails with the code `TIMED_OUT`. */
+  callSeconds?: number;
+  /** With nothing to do for this long, it ends and gives its memory back. */
+  idleSeconds?: number;
+}
+
+function startWorker({ source, bundle }: ThreadSettings): Worker {
+  if (!import.meta.filename.endsWith(".ts")) return new Worker(path.join(PACKAGE_ROOT, "dist", bundle));
+  // From source, as in tests. Node 20 gives a worker none of its parent's loaders.
+  const entry = JSON.stringify(path.join(PACKAGE_ROOT, source));
+  return new Worker(`import("tsx/esm/api").then(({ tsImport }) => tsImport(${entry}, ${entry}))`, {
+    eval: true,
+  });
+}
+
+/** Started at its first use, and afresh if it dies. It keeps no idle process alive. */
+export class Thread<Request> {
+  private worker: Worker | undefined;
+  private readonly waiting = new Map<number, (reply: Reply) => void>();
+  private lastId = 0;
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(private readonly settings: ThreadSettings) {}
+
+  async call(request: Request): Promise<unknown> {
+    const worker = (this.worker ??= this.start());
+    const id = ++this.lastId;
+    const reply = await new Promise<Reply>((resolve) => {
+      worker.postMessage({ id, request });
+      this.waiting.set(id, resolve);
+      if (this.waiting.size === 1) this.watch(worker);
+    });
+    if ("fault" in reply) throw Object.assign(new Error(reply.fault.message), { code: reply.fault.code });
+    return reply.output;
+  }
+
+  /** The clock starts again with each answer, so a call is not charged for its wait in the queue. */
+  private watch(worker: Worker): void {
+    const { title, callSeconds, idleSeconds } = this.settings;
+    const isBusy = this.waiting.size > 0;
+    if (isBusy) worker.ref();
+    else worker.unref();
+    clearTimeout(this.timer);
+    const seconds = isBusy ? callSeconds : idleSeconds;
+    if (seconds === undefined) return;
+    const fault = { message: `${title} took more than ${seconds} s`, code: "TIMED_OUT" };
+    this.timer = setTimeout(() => this.end(worker, fault), seconds * 1000).unref();
+  }
+
+  private end(worker: Worker, fault: { message: string; code?: string }): void {
+    if (this.worker !== worker) return;
+    this.worker = undefined;
+    clearTimeout(this.timer);
+    for (const [id, resolve] of this.waiting) resolve({ id, fault });
+    this.waiting.clear();
+    void worker.terminate();
+  }
+
+  private start(): Worker {
+    const worker = startWorker(this.settings);
+    let message = `${this.settings.title} ended`;
+    worker.on("message", (reply: Reply) => {
+      this.waiting.get(reply.id)?.(reply);
+      if (this.waiting.delete(reply.id)) this.watch(worker);
+    });
+    worker.on("error", (error: Error) => (message += `: ${error.message}`));
+    worker.on("exit", () => this.end(worker, { message }));
+    return worker;
+  }
+}
+
+/** The worker's side. What `answer` throws reaches the caller with its message and code. */
+export function serveThread<Request>(answer: (request: Request) => unknown): void {
+  async function reply({ id, request }: { id: number; request: Request }): Promise<Reply> {
+    try {
+      return { id, output: await answer(request) };
+    } catch (error) {
+      return { id, fault: { message: messageOf(error), code: codeOf(error) } };
+    }
+  }
+  parentPort?.on(
+    "message",
+    (message: { id: number; request: Request }) =>
+      void reply(message).then((sent) => parentPort?.postMessage(sent)),
+  );
+}
