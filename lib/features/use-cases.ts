@@ -76,7 +76,7 @@ import { removeVariable, saveVariable } from "./variables/set-variable";
 import { addDatabase, removeDatabase } from "./workspaces/manage-databases";
 import { createWorkspace, deleteWorkspace, updateWorkspace } from "./workspaces/manage-workspaces";
 import { getWorkspace, listWorkspaces } from "./workspaces/read-workspaces";
-import { getWorldModel } from "./world-model/get-world-model";
+import { WORLD_MODEL_JOBS, WORLD_MODEL_USE_CASES } from "./world-model/use-cases";
 
 /** Everything that a signed-in caller can do. The API and the panel both go through these. */
 export const USE_CASES = {
@@ -156,7 +156,7 @@ export const USE_CASES = {
   listDeliveries,
   getNotificationHealth,
   retryDelivery,
-  getWorldModel,
+  ...WORLD_MODEL_USE_CASES,
   listEvents,
   verifyLog,
   getMonitor,
@@ -194,4 +194,5 @@ export const JOBS: readonly Job[] = [
   runChecks,
   applyRun,
   closeRun,
+  ...WORLD_MODEL_JOBS,
 ];

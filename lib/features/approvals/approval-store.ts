@@ -75,7 +75,8 @@ export function storedSubject(subject: Subject): { subject: string; subjectHash:
 
 export interface NewApproval {
   id?: string;
-  agentId: string;
+  /** Absent for a change to the world model that no agent proposed. */
+  agentId?: string | undefined;
   intentId?: string;
   actionId?: string;
   /** Already redacted. */
@@ -107,6 +108,10 @@ const AGENT_TERMS: Terms = {
  */
 function termsFor({ subject, worldModel, riskLevel }: NewApproval): Terms {
   if (subject.kind === "agent") return AGENT_TERMS;
+  if (subject.kind === "world_model") {
+    const { quorum, expiry_days: days } = worldModel.policies.memory_write;
+    return { ...AGENT_TERMS, quorum, separateDuties: true, actionExpirySeconds: days * 86_400 };
+  }
   const levels = riskLevelSchema.options.slice(riskLevelSchema.options.indexOf(riskLevel));
   const terms = levels.map((level) => approvalRule(worldModel, level)).find((rule) => rule.mode === "people");
   if (subject.kind === "sandbox") return { ...AGENT_TERMS, ...terms, actionExpirySeconds: Infinity };

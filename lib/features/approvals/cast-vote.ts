@@ -1,11 +1,5 @@
 import { roleSchema } from "../../engine/access/permissions";
-import {
-  EMERGENCY_GRANT_SECONDS,
-  standingOf,
-  type ApprovalTerms,
-  type Standing,
-  type Voter,
-} from "../../engine/access/standing";
+import { standingOf, type ApprovalTerms, type Standing, type Voter } from "../../engine/access/standing";
 import type { Db } from "../../platform/database/client";
 import { RemitError } from "../../platform/errors";
 import { redactText } from "../../platform/redaction/redact";
@@ -19,6 +13,8 @@ import { narrowReview } from "../sandbox/conclude-review";
 import type { Services } from "../services";
 import type { Actor } from "../use-case/actor";
 import { invalidField } from "../use-case/parse-input";
+import type { Enactment } from "../world-model/changes/enact-change";
+import { currentWorldModel } from "../world-model/current-world-model";
 import { alreadyDecided, storedSubject, type Approval } from "./approval-store";
 import { concludeApproval } from "./conclude-approval";
 import type { Subject } from "./subjects";
@@ -34,6 +30,7 @@ export interface Ballot {
   changes?: readonly number[] | undefined;
   emergency?: boolean | undefined;
   examination?: Examination | undefined;
+  enactment?: Enactment | undefined;
 }
 
 export async function activePeople(db: Db): Promise<Voter[]> {
@@ -46,6 +43,7 @@ function termsOf(approval: Approval): ApprovalTerms {
     ...approval,
     agentOwnerId: approval.agent?.ownerId ?? null,
     adminsOnly: approval.kind === "agent",
+    changesPolicy: approval.kind === "world_model",
   };
 }
 
@@ -90,7 +88,7 @@ export async function castVote(
   open: Approval,
   ballot: Ballot,
 ): Promise<void> {
-  const { actor, decision, reason, examination } = ballot;
+  const { actor, decision, reason, examination, enactment } = ballot;
   const exception = await admitBallot(tx, open, ballot);
   const approval = await narrowApproval(services, tx, open, ballot);
 
@@ -115,12 +113,16 @@ export async function castVote(
   const others = approversSoFar(await activePeople(tx.db), approval);
   if (decision === "approve" && others.length + 1 < approval.quorum) return;
   const status = decision === "approve" ? "approved" : "rejected";
-  const maxGrantSeconds = exception === "emergency" ? EMERGENCY_GRANT_SECONDS : undefined;
+  const maxGrantSeconds =
+    exception === "emergency"
+      ? (await currentWorldModel(services, tx.db)).policies.risk.emergency_grant_seconds
+      : undefined;
   await concludeApproval(services, tx, approval, {
     status,
     actorId: actor.id,
     reason,
     examination,
+    enactment,
     maxGrantSeconds,
   });
 }

@@ -11,8 +11,11 @@ import { findIntent } from "../intents/intent-store";
 import { concludeReview } from "../sandbox/conclude-review";
 import type { Services } from "../services";
 import { enqueue } from "../use-case/job";
+import { concludeChange, type Enactment } from "../world-model/changes/enact-change";
 import { currentWorldModel } from "../world-model/current-world-model";
+import { SUGGEST_GRANT } from "../world-model/jobs";
 import { closeApproval, type Approval } from "./approval-store";
+import { grantableBy } from "./grant-for-intent";
 import type { RequestSubject } from "./subjects";
 
 export interface Conclusion {
@@ -21,6 +24,8 @@ export interface Conclusion {
   reason?: string | undefined;
   /** For approving a held action: a fresh look at it, taken before the commit. */
   examination?: Examination | undefined;
+  /** For approving a change to the world model: the work on it that was done before the commit. */
+  enactment?: Enactment | undefined;
   maxGrantSeconds?: number | undefined;
 }
 
@@ -37,8 +42,12 @@ export async function concludeApproval(
     await concludeRequest(services, tx, { id: approval.id, intentId, subject }, conclusion);
   } else if (subject.kind === "sandbox") {
     await concludeReview(services, tx, subject, conclusion);
+  } else if (subject.kind === "world_model") {
+    await concludeChange(services, tx, subject.changeId, conclusion);
   } else if (actionId) {
     await concludeAction(services, tx, actionId, conclusion);
+    if (conclusion.status === "approved" && grantableBy(approval))
+      enqueue(tx, SUGGEST_GRANT, { approvalId: approval.id });
   } else if (subject.kind === "agent" && approval.agent && conclusion.status === "approved") {
     await changeSetup(tx, approval.agent, { setup: subject.setup, actorId: conclusion.actorId });
   }

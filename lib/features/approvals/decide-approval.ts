@@ -5,9 +5,11 @@ import { narrowingSchema } from "../intents/narrow-request";
 import { COPY_LIMITS } from "../sandbox/limits";
 import { invalidField } from "../use-case/parse-input";
 import { command } from "../use-case/use-case";
+import { findChange } from "../world-model/changes/change-store";
+import { prepareEnactment } from "../world-model/changes/enact-change";
 import { findApproval } from "./approval-store";
 import { approvalViewSchema, respondWithApproval } from "./approval-view";
-import { castVote } from "./cast-vote";
+import { castVote, standingFor } from "./cast-vote";
 import { grantableBy, grantForIntent } from "./grant-for-intent";
 
 const voteInput = z.object({
@@ -24,7 +26,7 @@ export const approvalInput = voteInput.extend({
 });
 
 export const approve = command({
-  permission: "approval:decide",
+  permission: "approval:vote",
   input: approvalInput.extend({
     /** For a held action: also grants the rest of its intent what the approval lists as `grantable`. */
     forIntent: z.boolean().optional(),
@@ -32,16 +34,26 @@ export const approve = command({
     changes: z.array(z.int().min(0)).min(1, "must name a change").max(COPY_LIMITS.reviewedChanges).optional(),
   }),
   output: approvalViewSchema,
-  async prepare({ services, agents, input }) {
-    const { actionId } = await findApproval(services.db, agents, input.id);
-    return actionId === null ? undefined : examineAgain(services, actionId);
+  async prepare({ services, actor, agents, input }) {
+    const approval = await findApproval(services.db, agents, input.id);
+    const { actionId, subject, status } = approval;
+    if (status !== "pending" || !(await standingFor(services.db, actor, approval)).mayReject) return {};
+    if (subject.kind === "world_model")
+      return {
+        enactment: await prepareEnactment(
+          services,
+          services.db,
+          await findChange(services.db, subject.changeId),
+        ),
+      };
+    return { examination: actionId === null ? undefined : await examineAgain(services, actionId) };
   },
   async commit({ services, tx, actor, agents, input, prepared }) {
     const approval = await findApproval(tx.db, agents, input.id);
     const permissions = input.forIntent ? grantableBy(approval) : undefined;
     if (input.forIntent && !permissions)
       throw invalidField("forIntent", "applies only to a held action that lists what is grantable");
-    await castVote(services, tx, approval, { ...input, actor, decision: "approve", examination: prepared });
+    await castVote(services, tx, approval, { ...input, ...prepared, actor, decision: "approve" });
     if (permissions) await grantForIntent(services, tx, approval, { permissions, actorId: actor.id });
     return { id: approval.id };
   },
@@ -50,7 +62,7 @@ export const approve = command({
 
 /** The agent reads the reason. */
 export const reject = command({
-  permission: "approval:decide",
+  permission: "approval:vote",
   input: voteInput,
   output: approvalViewSchema,
   async commit({ services, tx, actor, agents, input }) {

@@ -3,6 +3,7 @@ import { effectSchema } from "../../engine/effects/effect";
 import { constraintSchema } from "../../engine/intent/constraint";
 import { structuredIntentSchema } from "../../engine/intent/structured-intent";
 import { reasonSchema } from "../../engine/policy/judgement";
+import { differenceSchema } from "../../engine/world-model/compare";
 import { recordedActionSchema } from "../audit/event-types";
 
 const requestSubjectSchema = z.object({
@@ -56,12 +57,25 @@ const sandboxSubjectSchema = z.object({
   chosen: z.array(z.number()).optional(),
 });
 
+/** A change to the world model. Its text is the change's own, and is bound here by its hash. */
+const changeSubjectSchema = z.object({
+  kind: z.literal("world_model"),
+  changeId: z.string(),
+  ref: z.string(),
+  description: z.string().optional(),
+  difference: differenceSchema,
+  baseVersion: z.string(),
+  draftHash: z.string(),
+  backTestId: z.string(),
+});
+
 /** Exactly what an approver is shown. A vote is bound to its hash. */
 export const subjectSchema = z.discriminatedUnion("kind", [
   requestSubjectSchema,
   actionSubjectSchema,
   agentSubjectSchema,
   sandboxSubjectSchema,
+  changeSubjectSchema,
 ]);
 
 export type Subject = z.infer<typeof subjectSchema>;
@@ -69,4 +83,5 @@ export type RequestSubject = z.infer<typeof requestSubjectSchema>;
 export type ActionSubject = z.infer<typeof actionSubjectSchema>;
 export type AgentSubject = z.infer<typeof agentSubjectSchema>;
 export type SandboxSubject = z.infer<typeof sandboxSubjectSchema>;
+export type ChangeSubject = z.infer<typeof changeSubjectSchema>;
 export type AgentSetup = z.infer<typeof agentSetupSchema>;

@@ -3,10 +3,17 @@ import type { KnownEvent } from "./event-types";
 import { CHECK_SENTENCES } from "./events/checks";
 import { COPY_SENTENCES } from "./events/copies";
 import { because, quote } from "./events/event-shape";
+import { GOVERNING_SENTENCES } from "./events/governing";
 import { RUNNING_SENTENCES } from "./events/running";
 import { UNDOING_SENTENCES } from "./events/undoing";
 
-const SENTENCES = { ...RUNNING_SENTENCES, ...CHECK_SENTENCES, ...COPY_SENTENCES, ...UNDOING_SENTENCES };
+const SENTENCES = {
+  ...RUNNING_SENTENCES,
+  ...CHECK_SENTENCES,
+  ...COPY_SENTENCES,
+  ...UNDOING_SENTENCES,
+  ...GOVERNING_SENTENCES,
+};
 
 const CREDENTIAL_NOUNS = {
   token: "an API token",
@@ -50,8 +57,6 @@ export function describeEvent(event: KnownEvent, actor: string, nameOf: (id: str
   switch (event.type) {
     case "log.tampering_detected":
       return `The log was tampered with: ${event.facts.cause}.`;
-    case "world_model.published":
-      return `World model ${event.facts.version} came into force.`;
     case "user.created":
       return `${actor} added ${event.content.name} as ${event.facts.role}.`;
     case "user.changed":
@@ -133,6 +138,7 @@ export function describeEvent(event: KnownEvent, actor: string, nameOf: (id: str
       const { riskLevel, kind, quorum, agentId } = event.facts;
       if (agentId) return `A change to the setup of ${nameOf(agentId)} went to an admin for approval.`;
       const people = quorum === 1 ? "one person" : `${quorum} people`;
+      if (kind === "world_model") return `A change to the world model went to ${people} for approval.`;
       if (kind === "sandbox") return `The changes went to ${people} for review.`;
       return `A ${riskLevel}-risk ${kind === "intent" ? "request" : "action"} went to ${people} for approval.`;
     }

@@ -10,6 +10,7 @@ import { riskLevelSchema } from "../../engine/risk";
 import { CHECK_EVENTS } from "./events/checks";
 import { COPY_EVENTS } from "./events/copies";
 import { event } from "./events/event-shape";
+import { GOVERNING_EVENTS } from "./events/governing";
 import { RUNNING_EVENTS } from "./events/running";
 import { UNDOING_EVENTS } from "./events/undoing";
 
@@ -48,6 +49,10 @@ export const verdictEventSchema = event(
     worldModelVersion: text,
     engineVersion: z.number(),
     intentRevision: z.number(),
+    /** Names the intent's terms as they stood. Absent on verdicts of releases that could not replay. */
+    intentStamp: text.optional(),
+    /** The agent had not received the rules that then concerned it. */
+    unbriefed: z.literal(true).optional(),
   },
   {
     action: recordedActionSchema,
@@ -60,7 +65,7 @@ export const verdictEventSchema = event(
 export type VerdictEvent = z.infer<typeof verdictEventSchema>;
 
 export const revisionKindSchema = z.enum(["request", "edit", "follow_up", "narrowing"]);
-export const approvalKindSchema = z.enum(["intent", "action", "agent", "sandbox"]);
+export const approvalKindSchema = z.enum(["intent", "action", "agent", "sandbox", "world_model"]);
 export const approvalStatusSchema = z.enum(["pending", "approved", "rejected", "expired", "withdrawn"]);
 export const credentialKindSchema = z.enum(["token", "key", "session", "invitation", "setup"]);
 export const escalationCauseSchema = z.enum(["unanswered", "team_cannot_decide"]);
@@ -95,7 +100,6 @@ const request = { rawInput: text, structured: structuredIntentSchema };
 /** Every event that Remit writes. These are stored: add types and optional members, and change none. */
 export const EVENT_TYPES = {
   "log.tampering_detected": event({ cause: text }, NONE),
-  "world_model.published": event({ version: text, yamlHash: text }, NONE),
 
   "user.created": event({ userId: id, role: roleSchema }, { name: text, email: text }),
   "user.changed": event({ userId: id, role: roleSchema, disabled: z.boolean() }, { name: text }),
@@ -201,6 +205,7 @@ export const EVENT_TYPES = {
   ...CHECK_EVENTS,
   ...COPY_EVENTS,
   ...UNDOING_EVENTS,
+  ...GOVERNING_EVENTS,
 } as const;
 
 export type EventType = keyof typeof EVENT_TYPES;

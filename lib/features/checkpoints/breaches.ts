@@ -5,7 +5,7 @@ import type { Reason } from "../../engine/policy/judgement";
 import { literalReach } from "../../engine/policy/matching/path-shape";
 import { isGitState, type Entry, type PathChange } from "../../platform/checkpoints/entry";
 import type { Site } from "../decisions/site";
-import type { Situation } from "../decisions/situation";
+import { judgedAgentOf, judgedIntentOf, type Situation } from "../decisions/situation";
 
 const JUDGED_TOGETHER = 200;
 /** A name that no rule is about. A rule that it breaks is about the whole workspace. */
@@ -39,17 +39,16 @@ export async function findBreaches<Change extends PathChange>(
   changes: readonly Change[],
   now: Date,
 ): Promise<Breach<Change>[]> {
-  const { structured, grants, profile, worldModel } = situation;
+  const { worldModel } = situation;
   const { workspace, home } = site;
   const anchors = { workspace, home: home ?? workspace };
   const intent = {
+    ...judgedIntentOf(situation, workspace),
     status: "executing",
     halted: false,
-    workspace,
-    grants,
-    constraints: structured.constraints,
     expectedBehavior: [],
   } as const;
+  const agent = { ...judgedAgentOf(situation, home), mode: "enforce", paused: false } as const;
   const effectOf = ({ path, after }: Pick<PathChange, "path" | "after">): FileEffect => ({
     kind: "file",
     access: after ? "write" : "delete",
@@ -60,9 +59,9 @@ export async function findBreaches<Change extends PathChange>(
       action: { type: "other", parameters: {} },
       effects,
       intent,
-      agent: { profile, mode: "enforce", home },
+      agent,
       worldModel,
-      facts: { now: now.toISOString(), secretRead: false },
+      facts: { now: now.toISOString(), secretRead: false, filesOnly: true },
     }).reasons.filter(isBreach);
 
   function breachOf(change: Change): Breach<Change> | [] {

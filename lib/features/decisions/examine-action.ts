@@ -11,6 +11,7 @@ import { takeCheckpoint, type Checkpointing } from "../checkpoints/take-checkpoi
 import { assertPerformable, workingFolder } from "../execution/operation";
 import { findIntent } from "../intents/intent-store";
 import type { Services } from "../services";
+import { latestKnownWorldModel } from "../world-model/current-world-model";
 import { runValidators } from "./custom-validators";
 import type { Site } from "./site";
 
@@ -23,6 +24,8 @@ export interface Examination {
   action: Action;
   /** With links resolved, where the agent is local. */
   effects: Effect[];
+  /** The key of the environments by which the effects were placed. */
+  environments?: string;
   /** The folders around the workspace. They are looked up only for an action that reaches beyond it. */
   neighbours?: { roots: string[]; worktrees: string[] | undefined };
   /** Present when the server is to perform it. */
@@ -41,9 +44,10 @@ export async function examineAction(
   checkpointSeconds?: number,
 ): Promise<Examination> {
   const host = hostOf(services, site);
-  const written = analyseAction(action, site);
+  const { environments } = await latestKnownWorldModel(services);
+  const written = analyseAction(action, { workspace: site.workspace, home: site.home, environments });
   const effects = host ? followLinks(written, await host.resolve(linkQueries(written))) : written;
-  const examination: Examination = { site, action, effects };
+  const examination: Examination = { site, action, effects, environments: environments.key };
   if (effects.some((effect) => effect.kind === "file" && !isWithin(effect.path, site.workspace))) {
     const worktrees = await host?.findWorktrees(site.workspace);
     examination.neighbours = { roots: await realRootsOf(services, site), worktrees };

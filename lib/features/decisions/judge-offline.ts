@@ -1,18 +1,15 @@
 import type { Action } from "../../engine/action";
-import { captureRequest } from "../../engine/capture/capture-request";
-import { analyseAction } from "../../engine/effects/analyse-action";
 import type { Place } from "../../engine/effects/effect";
 import type { Constraint } from "../../engine/intent/constraint";
 import type { StructuredIntent } from "../../engine/intent/structured-intent";
 import { judge } from "../../engine/policy/judge";
-import { readsSecret, type JudgedIntent, type Judgement } from "../../engine/policy/judgement";
-import { approvalRule } from "../../engine/world-model/approval-rule";
+import { readsSecret, type Judgement } from "../../engine/policy/judgement";
 import { DEFAULT_WORLD_MODEL_YAML } from "../../engine/world-model/default-world-model";
+import { rehearse } from "../../engine/world-model/rehearse";
 import { parseWorldModel } from "../../engine/world-model/world-model";
 import { redactText } from "../../platform/redaction/redact";
 
 const worldModel = parseWorldModel(DEFAULT_WORLD_MODEL_YAML);
-const NEVER = "9999-12-31T00:00:00.000Z";
 
 export interface OfflineIntent {
   structured: StructuredIntent;
@@ -24,27 +21,20 @@ export interface OfflineIntent {
 
 /** A `coding` agent's intent for `task`, taken as approved, under the default world model. It looks at nothing. */
 export function openOffline(task: string, place: Place, projectRules: Constraint[] = []): OfflineIntent {
-  const captured = captureRequest({ rawInput: redactText(task), source: "text", place });
-  const structured = { ...captured, constraints: [...captured.constraints, ...projectRules] };
-  const rejected = approvalRule(worldModel, structured.riskLevel).mode === "rejected";
-  const intent: JudgedIntent = {
-    status: rejected ? "rejected" : "executing",
-    halted: false,
+  const rehearsal = rehearse(worldModel, {
+    task: redactText(task),
     workspace: place.workspace,
-    constraints: structured.constraints,
-    grants: rejected ? [] : structured.permissions.map((permission) => ({ expiresAt: NEVER, ...permission })),
-    expectedBehavior: structured.expectedBehavior,
-  };
-  const agent = { profile: "coding", mode: "enforce", home: place.home } as const;
-  const facts = { now: new Date().toISOString(), secretRead: false };
-
+    agent: { profile: "coding", mode: "enforce", home: place.home },
+    now: new Date().toISOString(),
+    projectRules,
+  });
+  let secretRead = false;
   return {
-    structured,
-    rejected,
+    structured: rehearsal.structured,
+    rejected: rehearsal.rejected,
     judge(action) {
-      const effects = analyseAction(action, place);
-      const judgement = judge({ action, effects, intent, agent, worldModel, facts });
-      facts.secretRead ||= judgement.decision === "allow" && readsSecret(judgement);
+      const judgement = judge(rehearsal.inputFor(action, secretRead));
+      secretRead ||= judgement.decision === "allow" && readsSecret(judgement);
       return judgement;
     },
   };

@@ -15,7 +15,8 @@ import { toVerdictEvent } from "./verdict";
 const EFFECTS_CHANGED: Reason = {
   rule: "approval.effects_changed",
   decision: "deny",
-  message: "A link changed after this action was judged, so it would no longer do what was shown.",
+  message:
+    "A link, or what counts as production, changed after this action was judged, so it is no longer what was shown.",
   suggestion: "Propose the action again.",
 };
 

@@ -1,42 +1,52 @@
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
+import { placeAgain } from "../../engine/effects/analyse-action";
 import { intentStatusSchema } from "../../engine/intent/lifecycle";
 import { structuredIntentSchema } from "../../engine/intent/structured-intent";
 import { judge } from "../../engine/policy/judge";
-import { readsSecret, type Facts, type JudgedAgent, type Judgement } from "../../engine/policy/judgement";
+import {
+  readsSecret,
+  type Facts,
+  type JudgedAgent,
+  type JudgedIntent,
+  type JudgedRequest,
+  type Judgement,
+} from "../../engine/policy/judgement";
+import { briefingFor } from "../../engine/world-model/briefing";
+import type { Circumstances } from "../../engine/world-model/replay";
 import type { WorldModel } from "../../engine/world-model/world-model";
 import { Prisma, type Db } from "../../platform/database/client";
 import { queryRows } from "../../platform/database/raw-sql";
 import type { Transaction } from "../../platform/writer/transaction";
 import { modeSchema } from "../agents/agents";
 import { ALL_AGENTS } from "../agents/pauses";
-import { grantsSchema } from "../intents/intent-store";
+import { grantsSchema, type Intent } from "../intents/intent-store";
 import { moveIntent } from "../intents/move-intent";
 import type { Services } from "../services";
 import { readJson } from "../use-case/stored-json";
 import { worldModelNumbered } from "../world-model/current-world-model";
 import type { Examination } from "./examine-action";
 
-const termsSchema = z.object({
-  structured: structuredIntentSchema.pick({ constraints: true, expectedBehavior: true }),
-  grants: grantsSchema,
-});
-type Terms = z.output<typeof termsSchema>;
+type Terms = Pick<Intent, "structured" | "grants"> & { request: JudgedRequest };
 
 /** By `Intent.stamp`, so an entry cannot go stale. The engine keeps its matchers by these objects. */
 const termsByStamp = new LRUCache<string, Terms>({ maxSize: 32_000_000 });
 
 async function readTerms(db: Db, id: string): Promise<Terms> {
-  const select = { stamp: true, structured: true, grants: true };
-  const { stamp, structured, grants } = await db.intent.findUniqueOrThrow({ where: { id }, select });
-  const terms = {
-    structured: readJson(termsSchema.shape.structured, structured),
-    grants: readJson(grantsSchema, grants),
-  };
-  termsByStamp.set(stamp, terms, { size: structured.length + grants.length });
+  const row = await db.intent.findUniqueOrThrow({ where: { id } });
+  const { ref, rawInput, stamp } = row;
+  const structured = readJson(structuredIntentSchema, row.structured);
+  const createdAt = row.createdAt.toISOString();
+  const request = { id, ref, rawInput, createdAt, approvedBy: row.approvedBy ?? undefined, structured };
+  const terms = { structured, grants: readJson(grantsSchema, row.grants), request };
+  termsByStamp.set(stamp, terms, { size: row.structured.length + row.grants.length + rawInput.length });
   return terms;
 }
 
+const optionalText = z
+  .string()
+  .nullable()
+  .transform((text) => text ?? undefined);
 const flag = z.coerce.boolean();
 
 const rowsSchema = z.array(
@@ -55,6 +65,14 @@ const rowsSchema = z.array(
     secretRead: flag,
     profile: z.string(),
     mode: modeSchema,
+    agentId: z.string(),
+    agentName: z.string(),
+    ownerId: optionalText,
+    team: optionalText,
+    location: z.string(),
+    home: optionalText,
+    agentDigest: optionalText,
+    sessionDigest: optionalText,
     worldModelNumber: z.coerce.number(),
   }),
 );
@@ -79,7 +97,9 @@ export async function readSituations(
     SELECT i."id", i."status", i."hasActed", i."revision", i."requesterId", i."stamp",
       i."rollbackId" IS NOT NULL AS "rollingBack", i."changedFiles",
       i."agentSessionId", s."haltedAt" IS NOT NULL AS "halted", s."secretRead",
-      a."profile", a."mode",
+      a."profile", a."mode", i."agentId", a."name" AS "agentName", a."ownerId", a."location", a."home",
+      (SELECT t."name" FROM "Team" t WHERE t."id" = a."teamId") AS "team",
+      a."rulesDigest" AS "agentDigest", s."rulesDigest" AS "sessionDigest",
       EXISTS (SELECT 1 FROM "Pause" p WHERE p."scope" IN (${ALL_AGENTS}, a."id")) AS "paused",
       (SELECT MAX("number") FROM "WorldModel") AS "worldModelNumber"
     FROM "Intent" i
@@ -90,9 +110,9 @@ export async function readSituations(
 
   const situations = new Map<string, Situation>();
   for (const row of rowsSchema.parse(rows)) {
-    const { structured, grants } = termsByStamp.get(row.stamp) ?? (await readTerms(tx.db, row.id));
+    const { structured, grants, request } = termsByStamp.get(row.stamp) ?? (await readTerms(tx.db, row.id));
     const worldModel = await worldModelNumbered(services, tx.db, row.worldModelNumber);
-    situations.set(row.id, Object.assign(row, { structured, grants, worldModel }));
+    situations.set(row.id, Object.assign(row, { structured, grants, request, worldModel }));
   }
   return (intentId) => {
     const situation = situations.get(intentId);
@@ -110,10 +130,31 @@ function limitReached({
   return changedFiles >= limits.changedFiles ? "changedFiles" : undefined;
 }
 
+export function judgedAgentOf(
+  situation: Situation,
+  home: string | undefined,
+  roots?: readonly string[],
+): JudgedAgent {
+  const { agentId: id, agentName: name, team, ownerId, location, profile, mode, paused } = situation;
+  return { id, name, team, ownerId, location, profile, mode, paused, home, roots };
+}
+
+export function judgedIntentOf(situation: Situation, workspace: string): JudgedIntent {
+  const { status, halted, grants, request } = situation;
+  const { constraints, expectedBehavior } = situation.structured;
+  return { status, halted, workspace, constraints, grants, expectedBehavior, request };
+}
+
+/** Whether rules concern the agent that neither it nor this session of it has been given. */
+export function isUnbriefed(situation: Situation): boolean {
+  const { digest } = briefingFor(situation.worldModel, judgedAgentOf(situation, undefined));
+  return digest !== "" && digest !== situation.sessionDigest && digest !== situation.agentDigest;
+}
+
 export interface Ruling {
   judgement: Judgement;
   /** The facts that are not in the log or the effects already. The time is the event's. */
-  circumstances: Partial<Facts> & Pick<JudgedAgent, "roots">;
+  circumstances: Circumstances;
 }
 
 export function rule(
@@ -123,9 +164,14 @@ export function rule(
   examination: Examination,
   approved?: true,
 ): Ruling {
-  const { site, action, effects, neighbours, execution, validatorReasons } = examination;
-  const { status, halted, paused, grants, structured, profile, mode, worldModel, secretRead } = situation;
-  const { constraints, expectedBehavior } = structured;
+  const { site, action, neighbours, execution, validatorReasons } = examination;
+  const { status, halted, paused, worldModel, secretRead } = situation;
+  const { environments } = worldModel;
+  // A new model may have come into force since the action was examined.
+  const effects =
+    (examination.environments ?? environments.key) === environments.key
+      ? examination.effects
+      : placeAgain(action, examination.effects, { ...site, environments });
   const { roots, worktrees } = neighbours ?? {};
   const now = tx.now.toISOString();
   const recorded = {
@@ -141,12 +187,22 @@ export function rule(
   const judgement = judge({
     action,
     effects,
-    intent: { status, halted, workspace: site.workspace, constraints, grants, expectedBehavior },
-    agent: { profile, mode, paused, home: site.home, roots },
+    intent: judgedIntentOf(situation, site.workspace),
+    agent: judgedAgentOf(situation, site.home, roots),
     worldModel,
     facts: { now, remit: services.remit, ...recorded },
   });
-  return { judgement, circumstances: { roots, ...recorded } };
+  const reachesRemit = judgement.reasons.some(({ rule }) => rule.startsWith("guardrail.remit_"));
+  const circumstances = {
+    roots,
+    status: status === "executing" ? undefined : status,
+    halted: halted || undefined,
+    paused: paused || undefined,
+    home: site.home === situation.home ? undefined : site.home,
+    remit: reachesRemit ? services.remit : undefined,
+    ...recorded,
+  };
+  return { judgement, circumstances };
 }
 
 /** What an allowed action means for its intent and session. Most of the time, nothing. */

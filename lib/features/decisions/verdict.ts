@@ -12,7 +12,7 @@ import { recordEvent } from "../audit/record-event";
 import { reachOf } from "../checkpoints/reach";
 import type { Examination } from "./examine-action";
 import { actionForLog } from "./recorded-action";
-import type { Ruling, Situation } from "./situation";
+import { isUnbriefed, type Ruling, type Situation } from "./situation";
 
 /**
  * held ─► allowed ─► finished            the agent performs it and reports
@@ -28,6 +28,8 @@ export const verdictSchema = judgementSchema.extend({
   state: actionStateSchema,
   approvalId: z.string().optional(),
   checkpoint: checkpointStateSchema.optional(),
+  /** Rules concern the agent that it has not received. It reads them at `GET /world-model/rules`. */
+  rulesChanged: z.literal(true).optional(),
   /** As recorded. Left out of the answer to the proposal itself. */
   action: recordedActionSchema.optional(),
   result: z
@@ -81,6 +83,8 @@ export function toVerdictEvent(
       checkpoint: checkpointOf(examination),
       engineVersion: ENGINE_VERSION,
       intentRevision: situation.revision,
+      intentStamp: situation.stamp,
+      unbriefed: isUnbriefed(situation) || undefined,
     },
     content: { action: actionForLog(examination.action), effects, reasons, circumstances },
   };
@@ -124,6 +128,7 @@ export function toVerdict(intentId: string, state: ActionState, { facts, content
     worldModelVersion,
     approvalId,
     checkpoint,
+    rulesChanged: facts.unbriefed,
   };
 }
 

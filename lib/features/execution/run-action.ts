@@ -5,7 +5,7 @@ import { asRemarks } from "../../platform/workspace/bounded-output";
 import type { Outcome } from "../../platform/workspace/workspace-host";
 import { isUnderRoots } from "../agents/agents";
 import type { Examination } from "../decisions/examine-action";
-import type { Situation } from "../decisions/situation";
+import { judgedAgentOf, judgedIntentOf, type Situation } from "../decisions/situation";
 import type { Services } from "../services";
 import { confine, type Confined } from "./confine";
 import { monitorCommand } from "./monitor-command";
@@ -35,12 +35,12 @@ export interface RunOutcome extends Outcome {
 
 function judgeInputOf(services: Services, { examination, situation, approved }: Run): JudgeInput {
   const { site, action, effects } = examination;
-  const { status, halted, grants, structured, profile, mode, worldModel, secretRead } = situation;
+  const { worldModel, secretRead } = situation;
   return {
     action,
     effects,
-    intent: { status, halted, workspace: site.workspace, grants, ...structured },
-    agent: { profile, mode, home: site.home },
+    intent: judgedIntentOf(situation, site.workspace),
+    agent: judgedAgentOf(situation, site.home),
     worldModel,
     facts: { now: services.now().toISOString(), secretRead, remit: services.remit, approved },
   };

@@ -21,6 +21,7 @@ import { REMOTE_HAS_NO_CHECKS } from "../checks/verification-view";
 import type { Actor } from "../use-case/actor";
 import { invalidField, parseInput } from "../use-case/parse-input";
 import type { Call } from "../use-case/use-case";
+import { currentWorldModel } from "../world-model/current-world-model";
 import { consultModels } from "./consult-models";
 import { placeOf } from "./intent-store";
 import { constraintsOfRuleFiles, findRuleFiles, ruleFilesSchema } from "./rule-files";
@@ -68,12 +69,13 @@ export async function assessRequest(
   if (claim?.checks?.length && !hostOf(services, agent)) {
     throw new RemitError("no_workspace_host", `${REMOTE_HAS_NO_CHECKS} Leave out structured.checks.`);
   }
-  const place = placeOf(workspace, agent);
+  const worldModel = await currentWorldModel(services, services.db);
+  const place = { ...placeOf(workspace, agent), environments: worldModel.environments };
   const request = { rawInput: redactText(input.rawInput), source, place };
   const read = await consultModels(services.extraction, request, captureRequest(request));
   const from = actor.role === "agent" ? "agent" : "person";
   const structured = await weighRequest(
-    { db: services.db, now: services.now() },
+    { db: services.db, now: services.now(), worldModel },
     claim ? applyClaim(read, redactValue(claim), { from, place }) : read,
     { agentId: agent.id, requesterId: requesterFor(actor, agent), place },
   );

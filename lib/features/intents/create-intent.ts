@@ -10,13 +10,14 @@ import type { Services } from "../services";
 import type { Actor } from "../use-case/actor";
 import { countUp } from "../use-case/counters";
 import { command } from "../use-case/use-case";
+import { briefSession, noticeSchema } from "../world-model/brief-agent";
 import {
   assessOpeningRequest,
   openingRequestInput,
   requesterFor,
   type OpeningRequest,
 } from "./assess-request";
-import { setSessionConstraints, toIntent, WITH_AGENT_AND_SESSION } from "./intent-store";
+import { findIntent, setSessionConstraints, toIntent, WITH_AGENT_AND_SESSION } from "./intent-store";
 import { intentViewSchema, respondWithIntent } from "./intent-view";
 import { storeRevision } from "./revisions";
 import { inheritedConstraints } from "./session-constraints";
@@ -111,8 +112,16 @@ export const createIntent = command({
     channelId: identifierSchema.transform(redactText).optional(),
     draft: z.boolean().default(false),
   }),
-  output: intentViewSchema,
+  output: intentViewSchema.extend({
+    /** For the agent itself, when the world model has rules for it beyond Remit's own. */
+    rules: noticeSchema.optional(),
+  }),
   prepare: assessOpeningRequest,
   commit: ({ services, tx, actor, input, prepared }) => openIntent(services, tx, actor, prepared, input),
-  respond: respondWithIntent,
+  async respond(call, receipt) {
+    const intent = await respondWithIntent(call, receipt);
+    if (call.actor.role !== "agent") return intent;
+    const { agentSessionId } = await findIntent(call.services.db, call.agents, receipt.id);
+    return { ...intent, rules: await briefSession(call.services, agentSessionId, "always") };
+  },
 });

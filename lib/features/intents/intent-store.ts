@@ -2,19 +2,18 @@ import { z } from "zod";
 import type { Place } from "../../engine/effects/effect";
 import { constraintSchema, type Constraint } from "../../engine/intent/constraint";
 import { intentStatusSchema, type IntentStatus } from "../../engine/intent/lifecycle";
-import { permissionSchema, type Grant } from "../../engine/intent/permission";
+import { grantsSchema, type Grant } from "../../engine/intent/permission";
 import { structuredIntentSchema, type StructuredIntent } from "../../engine/intent/structured-intent";
 import { LIMITS } from "../../engine/limits";
-import type { AgentRow, AgentSessionRow, Db, Prisma } from "../../platform/database/client";
+import { Prisma, type AgentRow, type AgentSessionRow, type Db } from "../../platform/database/client";
+import { runStatement } from "../../platform/database/raw-sql";
 import { notFound, RemitError } from "../../platform/errors";
 import { newSalt } from "../../platform/ids";
 import type { Transaction } from "../../platform/writer/transaction";
 import { readJson } from "../use-case/stored-json";
 import type { AgentScope } from "../use-case/use-case";
 
-export const grantsSchema = z.array(
-  permissionSchema.extend({ expiresAt: z.string(), approvalId: z.string().optional() }),
-);
+export { grantsSchema };
 
 export const WITH_AGENT_AND_SESSION = { agent: true, session: true } satisfies Prisma.IntentInclude;
 type IntentWithRelations = Prisma.IntentGetPayload<{ include: typeof WITH_AGENT_AND_SESSION }>;
@@ -58,6 +57,17 @@ type Changeable =
   | "approvedAt"
   | "approvedBy";
 
+/** An intent that this very commit opened has no verdict yet. */
+async function keepPastTerms({ db, now }: Transaction, { id, createdAt, hasActed }: Intent): Promise<void> {
+  if (createdAt.getTime() === now.getTime() && !hasActed) return;
+  await runStatement(
+    db,
+    Prisma.sql`
+    INSERT INTO "PastTerms" ("stamp", "intentId", "structured", "grants")
+    SELECT "stamp", "id", "structured", "grants" FROM "Intent" WHERE "id" = ${id}`,
+  );
+}
+
 /** Everything but the status, which only `moveIntent` changes. */
 export async function changeIntent(
   tx: Transaction,
@@ -66,6 +76,7 @@ export async function changeIntent(
 ): Promise<void> {
   const { structured, grants, ...plain } = changes;
   if (structured) assertNotTooMany(structured.constraints);
+  await keepPastTerms(tx, intent);
   const data = {
     ...plain,
     stamp: newSalt(),

@@ -39,7 +39,12 @@ export async function submitDraft(
   const inForce = constraintsOfSession(intent.session);
   const place = placeOf(workspace, intent.agent);
   // A draft may have been written before the agent's latest violation.
-  const weighed = await weighRequest(tx, intent.structured, { agentId: intent.agentId, requesterId, place });
+  const worldModel = await currentWorldModel(services, tx.db);
+  const weighed = await weighRequest({ db: tx.db, now: tx.now, worldModel }, intent.structured, {
+    agentId: intent.agentId,
+    requesterId,
+    place,
+  });
   const checked = await withDefaultChecks(tx.db, weighed, intent);
   const { structured: own, lifts } = withLifts(
     { rawInput, source: intentSourceSchema.parse(intent.source), structured: checked },
@@ -63,7 +68,7 @@ export async function submitDraft(
     tx,
     intent,
     { kind: "intent", opening: true, revision, rawInput, workspace, structured, lifts },
-    { worldModel: await currentWorldModel(services, tx.db), requesterId, prompt },
+    { worldModel, requesterId, prompt },
   );
 }
 

@@ -8,6 +8,7 @@ import { findOpenApproval } from "../approvals/approval-store";
 import type { Services } from "../services";
 import { findDeciders } from "../teams/deciders";
 import { enqueue } from "../use-case/job";
+import { scanMessage } from "../world-model/scans/escalate-scan";
 import { rollbackMessage } from "./announce-rollback";
 import { destinationOf, type Destination } from "./channels";
 import { CANCELLED, NO_MAIL_SERVER, SEND_MESSAGES } from "./deliveries";
@@ -29,6 +30,7 @@ async function messageFor(
   const { db, publicUrl } = services;
   const { approvalId, recipient, deciderId, channel } = delivery;
   if (delivery.rollbackId !== null) return rollbackMessage(services, delivery.rollbackId);
+  if (delivery.scanId !== null) return scanMessage(services, delivery.scanId);
   if (approvalId === null) return testMessage(channel.name, publicUrl);
   const approval = await findOpenApproval(db, approvalId, services.now());
   if (!approval) return undefined;

@@ -7,7 +7,7 @@ import { NOTIFICATION_LIMITS } from "./limits";
 
 const HOUR_MS = 3_600_000;
 
-export const occasionSchema = z.enum(["request", "escalation", "test", "rollback"]);
+export const occasionSchema = z.enum(["request", "escalation", "test", "rollback", "scan"]);
 export type Occasion = z.infer<typeof occasionSchema>;
 
 export const deliveryStatusSchema = z.enum(["pending", "sent", "failed", "cancelled"]);
@@ -32,7 +32,7 @@ export interface Receiver {
 /** Each receiver gets a message of its own, so that one bad address fails alone. */
 export async function queueDeliveries(
   tx: Transaction,
-  about: { channelId: string; occasion: Occasion; approvalId?: string; rollbackId?: string },
+  about: { channelId: string; occasion: Occasion; approvalId?: string; rollbackId?: string; scanId?: string },
   receivers: readonly Receiver[],
 ): Promise<void> {
   const due = { status: "pending", nextAttemptAt: tx.now, createdAt: tx.now };
@@ -48,7 +48,10 @@ export function stillFailing(now: Date): Prisma.DeliveryWhereInput {
   return { unresolved: true, lastAttemptAt: { gt: since } };
 }
 
-export async function sweepDeliveries({ db, now }: Transaction): Promise<void> {
-  const oldestKept = new Date(now.getTime() - NOTIFICATION_LIMITS.deliveryDays * 24 * HOUR_MS);
+export async function sweepDeliveries(
+  { db, now }: Transaction,
+  days: number = NOTIFICATION_LIMITS.deliveryDays,
+): Promise<void> {
+  const oldestKept = new Date(now.getTime() - days * 24 * HOUR_MS);
   await db.delivery.deleteMany({ where: { createdAt: { lt: oldestKept }, status: { not: "pending" } } });
 }

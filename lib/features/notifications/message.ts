@@ -1,6 +1,7 @@
 import { describePermission } from "../../engine/capture/describe";
 import { describeAction } from "../../engine/describe-action";
 import { describeCounts } from "../../engine/describe-counts";
+import { describeDifference } from "../../engine/world-model/describe-difference";
 import type { Approval } from "../approvals/approval-store";
 import type { Subject } from "../approvals/subjects";
 import { inertText } from "./inert-text";
@@ -13,7 +14,8 @@ export interface Detail {
 
 /** What every kind of channel says. Outside `details`, it holds nothing that anyone typed. */
 export interface Message {
-  type: "approval.requested" | "approval.escalated" | "channel.tested" | "rollback.finished";
+  type:
+    "approval.requested" | "approval.escalated" | "channel.tested" | "rollback.finished" | "scan.escalated";
   headline: string;
   link: { url: string; label: string };
   details: Detail[];
@@ -30,6 +32,7 @@ export interface Message {
     expiresAt: string;
     escalationCause: string | null;
   };
+  scan?: { id: string; findings: number };
   rollback?: {
     id: string;
     intentId: string;
@@ -75,6 +78,11 @@ function describeSubject(subject: Subject): { noun: string; lines: Lines } {
           Changes: `${describeCounts(subject.counts)}${subject.succeeded ? "" : ", by a command that failed"}`,
           Workspace: subject.workspace,
         },
+      };
+    case "world_model":
+      return {
+        noun: `change to the world model (${subject.ref})`,
+        lines: { It: describeDifference(subject.difference), "Described as": subject.description },
       };
     case "agent": {
       const { location, mode, workspaces } = subject.setup;

@@ -15,11 +15,11 @@ export const ESCALATE_APPROVAL: JobKind<{ approvalId: string }> = { name: "escal
  */
 export async function startRouting(
   tx: Transaction,
-  approval: { approvalId: string; kind: Subject["kind"]; agentId: string; expiresAt: Date },
+  approval: { approvalId: string; kind: Subject["kind"]; agentId: string | undefined; expiresAt: Date },
 ): Promise<string | undefined> {
   const { approvalId, kind, agentId, expiresAt } = approval;
-  if (kind === "agent") {
-    // An agent's setup goes straight to the admins, above whom there is nobody to escalate to.
+  if (kind === "agent" || kind === "world_model" || agentId === undefined) {
+    // These go straight to admins or managers, above whom there is nobody to escalate to.
     enqueue(tx, ROUTE_APPROVAL, { approvalId });
     return undefined;
   }

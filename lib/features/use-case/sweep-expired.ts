@@ -1,11 +1,15 @@
 import { expireOldCheckpoints } from "../checkpoints/expire-checkpoints";
 import { sweepDeliveries } from "../notifications/deliveries";
 import type { Services } from "../services";
+import { sweepBackTests } from "../world-model/back-tests/back-test-store";
+import { currentWorldModel } from "../world-model/current-world-model";
+import { startScanIfDue } from "../world-model/scans/scan-store";
+import { sweepSnapshots } from "../world-model/snapshots/snapshot-store";
 import { IDEMPOTENCY_DAYS } from "./idempotency";
 
 const DAY_MS = 86_400_000;
 
-/** Drops bookkeeping that has outlived its use. Nothing in the record depends on it. */
+/** Drops bookkeeping that has outlived its use. Nothing in the record depends on it. A scan that is due starts here too. */
 export async function sweepExpired(services: Services): Promise<void> {
   await services.writer.commit(async (tx) => {
     const { db, now } = tx;
@@ -14,7 +18,11 @@ export async function sweepExpired(services: Services): Promise<void> {
     const data = { sealed: null, sealedUntil: null };
     await db.actionOutput.updateMany({ where: { sealedUntil: { lt: now } }, data });
     await db.terminalSignIn.deleteMany({ where: { expiresAt: { lt: now } } });
-    await sweepDeliveries(tx);
+    const worldModel = await currentWorldModel(services, db);
+    await sweepDeliveries(tx, worldModel.document.retention.deliveries_days);
+    await sweepSnapshots(tx, worldModel);
+    await sweepBackTests(tx, worldModel);
+    await startScanIfDue(tx, worldModel);
     await db.counter.deleteMany({ where: { expiresAt: { lt: now } } });
   });
   // A damaged store refuses the changes that need it, but must not keep the server from starting.

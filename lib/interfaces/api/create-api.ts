@@ -3,6 +3,7 @@ import { getRequestListener, type HttpBindings } from "@hono/node-server";
 import { Hono, type Context } from "hono";
 import { LIMITS } from "../../engine/limits";
 import { isLoopback } from "../../engine/policy/matching/addresses";
+import { worldModelJsonSchema } from "../../engine/world-model/schema/document";
 import type { IdempotencyKey } from "../../features/use-case/idempotency";
 import { invalidField } from "../../features/use-case/parse-input";
 import { authorize } from "../../features/use-case/use-case";
@@ -14,8 +15,8 @@ import { asRefusal, problemHeaders, toProblem } from "../http/problem";
 import { identifyCaller } from "./identify-caller";
 import { OPEN_ROUTES } from "./open-routes";
 import { openApiDocument } from "./openapi";
-import { readJsonBody } from "./read-body";
-import { ROUTES, STREAM_PATH, type Route } from "./routes";
+import { readJsonBody, readJsonOrYamlBody } from "./read-body";
+import { MODEL_SCHEMA_PATH, ROUTES, STREAM_PATH, type Route } from "./routes";
 import { streamTimeline } from "./stream-timeline";
 
 export const API_PREFIX = "/api/v1";
@@ -42,8 +43,9 @@ function problemResponse(refusal: RemitError, extra: object = {}): Response {
 }
 
 /** `?status=` is how a form says "any", and `null` is how many languages leave a member out. In a PATCH it clears. */
-async function readInput(context: ApiContext, { method }: Route): Promise<object> {
-  const given = method === "GET" ? context.req.query() : await readJsonBody(context.env.incoming);
+async function readInput(context: ApiContext, { method, takesYaml }: Route): Promise<object> {
+  const readBody = takesYaml ? readJsonOrYamlBody : readJsonBody;
+  const given = method === "GET" ? context.req.query() : await readBody(context.env.incoming);
   const blank = { GET: "", POST: null, PATCH: undefined }[method];
   const members = Object.entries(given).filter(([, value]) => value !== blank);
   return Object.assign(Object.fromEntries(members), context.req.param());
@@ -99,6 +101,7 @@ export function createApi(entrance: Entrance): RequestListener {
   app.get(`${API_PREFIX}/openapi.json`, (context) =>
     context.json((document ??= openApiDocument(API_PREFIX))),
   );
+  app.get(API_PREFIX + MODEL_SCHEMA_PATH, () => jsonResponse(worldModelJsonSchema(), 200));
   app.get(API_PREFIX + STREAM_PATH, (context) => streamTimeline(entrance, context));
   app.post(API_PREFIX + HOOK_PATH, (context) => answerHookRequest(entrance, context));
   for (const route of OPEN_ROUTES) {

@@ -47,7 +47,7 @@ const parameter = (name: string, where: string, schema: unknown = { type: "strin
   schema,
 });
 
-function describeRoute({ method, path, useCase, summary, status }: Route): object {
+function describeRoute({ method, path, useCase, summary, status, takesYaml }: Route): object {
   const { permission, input, output } = USE_CASES[useCase];
   const inPath = parameterNames(path);
   const rest = withoutMembers(toJsonSchema(input, "input"), inPath);
@@ -61,7 +61,15 @@ function describeRoute({ method, path, useCase, summary, status }: Route): objec
     description: `Needs \`${permission}\`, held by: ${holdersOf(permission).join(", ")}.`,
     tags: [path.split("/")[1]],
     parameters: [...inPath.map((name) => parameter(name, "path")), ...others],
-    requestBody: method === "GET" ? undefined : { content: { "application/json": { schema: rest } } },
+    requestBody:
+      method === "GET"
+        ? undefined
+        : {
+            content: {
+              "application/json": { schema: rest },
+              ...(takesYaml && { "application/yaml": { schema: rest } }),
+            },
+          },
     responses: {
       [status]: {
         description: summary,

@@ -1,5 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import { LIMITS } from "../../engine/limits";
+import { inspector } from "../../features/world-model/worker/threads";
 import { encodingOf } from "../../platform/encoding";
 import { RemitError } from "../../platform/errors";
 
@@ -61,12 +62,25 @@ function assertStorable(value: unknown, depth: number): void {
   for (const member of Object.values(value)) assertStorable(member, depth + 1);
 }
 
+function asObject(body: unknown, fault: (cause: string) => RemitError): object {
+  if (typeof body !== "object" || body === null || Array.isArray(body)) throw fault("must be a JSON object");
+  assertStorable(body, 1);
+  return body;
+}
+
 /** An empty body is an empty object. The content type is not checked, as `curl -d` sends the wrong one. */
 export async function readJsonBody(request: IncomingMessage): Promise<object> {
   const text = decode(await readBytes(request));
-  const body = /\S/.test(text) ? parse(text) : {};
-  if (typeof body !== "object" || body === null || Array.isArray(body))
-    throw malformed("must be a JSON object");
-  assertStorable(body, 1);
-  return body;
+  return asObject(/\S/.test(text) ? parse(text) : {}, malformed);
+}
+
+/** What opens with a brace is JSON, unless the content type says YAML. */
+export async function readJsonOrYamlBody(request: IncomingMessage): Promise<object> {
+  const text = decode(await readBytes(request));
+  const saysYaml = /ya?ml/i.test(request.headers["content-type"] ?? "");
+  if (!/\S/.test(text)) return {};
+  if (/^\s*[{[]/.test(text) && !saysYaml) return asObject(parse(text), malformed);
+  const notKeys = (): RemitError =>
+    new RemitError("malformed_yaml", "The request body must be keys with values.");
+  return asObject(await inspector.readYaml(text), notKeys);
 }

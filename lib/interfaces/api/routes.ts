@@ -6,6 +6,8 @@ export interface Route {
   useCase: UseCaseName;
   summary: string;
   status: 200 | 201;
+  /** Its body may be YAML too. */
+  takesYaml?: boolean;
 }
 
 const routeFor =
@@ -131,9 +133,47 @@ export const ROUTES: readonly Route[] = [
   get("/deliveries/health", "getNotificationHealth", "Name the channels that are failing"),
   post("/deliveries/:id/retry", "retryDelivery", "Try a failed message again now"),
 
-  get("/world-model", "getWorldModel", "Read the world model in force"),
+  get("/world-model", "getWorldModel", "Read the world model in force, or an earlier version"),
+  get(
+    "/world-model/outline",
+    "getOutline",
+    "List its invariants and standing grants, and how each is upheld",
+  ),
+  get("/world-model/invariants/:id", "getInvariant", "Read one invariant"),
+  create("/world-model/invariants/:id/attestations", "attestInvariant", "Attest an invariant in prose"),
+  get("/world-model/rules", "getRules", "Read the rules that concern an agent"),
+  post(
+    "/sessions/:sessionId/rules",
+    "getSessionRules",
+    "Take the rules that a conversation has not been given",
+  ),
+  get("/world-model/versions", "listVersions", "List its versions, newest first"),
+  get("/world-model/compare", "compareVersions", "Compare two versions or snapshots"),
+  post("/world-model/drafts/check", "checkDraft", "Validate a draft, and compare it with the model in force"),
+  post("/world-model/drafts/edit", "editDraft", "Add, change or deprecate a rule in a draft's text"),
+  post("/world-model/drafts/rebase", "rebaseDraft", "Carry a draft's changes over to the model in force"),
+  post("/world-model/drafts/try", "tryAction", "Judge an action under a draft and under the model in force"),
+  create("/world-model/back-tests", "startBackTest", "Replay recorded verdicts against a draft"),
+  get("/world-model/back-tests/:id", "getBackTest", "Read a back-test's progress and findings"),
+  {
+    ...create("/world-model/changes", "proposeChange", "Propose a change, in JSON or YAML"),
+    takesYaml: true,
+  },
+  get("/world-model/changes", "listChanges", "List change requests, newest first"),
+  get("/world-model/changes/:id", "getChange", "Read a change request and its reports, by id or ref"),
+  post("/world-model/changes/:id/withdraw", "withdrawChange", "Take a change request back"),
+  get("/world-model/snapshots", "listSnapshots", "List snapshots, newest first"),
+  get("/world-model/snapshots/:id", "getSnapshot", "Read a snapshot"),
+  post("/world-model/snapshots/:id/test", "testSnapshot", "Test that a snapshot can be restored"),
+  create("/world-model/scans", "startScan", "Scan for hidden state now"),
+  get("/world-model/scans", "listScans", "List scans, newest first"),
+  get("/world-model/scans/:id", "getScan", "Read a scan's findings"),
+  get("/world-model/health", "getMemoryHealth", "Read the memory health report"),
+
   get("/audit/events", "listEvents", "Read the log, newest first"),
   get("/audit/verify", "verifyLog", "Verify the whole log"),
 ];
 
 export const STREAM_PATH = "/intents/:id/stream";
+
+export const MODEL_SCHEMA_PATH = "/world-model/schema.json";

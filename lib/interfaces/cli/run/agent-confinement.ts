@@ -98,7 +98,7 @@ export async function confineAgent(
       action: { type: "other", parameters: {} },
       effects: [...verdict.effects, ...effectsOfAnyAgent(intent)],
       intent: { ...structured, status, halted, grants, workspace },
-      agent: { profile: agent.profile, mode: agent.mode, home },
+      agent: { ...agent, team: agent.teamName, paused: false, home },
       worldModel: parseWorldModel(yaml),
       facts: {
         now: new Date().toISOString(),

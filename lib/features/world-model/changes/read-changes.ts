@@ -1,0 +1,39 @@
+import { z } from "zod";
+import { identifierSchema } from "../../../engine/text";
+import { changeStatusSchema } from "../../audit/events/governing";
+import { byId, newestFirst, pageInput, pageOf, toPage } from "../../use-case/paging";
+import { query } from "../../use-case/use-case";
+import { logRead } from "../log-read";
+import { inspector } from "../worker/threads";
+import { findChange } from "./change-store";
+import { changeSummarySchema, changeViewSchema, toChangeSummaries, viewChange } from "./change-view";
+
+export const listChanges = query({
+  permission: "world-model:read",
+  input: pageInput.extend({ status: changeStatusSchema.optional() }),
+  output: pageOf(changeSummarySchema),
+  async read({ services: { db }, input }) {
+    const rows = await db.worldModelChange.findMany({
+      ...newestFirst(input, { status: input.status }),
+      omit: { draft: true },
+    });
+    return toPage(rows, input.limit, byId, (shown) => toChangeSummaries(db, shown));
+  },
+});
+
+export const getChange = query({
+  permission: "world-model:read",
+  input: z.object({ id: identifierSchema }),
+  output: changeViewSchema.extend({
+    /** The whole model as it would be on its base, and its unified diff from that. */
+    draft: z.string(),
+    patch: z.string(),
+  }),
+  async read(call) {
+    const { db } = call.services;
+    const { id, draft, baseNumber } = await findChange(db, call.input.id);
+    const base = await db.worldModel.findUniqueOrThrow({ where: { number: baseNumber } });
+    await logRead(call, { version: base.version, part: "comparison" });
+    return { ...(await viewChange(db, id)), draft, patch: await inspector.diff(base.yaml, draft) };
+  },
+});

@@ -1,0 +1,125 @@
+import { z } from "zod";
+import { identifierSchema } from "../../engine/text";
+import { briefingFor, describeBriefing } from "../../engine/world-model/briefing";
+import type { InvariantEntry } from "../../engine/world-model/schema/invariant";
+import type { WorldModel } from "../../engine/world-model/world-model";
+import { notFound } from "../../platform/errors";
+import { findAgent } from "../agents/agents";
+import { conversationInput, findLatestIntent } from "../conversations/conversation";
+import { invalidField } from "../use-case/parse-input";
+import { authorize, query } from "../use-case/use-case";
+import { briefSession, noticeSchema } from "./brief-agent";
+import { currentWorldModel } from "./current-world-model";
+import { identityOf } from "./installation";
+import {
+  invariantViewSchema,
+  standingGrantViewSchema,
+  toInvariantViews,
+  toStandingGrantView,
+} from "./invariant-view";
+import { logRead } from "./log-read";
+
+const optionalText = z.string().optional();
+const rules = { invariants: z.array(invariantViewSchema), standingGrants: z.array(standingGrantViewSchema) };
+
+export function findInvariant({ invariants }: WorldModel, id: string): InvariantEntry {
+  const entry = invariants.find((invariant) => invariant.id.toUpperCase() === id.toUpperCase());
+  if (!entry) throw notFound("invariant");
+  return entry;
+}
+
+export const getOutline = query({
+  permission: "world-model:read",
+  input: z.object({}),
+  output: z.object({
+    version: z.string(),
+    ...rules,
+    deprecated: z.array(
+      z.object({
+        id: z.string(),
+        description: optionalText,
+        reason: optionalText,
+        migration: optionalText,
+        replacedBy: optionalText,
+      }),
+    ),
+    profiles: z.array(z.object({ name: z.string(), description: optionalText })),
+    timeWindows: z.array(z.object({ name: z.string(), description: z.string(), open: z.boolean() })),
+  }),
+  async read(call) {
+    const { services } = call;
+    const now = services.now();
+    const model = await currentWorldModel(services, services.db);
+    await logRead(call, { version: model.version, part: "outline", delivers: model });
+    return {
+      version: model.version,
+      invariants: await toInvariantViews(services.db, model, model.invariants, now),
+      standingGrants: model.standingGrants.map(({ entry }) => toStandingGrantView(entry, now)),
+      deprecated: model.document.deprecated.map(
+        ({ id, description, reason, migration, replaced_by: replacedBy }) => ({
+          id,
+          description,
+          reason,
+          migration,
+          replacedBy,
+        }),
+      ),
+      profiles: [...model.profiles].map(([name, { description }]) => ({ name, description })),
+      timeWindows: [...model.timeWindows].map(([name, window]) => ({
+        name,
+        description: window.description,
+        open: window.includes(now.getTime()),
+      })),
+    };
+  },
+});
+
+export const getInvariant = query({
+  permission: "world-model:read",
+  input: z.object({ id: identifierSchema }),
+  output: invariantViewSchema,
+  async read(call) {
+    const { services, input } = call;
+    const model = await currentWorldModel(services, services.db);
+    const entry = findInvariant(model, input.id);
+    await logRead(call, { version: model.version, part: "invariant", invariantId: entry.id });
+    const [view] = await toInvariantViews(services.db, model, [entry], services.now());
+    if (!view) throw notFound("invariant");
+    return view;
+  },
+});
+
+export const getRules = query({
+  permission: "world-model:read",
+  input: z.object({ agentId: identifierSchema.optional() }),
+  output: noticeSchema.extend(rules),
+  async read(call) {
+    const { services, actor, input } = call;
+    const scope = authorize(actor, "agent:read");
+    const agentId = input.agentId ?? scope.id;
+    if (agentId === undefined) throw invalidField("agentId", "is required when a person asks");
+    const agent = await findAgent(services.db, scope, agentId);
+    const model = await currentWorldModel(services, services.db);
+    const { version } = model;
+    const briefing = briefingFor(model, identityOf(agent));
+    await logRead(call, { version, part: "rules", delivers: model });
+    const now = services.now();
+    return {
+      version,
+      text: describeBriefing(briefing, version, now),
+      invariants: await toInvariantViews(services.db, model, briefing.invariants, now),
+      standingGrants: briefing.standingGrants.map((entry) => toStandingGrantView(entry, now)),
+    };
+  },
+});
+
+/** Gives a conversation its rules once, and again whenever they have changed. */
+export const getSessionRules = query({
+  permission: "session:drive",
+  input: conversationInput,
+  output: z.object({ rules: noticeSchema.optional() }),
+  async read({ services, actor, input }) {
+    const intent = await findLatestIntent(services.db, actor.id, input.sessionId);
+    return { rules: intent && (await briefSession(services, intent.agentSessionId, "if_changed")) };
+  },
+});
