@@ -9,7 +9,11 @@ import { SHELL_LIMITS } from "@/lib/engine/effects/shell/limits";
 import { CHECK_LIMITS } from "@/lib/engine/intent/check-limits";
 import { LIMITS } from "@/lib/engine/limits";
 import { SANDBOX_PLAN_LIMITS } from "@/lib/engine/sandbox/terms";
+import { BRIEFING_CHARS } from "@/lib/engine/world-model/briefing";
+import { checkWorldModel } from "@/lib/engine/world-model/check-world-model";
 import { DEFAULT_WORLD_MODEL_YAML } from "@/lib/engine/world-model/default-world-model";
+import { MODEL_LIMITS } from "@/lib/engine/world-model/limits";
+import { worldModelJsonSchema } from "@/lib/engine/world-model/schema/document";
 import { parseWorldModel } from "@/lib/engine/world-model/world-model";
 import { AGENT_APPROVAL_DAYS } from "@/lib/features/approvals/approval-store";
 import { CHECKPOINT_LIMITS } from "@/lib/features/checkpoints/limits";
@@ -32,6 +36,7 @@ import { COPY_LIMITS } from "@/lib/features/sandbox/limits";
 import { IDEMPOTENCY_DAYS } from "@/lib/features/use-case/idempotency";
 import { VARIABLE_LIMITS } from "@/lib/features/variables/variables";
 import { WORKSPACE_LIMITS } from "@/lib/features/workspaces/workspaces";
+import { GOVERNANCE_LIMITS } from "@/lib/features/world-model/limits";
 import { COMMAND_CALL_SECONDS } from "@/lib/interfaces/cli/api-caller";
 import { MAX_FAILED_POLLS } from "@/lib/interfaces/cli/connect/browser-sign-in";
 import { MAX_SETTINGS_BYTES } from "@/lib/interfaces/cli/connect/file-changes";
@@ -100,6 +105,9 @@ test("the page of limits lists each one at its real value", () => {
     ...CHECK_LIMITS,
     ...WORKSPACE_LIMITS,
     ...VARIABLE_LIMITS,
+    ...MODEL_LIMITS,
+    ...GOVERNANCE_LIMITS,
+    BRIEFING_CHARS,
     EMERGENCY_GRANT_SECONDS,
     EXACT_OUTPUT_HOURS,
     IDEMPOTENCY_DAYS,
@@ -136,4 +144,22 @@ test("the API guide's example works as printed", async () => {
   expect((await agent.ok.get(`/intents/${intent.id}/actions`)).items).toMatchObject([
     { decision: "allow", result: { ok: true } },
   ]);
+});
+
+test("the published JSON Schema is the one that Remit uses", () => {
+  expect(JSON.parse(read("docs/world-model.schema.json"))).toEqual(worldModelJsonSchema());
+});
+
+test("the world model guide's examples are valid, and its change request is accepted", async () => {
+  const examples = (page) => [...read(page).matchAll(/```yaml\n(.*?)```/gs)].map(([, yaml]) => yaml);
+  const models = examples("docs/world-model.md");
+  expect(models.length).toBeGreaterThan(2);
+  for (const yaml of models)
+    expect(checkWorldModel(yaml, { now: new Date("2027-01-04") }).problems, yaml).toEqual([]);
+
+  const { url, agent } = await startInstallation();
+  const [body] = examples("docs/changing-rules.md");
+  const headers = { authorization: `Bearer ${agent.secret}` };
+  const answer = await fetch(`${url}/api/v1/world-model/changes`, { method: "POST", headers, body });
+  expect(await answer.json()).toMatchObject({ status: "pending", summary: "adds INV-100" });
 });

@@ -2,9 +2,11 @@
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
+import { benchBackTest } from "./back-test";
 import { benchCheckpoints } from "./checkpoints";
 import { benchEngine } from "./engine";
 import { benchHook } from "./hook";
+import { benchRules } from "./rules";
 import { benchThroughput } from "./throughput";
 import { FOLDERS } from "./work";
 
@@ -13,6 +15,8 @@ const BENCHMARKS = new Map([
   ["engine", benchEngine],
   ["hook", benchHook],
   ["checkpoints", benchCheckpoints],
+  ["rules", benchRules],
+  ["back-test", benchBackTest],
 ]);
 
 const named = process.argv.slice(2);

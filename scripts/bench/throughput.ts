@@ -17,11 +17,20 @@ const ROUND_SECONDS = 3;
 const TARGET_SHARE = 0.08;
 
 /** Gives each connection an agent of its own, with a few open intents and their actions. */
-async function prepareScripts(url: string, admin: ApiCaller, workspace: string): Promise<Script[]> {
+export async function prepareScripts(
+  url: string,
+  admin: ApiCaller,
+  workspace: string,
+  location: "local" | "remote",
+): Promise<Script[]> {
   const work = new WorkGenerator(SEED);
   const scripts: Script[] = [];
   for (let connection = 0; connection < CONNECTIONS; connection++) {
-    const { key = "" } = await admin("createAgent", { name: `agent ${connection}`, workspaces: [workspace] });
+    const { key = "" } = await admin("createAgent", {
+      name: `agent ${connection}`,
+      workspaces: [workspace],
+      location,
+    });
     const intents: string[] = [];
     while (intents.length < INTENTS_PER_AGENT) {
       intents.push((await apiCaller(url, key)("createIntent", { rawInput: work.request(), workspace })).id);
@@ -75,7 +84,7 @@ export async function benchThroughput(scratch: string, workspace: string): Promi
   const echo = await startProcess(["scripts/bench/echo-server.mjs"]);
   try {
     const admin = apiCaller(remit.url, token);
-    const scripts = await prepareScripts(remit.url, admin, workspace);
+    const scripts = await prepareScripts(remit.url, admin, workspace, "local");
     const subjects = { echoUrl: echo.url, remitUrl: remit.url, scripts };
     console.log(`Durable decisions as a share of a bare JSON echo, at ${CONNECTIONS} connections:`);
     const share = await compare(`Node's HTTP client (target ${TARGET_SHARE})`, nodeClient, subjects);

@@ -3,6 +3,7 @@ import { afterAll, describe, expect, test, vi } from "vitest";
 import { USE_CASES } from "@/lib/features/use-cases";
 import { ROUTES, STREAM_PATH } from "@/lib/interfaces/api/routes";
 import { command, fileAction } from "../support/actions";
+import { adding } from "../support/governed";
 import { problem, startInstallation } from "../support/installation";
 import { startService } from "../support/loopback-service";
 import { startPostgres } from "../support/postgres";
@@ -40,6 +41,20 @@ const aSession =
     return { sessionId, body: body(workspace) };
   };
 const aPerson = async ({ addPerson }) => ({ id: (await addPerson("manager")).id, body: { name: "Renamed" } });
+const MANAGERS = ["admin", "manager"];
+const PROPOSERS = EVERYONE.filter((role) => role !== "auditor");
+const REVIEWERS = PEOPLE.filter((role) => role !== "engineer");
+let versions = 0;
+const aRule = () => adding({ id: `INV-${100 + ++versions}`, description: "Releases are signed" });
+const aDraft =
+  (body = {}) =>
+  async () => ({ body: { yaml: "invariants: []", ...body } });
+const aChange = ({ owner }) => owner.ok.post("/world-model/changes", aRule());
+async function aSnapshot(remit) {
+  const [taken] = (await remit.admin.ok.get("/world-model/snapshots")).items;
+  if (!taken) await remit.admin.ok.post(`/approvals/${(await aChange(remit)).approvalId}/approve`);
+  return taken ?? aSnapshot(remit);
+}
 const WATCHERS = ["admin", "operator", "auditor"];
 const aTeam = async ({ admin, owner }) =>
   admin.ok.post("/teams", { name: crypto.randomUUID(), memberIds: [owner.id] });
@@ -232,6 +247,42 @@ const EXPECTED = {
   "GET /deliveries/health": [WATCHERS, none],
   "POST /deliveries/:id/retry": [["admin", "operator"], aFailedDelivery],
   "GET /world-model": [EVERYONE, none],
+  "GET /world-model/outline": [EVERYONE, none],
+  "GET /world-model/invariants/:id": [EVERYONE, async () => ({ id: "INV-000" })],
+  "POST /world-model/invariants/:id/attestations": [
+    MANAGERS,
+    async ({ publish }) => {
+      await publish("invariants: [{ id: INV-100, description: Releases are signed }]", `2.${++versions}`);
+      return { id: "INV-100", body: { evidence: [{ document: "signing.md" }] } };
+    },
+  ],
+  "GET /world-model/rules": [EVERYONE, async ({ agent }) => ({ query: `?agentId=${agent.id}` })],
+  "POST /sessions/:sessionId/rules": [["agent"], aSession()],
+  "GET /world-model/versions": [EVERYONE, none],
+  "GET /world-model/compare": [EVERYONE, async () => ({ query: "?from=1.0" })],
+  "POST /world-model/drafts/check": [PROPOSERS, aDraft()],
+  "POST /world-model/drafts/edit": [PROPOSERS, aDraft(aRule())],
+  "POST /world-model/drafts/rebase": [PROPOSERS, aDraft({ baseVersion: "1.0" })],
+  "POST /world-model/drafts/try": [PROPOSERS, aDraft({ action: "ls" })],
+  "POST /world-model/back-tests": [PROPOSERS.filter((role) => role !== "agent"), aDraft()],
+  "GET /world-model/back-tests/:id": [EVERYONE, async (remit) => ({ id: (await aChange(remit)).backTestId })],
+  "POST /world-model/changes": [PROPOSERS, async () => ({ body: aRule() })],
+  "GET /world-model/changes": [EVERYONE, none],
+  "GET /world-model/changes/:id": [EVERYONE, aChange],
+  "POST /world-model/changes/:id/withdraw": [
+    PROPOSERS,
+    async (remit, caller) => {
+      const own = await caller.post("/world-model/changes", aRule());
+      return own.status === 201 ? own.body : aChange(remit);
+    },
+  ],
+  "GET /world-model/snapshots": [EVERYONE, none],
+  "GET /world-model/snapshots/:id": [EVERYONE, aSnapshot],
+  "POST /world-model/snapshots/:id/test": [MANAGERS, aSnapshot],
+  "POST /world-model/scans": [MANAGERS, none],
+  "GET /world-model/scans": [REVIEWERS, none],
+  "GET /world-model/scans/:id": [REVIEWERS, ({ admin }) => admin.ok.post("/world-model/scans")],
+  "GET /world-model/health": [REVIEWERS, none],
   "GET /audit/events": [["admin", "auditor"], none],
   "GET /audit/verify": [["admin", "auditor"], none],
 };
@@ -248,9 +299,14 @@ async function withEveryRole() {
   async function call(caller, route) {
     const { body = {}, query = "", ...parameters } = await EXPECTED[nameOf(route)][1](remit, caller);
     const path = route.path.replace(/:(\w+)/g, (_match, name) => parameters[name]) + query;
-    const events = remit.eventCount();
+    // A scan or a back-test that an earlier call started ends when it will.
+    const eventCount = () =>
+      remit.sql(
+        `SELECT COUNT(*) AS n FROM "Event" WHERE "type" NOT IN ('world_model.scanned', 'world_model.back_tested')`,
+      )[0].n;
+    const events = eventCount();
     const answer = await caller.send(route.method, path, route.method === "GET" ? undefined : body);
-    return { ...answer, changed: remit.eventCount() !== events };
+    return { ...answer, changed: eventCount() !== events };
   }
   return { ...remit, callers, call };
 }

@@ -1,5 +1,6 @@
 import { compileCondition, type Condition } from "./conditions/condition";
 import type { Answer } from "./conditions/evaluator";
+import { compileSieve } from "./conditions/needles";
 import type { Subject } from "./conditions/subject";
 import type { Exception, InvariantEntry } from "./schema/invariant";
 import { endOf } from "./schema/parts";
@@ -43,6 +44,19 @@ export function compileInvariant(entry: InvariantEntry): EnforcedInvariant | [] 
   return { entry, enforce, condition, waivers, isAboutFiles };
 }
 
+const sieves = new WeakMap<readonly EnforcedInvariant[], (subject: Subject) => EnforcedInvariant[]>();
+
+/** Leaves out those that name only what the action does not. */
+export function candidatesAmong(
+  invariants: readonly EnforcedInvariant[],
+  subject: Subject,
+): EnforcedInvariant[] {
+  let sieve = sieves.get(invariants);
+  if (!sieve)
+    sieves.set(invariants, (sieve = compileSieve(invariants, ({ condition }) => condition.needles)));
+  return sieve(subject);
+}
+
 export type Ask = (condition: Condition, subject: Subject) => Answer;
 
 export const askQuickly: Ask = (condition, subject) =>
@@ -66,7 +80,7 @@ export function findBreach(invariant: EnforcedInvariant, whole: Subject, ask: As
 
   let subject = whole;
   for (const waiver of waivers.filter(({ expiresAt }) => whole.now < expiresAt)) {
-    if (!waiver.condition.names.has("effects") || !condition.names.has("effects")) {
+    if (!waiver.condition.names.has("effects")) {
       if (ask(waiver.condition, whole) === true) return { outcome: "waived", waiver };
       continue;
     }
@@ -75,7 +89,7 @@ export function findBreach(invariant: EnforcedInvariant, whole: Subject, ask: As
     );
     if (effects.length === subject.effects.length) continue;
     subject = { ...whole, effects };
-    if (ask(condition, subject) === false) return { outcome: "waived", waiver };
+    if (effects.length === 0 || ask(condition, subject) === false) return { outcome: "waived", waiver };
   }
   return { outcome: "broken", subject };
 }

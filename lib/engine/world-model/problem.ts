@@ -67,5 +67,9 @@ export class WorldModelError extends Error {
 }
 
 export function invalidModel(problems: readonly Problem[]): WorldModelError {
-  return new WorldModelError(`The world model is not valid. ${describeErrors(problems)}`, {}, problems);
+  const faults = problems
+    .filter(isError)
+    .slice(0, DESCRIBED)
+    .map(({ message, line }) => message.replace(/\.$/, "") + (line === undefined ? "" : ` at line ${line}`));
+  return new WorldModelError(`The world model is not valid: ${faults.join("; ")}`, {}, problems);
 }

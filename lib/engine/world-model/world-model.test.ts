@@ -28,6 +28,9 @@ describe("parseWorldModel", () => {
   it("gives absent sections what the default model spells out", () => {
     const bare = modelWith("");
     expect(bare.limits).toEqual(model.limits);
+    expect(bare.policies).toEqual(model.policies);
+    expect(bare.document.retention).toEqual(model.document.retention);
+    expect(bare.environments.key).toBe(model.environments.key);
     expect(bare.businessHours.description).toBe(model.businessHours.description);
     expect(hasProfile(bare, "coding")).toBe(true);
     for (const risk of RISK_LEVELS) expect(approvalRule(bare, risk)).toEqual(approvalRule(model, risk));
@@ -55,14 +58,14 @@ describe("parseWorldModel", () => {
     ['schema_version: "2.0"', /schema_version/],
     ["business_hours: { time_zone: Mars/Olympus }", /time zone/],
     ["invariants: [{ id: A, description: a }, { id: A, description: b }]", /A is used twice/],
-    ["invariants: [{ id: A, description: a, enforce: { when: x } }]", /would not be enforced/],
+    ["invariants: [{ id: A, description: a, enforce: { when: x } }]", /does not compile/],
     [`paths: { secrets: ["${"{a,b}".repeat(20)}"] }`, /alternatives/],
     [`a: &a [x]\nb: &b [${"*a,".repeat(50)}]\nc: [${"*b,".repeat(50)}]`, /alias/],
   ])("refuses %s", (yaml, fault) => {
     expect(() => modelWith(yaml)).toThrow(fault);
   });
 
-  it.each(["", "[]", "version: 1.10"])("refuses the document “%s”", (yaml) => {
+  it.each(["", "[]", "services: { web: {} }"])("refuses the document “%s”", (yaml) => {
     expect(() => parseWorldModel(yaml)).toThrow(/^The world model is not valid/);
   });
 });

@@ -3,6 +3,7 @@ import type { Subject } from "../../world-model/conditions/subject";
 import {
   askInFull,
   askQuickly,
+  candidatesAmong,
   findBreach,
   type Ask,
   type Breach,
@@ -64,7 +65,9 @@ export function checkInvariants(situation: Situation, findings: Findings): void 
   if (worldModel.enforced.length === 0) return;
   const subject = subjectOf(situation);
   const ask = withoutShortcut ? askInFull : askQuickly;
-  for (const invariant of worldModel.enforced) {
+  for (const invariant of withoutShortcut
+    ? worldModel.enforced
+    : candidatesAmong(worldModel.enforced, subject)) {
     if (!includesAgent(invariant.entry.applies_to, agent, "to_bind")) continue;
     if (facts.filesOnly && !invariant.isAboutFiles) continue;
     const breach = findBreach(invariant, subject, ask);

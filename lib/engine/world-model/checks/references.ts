@@ -55,7 +55,7 @@ function checkInvariantReferences(model: WorldModel, { previous, installation }:
     if (present.has(to) || (!isFormal && successors.get(to) === from)) return [];
     if (leaving.has(to) || (isFormal && successors.has(to))) return migration(at, from, to);
     const fate = successors.has(to) ? "is deprecated" : "is not in the model";
-    if (!isFormal && !to.startsWith("INV-")) return [];
+    if (!/^INV-\d+$/i.test(to)) return [];
     return (isFormal ? error : warning)("reference", at, `${from} refers to ${to}, which ${fate}.`);
   });
   const inUse = Object.entries(installation?.mentions ?? {}).flatMap(([id, ref]) =>

@@ -2,6 +2,7 @@ import { parse } from "@bufbuild/cel";
 import { LRUCache } from "lru-cache";
 import { checkNames } from "./check-names";
 import { compileEvaluator, FUNCTION_NAMES, type Answer } from "./evaluator";
+import { needlesOf, type Needles } from "./needles";
 import { compileShortcut } from "./shortcut";
 import type { Subject } from "./subject";
 import { canonicalForm } from "./syntax";
@@ -10,6 +11,7 @@ export interface Condition {
   /** False only where `evaluate` would be, and far quicker. */
   mayHold(subject: Subject): boolean;
   evaluate(subject: Subject): Answer;
+  needles: Needles;
   /** The variables, fields and methods that it names. */
   names: ReadonlySet<string>;
   windows: ReadonlySet<string>;
@@ -50,9 +52,9 @@ function compile(source: string): Compilation {
       offset: sourceInfo?.positions[String(id)] ?? 0,
     }));
     if (remarks.some(({ severity }) => severity === "error")) return { remarks };
-    const [form, mayHold] = [canonicalForm(expr), compileShortcut(expr)];
+    const [form, needles, mayHold] = [canonicalForm(expr), needlesOf(expr), compileShortcut(expr)];
     const evaluate = compileEvaluator(expr, presenceTests);
-    return { remarks, condition: { mayHold, evaluate, names, windows, form } };
+    return { remarks, condition: { mayHold, evaluate, needles, names, windows, form } };
   } catch (fault) {
     return { remarks: [syntaxRemark(source, fault)] };
   }

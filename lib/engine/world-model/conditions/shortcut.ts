@@ -1,25 +1,22 @@
 import { namesOf, touchTest } from "./patterns";
 import type { Plain, SeenEffect, Subject } from "./subject";
-import { chainOf, textOf, textsOf, type CallExpr, type Expr, type Loop } from "./syntax";
+import { chainOf, effectLoopOf, textOf, textsOf, type CallExpr, type Expr } from "./syntax";
 
 /**
  * False only where CEL would give false. It says true when it cannot tell, and wherever CEL would fail.
- * `effect` is the one that the innermost `effects.exists` is at.
+ * `effect` is the one that the `effects.exists` is at.
  */
 type Test = (subject: Subject, effect: SeenEffect) => boolean;
 type Reader = (subject: Subject, effect: SeenEffect) => unknown;
 
-/** The variables of the loops around an expression, innermost last. Each is over `effects`. */
-type Bound = readonly string[];
+/** The variable of the `effects.exists` around an expression. */
+type Bound = string | undefined;
 
 function readerOf(expr: Expr | undefined, bound: Bound): Reader | undefined {
   const [root, ...fields] = chainOf(expr) ?? [];
   const [field] = fields;
   if (root === undefined || field === undefined) return undefined;
-  if (bound.includes(root))
-    return root === bound.at(-1) && fields.length === 1
-      ? (_subject, effect) => effect.fields[field]
-      : undefined;
+  if (root === bound) return fields.length === 1 ? (_subject, effect) => effect.fields[field] : undefined;
   if (root !== "action" && root !== "intent" && root !== "agent") return undefined;
   return (subject) =>
     fields.reduce<unknown>(
@@ -88,31 +85,23 @@ function callTest(call: CallExpr, bound: Bound): Test | undefined {
   }
   if (name !== "touches" && name !== "mayTouch") return comparisonTest(call, bound);
   const pattern = textOf(args[0]);
-  if (pattern === undefined || bound.length === 0 || chainOf(target)?.join() !== bound.at(-1))
-    return undefined;
+  if (pattern === undefined || bound === undefined || chainOf(target)?.join() !== bound) return undefined;
   const touches = touchTest(name, pattern);
   return (_subject, effect) => touches(effect);
 }
 
-/** `exists` is the one loop whose step is `so_far || body`. */
-function existsTest({ iterRange, iterVar, loopStep }: Loop, bound: Bound): Test | undefined {
-  const step = loopStep?.exprKind.case === "callExpr" ? loopStep.exprKind.value : undefined;
-  const isOverEffects = chainOf(iterRange)?.join() === "effects" && !bound.includes("effects");
-  // Nested loops are left to CEL, which bounds their work.
-  const body = isOverEffects && bound.length === 0 && step?.function === "_||_" && step.args[1];
-  const test = body && testOf(body, [iterVar]);
-  return test ? (subject) => subject.effects.some((effect) => test(subject, effect)) : undefined;
-}
-
-function testOf({ exprKind: kind }: Expr, bound: Bound): Test | undefined {
-  if (kind.case === "callExpr") return callTest(kind.value, bound);
-  return kind.case === "comprehensionExpr" ? existsTest(kind.value, bound) : undefined;
+/** Nested loops are left to CEL, which bounds their work. */
+function testOf(expr: Expr, bound: Bound): Test | undefined {
+  if (expr.exprKind.case === "callExpr") return callTest(expr.exprKind.value, bound);
+  const loop = bound === undefined ? effectLoopOf(expr) : undefined;
+  const test = loop && testOf(loop.body, loop.variable);
+  return test && ((subject) => subject.effects.some((effect) => test(subject, effect)));
 }
 
 const NO_EFFECT: SeenEffect = { fields: {}, names: [] };
 
 /** Rules a condition out by the paths, hosts and names that it spells out, at a fraction of CEL's cost. */
 export function compileShortcut(expr: Expr): (subject: Subject) => boolean {
-  const test = testOf(expr, []);
+  const test = testOf(expr, undefined);
   return test ? (subject) => test(subject, NO_EFFECT) : () => true;
 }

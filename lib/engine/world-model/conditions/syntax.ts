@@ -24,6 +24,15 @@ export function chainOf(expr: Expr | undefined): string[] | undefined {
   return start ? [...start, kind.value.field] : undefined;
 }
 
+/** For `effects.exists(variable, body)`, which is the one loop whose step is `so_far || body`. */
+export function effectLoopOf({ exprKind: kind }: Expr): { variable: string; body: Expr } | undefined {
+  if (kind.case !== "comprehensionExpr" || chainOf(kind.value.iterRange)?.join() !== "effects")
+    return undefined;
+  const step = kind.value.loopStep?.exprKind;
+  const body = step?.case === "callExpr" && step.value.function === "_||_" ? step.value.args[1] : undefined;
+  return body && { variable: kind.value.iterVar, body };
+}
+
 export function childrenOf({ exprKind: kind }: Expr): Expr[] {
   const present = (...parts: (Expr | undefined)[]): Expr[] => parts.filter((part) => part !== undefined);
   switch (kind.case) {

@@ -59,7 +59,9 @@ export const invariantSchema = z.object({
   rationale: proseSchema.optional(),
   applies_to: audienceSchema.optional().describe("Whom it binds. By default, every agent."),
   announce: z.boolean().default(true).describe("Agents are told of it when their work starts."),
-  references: oneOrMore(ruleIdSchema).default([]).describe("The invariants that it builds on."),
+  references: oneOrMore(sentenceSchema)
+    .default([])
+    .describe("The ids of invariants that it builds on, or other sources."),
   evidence_required: oneOrMore(sentenceSchema).default([]).describe("What an attestation must show."),
   enforce: enforceSchema.optional().describe("Without it, the invariant is attested and not enforced."),
   exceptions: oneOrMore(

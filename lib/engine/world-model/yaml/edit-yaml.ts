@@ -56,7 +56,7 @@ function render(entry: unknown, indent: string): string {
   [head.commentBefore, head.spaceBefore] = [undefined, false];
   for (let node = entry; lastChildOf(node); node = lastChildOf(node))
     if (isCollection(node)) node.comment = undefined;
-  return new Document(holder).toString(LAYOUT).replace(/^(?=.)/gm, indent);
+  return new Document(holder, { merge: true }).toString(LAYOUT).replace(/^(?=.)/gm, indent);
 }
 
 function splice(text: string, start: number, end: number, lines: string): string {
@@ -67,6 +67,10 @@ function splice(text: string, start: number, end: number, lines: string): string
 function blockAt(document: Document, path: Path): YAMLMap | YAMLSeq | undefined {
   const node: unknown = path.length === 0 ? document.contents : document.getIn(path, true);
   return (isMap(node) || isSeq(node)) && !node.flow ? node : undefined;
+}
+
+function pairOf(map: unknown, name: string | number): Pair | undefined {
+  return isMap(map) ? map.items.find(({ key }) => isScalar(key) && key.value === name) : undefined;
 }
 
 /**
@@ -82,7 +86,7 @@ function rewrite(
   const sectionValue = (value as Record<string, unknown>)[section];
   const resolved = index === undefined ? sectionValue : (sectionValue as unknown[])[Number(index)];
   const list = index === undefined ? undefined : blockAt(document, [section]);
-  if (list && list.items.length > 1) {
+  if (list) {
     const item = list.items[Number(index)] as Node;
     const holder = new YAMLSeq();
     holder.items.push(item.clone());
@@ -102,7 +106,7 @@ function rewrite(
     changeIn(whole.contents as YAMLMap);
     return whole.toString(LAYOUT);
   }
-  const pair = root.items.find(({ key }) => isScalar(key) && key.value === section);
+  const pair = pairOf(root, section);
   const holder = new YAMLMap();
   if (pair) holder.items.push(pair.clone());
   changeIn(holder);
@@ -120,7 +124,8 @@ function append(holder: YAMLMap | YAMLSeq, key: string | number, resolved: unkno
   const list: unknown = holder.get(key, true);
   if (!isSeq(list))
     return holder.set(key, toNode([...(Array.isArray(resolved) ? (resolved as unknown[]) : []), item]));
-  list.flow = false;
+  if (list.flow)
+    [list.flow, list.commentBefore, list.comment] = [false, list.commentBefore ?? list.comment, undefined];
   list.items.push(toNode(item));
 }
 
@@ -128,6 +133,11 @@ function append(holder: YAMLMap | YAMLSeq, key: string | number, resolved: unkno
 export function appendItem(yaml: string, section: string, item: object): string {
   const { text, document } = parseYaml(yaml);
   const list = blockAt(document, [section]);
+  const pair = pairOf(blockAt(document, []), section);
+  if (isScalar(pair?.value) && pair.value.source === "") {
+    const { end, indent } = linesOf(text, new Pair(pair.key));
+    return splice(text, end, end, render(toNode(item), `${indent}  `));
+  }
   if (!isSeq(list)) return rewrite(yaml, [section], (...place) => append(...place, item));
   const { end, indent } = linesOf(text, list.items.at(-1));
   return splice(text, end, end, render(toNode(item), indent));

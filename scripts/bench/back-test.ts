@@ -1,0 +1,87 @@
+import { randomBytes } from "node:crypto";
+import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { apiCaller, type ApiCaller } from "../../lib/interfaces/cli/api-caller";
+import { rawSockets } from "./load";
+import { median } from "./median";
+import { modelWithRules } from "./rules";
+import { startProcess } from "./start-process";
+import { prepareScripts } from "./throughput";
+import { WorkGenerator } from "./work";
+
+const SEED = 4;
+const VERDICTS = 100_000;
+const DRAFT_RULES = 20;
+const CALM_SECONDS = 5;
+/** Between the decisions that are timed, as between one agent's. */
+const PAUSE_MS = 10;
+const TARGET_SECONDS = 30;
+const TARGET_SLOWDOWN = 2;
+
+/** Milliseconds for each decision, one at a time, until `work` is done. */
+async function timeDecisions(decide: () => Promise<unknown>, work: Promise<unknown>): Promise<number[]> {
+  const finished = work.then(() => true);
+  const times: number[] = [];
+  while (!(await Promise.race([finished, sleep(PAUSE_MS, false)]))) {
+    const start = performance.now();
+    await decide();
+    times.push(performance.now() - start);
+  }
+  return times;
+}
+
+async function backTest(admin: ApiCaller): Promise<{ seconds: number; replayed: number; changed: number }> {
+  const start = performance.now();
+  const { id } = await admin("startBackTest", { yaml: modelWithRules(DRAFT_RULES) });
+  for (;;) {
+    await sleep(250);
+    const { report } = await admin("getBackTest", { id });
+    if (report?.failure) throw new Error(report.failure);
+    if (report)
+      return {
+        seconds: (performance.now() - start) / 1000,
+        replayed: report.replayed,
+        changed: report.counts.newly_denied,
+      };
+  }
+}
+
+/** Times a back-test of real verdicts, and decisions before, during and after it. True if the targets are met. */
+export async function benchBackTest(scratch: string, workspace: string): Promise<boolean> {
+  const token = randomBytes(32).toString("hex");
+  const settings = { REMIT_DATA_DIR: path.join(scratch, "back-test"), REMIT_ADMIN_TOKEN: token };
+  const remit = await startProcess(["bin/remit.cjs", "serve", "--port", "0"], settings);
+  try {
+    const admin = apiCaller(remit.url, token);
+    // A remote agent's decision takes no checkpoint, which would hide a slowdown.
+    const scripts = await prepareScripts(remit.url, admin, workspace, "remote");
+    for (let made = 0; made < VERDICTS;) made += await rawSockets(remit.url, scripts, 2);
+
+    const work = new WorkGenerator(SEED);
+    const { key = "" } = await admin("createAgent", {
+      name: "timed",
+      workspaces: [workspace],
+      location: "remote",
+    });
+    const agent = apiCaller(remit.url, key);
+    const { id } = await agent("createIntent", { rawInput: work.request(), workspace });
+    const decide = (): Promise<unknown> => agent("proposeAction", { id, ...work.action() });
+
+    const before = await timeDecisions(decide, sleep(CALM_SECONDS * 1000));
+    const running = backTest(admin);
+    const during = median(await timeDecisions(decide, running));
+    const calm = median([...before, ...(await timeDecisions(decide, sleep(CALM_SECONDS * 1000)))]);
+    const { seconds, replayed, changed } = await running;
+    console.log(
+      `A back-test of ${replayed} verdicts takes ${seconds.toFixed(1)} s (target ${TARGET_SECONDS}), and finds ${changed} newly denied`,
+    );
+    console.log(
+      `The median decision meanwhile takes ${(during / calm).toFixed(2)} times as long (target under ${TARGET_SLOWDOWN}): ${during.toFixed(2)} against ${calm.toFixed(2)} ms`,
+    );
+    return (
+      replayed >= VERDICTS && changed > 0 && seconds <= TARGET_SECONDS && during / calm < TARGET_SLOWDOWN
+    );
+  } finally {
+    await remit.stop();
+  }
+}
