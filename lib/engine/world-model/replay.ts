@@ -2,9 +2,13 @@ import type { Action } from "../action";
 import { placeAgain } from "../effects/analyse-action";
 import type { Effect } from "../effects/effect";
 import type { IntentStatus } from "../intent/lifecycle";
+import { Findings } from "../policy/findings";
 import { judge } from "../policy/judge";
+import type { JudgeInput } from "../policy/judge-input";
 import type { Decision, Facts, JudgedAgent, JudgedIntent, Judgement } from "../policy/judgement";
-import { compareDocuments } from "./compare";
+import { checkInvariants } from "../policy/rules/invariants";
+import { situationOf } from "../policy/situation";
+import { compareDocuments, idsIn } from "./compare";
 import type { WorldModel } from "./world-model";
 
 /** What a verdict records of its inputs, beyond its action, its effects and the stamp of its intent's terms. */
@@ -47,41 +51,46 @@ function actionOf({ action }: PastDecision): Action {
   return { ...action, parameters: { ...action.parameters, ...blank } } as Action;
 }
 
-/** `placedBy` is the key of the environments under which the effects were recorded. */
-export function replay(past: PastDecision, worldModel: WorldModel, placedBy: string): Judgement {
-  const {
-    status = "executing",
-    halted = false,
-    paused,
-    roots,
-    home = past.agent.home,
-    ...facts
-  } = past.circumstances;
+/** Its approval had not been given yet. */
+function requestAt(status: IntentStatus, { request }: PastDecision["intent"]): JudgedIntent["request"] {
+  const isWaiting = status === "draft" || status === "approval_pending";
+  return request && isWaiting ? { ...request, approvedBy: undefined } : request;
+}
+
+function inputOf(past: PastDecision, worldModel: WorldModel, placedBy: string): JudgeInput {
+  const { circumstances } = past;
+  const { status = "executing", halted = false, paused, roots, home = past.agent.home } = circumstances;
+  const { workspace, constraints, grants, expectedBehavior } = past.intent;
+  const { id, name, team, ownerId, location, profile, mode } = past.agent;
   const { environments } = worldModel;
   const action = actionOf(past);
   const effects = withoutSecretFiles(past.effects);
   const isPlaced = placedBy === environments.key || action.type.startsWith("file_");
-  const { approvedBy, ...request } = past.intent.request ?? { approvedBy: undefined };
-  const isUnapproved = approvedBy !== undefined && (status === "draft" || status === "approval_pending");
-  return judge({
+  return {
     action,
-    effects: isPlaced
-      ? effects
-      : placeAgain(action, effects, { workspace: past.intent.workspace, home, environments }),
+    effects: isPlaced ? effects : placeAgain(action, effects, { workspace, home, environments }),
     intent: {
       status,
       halted,
-      ...past.intent,
-      ...(isUnapproved && { request: request as JudgedIntent["request"] }),
+      workspace,
+      constraints,
+      grants,
+      expectedBehavior,
+      request: requestAt(status, past.intent),
     },
-    agent: { ...past.agent, paused, roots, home },
+    agent: { id, name, team, ownerId, location, profile, mode, paused, roots, home },
     worldModel,
-    facts: { now: past.time, secretRead: false, remit: OUT_OF_REACH, ...facts },
-  });
+    facts: { now: past.time, secretRead: false, remit: OUT_OF_REACH, ...circumstances },
+  };
 }
 
-/** Whether a rule of the model looks at content that the log does not keep. */
-export function lacksContent({ action }: PastDecision, { enforced }: WorldModel): boolean {
+/** `placedBy` is the key of the environments under which the effects were recorded. */
+export function replay(past: PastDecision, worldModel: WorldModel, placedBy: string): Judgement {
+  return judge(inputOf(past, worldModel, placedBy));
+}
+
+/** Whether one of these rules looks at content that the log does not keep. */
+export function lacksContent({ action }: PastDecision, enforced: WorldModel["enforced"]): boolean {
   return (
     Boolean(action.parameters.contentBytes) &&
     enforced.some(({ condition }) => CONTENT_WORDS.some((word) => condition.names.has(word)))
@@ -95,14 +104,40 @@ export const realDecision = ({ decision, wouldBe }: Pick<Judgement, "decision" |
 /** An invariant that both models have can answer differently if one of these differs. */
 const SEEN_BY_INVARIANTS = ["environments", "time_windows", "business_hours", "paths", "approvals"];
 
-/** Both models without the invariants that they share. Where these agree, so do the whole ones. */
-export function withoutCommonInvariants(base: WorldModel, draft: WorldModel): [WorldModel, WorldModel] {
-  const { added, modified, deprecated, deleted, sections } = compareDocuments(base.document, draft.document);
-  if (sections.some((section) => SEEN_BY_INVARIANTS.includes(section))) return [base, draft];
-  const changed = new Set([...added, ...modified, ...deprecated, ...deleted]);
-  const slim = (model: WorldModel): WorldModel => ({
+export interface Comparison {
+  /** False only where both models decide alike. It spares judging under the invariants that they share. */
+  mayDiffer(past: PastDecision, placedBy: string): boolean;
+  /** Those that may answer differently. */
+  invariants: WorldModel["enforced"];
+}
+
+export function compileComparison(base: WorldModel, draft: WorldModel): Comparison {
+  const difference = compareDocuments(base.document, draft.document);
+  const changed = new Set(idsIn(difference));
+  const isAnyAffected = difference.sections.some((section) => SEEN_BY_INVARIANTS.includes(section));
+  const own = (model: WorldModel): WorldModel => ({
     ...model,
-    enforced: model.enforced.filter(({ entry }) => changed.has(entry.id)),
+    enforced: model.enforced.filter(({ entry }) => isAnyAffected || changed.has(entry.id)),
   });
-  return [slim(base), slim(draft)];
+  const [before, after] = [own(base), own(draft)];
+  const invariants = [...before.enforced, ...after.enforced];
+  const grants = [...base.standingGrants, ...draft.standingGrants];
+  if (difference.sections.length > 0 || grants.some(({ entry }) => changed.has(entry.id))) {
+    return {
+      invariants,
+      mayDiffer(past, placedBy) {
+        const [a, b] = [replay(past, before, placedBy), replay(past, after, placedBy)];
+        return realDecision(a) !== realDecision(b) || a.riskLevel !== b.riskLevel;
+      },
+    };
+  }
+  const both = { ...base, enforced: invariants };
+  return {
+    invariants,
+    mayDiffer(past, placedBy) {
+      const findings = new Findings();
+      checkInvariants(situationOf(inputOf(past, both, placedBy)), findings);
+      return findings.decision !== "allow";
+    },
+  };
 }

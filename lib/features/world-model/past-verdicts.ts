@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import { Prisma, type Db } from "../../platform/database/client";
@@ -111,11 +112,7 @@ export class Interrupted extends RemitError {
   }
 }
 
-/** Each action's first verdict in the period, newest first, with all that a replay needs. */
-export async function* pastVerdicts(
-  { db, stopping }: Services,
-  period: Period,
-): AsyncIterable<RecordedVerdict[]> {
+async function* readPages({ db, stopping }: Services, period: Period): AsyncIterable<RecordedVerdict[]> {
   if (period.verdicts === 0) return;
   const agentAt = await readAgentHistory(db);
   const records = new Records(db);
@@ -142,5 +139,21 @@ export async function* pastVerdicts(
         ? { past: { intent, terms, agent: agentAt(agentId, row.seq), ...row }, ...facts }
         : [];
     });
+  }
+}
+
+/** Each action's first verdict in the period, newest first. A page is read while the one before it is replayed. */
+export async function* pastVerdicts(services: Services, period: Period): AsyncIterable<RecordedVerdict[]> {
+  const pages = readPages(services, period)[Symbol.asyncIterator]();
+  let next = pages.next();
+  try {
+    for (let page = await next; !page.done; page = await next) {
+      next = nextTurn().then(() => pages.next());
+      // It is awaited only after the caller's work, and must not count as unhandled until then.
+      next.catch(() => undefined);
+      yield page.value;
+    }
+  } finally {
+    await next.catch(() => undefined);
   }
 }

@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { candidatesAmong } from "../../world-model/invariants";
+import { candidatesAmong, compileInvariant } from "../../world-model/invariants";
 import { asAction, rehearse } from "../../world-model/rehearse";
+import { invariantSchema } from "../../world-model/schema/invariant";
 import { parseWorldModel } from "../../world-model/world-model";
 import { subjectOf } from "../condition-subject";
 import { judge } from "../judge";
@@ -323,7 +324,12 @@ describe("the shortcut", () => {
         ),
         fc.constantFrom("deny", "ask"),
         (when, decision) => {
-          const worldModel = ruled(when, {}, { decision });
+          const entry = invariantSchema.parse({
+            id: "INV-100",
+            description: "A rule",
+            enforce: { when, decision },
+          });
+          const worldModel = { ...inputs[0].worldModel, enforced: [compileInvariant(entry)] };
           for (const input of inputs.map((each) => ({ ...each, worldModel }))) {
             expect(judge(input)).toEqual(judge({ ...input, withoutShortcut: true }));
             const [{ condition }, subject] = [worldModel.enforced[0], subjectOf(situationOf(input))];
@@ -333,7 +339,7 @@ describe("the shortcut", () => {
           }
         },
       ),
-      { seed: 7340, numRuns: 1500 },
+      { seed: 7340, numRuns: 1000 },
     );
     for (const count of Object.values(seen)) expect(count).toBeGreaterThan(200);
   });

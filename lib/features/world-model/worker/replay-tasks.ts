@@ -10,10 +10,11 @@ import {
   type Judgement,
 } from "../../../engine/policy/judgement";
 import {
+  compileComparison,
   lacksContent,
   realDecision,
   replay,
-  withoutCommonInvariants,
+  type Comparison,
   type PastDecision,
 } from "../../../engine/world-model/replay";
 import type { WorldModel } from "../../../engine/world-model/world-model";
@@ -127,14 +128,12 @@ function causeOf(before: Judgement, after: Judgement): Pick<Divergence, "rule" |
   return { rule: reason?.rule ?? "", reason: prefix + (reason?.message ?? "") };
 }
 
-const slimPairs = new WeakMap<WorldModel, { base: WorldModel; pair: [WorldModel, WorldModel] }>();
+let compared: { base: WorldModel; draft: WorldModel; comparison: Comparison } | undefined;
 
-function slimPairOf(base: WorldModel, draft: WorldModel): [WorldModel, WorldModel] {
-  const known = slimPairs.get(draft);
-  if (known?.base === base) return known.pair;
-  const pair = withoutCommonInvariants(base, draft);
-  slimPairs.set(draft, { base, pair });
-  return pair;
+function comparisonOf(base: WorldModel, draft: WorldModel): Comparison {
+  if (compared?.base !== base || compared.draft !== draft)
+    compared = { base, draft, comparison: compileComparison(base, draft) };
+  return compared.comparison;
 }
 
 export interface BackTestPage {
@@ -154,6 +153,12 @@ export interface AuditPage {
 const summaryOf = (decision: Decision, rules: readonly string[]): string =>
   rules.length > 0 ? `${decision} (${[...new Set(rules)].sort().join(", ")})` : decision;
 
+/** The verdict may have rested on something that the log has redacted, cut or left out. */
+function isAbridged(past: PastDecision, { enforced }: WorldModel): boolean {
+  const record = JSON.stringify([past.action, past.effects, past.circumstances]);
+  return lacksContent(past, enforced) || record.includes(REDACTED) || record.includes("[remit] ");
+}
+
 export const REPLAY_TASKS = {
   /**
    * Judges each under both models, so that only the draft's own differences show.
@@ -166,7 +171,7 @@ export const REPLAY_TASKS = {
     placedBy: Record<string, string>,
   ): BackTestPage {
     const [base, draft] = [modelOf(baseYaml), modelOf(draftYaml)];
-    const [slimBase, slimDraft] = slimPairOf(base, draft);
+    const comparison = comparisonOf(base, draft);
     const page: BackTestPage = { divergences: [], withoutContent: 0, unreadable: 0 };
     for (const row of rows) {
       const { event, past } = read(row) ?? {};
@@ -174,14 +179,9 @@ export const REPLAY_TASKS = {
         page.unreadable++;
         continue;
       }
-      if (lacksContent(past, slimBase) || lacksContent(past, slimDraft)) page.withoutContent++;
+      if (lacksContent(past, comparison.invariants)) page.withoutContent++;
       const key = placedBy[event.facts.worldModelVersion] ?? "";
-      const [roughly, roughlyAfter] = [replay(past, slimBase, key), replay(past, slimDraft, key)];
-      if (
-        realDecision(roughly) === realDecision(roughlyAfter) &&
-        roughly.riskLevel === roughlyAfter.riskLevel
-      )
-        continue;
+      if (!comparison.mayDiffer(past, key)) continue;
       const [before, after] = [replay(past, base, key), replay(past, draft, key)];
       if (realDecision(before) === realDecision(after)) continue;
       page.divergences.push({
@@ -213,14 +213,12 @@ export const REPLAY_TASKS = {
             judgement.reasons.map(({ rule }) => rule),
           )
         : "nothing, as its intent's terms are missing";
-      const isAbridged = (): boolean =>
-        lacksContent(past, model) ||
-        [REDACTED, "[remit] "].some((mark) =>
-          JSON.stringify([past.action, past.effects, past.circumstances]).includes(mark),
-        );
-      if (recorded !== replayed && row.terms.exact && isAbridged()) page.unreplayable++;
-      else page.replayed++;
-      if (recorded !== replayed && !(row.terms.exact && isAbridged()))
+      if (recorded !== replayed && row.terms.exact && isAbridged(past, model)) {
+        page.unreplayable++;
+        continue;
+      }
+      page.replayed++;
+      if (recorded !== replayed)
         page.mismatches.push({ version: model.version, recorded, replayed, ...subjectOf(row, event) });
     }
     return page;
