@@ -46,8 +46,13 @@ export const list: Verb<Filters> = async ({ api }, { status, kind, risk, intent,
   return { answer: page, lines: () => table(page, COLUMNS, none) };
 };
 
-export const show: Verb<{ approval: string }> = async ({ api, url }, { approval }) =>
-  shown(await api("getApproval", { id: approval }), url);
+export const show: Verb<{ approval: string }> = async ({ api, url }, { approval: id }) => {
+  const approval = await api("getApproval", { id });
+  const { subject } = approval;
+  const backTest =
+    subject.kind === "world_model" ? await api("getBackTest", { id: subject.backTestId }) : undefined;
+  return { answer: approval, lines: () => describeApproval(approval, url, backTest) };
+};
 
 export const approve: Verb<VoteFlags & { approval: string; forIntent?: boolean }> = async (
   { api, url },

@@ -126,7 +126,7 @@ function addApprovalCommands(program: Command): void {
   runs(
     paged(group.command("list").description("list approvals, newest first"))
       .option("--status <status>", "pending, approved, rejected, expired, withdrawn or all", "pending")
-      .option("--kind <kind>", "only intent, action, agent or sandbox")
+      .option("--kind <kind>", "only intent, action, agent, sandbox or world_model")
       .option(...RISK)
       .option("--intent <intent>", "only this intent's, by id or ref"),
     async () => (await approvals()).list,

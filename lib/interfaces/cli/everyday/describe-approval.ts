@@ -4,14 +4,18 @@ import { describeCounts } from "../../../engine/describe-counts";
 import { describeUndoing } from "../../../engine/describe-undoing";
 import { describeCheck } from "../../../engine/intent/describe-check";
 import { describeEffect } from "../../../engine/policy/describe-effect";
+import { describeDifference } from "../../../engine/world-model/describe-difference";
 import type { ApprovalView } from "../../../features/approvals/approval-view";
 import type {
   ActionSubject,
   AgentSubject,
+  ChangeSubject,
   RequestSubject,
   SandboxSubject,
   Subject,
 } from "../../../features/approvals/subjects";
+import type { BackTestView } from "../../../features/world-model/back-tests/back-tests";
+import { describeBackTest } from "../world-model/describe-back-test";
 import { describeConstraint } from "./describe-intent";
 import { field, localTime, quoted } from "./layout";
 
@@ -32,6 +36,8 @@ export function summarise(subject: Subject): string {
       return `${describeCounts(subject.counts)}, by ${subject.command}`;
     case "agent":
       return `${subject.setup.location}, in ${subject.setup.mode} mode, in ${subject.setup.workspaces.join(", ")}`;
+    case "world_model":
+      return `${subject.ref} ${describeDifference(subject.difference)}`;
   }
 }
 
@@ -111,6 +117,14 @@ function describeReview({ runId, workspace, command, succeeded, counts, chosen }
   ];
 }
 
+function describeChange({ ref, description, difference, baseVersion }: ChangeSubject): string[] {
+  return [
+    ...field("Change", `${ref}, on version ${baseVersion}, ${describeDifference(difference)}`),
+    ...(description ? quoted("Description", description) : []),
+    ...field("To read it", `remit world-model diff ${ref}`),
+  ];
+}
+
 function describeSubject(subject: Subject): string[] {
   switch (subject.kind) {
     case "intent":
@@ -121,6 +135,8 @@ function describeSubject(subject: Subject): string[] {
       return describeSetup(subject);
     case "sandbox":
       return describeReview(subject);
+    case "world_model":
+      return describeChange(subject);
   }
 }
 
@@ -156,7 +172,7 @@ function describeChoices({ id, status, standing, grantable, subjectHash }: Appro
   ];
 }
 
-export function describeApproval(approval: ApprovalView, url: string): string[] {
+export function describeApproval(approval: ApprovalView, url: string, backTest?: BackTestView): string[] {
   const { id, intentRef, intentWhat } = approval;
   return [
     ...field("Approval", id),
@@ -166,6 +182,7 @@ export function describeApproval(approval: ApprovalView, url: string): string[] 
     ...field("Requester", approval.requesterName),
     ...field("Intent", intentRef && `${intentRef}: ${intentWhat}`),
     ...describeSubject(approval.subject),
+    ...(backTest ? describeBackTest(backTest) : []),
     ...field("Votes", approval.votes.map(describeVote)),
     ...describeChoices(approval),
     ...field("Link", `${url}/approvals/${id}`),
