@@ -5,6 +5,7 @@ import type { Services } from "./features/services";
 import { sweepExpired } from "./features/use-case/sweep-expired";
 import { JOBS } from "./features/use-cases";
 import { ensureWorldModel } from "./features/world-model/publish-world-model";
+import { startSync } from "./features/world-model/sync/start-sync";
 import { openCheckpoints } from "./platform/checkpoints/open-checkpoints";
 import type { DataFolder } from "./platform/data-folder";
 import { openDatabase } from "./platform/database/open-database";
@@ -25,6 +26,7 @@ export interface RuntimeOptions {
   validators: readonly CustomValidator[];
   extraction: Services["extraction"];
   smtp: Services["smtp"];
+  modelSync: Services["modelSync"];
   sandbox: Sandbox | undefined;
   now: () => Date;
   logger: Logger;
@@ -75,11 +77,13 @@ export async function openRuntime(options: RuntimeOptions): Promise<Runtime> {
     smtp: options.smtp,
     sending: new Map(),
     worldModels: new Map(),
+    modelSync: options.modelSync,
     stopping: stopping.signal,
   };
 
   await ensureWorldModel(services);
   await sweepExpired(services);
+  const sync = await startSync(services);
   const sweeper = setInterval(() => {
     sweepExpired(services).catch((error: unknown) =>
       logger.error("Expired records could not be swept", error),
@@ -103,7 +107,7 @@ export async function openRuntime(options: RuntimeOptions): Promise<Runtime> {
     clearInterval(sweeper);
     const stopped = [...runners.values()].map((runner) => runner.stop());
     stopping.abort();
-    await Promise.all(stopped);
+    await Promise.all([...stopped, sync.stopped]);
   }
 
   return {

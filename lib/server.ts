@@ -1,6 +1,8 @@
 import type { RequestListener } from "node:http";
 import type { CustomValidator } from "./features/decisions/custom-validators";
 import { ensureAdminAccess, type AdminAccess } from "./features/identity/ensure-admin-access";
+import { MIRROR_OVERWRITES, mirrorOverwritesFile } from "./features/world-model/sync/policy-paths";
+import { initialSync } from "./features/world-model/sync/sync-state";
 import { API_PREFIX, createApi } from "./interfaces/api/create-api";
 import { describeAddress } from "./interfaces/http/address";
 import { listen } from "./interfaces/http/listen";
@@ -9,7 +11,7 @@ import { refusalOf } from "./interfaces/http/request-guard";
 import { startPanel } from "./interfaces/panel/start-panel";
 import type { Config } from "./platform/config";
 import { claimDataFolder } from "./platform/data-folder";
-import { notFound } from "./platform/errors";
+import { CommandError, notFound } from "./platform/errors";
 import { stderrLogger, type Logger } from "./platform/logger";
 import { findSandbox, type FoundSandbox } from "./platform/sandbox/find-sandbox";
 import { openRuntime, type Runtime } from "./runtime";
@@ -56,6 +58,9 @@ export async function startServer(config: Config, options: ServerOptions = {}): 
     for (let closer = closers.pop(); closer; closer = closers.pop()) await closer();
   }
 
+  const modelSync = initialSync(config.modelSync);
+  if (await mirrorOverwritesFile(modelSync)) throw new CommandError(MIRROR_OVERWRITES, 2);
+
   try {
     const folder = claimDataFolder(config.dataDir);
     closers.push(() => folder.release());
@@ -70,6 +75,7 @@ export async function startServer(config: Config, options: ServerOptions = {}): 
       validators,
       extraction: config.extraction,
       smtp: config.smtp,
+      modelSync,
       sandbox: containment.sandbox,
       now,
       logger,

@@ -8,6 +8,7 @@ import type { Logger } from "../platform/logger";
 import type { WorkspaceHost } from "../platform/workspace/workspace-host";
 import type { Writer } from "../platform/writer/writer";
 import type { CustomValidator } from "./decisions/custom-validators";
+import type { ModelSync } from "./world-model/sync/sync-state";
 
 /** All that use cases may touch. `lib/server` wires it. */
 export interface Services {
@@ -31,6 +32,8 @@ export interface Services {
   sending: Map<string, { mayHaveMore: boolean }>;
   /** Parsed versions by number. A stored version never changes. */
   worldModels: Map<number, WorldModel>;
+  /** The watched file and the git mirror, as they were last seen. */
+  modelSync: ModelSync;
   /** Aborts when the server begins to shut down. */
   stopping: AbortSignal;
 }

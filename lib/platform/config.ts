@@ -25,6 +25,11 @@ export interface Config {
   /** The mail server. Without one there are no email channels. */
   smtp?: SmtpSettings | undefined;
   sandbox: SandboxSettings;
+  /** The file that the world model is reloaded from, and the git repository that mirrors it. */
+  modelSync: {
+    file?: { path: string; reload: "propose" | "apply" } | undefined;
+    mirror?: { path: string } | undefined;
+  };
 }
 
 /** Env files and service units do not expand `~`, but people write it there. */
@@ -78,6 +83,9 @@ const settingsSchema = z.object({
     .string()
     .regex(/^\w[\w.:/@-]{0,511}$/, "must be the name of a container image")
     .optional(),
+  REMIT_WORLD_MODEL_FILE: localPath.optional(),
+  REMIT_WORLD_MODEL_RELOAD: z.enum(["propose", "apply"], "must be propose or apply").optional(),
+  REMIT_WORLD_MODEL_GIT: localPath.optional(),
   REMIT_DATABASE_URL: z.never("is set, but this release runs on SQLite only; unset it").optional(),
 });
 
@@ -106,6 +114,13 @@ export function readConfig(env: Variables, flags: { host?: string; port?: string
   const { REMIT_SANDBOX: kind, REMIT_SANDBOX_IMAGE: image } = settings;
   if ((kind === "docker" || kind === "podman") && !image)
     throw new CommandError(`REMIT_SANDBOX_IMAGE must be set when REMIT_SANDBOX is ${kind}.`, 2);
+  const {
+    REMIT_WORLD_MODEL_FILE: file,
+    REMIT_WORLD_MODEL_RELOAD: reload,
+    REMIT_WORLD_MODEL_GIT: mirror,
+  } = settings;
+  if (reload === "apply" && !file)
+    throw new CommandError("REMIT_WORLD_MODEL_FILE must be set when REMIT_WORLD_MODEL_RELOAD is apply.", 2);
   return {
     dataDir: settings.REMIT_DATA_DIR ?? envPaths("remit", { suffix: "" }).data,
     host: settings["--host"],
@@ -118,6 +133,10 @@ export function readConfig(env: Variables, flags: { host?: string; port?: string
     validatorsModule: settings.REMIT_VALIDATORS,
     smtp: mailServer && from && { ...mailServer, from },
     sandbox: { kind, image },
+    modelSync: {
+      file: file ? { path: file, reload: reload ?? "propose" } : undefined,
+      mirror: mirror ? { path: mirror } : undefined,
+    },
     extraction: {
       models: locateModels(settings.REMIT_EXTRACTOR_MODELS, {
         anthropic: { url: settings.REMIT_UPSTREAM_ANTHROPIC, key: settings.REMIT_UPSTREAM_ANTHROPIC_KEY },

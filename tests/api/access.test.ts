@@ -283,6 +283,7 @@ const EXPECTED = {
   "GET /world-model/scans": [REVIEWERS, none],
   "GET /world-model/scans/:id": [REVIEWERS, ({ admin }) => admin.ok.post("/world-model/scans")],
   "GET /world-model/health": [REVIEWERS, none],
+  "GET /world-model/sync": [REVIEWERS, none],
   "GET /audit/events": [["admin", "auditor"], none],
   "GET /audit/verify": [["admin", "auditor"], none],
 };

@@ -13,6 +13,8 @@ import { compareVersions, listVersions } from "./read-versions";
 import { runScan } from "./scans/run-scan";
 import { getScan, listScans, startScan } from "./scans/scans";
 import { getSnapshot, listSnapshots, testSnapshot } from "./snapshots/snapshots";
+import { getModelSync } from "./sync/get-model-sync";
+import { mirrorVersions } from "./sync/mirror-versions";
 import { checkDraft, editDraft, rebaseDraft, tryAction } from "./work-on-drafts";
 
 export const WORLD_MODEL_USE_CASES = {
@@ -41,6 +43,7 @@ export const WORLD_MODEL_USE_CASES = {
   listScans,
   getScan,
   getMemoryHealth,
+  getModelSync,
 } as const;
 
-export const WORLD_MODEL_JOBS: readonly Job[] = [runBackTest, runScan, suggestGrant];
+export const WORLD_MODEL_JOBS: readonly Job[] = [runBackTest, runScan, suggestGrant, mirrorVersions];

@@ -169,6 +169,7 @@ export const ROUTES: readonly Route[] = [
   get("/world-model/scans", "listScans", "List scans, newest first"),
   get("/world-model/scans/:id", "getScan", "Read a scan's findings"),
   get("/world-model/health", "getMemoryHealth", "Read the memory health report"),
+  get("/world-model/sync", "getModelSync", "Read the state of the watched file and the git mirror"),
 
   get("/audit/events", "listEvents", "Read the log, newest first"),
   get("/audit/verify", "verifyLog", "Verify the whole log"),

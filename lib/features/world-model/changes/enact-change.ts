@@ -18,6 +18,7 @@ import {
   takeSnapshot,
   type SnapshotFindings,
 } from "../snapshots/snapshot-store";
+import { queueMirror } from "../sync/queue-mirror";
 import { inspector } from "../worker/threads";
 import { closeChange, dropChange, findChange, readRequest, replacesWhole, type Change } from "./change-store";
 import { staleBase } from "./refusal";
@@ -136,6 +137,7 @@ export async function enactChange(
   const agentIds = affected.map(({ id }) => id);
   recordEvent(tx, { type: "world_model.agents_notified", actorId: SYSTEM, facts: { version, agentIds } });
   await dropOvertaken(tx, change, enactment);
+  await queueMirror(services, tx);
   await sweepSnapshots(tx, await currentWorldModel(services, tx.db));
 }
 

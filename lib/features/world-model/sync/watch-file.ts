@@ -1,0 +1,78 @@
+// Polling by path, unlike inotify, follows a rename over the file, a swapped link and a network mount.
+import { createReadStream } from "node:fs";
+import { stat } from "node:fs/promises";
+import { setTimeout as sleep } from "node:timers/promises";
+import { MODEL_LIMITS } from "../../../engine/world-model/limits";
+import { messageOf } from "../../../platform/errors";
+import { INSTALLATION } from "../../../platform/event-log/event-bus";
+import { readText, whyUnreadable } from "../../../platform/read-text";
+import { redactValue } from "../../../platform/redaction/redact";
+import type { Services } from "../../services";
+import { SYNC_LIMITS } from "./limits";
+import { findPolicyPaths } from "./policy-paths";
+import { reloadFile } from "./reload-file";
+import type { FileStatus, ModelSync } from "./sync-state";
+
+type Watched = NonNullable<ModelSync["file"]>;
+
+const LOGGED: FileStatus["state"][] = ["invalid", "stale", "unreadable", "failing"];
+/** After these, the same file may stand differently. */
+const BEARING_EVENTS = ["world_model.published", "world_model.change_closed"];
+
+/** Changes whenever the content may have. */
+function stampOf(file: string): Promise<string> {
+  return stat(file, { bigint: true }).then(
+    ({ dev, ino, size, mtimeNs, ctimeNs }) => [dev, ino, size, mtimeNs, ctimeNs].join(),
+    whyUnreadable,
+  );
+}
+
+async function readWatched(file: string): Promise<string | FileStatus> {
+  try {
+    // Opening a pipe would wait for ever.
+    if (!(await stat(file)).isFile()) throw new Error("it is not a regular file");
+    return await readText(createReadStream(file), MODEL_LIMITS.modelChars);
+  } catch (error) {
+    return { state: "unreadable", message: `It cannot be read: ${whyUnreadable(error)}.` };
+  }
+}
+
+function report(services: Services, file: Watched, found: FileStatus): void {
+  const status = redactValue(found);
+  const isNew = status.hash !== file.status.hash || status.state !== file.status.state;
+  if (isNew && LOGGED.includes(status.state))
+    services.logger.error(`${file.path} was not loaded, and the world model stays as it is`, status.message);
+  file.status = { ...status, checkedAt: services.now().toISOString() };
+}
+
+/** Runs until the server stops, and never rejects. It only ever reads the file. */
+export async function watchFile(services: Services, file: Watched): Promise<void> {
+  const { stopping, events } = services;
+  let previous: string | undefined;
+  let handled: string | undefined;
+  let dueAt = Infinity;
+  const unsubscribe = events.subscribe(INSTALLATION, ({ type }) => {
+    if (BEARING_EVENTS.includes(type)) dueAt = 0;
+  });
+
+  async function look(): Promise<void> {
+    services.remit.policyPaths = await findPolicyPaths(services.modelSync);
+    const stamp = await stampOf(file.path);
+    const hasSettled = stamp === previous;
+    previous = stamp;
+    if (!hasSettled || (stamp === handled && performance.now() < dueAt)) return;
+    const read = await readWatched(file.path);
+    if ((await stampOf(file.path)) !== stamp) return;
+    [handled, dueAt] = [stamp, Infinity];
+    report(services, file, typeof read === "string" ? await reloadFile(services, file, read) : read);
+  }
+
+  while (!stopping.aborted) {
+    await look().catch((error: unknown) => {
+      dueAt = performance.now() + SYNC_LIMITS.reloadRetrySeconds * 1000;
+      report(services, file, { state: "failing", message: `It will be tried again. ${messageOf(error)}` });
+    });
+    await sleep(SYNC_LIMITS.watchMilliseconds, undefined, { signal: stopping }).catch(() => undefined);
+  }
+  unsubscribe();
+}
