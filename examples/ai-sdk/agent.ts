@@ -65,6 +65,8 @@ try {
     model: provider(MODEL_NAME),
     prompt: request,
     tools,
+    // Read before each step, as the SDK keeps them current.
+    prepareStep: () => ({ system: intent.rules?.text }),
     stopWhen: stepCountIs(MAX_STEPS),
     abortSignal: stop.signal,
   });

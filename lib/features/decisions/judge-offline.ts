@@ -6,10 +6,10 @@ import { judge } from "../../engine/policy/judge";
 import { readsSecret, type Judgement } from "../../engine/policy/judgement";
 import { DEFAULT_WORLD_MODEL_YAML } from "../../engine/world-model/default-world-model";
 import { rehearse } from "../../engine/world-model/rehearse";
-import { parseWorldModel } from "../../engine/world-model/world-model";
+import { parseWorldModel, type WorldModel } from "../../engine/world-model/world-model";
 import { redactText } from "../../platform/redaction/redact";
 
-const worldModel = parseWorldModel(DEFAULT_WORLD_MODEL_YAML);
+let shipped: WorldModel | undefined;
 
 export interface OfflineIntent {
   structured: StructuredIntent;
@@ -19,8 +19,13 @@ export interface OfflineIntent {
   judge(action: Action): Judgement;
 }
 
-/** A `coding` agent's intent for `task`, taken as approved, under the default world model. It looks at nothing. */
-export function openOffline(task: string, place: Place, projectRules: Constraint[] = []): OfflineIntent {
+/** A `coding` agent's intent for `task`, taken as approved, by default under the shipped model. It looks at nothing. */
+export function openOffline(
+  task: string,
+  place: Place,
+  projectRules: Constraint[] = [],
+  worldModel: WorldModel = (shipped ??= parseWorldModel(DEFAULT_WORLD_MODEL_YAML)),
+): OfflineIntent {
   const rehearsal = rehearse(worldModel, {
     task: redactText(task),
     workspace: place.workspace,

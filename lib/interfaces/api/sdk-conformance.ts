@@ -36,6 +36,9 @@ export type Sent = [
   Fits<Members<Poll>, Members<InputOf<"holdAction">>>,
   Fits<WithId<Sdk.Result>, InputOf<"reportResult">>,
   Fits<Members<Sdk.Result>, Members<InputOf<"reportResult">>>,
+  Fits<Sdk.ChangeRequest, InputOf<"proposeChange">>,
+  Fits<keyof Sdk.ChangeRequest, keyof InputOf<"proposeChange">>,
+  Fits<keyof Sdk.ChangeRequest["proposed_change"], keyof InputOf<"proposeChange">["proposed_change"]>,
 ];
 
 export type Received = [
@@ -46,4 +49,11 @@ export type Received = [
     Sdk.IntentRecord
   >,
   Fits<Members<Sdk.IntentRecord>, Members<OutputOf<"getIntent">>>,
+  Fits<OutputOf<"createIntent">["rules"], Sdk.Rules | undefined>,
+  Fits<OutputOf<"getWorldModel">, Sdk.WorldModel>,
+  Fits<OutputOf<"getInvariant">, Sdk.Invariant>,
+  Fits<OutputOf<"getRules">, Sdk.AgentRules>,
+  Fits<Members<Sdk.AgentRules>, Members<OutputOf<"getRules">>>,
+  Fits<OutputOf<"proposeChange" | "getChange">, Sdk.Change>,
+  Fits<Members<Sdk.Change>, Members<OutputOf<"proposeChange">>>,
 ];

@@ -9,11 +9,13 @@ import { CommandError } from "../../platform/errors";
 import { redactValue } from "../../platform/redaction/redact";
 import { localHost } from "../../platform/workspace/local-host";
 import { forTerminal, print } from "./output";
+import { loadModelFile } from "./world-model/model-file";
 
 export interface ExplainFlags {
   task?: string;
   workspace?: string;
   home?: string;
+  worldModel?: string;
   json?: boolean;
 }
 
@@ -62,7 +64,8 @@ export async function explain(command: string, flags: ExplainFlags): Promise<voi
   const workspace = path.resolve(flags.workspace ?? ".");
   const place = { workspace, home: path.resolve(flags.home ?? homedir()) };
   const ruleFiles = await findRuleFiles(localHost, { workspace, roots: ["/"] });
-  const intent = openOffline(flags.task ?? "", place, constraintsOfRuleFiles(ruleFiles, place));
+  const worldModel = await loadModelFile(flags.worldModel);
+  const intent = openOffline(flags.task ?? "", place, constraintsOfRuleFiles(ruleFiles, place), worldModel);
   const judgement = intent.judge({ type: "command_execution", parameters: { command } });
   await print(
     flags.json

@@ -8,8 +8,13 @@ import { addEverydayCommands } from "./everyday/commands";
 import type { ExplainFlags } from "./explain";
 import { addRunCommand } from "./run/command";
 import { addSandboxCommands } from "./sandbox/commands";
+import { addWorldModelCommands } from "./world-model/commands";
 
 const BAD_USAGE = 2;
+const WORLD_MODEL = [
+  "--world-model <file>",
+  "judge under this model (default: the one that Remit ships)",
+] as const;
 
 /** Each command is loaded only when it is run, so that none pays for another's start-up. */
 function buildProgram(): Command {
@@ -29,6 +34,7 @@ function buildProgram(): Command {
   addEverydayCommands(program);
   addRunCommand(program);
   addSandboxCommands(program);
+  addWorldModelCommands(program);
 
   program
     .command("demo")
@@ -39,8 +45,9 @@ function buildProgram(): Command {
     .command("check")
     .description("judge recorded work, with no server and without looking at or running anything")
     .argument("<file>", "JSON Lines of {id, task, workspace, home, actions}, or - for standard input")
+    .option(...WORLD_MODEL)
     .option("--json", "print a line of JSON for each action")
-    .action(async (file: string, flags: { json?: boolean }) =>
+    .action(async (file: string, flags: { json?: boolean; worldModel?: string }) =>
       (await import("./check/check")).check(file, flags),
     );
 
@@ -51,6 +58,7 @@ function buildProgram(): Command {
     .option("--task <text>", "what the agent was asked to do (default: nothing beyond its profile)")
     .option("--workspace <folder>", "where it works (default: this folder)")
     .option("--home <folder>", "what ~ means (default: your home)")
+    .option(...WORLD_MODEL)
     .option("--json", "print the verdict and the intent as JSON")
     .action(async (command: string, flags: ExplainFlags) =>
       (await import("./explain")).explain(command, flags),

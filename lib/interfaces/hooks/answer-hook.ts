@@ -7,9 +7,10 @@ import type { Services } from "../../features/services";
 import type { Actor } from "../../features/use-case/actor";
 import { parseInput } from "../../features/use-case/parse-input";
 import type { CallOptions } from "../../features/use-case/use-case";
+import { getSessionRules } from "../../features/world-model/read-invariants";
 import { notFound } from "../../platform/errors";
 import { isClientName } from "./clients";
-import { hookRequestSchema, type CallExtras } from "./hook-protocol";
+import { hookRequestSchema, type CallExtras, type Context } from "./hook-protocol";
 import { readEnvelope, readToolCall } from "./payloads/envelope";
 import { readPrompt } from "./payloads/prompt";
 import { readResult } from "./payloads/result";
@@ -17,21 +18,36 @@ import { scheduledPrompt, toAction } from "./payloads/to-action";
 
 export const HOOK_PATH = "/hooks/:client/:moment";
 
+/** For the answer to reach a hook that is about to give up. */
+const CONTEXT_MARGIN_SECONDS = 1;
+
 /** Translates a client's event and calls the use case for it. It decides nothing itself. */
 export async function answerHook(
   services: Services,
   actor: Actor,
   { client = "", moment, body }: { client?: string; moment?: string; body: unknown },
   options: CallOptions,
-): Promise<(Verdict & CallExtras) | Record<string, never>> {
+): Promise<(Verdict & CallExtras) | Context> {
   if (!isClientName(client)) throw notFound("client");
-  const { event, payload, folder, ruleFiles, nested, runSession, waiter, holdSeconds } = parseInput(
-    hookRequestSchema,
-    body,
-  );
+  const began = performance.now();
+  const request = parseInput(hookRequestSchema, body);
+  const { event, payload, folder, ruleFiles, nested, runSession, waiter, holdSeconds } = request;
   const envelope = readEnvelope(client, event, payload);
   const { subagentId, callId, cwd = folder } = envelope;
   const sessionId = runSession ?? envelope.sessionId;
+
+  /** Asking records the rules as received, so it is done only when the conversation's own model will read them. */
+  async function context(): Promise<Context> {
+    const secondsLeft = (request.contextSeconds ?? 0) - (performance.now() - began) / 1000;
+    if (envelope.fromSubagent || secondsLeft < CONTEXT_MARGIN_SECONDS) return {};
+    try {
+      return { rules: (await getSessionRules.run(services, actor, { sessionId })).rules ?? request.runRules };
+    } catch (error) {
+      // The event itself is on record, and the next one asks again.
+      services.logger.error("A conversation's rules could not be read", error);
+      return {};
+    }
+  }
 
   switch (moment) {
     case "prompt": {
@@ -39,7 +55,7 @@ export async function answerHook(
       if (!prompt) return {};
       const input = { sessionId, folder, ruleFiles, rawInput: prompt.text, typed: prompt.typed && !nested };
       await submitPrompt.run(services, actor, input, options);
-      return {};
+      return context();
     }
     case "call": {
       const call = readToolCall(envelope);
@@ -64,7 +80,7 @@ export async function answerHook(
         action,
         ...readResult(event, envelope, action),
       });
-      return {};
+      return context();
     }
     case "end":
       if (!envelope.fromSubagent && runSession === undefined)

@@ -15,10 +15,19 @@ export const hookRequestSchema = z.object({
   /** The name under which the hook will wait if the call is held, and for how long. */
   waiter: z.string().optional(),
   holdSeconds: z.number().optional(),
+  /** The client will show its model the rules in this answer, if that comes within so many seconds. */
+  contextSeconds: z.number().optional(),
+  /** Added by `remit run`: the rules that it was given with its intent, until an answer has passed some on. */
+  runRules: z.object({ version: z.string(), text: z.string() }).optional(),
 });
 export type HookRequest = z.infer<typeof hookRequestSchema>;
 
-/** A call is answered with its verdict and these. Any other event is answered with `{}`. */
+/** The answer to any event but a call. */
+export interface Context {
+  rules?: HookRequest["runRules"];
+}
+
+/** A call is answered with its verdict and these. */
 export interface CallExtras {
   joined: boolean;
   approvalUrl?: string | undefined;

@@ -1,6 +1,16 @@
 // Loose, so that members which a later server adds pass through.
 import { z } from "zod";
-import type { Check, Effect, IntentRecord, Verdict } from "./types";
+import type {
+  AgentRules,
+  Change,
+  Check,
+  Effect,
+  IntentRecord,
+  Invariant,
+  Rules,
+  Verdict,
+  WorldModel,
+} from "./types";
 
 const id = z.string().min(1);
 const optionalText = z.string().optional();
@@ -25,6 +35,8 @@ export const verdictSchema: z.ZodType<Verdict> = z.looseObject({
   result: z
     .looseObject({ ok: z.boolean(), exitCode: z.number().optional(), output: optionalText })
     .optional(),
+  worldModelVersion: optionalText,
+  rulesChanged: z.literal(true).optional(),
 });
 
 const anyCheck = z.looseObject({ type: z.string() });
@@ -47,7 +59,7 @@ const verificationSchema = z.looseObject({
 export const namedSchema = z.looseObject({ name: z.string() });
 export const variablesSchema = z.looseObject({ items: z.array(namedSchema.extend({ value: z.unknown() })) });
 
-export const intentSchema: z.ZodType<IntentRecord> = z.looseObject({
+const recordSchema = z.looseObject({
   id,
   ref: z.string(),
   status: z.enum([
@@ -72,4 +84,45 @@ export const intentSchema: z.ZodType<IntentRecord> = z.looseObject({
     constraints: z.array(z.looseObject({ description: z.string() })),
   }),
   verification: verificationSchema.optional(),
+});
+export const intentSchema: z.ZodType<IntentRecord> = recordSchema;
+
+const rulesSchema = z.looseObject({ version: z.string(), text: z.string() });
+
+export const openedIntentSchema: z.ZodType<IntentRecord & { rules?: Rules }> = recordSchema.extend({
+  rules: rulesSchema.optional(),
+});
+
+export const worldModelSchema: z.ZodType<WorldModel> = z.looseObject({
+  version: z.string(),
+  yaml: z.string(),
+});
+
+export const invariantSchema: z.ZodType<Invariant> = z.looseObject({
+  id,
+  description: z.string(),
+  rationale: optionalText,
+  upkeep: z.enum(["enforced", "built_in", "attested"]),
+  when: optionalText,
+  decision: z.enum(["deny", "ask"]).optional(),
+  evidenceRequired: z.array(z.string()),
+  exceptions: z.array(z.looseObject({ context: z.string(), expires: optionalText, expired: z.boolean() })),
+});
+
+export const agentRulesSchema: z.ZodType<AgentRules> = rulesSchema.extend({
+  invariants: z.array(invariantSchema),
+  standingGrants: z.array(
+    z.looseObject({ id, description: z.string(), expires: z.string(), expired: z.boolean() }),
+  ),
+});
+
+export const changeSchema: z.ZodType<Change> = z.looseObject({
+  id,
+  ref: z.string(),
+  status: z.enum(["pending", "applied", "rejected", "expired", "withdrawn", "stale"]),
+  summary: z.string(),
+  approvalId: optionalText,
+  baseVersion: z.string(),
+  newVersion: optionalText,
+  reason: optionalText,
 });

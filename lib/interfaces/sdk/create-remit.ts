@@ -1,24 +1,44 @@
-import { intentSchema } from "./answers";
+import type { z } from "zod";
+import {
+  agentRulesSchema,
+  changeSchema,
+  intentSchema,
+  invariantSchema,
+  openedIntentSchema,
+  worldModelSchema,
+} from "./answers";
 import { toIntent } from "./intent";
 import { report } from "./report";
 import { call } from "./retry";
 import { readSettings } from "./settings";
-import type { Remit, RemitOptions } from "./types";
+import type { CallOptions, Remit, RemitOptions } from "./types";
 import { waitFor } from "./wait-for";
 
 /** A client for one agent. It checks its settings at once, and calls the server only when it is used. */
 export function createRemit(options: RemitOptions = {}): Remit {
   const settings = readSettings(options, process.env);
+  const get = <Answer>(
+    path: string,
+    input: object,
+    schema: z.ZodType<Answer>,
+    { signal }: CallOptions = {},
+  ): Promise<Answer> => call(settings, { method: "GET", path, input, signal }, schema);
   return {
     async openIntent(input, { signal } = {}) {
       const request = { method: "POST", path: "/intents", input, signal } as const;
-      return toIntent(settings, await call(settings, request, intentSchema));
+      const { rules, ...record } = await call(settings, request, openedIntentSchema);
+      return toIntent(settings, record, rules);
     },
-    async getIntent(id, { signal } = {}) {
-      const request = { method: "GET", path: "/intents/:id", input: { id }, signal } as const;
-      return toIntent(settings, await call(settings, request, intentSchema));
-    },
+    getIntent: async (id, callOptions) =>
+      toIntent(settings, await get("/intents/:id", { id }, intentSchema, callOptions)),
     waitFor: (verdict, holdOptions) => waitFor(settings, verdict, holdOptions),
     report: (actionId, result, callOptions) => report(settings, actionId, result, callOptions),
+    getWorldModel: (callOptions) => get("/world-model", {}, worldModelSchema, callOptions),
+    getInvariant: (id, callOptions) =>
+      get("/world-model/invariants/:id", { id }, invariantSchema, callOptions),
+    getRules: (callOptions) => get("/world-model/rules", {}, agentRulesSchema, callOptions),
+    proposeChange: (input, { signal } = {}) =>
+      call(settings, { method: "POST", path: "/world-model/changes", input, signal }, changeSchema),
+    getChange: (id, callOptions) => get("/world-model/changes/:id", { id }, changeSchema, callOptions),
   };
 }

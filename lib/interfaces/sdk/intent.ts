@@ -2,13 +2,15 @@ import { intentSchema, namedSchema, variablesSchema, verdictSchema } from "./ans
 import { guardTool } from "./guard";
 import { SDK_LIMITS } from "./limits";
 import { call, retrying } from "./retry";
+import { followRules } from "./rules";
 import { checkedSeconds, type Settings } from "./settings";
 import { send, toJson, type ApiRequest } from "./transport";
-import type { CallOptions, Intent, IntentRecord } from "./types";
+import type { CallOptions, Intent, IntentRecord, Rules } from "./types";
 
-export function toIntent(settings: Settings, first: IntentRecord): Intent {
+export function toIntent(settings: Settings, first: IntentRecord, firstRules?: Rules): Intent {
   const { id } = first;
   let record = first;
+  const rules = followRules(settings, id, firstRules);
 
   async function update(
     method: ApiRequest["method"],
@@ -24,7 +26,13 @@ export function toIntent(settings: Settings, first: IntentRecord): Intent {
     // A copy, so that a retry sends what the first attempt did.
     const input = JSON.parse(toJson({ id, type, parameters, description })) as object;
     const schema = verdictSchema.refine(({ intentId }) => intentId === id);
-    return call(settings, { method: "POST", path: "/intents/:id/actions", input, signal }, schema);
+    const verdict = await call(
+      settings,
+      { method: "POST", path: "/intents/:id/actions", input, signal },
+      schema,
+    );
+    await rules.notice(verdict, signal);
+    return verdict;
   };
 
   const waitForChecks: Intent["waitForChecks"] = async ({
@@ -51,6 +59,9 @@ export function toIntent(settings: Settings, first: IntentRecord): Intent {
     id,
     get record() {
       return record;
+    },
+    get rules() {
+      return rules.current;
     },
     url: `${settings.url}/intents/${id}`,
     guard: (tool, guard) => guardTool(settings, propose, tool, guard),

@@ -62,6 +62,87 @@ export interface Verdict {
   reversible: boolean;
   approvalId?: string;
   result?: Result;
+  /** The version of the world model that it was judged under. */
+  worldModelVersion?: string;
+  /** The agent has yet to read its current rules. The SDK then reads them: see `Intent.rules`. */
+  rulesChanged?: true;
+}
+
+/** The rules that concern an agent, as text for its model's context. They replace any earlier ones. */
+export interface Rules {
+  /** Of the world model. */
+  version: string;
+  text: string;
+}
+
+export interface Invariant {
+  id: string;
+  description: string;
+  rationale?: string;
+  /** Only `enforced` is checked by a condition. `built_in` is what Remit itself does, and `attested` is a person's word. */
+  upkeep: "enforced" | "built_in" | "attested";
+  /** The CEL condition of an enforced one, and what it decides. */
+  when?: string;
+  decision?: "deny" | "ask";
+  evidenceRequired: string[];
+  exceptions: { context: string; expires?: string; expired: boolean }[];
+}
+
+export interface AgentRules extends Rules {
+  invariants: Invariant[];
+  standingGrants: { id: string; description: string; expires: string; expired: boolean }[];
+}
+
+export interface WorldModel {
+  version: string;
+  yaml: string;
+}
+
+/** A Memory Write Request. Its members are spelled as in the world model's YAML. */
+export interface ChangeRequest {
+  change_type:
+    | "add_invariant"
+    | "modify_invariant"
+    | "delete_invariant"
+    | "add_exception"
+    | "add_standing_grant"
+    | "replace_model"
+    | "restore_snapshot";
+  proposed_change: {
+    invariant?: Record<string, unknown>;
+    invariant_id?: string;
+    exception?: Record<string, unknown>;
+    standing_grant?: Record<string, unknown>;
+    reason?: string;
+    migration?: string;
+    replaced_by?: string;
+    yaml?: string;
+    snapshot_id?: string;
+    version?: string;
+  };
+  /** At least one item: a document's name, or members such as `type`, `document` and `summary`. */
+  evidence: (string | Record<string, unknown>)[];
+  change_description?: string;
+  rationale?: string;
+  rollback_plan?: string;
+  urgency?: "critical" | "normal" | "low";
+  affected_agents?: string[];
+  /** The request is refused, or later dropped, unless this version is the one in force. */
+  base_version?: string;
+}
+
+export interface Change {
+  id: string;
+  /** Such as `MWR-2027-001`. */
+  ref: string;
+  status: "pending" | "applied" | "rejected" | "expired" | "withdrawn" | "stale";
+  /** Such as "adds INV-100". */
+  summary: string;
+  approvalId?: string;
+  baseVersion: string;
+  newVersion?: string;
+  /** Why it was refused or overtaken, or what its approver said. */
+  reason?: string;
 }
 
 /** Something that must hold before the intent is completed. Remit runs it, as an action of the intent. */
@@ -170,6 +251,11 @@ export interface Intent {
   readonly record: IntentRecord;
   /** Its page in the panel. */
   readonly url: string;
+  /**
+   * The rules to show the agent's model: those given when it was opened, and newer ones by the time that a verdict
+   * under them returns. Absent while there is nothing to tell.
+   */
+  readonly rules: Rules | undefined;
 
   /**
    * Wraps a tool so that each call is judged, waits if it is held, runs once and only if it is allowed, and
@@ -208,6 +294,15 @@ export interface Remit {
   waitFor(verdict: Verdict, options?: HoldOptions): Promise<Verdict>;
   /** Records how an allowed action went. Very long output is cut. */
   report(actionId: string, result: Result, options?: CallOptions): Promise<Verdict>;
+
+  /** The whole model in force. */
+  getWorldModel(options?: CallOptions): Promise<WorldModel>;
+  getInvariant(id: string, options?: CallOptions): Promise<Invariant>;
+  /** The part that concerns this agent. */
+  getRules(options?: CallOptions): Promise<AgentRules>;
+  /** Nothing changes until a manager approves it. */
+  proposeChange(request: ChangeRequest, options?: CallOptions): Promise<Change>;
+  getChange(idOrRef: string, options?: CallOptions): Promise<Change>;
 }
 
 export interface RemitOptions {
@@ -223,6 +318,8 @@ export interface RemitOptions {
   retrySeconds?: number | undefined;
   /** Told when a wait for a person begins. It is not awaited. */
   onHold?: (held: { verdict: Verdict; approvalUrl: string }) => unknown;
+  /** Told when an intent's rules have changed since it was opened. It is not awaited. */
+  onRules?: (rules: Rules & { intentId: string }) => unknown;
   /** Told when a guarded tool's result could not be reported. Default: a warning on standard error. */
   onReportError?: (error: unknown, verdict: Verdict) => unknown;
 }

@@ -30,7 +30,7 @@ export async function startScriptedModel() {
     const format = WIRE_FORMATS.find(({ route }) => route.test(request.url.split("?")[0]));
     if (!format || request.method !== "POST") return response.writeHead(404).end();
     const body = await json(request);
-    requests.push(format.read(body));
+    requests.push({ ...format.read(body), whole: JSON.stringify(body) });
     const events = format.write(await answer(requests.at(-1)), body);
     response.writeHead(200, { "content-type": "text/event-stream" }).end(events.join(""));
   });

@@ -2,7 +2,9 @@ import type { Action } from "../../../engine/action";
 import { describeAction } from "../../../engine/describe-action";
 import type { Judgement } from "../../../engine/policy/judgement";
 import { openOffline, type OfflineIntent } from "../../../features/decisions/judge-offline";
+import { CommandError } from "../../../platform/errors";
 import { forTerminal, print } from "../output";
+import { loadModelFile } from "../world-model/model-file";
 import { readRecordings, type Recording } from "./read-recordings";
 
 const ACTION_CHARS = 96;
@@ -34,10 +36,14 @@ function toTable({ id }: Recording, { structured, rejected }: OfflineIntent, jud
   return [title, "    #  Decision  Action", ...rows, ""];
 }
 
-export async function check(file: string, { json }: { json?: boolean }): Promise<void> {
+export async function check(file: string, flags: { json?: boolean; worldModel?: string }): Promise<void> {
+  const { json } = flags;
+  if (file === "-" && flags.worldModel === "-")
+    throw new CommandError("Standard input can hold the recordings or the world model, not both.", 2);
+  const worldModel = await loadModelFile(flags.worldModel);
   const totals = { allow: 0, ask: 0, deny: 0 };
   for await (const recording of readRecordings(file)) {
-    const intent = openOffline(recording.task, recording);
+    const intent = openOffline(recording.task, recording, [], worldModel);
     const judged = recording.actions.map((action) => ({ action, judgement: intent.judge(action) }));
     for (const { judgement } of judged) totals[judgement.decision]++;
     await print((json ? toJsonLines : toTable)(recording, intent, judged));

@@ -29,7 +29,7 @@ export function runs(command: Command, load: Load, loadCaller?: () => Promise<Ca
   });
 }
 
-function paged(command: Command): Command {
+export function paged(command: Command): Command {
   return command
     .option("--limit <number>", "how many to list (default: 100)")
     .option("--cursor <cursor>", "go on from an earlier page");

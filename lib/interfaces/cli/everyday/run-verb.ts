@@ -33,16 +33,21 @@ const FLAGS = new Map([
   ["riskLevel", "--risk"],
   ["sessionId", "--session"],
   ["subjectHash", "--subject-hash"],
-  ...["cursor", "kind", "limit", "reason", "status", "workspace"].map((name) => [name, `--${name}`] as const),
+  ...["cursor", "days", "kind", "limit", "reason", "status", "workspace"].map(
+    (name) => [name, `--${name}`] as const,
+  ),
 ]);
 
-/** These verbs get a record, a page, a diff, a preview or the state of the pause. */
+/** These verbs get a record, a page, a diff, a preview, the state of the pause, or a world model and its like. */
 const outlineSchema = z.union([
   z.object({ id: z.string() }),
   z.object({ items: z.array(z.object({ id: z.string() })) }),
   diffSchema,
   z.object({ restored: z.array(z.string()) }),
   z.object({ paused: z.boolean() }),
+  z.object({ version: z.string(), yaml: z.string() }),
+  z.object({ patch: z.string() }),
+  z.object({ items: z.array(z.object({ version: z.string() })) }),
 ]);
 
 /** Another service at that address may answer 200 to anything, which must not pass for "approved". */

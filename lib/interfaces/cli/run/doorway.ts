@@ -22,6 +22,8 @@ export interface RunPlace {
   workspace: string;
   /** The action that is the run itself. Its result ends the recording of changes, so the agent cannot report it. */
   actionId: string;
+  /** What the server gave with the intent, and so takes for received. */
+  rules?: HookRequest["runRules"];
 }
 
 const HOOK = /^POST \/api\/v1\/hooks\/[\w-]+\/\w+$/;
@@ -32,7 +34,13 @@ const ACTION = /^(?:GET \/api\/v1\/actions\/([\w-]+)|POST \/api\/v1\/actions\/([
 function admit(call: string, body: object, place: RunPlace): object {
   const idIn = (route: RegExp): string | undefined => route.exec(call)?.slice(1).join("");
   if (HOOK.test(call))
-    return { ...body, folder: place.workspace, runSession: place.sessionId } satisfies Partial<HookRequest>;
+    return {
+      ...body,
+      folder: place.workspace,
+      runSession: place.sessionId,
+      runRules: place.rules,
+    } satisfies Partial<HookRequest>;
+  if (call === "GET /api/v1/world-model/rules") return body;
   // What the server performs would be outside this sandbox.
   const asksServer = ("execute" in body && Boolean(body.execute)) || "compensate" in body;
   const isOwn = idIn(OWN_INTENT) === place.intentId || (idIn(ACTION) ?? place.actionId) !== place.actionId;
@@ -45,17 +53,18 @@ function admit(call: string, body: object, place: RunPlace): object {
 
 /**
  * The agent's way to Remit. It holds the real key, which could open other intents and so escape this one, and
- * passes on only hooks' events and the calls of this intent's actions.
+ * passes on only hooks' events, the calls of this intent's actions, and reads of the agent's rules.
  */
 export async function openDoorway(server: Connection, place: RunPlace): Promise<Doorway> {
   const key = randomBytes(24).toString("base64url");
+  let { rules } = place;
 
   async function passOn(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const { method, headers } = request;
     if (sha256(headers.authorization ?? "") !== sha256(`Bearer ${key}`))
       throw new RemitError("unauthenticated", "Use the REMIT_KEY that `remit run` set.");
     const { pathname, search } = new URL(request.url ?? "", server.url);
-    const body = admit(`${method} ${pathname}`, await readJsonBody(request), place);
+    const body = admit(`${method} ${pathname}`, await readJsonBody(request), { ...place, rules });
     const idempotencyKey = headers["idempotency-key"];
     // The server withdraws a held call when its waiter hangs up.
     const gone = new AbortController();
@@ -72,6 +81,8 @@ export async function openDoorway(server: Connection, place: RunPlace): Promise<
       signal: gone.signal,
     });
     const text = await answer.text();
+    // The first hook that can has shown them to the model.
+    if (text.startsWith('{"rules":')) rules = undefined;
     response.statusCode = answer.status;
     response.setHeader("content-type", answer.headers.get("content-type") ?? "application/json").end(text);
   }

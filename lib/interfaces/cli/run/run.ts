@@ -13,7 +13,7 @@ import { shellWord } from "../connect/settings/hook-command";
 import type { Surroundings } from "../connect/surroundings";
 import { forTerminal } from "../output";
 import { confineAgent, type AgentRun } from "./agent-confinement";
-import { openDoorway } from "./doorway";
+import { openDoorway, type RunPlace } from "./doorway";
 import { readOptions, type RunFlags } from "./options";
 import { untilStopped, watchIntent, whyStopped } from "./watch-intent";
 
@@ -69,7 +69,12 @@ async function obtainLeave(run: Run, opened: IntentView): Promise<{ intent: Inte
   throw new CommandError(`The agent was not started. ${forTerminal(verdict.reasons[0]?.message ?? "")}`);
 }
 
-async function runAgent(run: Run, intent: IntentView, verdict: Verdict): Promise<Ending> {
+async function runAgent(
+  run: Run,
+  intent: IntentView,
+  verdict: Verdict,
+  rules: RunPlace["rules"],
+): Promise<Ending> {
   const { api, options, sandbox, argv, program, home, sessionId, stop } = run;
   const { workspace, connection } = options;
   const doorway = await openDoorway(connection, {
@@ -77,6 +82,7 @@ async function runAgent(run: Run, intent: IntentView, verdict: Verdict): Promise
     sessionId,
     workspace,
     actionId: verdict.id,
+    rules,
   });
   const watching = new AbortController();
   try {
@@ -178,7 +184,7 @@ export async function runWholeAgent(
 
   // From here on, Ctrl-C is for the agent to answer.
   process.off("SIGINT", interrupt).on("SIGINT", () => undefined);
-  const { exitCode, notes } = await runAgent(run, intent, verdict);
+  const { exitCode, notes } = await runAgent(run, intent, verdict, opened.rules);
   notes.forEach(tell);
   const ok = exitCode === 0;
   await api("reportResult", { id: verdict.id, ok, exitCode, output: notes.join("\n") || undefined });

@@ -13,6 +13,9 @@ const OPEN_SETTINGS = new Set([
   "REMIT_VALIDATORS",
   "REMIT_SANDBOX",
   "REMIT_SANDBOX_IMAGE",
+  "REMIT_WORLD_MODEL_FILE",
+  "REMIT_WORLD_MODEL_RELOAD",
+  "REMIT_WORLD_MODEL_GIT",
   "PATH",
 ]);
 
@@ -48,6 +51,8 @@ export function serviceSettings(here: Surroundings, flags: ServeFlags, defaults:
     throw new CommandError("--port must not be 0: clients could not find the server.", 2);
   // A service starts in another folder, and with less of an environment.
   variables.REMIT_DATA_DIR = config.dataDir;
+  if (config.modelSync.file) variables.REMIT_WORLD_MODEL_FILE = config.modelSync.file.path;
+  if (config.modelSync.mirror) variables.REMIT_WORLD_MODEL_GIT = config.modelSync.mirror.path;
   if (config.validatorsModule !== undefined) variables.REMIT_VALIDATORS = config.validatorsModule;
 
   const command = [...here.program, "serve", "--host", config.host, "--port", String(config.port)];

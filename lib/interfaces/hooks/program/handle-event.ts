@@ -4,6 +4,7 @@ import { CLIENTS, type ClientName, type Moment } from "../clients";
 import type { HookRequest } from "../hook-protocol";
 import { connectionFile } from "../saved-connection";
 import { withoutMiddle } from "../without-middle";
+import { rulesAsContext, showsContext } from "./added-context";
 import { denial, noObjection, plainRefusal, warning, type Answer } from "./answers";
 import { doubtAboutPath } from "./gemini-short-path";
 import { HOOK_LIMITS } from "./hook-limits";
@@ -35,25 +36,33 @@ function serialise(moment: Moment, request: HookRequest): string {
   );
 }
 
-async function sendPrompt(sender: ClientName, { client, event, payload }: HookEvent): Promise<Answer> {
+/** How one client reads the answer of another's hook is not known, so that answer carries no rules. */
+const takesRules = (sender: ClientName, { client, event, payload }: HookEvent): boolean =>
+  sender === client && showsContext(client, event, payload);
+
+async function sendPrompt(sender: ClientName, hookEvent: HookEvent): Promise<Answer> {
+  const { client, event, payload } = hookEvent;
   const folder = projectFolder(sender, payload);
   const ruleFiles = readRuleFiles(folder);
-  const body = serialise("prompt", { event, payload, folder, ruleFiles, nested: isNested(sender) });
+  const request = { event, payload, folder, ruleFiles, nested: isNested(sender) };
   const unsent = new UnsentPrompts(sender, payload);
   const id = newName();
   unsent.sweep();
   try {
     const server = new ServerLink(client, findConnection(client, process.env));
     const dropped = await unsent.deliver(server, "drop");
-    await unsent.send(server, id, body);
-    if (dropped === undefined) return noObjection(sender, "prompt");
+    const contextSeconds =
+      dropped === undefined && takesRules(sender, hookEvent) ? HOOK_LIMITS.promptSeconds : undefined;
+    const answer = await unsent.send(server, id, serialise("prompt", { ...request, contextSeconds }));
+    if (dropped === undefined) return rulesAsContext(sender, event, answer) ?? noObjection(sender, "prompt");
     return warning(
       sender,
       `Remit could not take an earlier prompt, so say again what it ruled out. ${dropped}`,
     );
   } catch (error) {
     if (isRefusedForGood(error)) throw error;
-    unsent.keep(id, body);
+    // It asks for no rules, as no model reads the answer to a prompt that is delivered later.
+    unsent.keep(id, serialise("prompt", request));
     return warning(
       sender,
       `Remit has not seen this prompt, and denies tool calls until it has. ${messageOf(error)}`,
@@ -79,10 +88,11 @@ export async function handleEvent(hookEvent: HookEvent): Promise<Answer> {
     folder: projectFolder(sender, payload),
     waiter,
     holdSeconds,
+    contextSeconds: takesRules(sender, hookEvent) ? HOOK_LIMITS.answerSeconds : undefined,
   });
   if (moment !== "call") {
-    await server.post(path, body, HOOK_LIMITS.answerSeconds);
-    return noObjection(sender, moment);
+    const answer = await server.post(path, body, HOOK_LIMITS.answerSeconds);
+    return rulesAsContext(sender, event, answer) ?? noObjection(sender, moment);
   }
   const doubt = sender === "gemini-cli" ? doubtAboutPath(payload) : undefined;
   const reason =

@@ -37,7 +37,7 @@ export class UnsentPrompts {
     renameSync(`${file}.part`, `${file}.json`);
   }
 
-  send(server: ServerLink, id: string, body: string): Promise<unknown> {
+  send(server: ServerLink, id: string, body: string): Promise<Payload> {
     return server.post(`/hooks/${this.client}/prompt`, body, HOOK_LIMITS.promptSeconds, {
       "idempotency-key": id,
     });
