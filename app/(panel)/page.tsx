@@ -9,6 +9,7 @@ import { LiveIntents } from "@/components/overview/live-intents";
 import { ButtonLink } from "@/components/ui/button";
 import { Card, EmptyState, PageHeader } from "@/components/ui/page";
 import { can, reachOf } from "@/lib/engine/access/permissions";
+import { ScanWarning } from "./world-model/scan-warning";
 
 export const metadata: Metadata = { title: "Overview" };
 
@@ -53,6 +54,7 @@ export default async function OverviewPage(): Promise<ReactNode> {
           )
         }
       />
+      <ScanWarning />
       {isNew && (
         <FirstSteps
           done={{

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { CodeBlock } from "@/components/ui/code";
 import { Annotated, ListFact } from "@/components/ui/facts";
+import { RuleLink } from "@/components/world-model/rule-link";
 import { capitalise } from "@/lib/engine/capture/prose";
 import type { Effect } from "@/lib/engine/effects/effect";
 import type { Reason } from "@/lib/engine/policy/judgement";
@@ -49,9 +50,9 @@ export function ReasonsFact({
   reasons: Reason[];
   suggestions?: boolean;
 }): ReactNode {
-  const items = reasons.map(({ message, suggestion }, index) => (
+  const items = reasons.map(({ rule, message, suggestion }, index) => (
     <Annotated key={index} note={suggestions && suggestion && `The agent was told: ${suggestion}`}>
-      {message}
+      {message} <RuleLink rule={rule} />
     </Annotated>
   ));
   return <ListFact label={label} items={items} />;

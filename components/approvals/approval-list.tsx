@@ -22,9 +22,11 @@ function Row({ approval }: { approval: ApprovalView }): ReactNode {
       ? `Sandbox run: ${describeCounts(subject.counts)}`
       : subject.kind === "action"
         ? "Held action"
-        : requesterName
-          ? `Requested by ${requesterName}`
-          : "Request",
+        : subject.kind === "world_model"
+          ? subject.ref
+          : requesterName
+            ? `Requested by ${requesterName}`
+            : "Request",
     approval.teamName,
     status === "pending" && quorum > 1 && `${approvalsSoFar(approval)} of ${quorum} approvals`,
     status === "pending" && !standing.mayApprove && "For someone else to approve",
@@ -43,13 +45,15 @@ function Row({ approval }: { approval: ApprovalView }): ReactNode {
             <Code>{subject.command.slice(0, GLIMPSE_CHARS)}</Code>
           ) : subject.kind === "agent" ? (
             <Code>{subject.setup.workspaces.join(", ")}</Code>
+          ) : subject.kind === "world_model" ? (
+            <bdi>{subject.description}</bdi>
           ) : (
             subject.structured.permissions.map(describePermission).join(" · ")
           )}
         </p>
         <p className="text-muted truncate text-xs @max-xs:hidden">
           {notes.filter(Boolean).join(" · ")}
-          {subject.kind !== "agent" && (
+          {"workspace" in subject && (
             <>
               {" · "}
               <Code>{subject.workspace}</Code>

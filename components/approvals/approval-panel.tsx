@@ -11,8 +11,10 @@ import { Notice } from "@/components/ui/notice";
 import { Card } from "@/components/ui/page";
 import { RiskBadge } from "@/components/ui/risk-badge";
 import { RelativeTime } from "@/components/ui/time";
+import { ChangeReview } from "@/components/world-model/changes/change-review";
 import type { ApprovalView } from "@/lib/features/approvals/approval-view";
 import type { RunView } from "@/lib/features/sandbox/run-view";
+import type { OutputOf } from "@/lib/features/use-cases";
 import type { Result } from "@/lib/interfaces/panel/bridge";
 import { ApprovalList } from "./approval-list";
 import { DecisionBar } from "./decision-bar";
@@ -27,7 +29,9 @@ import { Votes } from "./votes";
 
 function kindOf(subject: ApprovalView["subject"]): string {
   if (subject.kind === "intent") return subject.opening ? "Request" : "Follow-up";
-  return { action: "Held action", agent: "Agent setup", sandbox: "Sandbox run" }[subject.kind];
+  return { action: "Held action", agent: "Agent setup", sandbox: "Sandbox run", world_model: "Rule change" }[
+    subject.kind
+  ];
 }
 
 function Heading({ approval }: { approval: ApprovalView }): ReactNode {
@@ -57,6 +61,17 @@ function Heading({ approval }: { approval: ApprovalView }): ReactNode {
               <bdi>{approval.agentName}</bdi>
             </Link>
           </>
+        ) : subject.kind === "world_model" ? (
+          <>
+            <Link
+              href={`/world-model/changes/${subject.changeId}`}
+              prefetch={false}
+              className="link text-ink"
+            >
+              {subject.ref}
+            </Link>
+            , based on version {subject.baseVersion}
+          </>
         ) : (
           <>
             In{" "}
@@ -85,12 +100,14 @@ interface Props {
   initial: ApprovalView;
   /** For the review of a sandbox run. */
   run?: RunView | undefined;
+  /** For a change to the world model. */
+  change?: OutputOf<"getChange"> | undefined;
   inbox: Inbox;
   inboxLimit: number;
   viewerId: string;
 }
 
-export function ApprovalPanel({ initial, run, inbox, inboxLimit, viewerId }: Props): ReactNode {
+export function ApprovalPanel({ initial, run, change, inbox, inboxLimit, viewerId }: Props): ReactNode {
   const client = useQueryClient();
   const queryKey = ["approvals", initial.id];
   const { data: approval } = useQuery({
@@ -122,6 +139,7 @@ export function ApprovalPanel({ initial, run, inbox, inboxLimit, viewerId }: Pro
             <Notice tone="warn" role="alert" title="This request has been narrowed since you opened it." />
           )}
           <SubjectDetail subject={subject} />
+          {change && <ChangeReview change={change} />}
           {review && <ReviewChanges review={review} />}
           <Votes approval={approval} />
           <RawRecord record={approval} />

@@ -27,6 +27,7 @@ function approveLabel(approval: ApprovalView, review: Review | undefined): strin
   if (subject.kind === "sandbox") return `Apply ${plural(review?.selected.size ?? 0, "change")}`;
   if (subject.kind === "intent") return "Approve for this intent";
   if (subject.kind === "agent") return "Approve and change the agent";
+  if (subject.kind === "world_model") return "Approve and put in force";
   return subject.execute ? "Approve and run once" : "Approve once";
 }
 
@@ -43,6 +44,15 @@ function refusalOf({
   };
   if (subject.kind === "agent")
     return { ...usual, description: "The agent stays as it is.", hint: "Its owner can read this." };
+  if (subject.kind === "world_model") {
+    return {
+      ...usual,
+      title: "Refuse this change",
+      description: "The world model stays as it is.",
+      confirm: "Refuse and keep the rules",
+      hint: "Its requester can read this.",
+    };
+  }
   if (subject.kind === "sandbox") {
     const description = "The workspace stays as it is. The changes can still be exported as a patch.";
     return {

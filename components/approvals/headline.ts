@@ -2,11 +2,17 @@ import { partsOf } from "@/components/actions/action-parts";
 import { effectPhrases } from "@/components/actions/effect-phrases";
 import { revealed } from "@/components/ui/reveal";
 import { plural } from "@/components/ui/words";
+import { describeDifference } from "@/lib/engine/world-model/describe-difference";
 import type { ApprovalView } from "@/lib/features/approvals/approval-view";
 
 /** Who wants what. A held action is named by Remit's own analysis, never by what its agent says of it. */
-export function headlineOf({ subject, agentName = "An agent", status }: ApprovalView): string {
+export function headlineOf(approval: ApprovalView): string {
+  const { subject, agentName = "An agent", status } = approval;
   const wants = status === "pending" ? "wants" : "wanted";
+  if (subject.kind === "world_model") {
+    const who = approval.agentName ?? approval.requesterName ?? "Remit";
+    return `${who} ${wants} a change to the world model that ${describeDifference(subject.difference)}`;
+  }
   if (subject.kind === "intent") {
     return `${agentName} ${wants} ${subject.opening ? "clearance" : "more clearance"} for “${revealed(subject.structured.what)}”`;
   }

@@ -47,12 +47,14 @@ export function OutcomeNotice({
   viewerId: string;
   nextId?: string;
 }): ReactNode {
-  const { status, decidedAt, reason, intentId, actionId } = approval;
+  const { status, decidedAt, reason, intentId, actionId, subject } = approval;
   const onward = nextId
     ? { href: `/approvals/${nextId}`, label: "Next waiting" }
-    : intentId
-      ? { href: `/intents/${intentId}`, label: "Open the intent" }
-      : { href: `/agents/${approval.agentId}`, label: "Open the agent" };
+    : subject.kind === "world_model"
+      ? { href: `/world-model/changes/${subject.changeId}`, label: "Open the change" }
+      : intentId
+        ? { href: `/intents/${intentId}`, label: "Open the intent" }
+        : { href: `/agents/${approval.agentId}`, label: "Open the agent" };
   return (
     <>
       <Notice

@@ -114,6 +114,14 @@ export function SubjectDetail({ subject }: { subject: Subject }): ReactNode {
       return <HeldRequest subject={subject} />;
     case "sandbox":
       return <RunOnCopy subject={subject} />;
+    case "world_model":
+      return (
+        subject.description && (
+          <p className="text-sm whitespace-pre-line">
+            <bdi>“{subject.description}”</bdi>
+          </p>
+        )
+      );
     case "agent":
       return (
         <Facts>

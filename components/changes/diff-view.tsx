@@ -1,3 +1,5 @@
+"use client";
+
 import { useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
 import { useMemo, useState, type ReactNode } from "react";
@@ -57,7 +59,7 @@ function Remark({ children }: { children: ReactNode }): ReactNode {
   return <p className="text-muted flex flex-wrap items-center gap-2 px-3 py-2 text-xs">{children}</p>;
 }
 
-function TextDiff({ diff, name }: { diff: Extract<Diff, { kind: "text" }>; name: string }): ReactNode {
+export function TextDiff({ diff, name }: { diff: Extract<Diff, { kind: "text" }>; name: string }): ReactNode {
   const lines = useMemo(() => numberLines(diff.hunks), [diff]);
   const [shown, setShown] = useState(LINES_AT_ONCE);
   if (lines.length === 0 && !diff.cut)

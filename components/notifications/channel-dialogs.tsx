@@ -9,12 +9,12 @@ import {
   testChannel,
   updateChannel,
 } from "@/app/actions/notifications";
+import { ActionButton } from "@/components/ui/action-button";
 import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code";
 import { Choice } from "@/components/ui/field";
 import { FormDialog } from "@/components/ui/form-dialog";
 import type { ChannelView } from "@/lib/features/notifications/channel-view";
-import { ActionButton } from "./action-button";
 import { ChannelFields, channelSettings, toKind, type ChannelChoices } from "./channel-fields";
 
 const SHOWN_ONCE = {

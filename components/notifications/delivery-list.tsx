@@ -4,11 +4,11 @@ import { Ban, Check, CircleAlert, Clock, RotateCw } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { retryDelivery } from "@/app/actions/notifications";
+import { ActionButton } from "@/components/ui/action-button";
 import { Badge, type BadgeLook } from "@/components/ui/badge";
 import { RelativeTime } from "@/components/ui/time";
 import { plural } from "@/components/ui/words";
 import type { DeliveryView } from "@/lib/features/notifications/delivery-view";
-import { ActionButton } from "./action-button";
 
 const STATUSES: Record<DeliveryView["status"] | "retrying", BadgeLook> = {
   pending: { label: "Sending", icon: Clock },
@@ -18,7 +18,13 @@ const STATUSES: Record<DeliveryView["status"] | "retrying", BadgeLook> = {
   cancelled: { label: "Cancelled", icon: Ban },
 };
 
-const OCCASIONS = { request: "New approval", escalation: "Escalation", test: "Test", rollback: "Rollback" };
+const OCCASIONS = {
+  request: "New approval",
+  escalation: "Escalation",
+  test: "Test",
+  rollback: "Rollback",
+  scan: "Scan findings",
+};
 
 function Row({ delivery, mayRetry }: { delivery: DeliveryView; mayRetry: boolean }): ReactNode {
   const {
@@ -27,6 +33,7 @@ function Row({ delivery, mayRetry }: { delivery: DeliveryView; mayRetry: boolean
     occasion,
     approvalId,
     rollbackId,
+    scanId,
     intentRef,
     channelName,
     recipient,
@@ -34,7 +41,11 @@ function Row({ delivery, mayRetry }: { delivery: DeliveryView; mayRetry: boolean
     cause,
     nextAttemptAt,
   } = delivery;
-  const href = approvalId ? `/approvals/${approvalId}` : rollbackId && `/rollbacks/${rollbackId}`;
+  const href = approvalId
+    ? `/approvals/${approvalId}`
+    : rollbackId
+      ? `/rollbacks/${rollbackId}`
+      : scanId && `/world-model/scans/${scanId}`;
   return (
     <li className="flex flex-wrap items-start gap-x-3 gap-y-1.5 px-4 py-2.5 text-sm">
       <span className="flex w-22 shrink-0">

@@ -7,6 +7,7 @@ import { Code } from "@/components/ui/code";
 import { Card } from "@/components/ui/page";
 import { RelativeTime } from "@/components/ui/time";
 import { formatCount, plural } from "@/components/ui/words";
+import { isModelRule, RuleLink } from "@/components/world-model/rule-link";
 import type { OutputOf } from "@/lib/features/use-cases";
 import { titleOfRule } from "./rule-titles";
 
@@ -55,7 +56,7 @@ export function ShadowRule({
       aside={
         <span className="text-muted flex items-center gap-3 text-xs">
           <span className="max-sm:hidden">
-            <Code>{rule}</Code>
+            {isModelRule(rule) ? <RuleLink rule={rule} /> : <Code>{rule}</Code>}
           </span>
           <span className="text-ink font-medium">{plural(count, "action")}</span>
           <Badge {...LOOKS[wouldBe]} />

@@ -45,7 +45,15 @@ export function Timeline(place: TimelinePlace): ReactNode {
   const actions = useMemo(() => steps.filter((step) => step.kind === "action"), [steps]);
   const shown = useMemo(() => (view ? steps.filter(view.includes) : steps), [steps, view]);
 
+  // Other pages know an action by its id, and not by its place in the log.
+  const [linkedAction, setLinkedAction] = useState(query.get("action"));
+  const linkedSeq =
+    linkedAction === null
+      ? undefined
+      : actions.find(({ events }) => events[0]?.actionId === linkedAction)?.seq;
+
   function choose(chosen: typeof choice): void {
+    setLinkedAction(null);
     setChoice(chosen);
     history.replaceState(null, "", withQuery(location.pathname, chosen));
   }
@@ -83,7 +91,7 @@ export function Timeline(place: TimelinePlace): ReactNode {
           key={choice.show}
           steps={shown}
           place={place}
-          openSeq={choice.step}
+          openSeq={choice.step ?? linkedSeq}
           onOpen={(step) => choose({ ...choice, step })}
         />
       ) : (

@@ -17,6 +17,8 @@ export default async function ApprovalPage({ params }: PageProps): Promise<React
   ]);
   const { subject } = approval;
   const run = subject.kind === "sandbox" ? await load("getSandboxRun", { id: subject.runId }) : undefined;
+  const change =
+    subject.kind === "world_model" ? await load("getChange", { id: subject.changeId }) : undefined;
   return (
     <div className="space-y-2">
       <BackLink href="/approvals" label="Approvals" />
@@ -24,6 +26,7 @@ export default async function ApprovalPage({ params }: PageProps): Promise<React
         key={approval.id}
         initial={approval}
         run={run}
+        change={change}
         inbox={inbox}
         inboxLimit={QUEUE_LENGTH}
         viewerId={viewer.id}

@@ -1,0 +1,57 @@
+import { Download, Upload } from "lucide-react";
+import { useRef, type ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { plural } from "@/components/ui/words";
+import { MODEL_LIMITS } from "@/lib/engine/world-model/limits";
+
+interface Props {
+  yaml: string;
+  onImport: (yaml: string) => void;
+  onFault: (fault: string | undefined) => void;
+}
+
+/** In UTF-8, no UTF-16 unit takes more. */
+const BYTES_PER_CHAR = 3;
+
+export function FileButtons({ yaml, onImport, onFault }: Props): ReactNode {
+  const picker = useRef<HTMLInputElement>(null);
+
+  async function read(file: File): Promise<void> {
+    const { modelChars } = MODEL_LIMITS;
+    const text = file.size <= modelChars * BYTES_PER_CHAR ? await file.text() : undefined;
+    if (text === undefined || text.length > modelChars)
+      return onFault(`${file.name} is too large. A model has at most ${plural(modelChars, "character")}.`);
+    if (text.includes("\0")) return onFault(`${file.name} is not a text file in UTF-8.`);
+    onFault(undefined);
+    onImport(text.replace(/\r\n?/g, "\n"));
+  }
+
+  function download(): void {
+    const href = URL.createObjectURL(new Blob([yaml], { type: "application/yaml" }));
+    Object.assign(document.createElement("a"), { href, download: "world_model.yaml" }).click();
+    URL.revokeObjectURL(href);
+  }
+
+  return (
+    <>
+      <input
+        ref={picker}
+        type="file"
+        accept=".yaml,.yml"
+        hidden
+        onChange={({ currentTarget: input }) => {
+          const file = input.files?.[0];
+          if (file) read(file).catch(() => onFault(`${file.name} could not be read.`));
+          // Or choosing the same file again would do nothing.
+          input.value = "";
+        }}
+      />
+      <Button size="small" variant="quiet" onClick={() => picker.current?.click()}>
+        <Upload aria-hidden /> Import
+      </Button>
+      <Button size="small" variant="quiet" onClick={download}>
+        <Download aria-hidden /> Download
+      </Button>
+    </>
+  );
+}
