@@ -35,15 +35,17 @@ function overflowing() {
     .map((box) => box.outerHTML.slice(0, 200));
 }
 
-test("every page is accessible, and fits a phone", async ({ remit, open }) => {
+async function inspectPages({ remit, open }, wanted) {
   const scene = await setScene(remit);
   const page = await open(remit.admin);
   const more = {
     request: `/approvals/${scene.request.approvalId}`,
+    "rule change": `/approvals/${scene.change.approvalId}`,
     "closed approvals": "/approvals?status=approved",
     "not found": "/intents/INT-0",
   };
   for (const [name, address] of Object.entries({ ...pagesOf(scene), ...more })) {
+    if (!wanted(name)) continue;
     await visit(page, address);
     if (name === "/intents/[id]") {
       await steps(page).filter({ hasText: "Denied" }).getByRole("button").click();
@@ -59,6 +61,16 @@ test("every page is accessible, and fits a phone", async ({ remit, open }) => {
     }
     await inspect(page, name);
   }
+}
+
+const isOfTheModel = (name) => name.startsWith("/world-model") || name === "rule change";
+
+test("the world model's pages are accessible, and fit a phone", ({ remit, open }) =>
+  inspectPages({ remit, open }, isOfTheModel));
+
+test("every other page is accessible, and fits a phone", ({ remit, open }) => {
+  test.slow();
+  return inspectPages({ remit, open }, (name) => !isOfTheModel(name));
 });
 
 test("dialogs are accessible, and give the focus back", async ({ remit, open }) => {
@@ -67,6 +79,7 @@ test("dialogs are accessible, and give the focus back", async ({ remit, open }) 
   for (const [address, triggers] of [
     [`/approvals/${scene.request.approvalId}`, ["Narrow first…", "Refuse…"]],
     [`/intents/${scene.running.id}`, ["Follow up", "Reject…"]],
+    ["/world-model/edit", ["Protect files…", "Add an exception…"]],
     ["/agents", ["Register agent"]],
     ["/people", ["Add person"]],
   ]) {

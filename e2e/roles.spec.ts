@@ -8,6 +8,9 @@ import { expect, heading, test } from "./support/test";
 const EVERYONE = ["admin", "operator", "manager", "auditor", "engineer"];
 const SUPERVISORS = ["admin", "operator", "engineer"];
 const OPERATORS = ["admin", "operator"];
+const DRAFTERS = ["admin", "operator", "manager", "engineer"];
+const MANAGERS = ["admin", "manager"];
+const REVIEWERS = ["admin", "operator", "manager", "auditor"];
 
 // Both tables are written out, and not derived from the permission table, so that a change to that shows here.
 const ACTIONS = {
@@ -48,8 +51,8 @@ const ACTIONS = {
   failIntent: SUPERVISORS,
   haltIntent: SUPERVISORS,
   resumeIntent: SUPERVISORS,
-  approve: SUPERVISORS,
-  reject: SUPERVISORS,
+  approve: DRAFTERS,
+  reject: DRAFTERS,
   rollBackIntent: SUPERVISORS,
   undoRollback: SUPERVISORS,
   exportSandboxRun: SUPERVISORS,
@@ -58,6 +61,16 @@ const ACTIONS = {
   deleteWorkspace: ["admin"],
   addDatabase: ["admin"],
   removeDatabase: ["admin"],
+  checkDraft: DRAFTERS,
+  editDraft: DRAFTERS,
+  rebaseDraft: DRAFTERS,
+  tryAction: DRAFTERS,
+  startBackTest: DRAFTERS,
+  proposeChange: DRAFTERS,
+  withdrawChange: DRAFTERS,
+  attestInvariant: MANAGERS,
+  testSnapshot: MANAGERS,
+  startScan: MANAGERS,
   verifyLog: ["admin", "auditor"],
 };
 
@@ -72,7 +85,15 @@ const PAGES = {
   "/intents/[id]/rollback": ["Roll back", SUPERVISORS],
   "/rollbacks/[id]": ["Rolled back", EVERYONE],
   "/rollbacks/[id]/undo": ["Undo the rollback", SUPERVISORS],
-  "/workspaces": ["Workspaces", ["admin", "operator", "manager", "auditor"]],
+  "/world-model": ["World model", EVERYONE],
+  "/world-model/document": ["World model", EVERYONE],
+  "/world-model/edit": ["Change the rules", DRAFTERS],
+  "/world-model/changes": ["World model", EVERYONE],
+  "/world-model/changes/[id]": [/Keep agents out of the checkout/, EVERYONE],
+  "/world-model/history": ["World model", EVERYONE],
+  "/world-model/health": ["World model", REVIEWERS],
+  "/world-model/scans/[id]": ["Scan for hidden state", REVIEWERS],
+  "/workspaces": ["Workspaces", REVIEWERS],
   "/agents": ["Agents", EVERYONE],
   "/agents/[id]": ["shop-agent", EVERYONE],
   "/agents/shadow": ["Shadow report", EVERYONE],
@@ -89,11 +110,11 @@ const PAGES = {
 const built = (name) => JSON.parse(readFileSync(path.join(PROJECT_ROOT, ".next", "server", name), "utf8"));
 const routeOf = (entry) => entry.replace(/^app|\/\(\w+\)|\/page$/g, "") || "/";
 
-async function everyone(remit, { operator, engineer }) {
+async function everyone(remit, { operator, manager, engineer }) {
   return {
     admin: remit.admin,
     operator,
-    manager: await remit.addPerson("manager"),
+    manager,
     auditor: await remit.addPerson("auditor"),
     engineer,
   };

@@ -5,6 +5,7 @@ import { chromium } from "@playwright/test";
 import { LAUNCH_OPTIONS } from "../playwright.config";
 import { signInWithToken, startRemit } from "./support/remit";
 import { setScene } from "./support/scene";
+import { block, button, confirm, field } from "./support/test";
 
 const IMAGES = path.resolve(import.meta.dirname, "..", "docs", "images");
 
@@ -29,6 +30,21 @@ try {
   await page.locator(".recharts-bar-rectangle path").first().waitFor();
   await page.setViewportSize({ width: 1360, height: 1400 });
   await page.screenshot({ path: path.join(IMAGES, "intent.png") });
+
+  await page.setViewportSize({ width: 1360, height: 1120 });
+  await page.goto("/world-model/edit");
+  const dialog = await confirm(page, "Protect files…", "Write it into the draft", {
+    "Files or folders": "src/checkout",
+    "Examples it must catch": "rm src/checkout/total.ts",
+    "Examples it must let pass": "cat src/checkout/total.ts",
+  });
+  await dialog.waitFor({ state: "hidden" });
+  await field(page, "Command").fill("sed -i s/round/floor/ src/checkout/total.ts");
+  await button(page, "Try it").click();
+  await button(page, "Run the back-test").click();
+  await block(page, "Newly denied").waitFor();
+  await page.evaluate(() => scrollTo(0, 0));
+  await page.screenshot({ path: path.join(IMAGES, "world-model.png") });
 } finally {
   await browser.close();
   await remit.stop();

@@ -50,7 +50,7 @@ export function Timeline(place: TimelinePlace): ReactNode {
   const linkedSeq =
     linkedAction === null
       ? undefined
-      : actions.find(({ events }) => events[0]?.actionId === linkedAction)?.seq;
+      : actions.find(({ verdict }) => verdict.facts.actionId === linkedAction)?.seq;
 
   function choose(chosen: typeof choice): void {
     setLinkedAction(null);

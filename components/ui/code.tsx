@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { CopyButton } from "./copy-button";
@@ -28,7 +29,7 @@ export function Code({ children }: { children: string }): ReactNode {
 /** More than this may not fit the block, and its reader must know that there is more to scroll to. */
 const SHORT = { lines: 6, chars: 400 };
 
-export function CodeBlock({ label, text }: { label: string; text: string }): ReactNode {
+export function CodeBlock({ label, text, tall }: { label: string; text: string; tall?: boolean }): ReactNode {
   const lines = text.trimEnd().split("\n").length;
   const isLong = lines > SHORT.lines || text.length > SHORT.chars;
   return (
@@ -46,7 +47,10 @@ export function CodeBlock({ label, text }: { label: string; text: string }): Rea
         role="group"
         aria-label={label}
         tabIndex={0}
-        className="text-ink max-h-96 overflow-y-auto px-3 py-2.5 font-mono text-sm wrap-anywhere whitespace-pre-wrap -outline-offset-2 [unicode-bidi:bidi-override]"
+        className={clsx(
+          "text-ink overflow-y-auto px-3 py-2.5 font-mono text-sm wrap-anywhere whitespace-pre-wrap -outline-offset-2 [unicode-bidi:bidi-override]",
+          !tall && "max-h-96",
+        )}
       >
         <Exact text={text} />
       </pre>

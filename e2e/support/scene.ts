@@ -47,7 +47,30 @@ export async function setScene(remit, pause = async () => {}) {
     agent: { client: "codex", machine: "laptop", trustPrompts: true },
   });
   const rollback = await tidyAndRollBack(remit, engineer);
-  return { signIn, operator, engineer, team, agent, running, held, request, draft, rollback };
+  const rules = await changeTheRules(remit, operator);
+  return { signIn, operator, engineer, team, agent, running, held, request, draft, rollback, ...rules };
+}
+
+/** Leaves one change in force and one that waits, and a scan. */
+async function changeTheRules(remit, requester) {
+  const manager = await remit.addPerson("manager");
+  const propose = (change_description, invariant) =>
+    requester.ok.post("/world-model/changes", {
+      change_type: "add_invariant",
+      change_description,
+      proposed_change: { invariant },
+      evidence: [{ type: "review", document: "docs/release-review.md" }],
+    });
+  const first = await propose("Have releases signed", {
+    description: "Every release is signed",
+    evidence_required: ["signing_log"],
+  });
+  await manager.ok.post(`/approvals/${first.approvalId}/approve`);
+  const change = await propose("Keep agents out of the checkout", {
+    description: "A person sees every change to the checkout's code",
+    enforce: { when: 'effects.exists(e, e.access != "read" && e.touches("src/checkout"))', decision: "ask" },
+  });
+  return { manager, change, scan: await manager.ok.post("/world-model/scans") };
 }
 
 /** Leaves a rollback that can be undone, and changes that could still be rolled back. */
@@ -66,7 +89,7 @@ async function tidyAndRollBack(remit, owner) {
 }
 
 /** An address for each page that a signed-in person can reach. */
-export function pagesOf({ signIn, engineer, team, agent, running, held, draft, rollback }) {
+export function pagesOf({ signIn, engineer, team, agent, running, held, draft, rollback, change, scan }) {
   return {
     "/": "/",
     "/approvals": "/approvals",
@@ -78,6 +101,14 @@ export function pagesOf({ signIn, engineer, team, agent, running, held, draft, r
     "/intents/[id]/rollback": `/intents/${rollback.intentId}/rollback`,
     "/rollbacks/[id]": `/rollbacks/${rollback.id}`,
     "/rollbacks/[id]/undo": `/rollbacks/${rollback.id}/undo`,
+    "/world-model": "/world-model",
+    "/world-model/document": "/world-model/document",
+    "/world-model/edit": "/world-model/edit",
+    "/world-model/changes": "/world-model/changes",
+    "/world-model/changes/[id]": `/world-model/changes/${change.id}`,
+    "/world-model/history": "/world-model/history?from=1.0",
+    "/world-model/health": "/world-model/health",
+    "/world-model/scans/[id]": `/world-model/scans/${scan.id}`,
     "/workspaces": "/workspaces",
     "/agents": "/agents",
     "/agents/[id]": `/agents/${agent.id}`,

@@ -10,6 +10,7 @@ import { ScanWarning } from "./scan-warning";
 
 const TABS = [
   { label: "Rules", href: "/world-model", permission: "world-model:read" },
+  { label: "Document", href: "/world-model/document", permission: "world-model:read" },
   { label: "Changes", href: "/world-model/changes", permission: "world-model:read" },
   { label: "History", href: "/world-model/history", permission: "world-model:read" },
   { label: "Health", href: "/world-model/health", permission: "world-model:review" },

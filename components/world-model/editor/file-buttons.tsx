@@ -13,15 +13,22 @@ interface Props {
 /** In UTF-8, no UTF-16 unit takes more. */
 const BYTES_PER_CHAR = 3;
 
+/** Windows PowerShell's `>` writes UTF-16, with a mark that says so. Throws on bytes that are no text. */
+async function textOf(file: File): Promise<string> {
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const encoding = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.subarray(0, 2).join()];
+  return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+}
+
 export function FileButtons({ yaml, onImport, onFault }: Props): ReactNode {
   const picker = useRef<HTMLInputElement>(null);
 
   async function read(file: File): Promise<void> {
     const { modelChars } = MODEL_LIMITS;
-    const text = file.size <= modelChars * BYTES_PER_CHAR ? await file.text() : undefined;
+    const text = file.size <= modelChars * BYTES_PER_CHAR ? await textOf(file) : undefined;
     if (text === undefined || text.length > modelChars)
       return onFault(`${file.name} is too large. A model has at most ${plural(modelChars, "character")}.`);
-    if (text.includes("\0")) return onFault(`${file.name} is not a text file in UTF-8.`);
+    if (text.includes("\0")) return onFault(`${file.name} is not a text file.`);
     onFault(undefined);
     onImport(text.replace(/\r\n?/g, "\n"));
   }
@@ -41,7 +48,8 @@ export function FileButtons({ yaml, onImport, onFault }: Props): ReactNode {
         hidden
         onChange={({ currentTarget: input }) => {
           const file = input.files?.[0];
-          if (file) read(file).catch(() => onFault(`${file.name} could not be read.`));
+          if (file)
+            read(file).catch(() => onFault(`${file.name} could not be read as UTF-8 or UTF-16 text.`));
           // Or choosing the same file again would do nothing.
           input.value = "";
         }}

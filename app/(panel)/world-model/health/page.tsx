@@ -9,6 +9,7 @@ import { AccessPatterns } from "@/components/world-model/health/access-patterns"
 import { HealthSections } from "@/components/world-model/health/health-sections";
 import { ScanButton } from "@/components/world-model/health/scan-button";
 import { ScanList } from "@/components/world-model/health/scan-list";
+import { SyncStatus } from "@/components/world-model/health/sync-status";
 import { Totals } from "@/components/world-model/totals";
 import { can } from "@/lib/engine/access/permissions";
 import { SectionHeader } from "../section-header";
@@ -19,9 +20,10 @@ const SCANS_SHOWN = 5;
 
 export default async function HealthPage(props: PageProps): Promise<ReactNode> {
   const [{ role }, { cursor }] = await Promise.all([requireViewer("world-model:review"), readQuery(props)]);
-  const [health, scans] = await Promise.all([
+  const [health, scans, sync] = await Promise.all([
     load("getMemoryHealth", {}),
     load("listScans", { cursor, limit: SCANS_SHOWN }),
+    load("getModelSync", {}),
   ]);
   const { enforced, builtIn, attested, unattested } = health.statistics;
   return (
@@ -42,6 +44,7 @@ export default async function HealthPage(props: PageProps): Promise<ReactNode> {
         <ScanList scans={scans.items} />
       </Card>
       <Pager path="/world-model/health" query={{ cursor }} nextCursor={scans.nextCursor} />
+      <SyncStatus sync={sync} />
       <HealthSections health={health} />
       <Card
         title="Who reads and changes it"
