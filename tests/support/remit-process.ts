@@ -33,7 +33,7 @@ export function runRemit(args, env = {}, { bin = BIN, cwd = PROJECT_ROOT } = {})
           reject(new Error(`remit ended before printing ${pattern}:\n${printed.stdout}${printed.stderr}`)),
         );
       }),
-    endInput: () => child.stdin.end(),
+    endInput: (text = "") => child.stdin.end(text),
     stop(signal = "SIGTERM") {
       child.kill(signal);
       return exited;

@@ -1,37 +1,12 @@
 import { mkdirSync, writeFileSync } from "node:fs";
-import { Command } from "commander";
-import { expect, it, vi } from "vitest";
-import { CommandError } from "@/lib/platform/errors";
+import { expect, it } from "vitest";
 import { command, fileAction } from "@/tests/support/actions";
 import { startInstallation } from "@/tests/support/installation";
 import { startService } from "@/tests/support/loopback-service";
 import { runRemit } from "@/tests/support/remit-process";
+import { terminalOf } from "@/tests/support/terminal";
 import { startWork } from "@/tests/support/working-agent";
 import { connectionFile, settingsFolder } from "../../hooks/saved-connection";
-import { addEverydayCommands } from "./commands";
-
-/** Runs the verbs in this process, as starting one for each would take most of the time. */
-function terminalOf(url, { secret }) {
-  async function run(...args) {
-    let stdout = "";
-    const write = vi.spyOn(process.stdout, "write").mockImplementation((text) => ((stdout += text), true));
-    vi.stubEnv("REMIT_URL", url).stubEnv("REMIT_KEY", secret);
-    try {
-      const program = new Command().exitOverride();
-      addEverydayCommands(program);
-      await program.parseAsync(args, { from: "user" });
-      return { status: 0, stdout };
-    } catch (error) {
-      if (!(error instanceof CommandError)) throw error;
-      return { status: error.exitCode, stdout, message: error.message };
-    } finally {
-      write.mockRestore();
-      vi.unstubAllEnvs();
-    }
-  }
-  const text = async (...args) => (await run(...args)).stdout;
-  return { run, text, json: async (...args) => JSON.parse(await text(...args, "--json")) };
-}
 
 it("takes an intent from draft to done", async () => {
   const { url, admin, workspace, addPerson } = await startInstallation();

@@ -33,7 +33,7 @@ const FLAGS = new Map([
   ["riskLevel", "--risk"],
   ["sessionId", "--session"],
   ["subjectHash", "--subject-hash"],
-  ...["cursor", "days", "kind", "limit", "reason", "status", "workspace"].map(
+  ...["cursor", "days", "kind", "limit", "reason", "status", "urgency", "workspace"].map(
     (name) => [name, `--${name}`] as const,
   ),
 ]);

@@ -51,7 +51,8 @@ async function diffFile(api: ApiCaller, file: string): Promise<Outcome> {
     answer: { ...checked, stale },
     lines: () => [
       ...problems.map((problem) => locateProblem(file, problem)),
-      ...describe(`version ${currentVersion}`, nameOf(file), checked),
+      // Where it cannot be understood, its errors would be lost above a patch of everything.
+      ...(checked.difference ? describe(`version ${currentVersion}`, nameOf(file), checked) : []),
     ],
     failure: failures.filter(Boolean).join(" ") || undefined,
   };

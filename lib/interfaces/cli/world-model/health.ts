@@ -25,7 +25,7 @@ function describeRules({ statistics: rules }: MemoryHealth): string[] {
 
 function describeWrites({ writeActivity: writes, days }: MemoryHealth): string[] {
   return field("Changes", [
-    `${writes.requests} requests in ${days} days: ${writes.approved} approved, ${writes.unapproved} applied at once, ${writes.rejected} rejected, ${writes.pending} pending, ${writes.lapsed} lapsed`,
+    `${writes.requests} requested in ${days} days: ${writes.approved} approved, ${writes.unapproved} applied at once, ${writes.rejected} rejected, ${writes.pending} pending, ${writes.lapsed} lapsed`,
     ...listed(
       "refused at validation:",
       writes.refused.map(({ code, count }) => `${count} ${code}`),

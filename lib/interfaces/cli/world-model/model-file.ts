@@ -12,6 +12,7 @@ export const nameOf = (file: string): string => (file === "-" ? "<stdin>" : file
 
 /** In the form that the server stores. `-` is standard input. */
 export async function readModelFile(file: string): Promise<string> {
+  if (file === "") throw new CommandError("The file's name is empty.", 2);
   try {
     return cleanText(
       await readText(file === "-" ? process.stdin : createReadStream(file), MODEL_LIMITS.modelChars),

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { realpath, stat } from "node:fs/promises";
 import { inspectDocument } from "../../../engine/world-model/document";
+import { unstamped } from "../../../features/world-model/unstamped";
 import { codeOf, CommandError, messageOf } from "../../../platform/errors";
 import { replaceFile } from "../../../platform/replace-file";
 import type { ApiCaller } from "../api-caller";
@@ -10,17 +11,12 @@ import { textOfVersion } from "./find-version";
 import { MODEL_COMMAND_LIMITS } from "./limits";
 import { readModelFile } from "./model-file";
 
-/** Without the values that the server sets when a text becomes a version. */
-const unstamped = (yaml: string): string =>
-  yaml.replace(/^( *(?:version|last_updated|total_invariants):)[^#\n]*/gm, "$1").trim();
-
 /** Whether the server holds this text: as the version that it was pulled from, or as one that its edits became. */
 async function isStored(api: ApiCaller, local: string): Promise<boolean> {
   const isIn = async (version: string): Promise<boolean> =>
     unstamped((await textOfVersion(api, version)) ?? "") === unstamped(local);
   const stated = inspectDocument(local).document?.version;
-  if (stated === undefined) return false;
-  if (await isIn(stated)) return true;
+  if (stated !== undefined && (await isIn(stated))) return true;
   const { items } = await api("listVersions", { limit: MODEL_COMMAND_LIMITS.pullComparedVersions });
   for (const { version } of items) {
     if (version === stated) break;

@@ -1,4 +1,5 @@
 import type { ScanView } from "../../../features/world-model/scans/scans";
+import { CommandError } from "../../../platform/errors";
 import { field, localTime } from "../everyday/layout";
 import type { Verb } from "../everyday/run-verb";
 import { pollUntil, secondsToWait } from "./wait";
@@ -28,7 +29,7 @@ function failureOf({ state, findings }: ScanView): string | undefined {
 
 export const scan: Verb<{ days?: string; wait: string }> = async ({ api }, { days, wait }) => {
   const seconds = secondsToWait(wait);
-  // What is no number goes as null, for the server to refuse.
+  if (days !== undefined && !/^\d+$/.test(days)) throw new CommandError("--days must be a whole number.", 2);
   const { id } = await api("startScan", { days: days === undefined ? undefined : Number(days) });
   const found = await pollUntil(
     () => api("getScan", { id }),

@@ -1,0 +1,29 @@
+import { Command } from "commander";
+import { vi } from "vitest";
+import { addEverydayCommands } from "@/lib/interfaces/cli/everyday/commands";
+import { addWorldModelCommands } from "@/lib/interfaces/cli/world-model/commands";
+import { CommandError } from "@/lib/platform/errors";
+
+/** Runs the verbs in this process, as starting one for each would take most of the time. */
+export function terminalOf(url, { secret }) {
+  async function run(...args) {
+    let stdout = "";
+    const write = vi.spyOn(process.stdout, "write").mockImplementation((text) => ((stdout += text), true));
+    vi.stubEnv("REMIT_URL", url).stubEnv("REMIT_KEY", secret);
+    try {
+      const program = new Command().exitOverride();
+      addEverydayCommands(program);
+      addWorldModelCommands(program);
+      await program.parseAsync(args, { from: "user" });
+      return { status: 0, stdout };
+    } catch (error) {
+      if (!(error instanceof CommandError)) throw error;
+      return { status: error.exitCode, stdout, message: error.message };
+    } finally {
+      write.mockRestore();
+      vi.unstubAllEnvs();
+    }
+  }
+  const text = async (...args) => (await run(...args)).stdout;
+  return { run, text, json: async (...args) => JSON.parse(await text(...args, "--json")) };
+}
