@@ -189,5 +189,9 @@ export function searchesFor(terms: Terms): Search[] {
     ...constraintSearches(terms, territory),
     ...gitSearches(terms, territory),
     ...searchIn(territory.workspace, CLIENT_SETTINGS, "guarded"),
+    ...(input.facts.remit?.policyPaths ?? []).map((path): Search => ({
+      shape: literalReach(path),
+      role: "guarded",
+    })),
   ];
 }

@@ -21,6 +21,8 @@ function inherentBar({ remit }: Services, site: Site, change: PathChange): strin
   if (isGitState(change) || /(^|\/)\.git(\/|$)/i.test(path))
     return "It is git's own state, and the commits that it names went with the copy.";
   if (isWithin(`${site.workspace}/${path}`, remit.dataDir)) return "It is in Remit's own data folder.";
+  if (remit.policyPaths?.some((guarded) => isWithin(`${site.workspace}/${path}`, guarded)))
+    return "Remit keeps its world model there.";
   if (setsId(after)) return "It would run with the rights of its owner or group.";
   const unkept = [after, before].find((entry) => entry?.kind === "unkept");
   return unkept && `There is no copy, because ${describeUnkept(unkept.cause)}.`;

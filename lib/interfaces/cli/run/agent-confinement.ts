@@ -85,12 +85,17 @@ export async function confineAgent(
 ): Promise<Confined> {
   const { api, options, agent, home } = run;
   const { workspace, client, connection } = options;
-  const [{ yaml }, { dataDir = path.join(home, ".local/share/remit") }] = await Promise.all([
+  const [{ yaml }, { dataDir = path.join(home, ".local/share/remit"), policyPaths }] = await Promise.all([
     api("getWorldModel", {}),
     api("getServer", {}),
   ]);
   const { hostname, port, protocol } = new URL(connection.url);
-  const remit = { dataDir, hosts: [hostname], port: Number(port || (protocol === "http:" ? 80 : 443)) };
+  const remit = {
+    dataDir,
+    policyPaths,
+    hosts: [hostname],
+    port: Number(port || (protocol === "http:" ? 80 : 443)),
+  };
   const { status, halted, grants, structured } = intent;
   const confined = await confine(
     localHost,
