@@ -1,6 +1,5 @@
 import { writeRequestSchema } from "../../../engine/world-model/changes/request";
 import { describeErrors, isError } from "../../../engine/world-model/problem";
-import { cleanText } from "../../../engine/world-model/yaml/parse-yaml";
 import type { ChangeRow, Db, WorldModelRow } from "../../../platform/database/client";
 import { RemitError } from "../../../platform/errors";
 import { sha256 } from "../../../platform/hashing";
@@ -10,14 +9,20 @@ import { dropChange } from "../changes/change-store";
 import { proposeForRemit } from "../changes/propose-change";
 import { currentNumber, currentVersion } from "../current-world-model";
 import { describeInstallation } from "../installation";
+import { unstamped } from "../unstamped";
 import { inspector } from "../worker/threads";
-import type { FileStatus, WatchedFile } from "./sync-state";
+import { findDoubt } from "./find-doubt";
+import type { FileStatus, Save, WatchedFile } from "./sync-state";
 
 type FileChange = Pick<ChangeRow, "id" | "ref" | "status" | "topic" | "newNumber">;
 const select = { id: true, ref: true, status: true, topic: true, newNumber: true } as const;
 
 const IN_FORCE: FileStatus = { state: "in_force", message: "It says what the model in force does." };
 const PULL_AGAIN = "Run `remit world-model pull`, and edit that text.";
+const BEHIND: FileStatus = {
+  state: "behind",
+  message: `The model has been changed elsewhere since. ${PULL_AGAIN}`,
+};
 
 /**
  * The request that already answers for this content: the file's latest, or one that a person refused. Content that
@@ -41,12 +46,7 @@ async function statusOf(db: Db, { id, ref, status, newNumber }: FileChange): Pro
       return { change, state: status, message: `${ref} ${fate}. Change the file to propose it again.` };
     }
     case "applied":
-      if (newNumber === (await currentNumber(db))) return { change, ...IN_FORCE };
-      return {
-        change,
-        state: "behind",
-        message: `The model has been changed elsewhere since. ${PULL_AGAIN}`,
-      };
+      return { change, ...(newNumber === (await currentNumber(db)) ? IN_FORCE : BEHIND) };
     default:
       return { change, state: "stale", message: `Another change came before ${ref}. ${PULL_AGAIN}` };
   }
@@ -82,21 +82,14 @@ async function findUnseen(
     ?.version;
 }
 
-/** A file that says the same as the model, but for the version that it was pulled from, has nothing to propose. */
-const withoutVersion = (yaml: string): string => yaml.replace(/^version:.*$/m, "").trim();
-
-async function reload(
-  services: Services,
-  file: WatchedFile,
-  yaml: string,
-  hash: string,
-): Promise<FileStatus> {
+async function reload(services: Services, file: WatchedFile, save: Save, hash: string): Promise<FileStatus> {
   const { db } = services;
+  const { yaml } = save;
   const topic = `file:${hash}`;
   await withdrawOthers(services, topic);
   const earlier = await findEarlier(db, topic);
   const base = await currentVersion(db);
-  const isInForce = withoutVersion(yaml) === withoutVersion(base.yaml);
+  const isInForce = unstamped(yaml) === unstamped(base.yaml);
   if (earlier && (!isInForce || earlier.newNumber === base.number)) return statusOf(db, earlier);
   if (isInForce) return IN_FORCE;
 
@@ -104,31 +97,34 @@ async function reload(
   const { valid, problems, outline } = await inspector.inspect(yaml, setting);
   if (!valid)
     return { state: "invalid", message: describeErrors(problems), problems: problems.filter(isError) };
-  const unseen = await findUnseen(db, outline?.version, base);
+  const stated = outline?.version;
+  const source = stated === undefined ? null : await db.worldModel.findFirst({ where: { version: stated } });
+  const unseen = await findUnseen(db, stated, base);
   if (unseen !== undefined) {
+    if (source && unstamped(source.yaml) === unstamped(yaml)) return BEHIND;
     const message = `It would undo version ${unseen}, which was made elsewhere. ${PULL_AGAIN} To replace that on purpose, set the file's version to "${base.version}".`;
     return { state: "stale", message };
   }
 
+  const doubt = await findDoubt(db, save, base, source);
   const request = writeRequestSchema.parse({
     change_type: "replace_model",
     proposed_change: { yaml },
-    change_description: "The watched file was saved.",
-    evidence: [{ type: "watched_file", document: file.path, sha256: hash }],
+    change_description: `The watched file was saved. ${doubt ?? ""}`,
+    evidence: [{ type: "watched_file", document: file.path, sha256: hash, stated_version: stated }],
     // So that a change which lands from here on is not undone either.
     base_version: base.version,
   });
-  const origin = { source: "file", topic, atOnce: file.reload === "apply" } as const;
+  const origin = { source: "file", topic, atOnce: file.reload === "apply" && doubt === undefined } as const;
   const { id } = await proposeForRemit(services, request, origin);
   return statusOf(db, await db.worldModelChange.findUniqueOrThrow({ where: { id }, select }));
 }
 
 /** Proposes the file's text if that is due, and says how it stands. Repeating it has no further effect. */
-export async function reloadFile(services: Services, file: WatchedFile, text: string): Promise<FileStatus> {
-  const yaml = cleanText(text);
-  const hash = sha256(yaml);
+export async function reloadFile(services: Services, file: WatchedFile, save: Save): Promise<FileStatus> {
+  const hash = sha256(save.yaml);
   try {
-    return { ...(await reload(services, file, yaml, hash)), hash };
+    return { ...(await reload(services, file, save, hash)), hash };
   } catch (error) {
     if (!(error instanceof RemitError) || error.status >= 500) throw error;
     return { state: error.code === "stale_base" ? "stale" : "invalid", message: error.message, hash };

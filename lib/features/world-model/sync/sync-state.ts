@@ -33,6 +33,13 @@ export type FileStatus = z.infer<typeof fileStatusSchema>;
 
 export type WatchedFile = NonNullable<Config["modelSync"]["file"]>;
 
+/** The watched file, as it was read. */
+export interface Save {
+  /** In the form that is stored. */
+  yaml: string;
+  at: Date;
+}
+
 export interface Mirror {
   path: string;
   /** The newest version that it is known to hold. */

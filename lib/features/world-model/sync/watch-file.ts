@@ -3,6 +3,7 @@ import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { MODEL_LIMITS } from "../../../engine/world-model/limits";
+import { cleanText } from "../../../engine/world-model/yaml/parse-yaml";
 import { messageOf } from "../../../platform/errors";
 import { INSTALLATION } from "../../../platform/event-log/event-bus";
 import { readText, whyUnreadable } from "../../../platform/read-text";
@@ -11,7 +12,7 @@ import type { Services } from "../../services";
 import { SYNC_LIMITS } from "./limits";
 import { findPolicyPaths } from "./policy-paths";
 import { reloadFile } from "./reload-file";
-import type { FileStatus, ModelSync } from "./sync-state";
+import type { FileStatus, ModelSync, Save } from "./sync-state";
 
 type Watched = NonNullable<ModelSync["file"]>;
 
@@ -27,11 +28,13 @@ function stampOf(file: string): Promise<string> {
   );
 }
 
-async function readWatched(file: string): Promise<string | FileStatus> {
+async function readWatched(file: string): Promise<Save | FileStatus> {
   try {
+    const stats = await stat(file);
     // Opening a pipe would wait for ever.
-    if (!(await stat(file)).isFile()) throw new Error("it is not a regular file");
-    return await readText(createReadStream(file), MODEL_LIMITS.modelChars);
+    if (!stats.isFile()) throw new Error("it is not a regular file");
+    const text = await readText(createReadStream(file), MODEL_LIMITS.modelChars);
+    return { yaml: cleanText(text), at: stats.ctime };
   } catch (error) {
     return { state: "unreadable", message: `It cannot be read: ${whyUnreadable(error)}.` };
   }
@@ -64,7 +67,7 @@ export async function watchFile(services: Services, file: Watched): Promise<void
     const read = await readWatched(file.path);
     if ((await stampOf(file.path)) !== stamp) return;
     [handled, dueAt] = [stamp, Infinity];
-    report(services, file, typeof read === "string" ? await reloadFile(services, file, read) : read);
+    report(services, file, "yaml" in read ? await reloadFile(services, file, read) : read);
   }
 
   while (!stopping.aborted) {
