@@ -11,6 +11,9 @@ export interface RulesFollower {
   notice(verdict: Verdict, signal: AbortSignal | undefined): Promise<void>;
 }
 
+/** Every server begins with it, and it has nothing to tell. */
+const SHIPPED_VERSION = "1.0";
+
 const wordingOf = ({ text, version }: Rules): string => text.replace(version, "");
 
 const hasAny = ({ invariants, standingGrants }: AgentRules): boolean =>
@@ -22,7 +25,7 @@ const hasAny = ({ invariants, standingGrants }: AgentRules): boolean =>
  */
 export function followRules(settings: Settings, intentId: string, first: Rules | undefined): RulesFollower {
   let current = first;
-  let version = first?.version;
+  let version = first?.version ?? SHIPPED_VERSION;
   let reading: Promise<void> | undefined;
 
   async function read(signal: AbortSignal | undefined): Promise<void> {
@@ -40,7 +43,6 @@ export function followRules(settings: Settings, intentId: string, first: Rules |
       return current;
     },
     async notice({ rulesChanged, worldModelVersion }, signal) {
-      version ??= worldModelVersion;
       if (!rulesChanged && (worldModelVersion ?? version) === version) return;
       await (reading ??= read(signal)
         .catch(() => undefined)
