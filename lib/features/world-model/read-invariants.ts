@@ -113,13 +113,13 @@ export const getRules = query({
   },
 });
 
-/** Gives a conversation its rules once, and again whenever they have changed. */
+/** Gives a conversation its rules once, and again whenever they have changed or it asks for them `always`. */
 export const getSessionRules = query({
   permission: "session:drive",
-  input: conversationInput,
+  input: conversationInput.extend({ when: z.enum(["if_changed", "always"]).default("if_changed") }),
   output: z.object({ rules: noticeSchema.optional() }),
   async read({ services, actor, input }) {
     const intent = await findLatestIntent(services.db, actor.id, input.sessionId);
-    return { rules: intent && (await briefSession(services, intent.agentSessionId, "if_changed")) };
+    return { rules: intent && (await briefSession(services, intent.agentSessionId, input.when)) };
   },
 });

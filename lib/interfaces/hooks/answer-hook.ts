@@ -40,8 +40,11 @@ export async function answerHook(
   async function context(): Promise<Context> {
     const secondsLeft = (request.contextSeconds ?? 0) - (performance.now() - began) / 1000;
     if (envelope.fromSubagent || secondsLeft < CONTEXT_MARGIN_SECONDS) return {};
+    // Gemini CLI reports a subagent's calls as its parent's, so the last notice may have gone to the subagent.
+    const when = client === "gemini-cli" && envelope.tool === "invoke_agent" ? "always" : "if_changed";
     try {
-      return { rules: (await getSessionRules.run(services, actor, { sessionId })).rules ?? request.runRules };
+      const { rules = request.runRules } = await getSessionRules.run(services, actor, { sessionId, when });
+      return { rules };
     } catch (error) {
       // The event itself is on record, and the next one asks again.
       services.logger.error("A conversation's rules could not be read", error);

@@ -1,6 +1,8 @@
 // What the hook program and the server say to each other. The program imports only types from here.
 import { z } from "zod";
 
+const rulesSchema = z.object({ version: z.string(), text: z.string() });
+
 export const hookRequestSchema = z.object({
   /** The client's own name for the event, and all that it sent. */
   event: z.string(),
@@ -18,14 +20,13 @@ export const hookRequestSchema = z.object({
   /** The client will show its model the rules in this answer, if that comes within so many seconds. */
   contextSeconds: z.number().optional(),
   /** Added by `remit run`: the rules that it was given with its intent, until an answer has passed some on. */
-  runRules: z.object({ version: z.string(), text: z.string() }).optional(),
+  runRules: rulesSchema.optional(),
 });
 export type HookRequest = z.infer<typeof hookRequestSchema>;
 
 /** The answer to any event but a call. */
-export interface Context {
-  rules?: HookRequest["runRules"];
-}
+export const contextSchema = z.object({ rules: rulesSchema.optional() });
+export type Context = z.infer<typeof contextSchema>;
 
 /** A call is answered with its verdict and these. */
 export interface CallExtras {

@@ -5,7 +5,7 @@ import type { AddressInfo } from "node:net";
 import { messageOf, RemitError } from "../../../platform/errors";
 import { sha256 } from "../../../platform/hashing";
 import { readJsonBody } from "../../api/read-body";
-import type { HookRequest } from "../../hooks/hook-protocol";
+import { contextSchema, type HookRequest } from "../../hooks/hook-protocol";
 import type { Connection } from "../../hooks/saved-connection";
 import { sendProblem } from "../../http/problem";
 
@@ -51,6 +51,14 @@ function admit(call: string, body: object, place: RunPlace): object {
   );
 }
 
+function carriesRules(answer: string): boolean {
+  try {
+    return contextSchema.parse(JSON.parse(answer)).rules !== undefined;
+  } catch {
+    return false;
+  }
+}
+
 /**
  * The agent's way to Remit. It holds the real key, which could open other intents and so escape this one, and
  * passes on only hooks' events, the calls of this intent's actions, and reads of the agent's rules.
@@ -64,7 +72,8 @@ export async function openDoorway(server: Connection, place: RunPlace): Promise<
     if (sha256(headers.authorization ?? "") !== sha256(`Bearer ${key}`))
       throw new RemitError("unauthenticated", "Use the REMIT_KEY that `remit run` set.");
     const { pathname, search } = new URL(request.url ?? "", server.url);
-    const body = admit(`${method} ${pathname}`, await readJsonBody(request), { ...place, rules });
+    const call = `${method} ${pathname}`;
+    const body = admit(call, await readJsonBody(request), { ...place, rules });
     const idempotencyKey = headers["idempotency-key"];
     // The server withdraws a held call when its waiter hangs up.
     const gone = new AbortController();
@@ -82,7 +91,7 @@ export async function openDoorway(server: Connection, place: RunPlace): Promise<
     });
     const text = await answer.text();
     // The first hook that can has shown them to the model.
-    if (text.startsWith('{"rules":')) rules = undefined;
+    if (rules && HOOK.test(call) && carriesRules(text)) rules = undefined;
     response.statusCode = answer.status;
     response.setHeader("content-type", answer.headers.get("content-type") ?? "application/json").end(text);
   }
