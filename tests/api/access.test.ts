@@ -83,7 +83,7 @@ const once = (make) => {
   const made = new WeakMap();
   return (remit) => made.get(remit) ?? made.set(remit, make(remit)).get(remit);
 };
-const aChange = once(async ({ agent }) => {
+const aFileChange = once(async ({ agent }) => {
   const write = fileAction("write", "a.txt", "1", { execute: true });
   const { id, intentId } = await agent.act(await agent.open(FIX), write);
   return { id: intentId, query: `?first=${id}.0` };
@@ -189,7 +189,7 @@ const EXPECTED = {
   "GET /shadow": [EVERYONE, none],
   "POST /actions/:id/result": [["admin", "agent"], anAction],
   "GET /actions/:id/changes": [PEOPLE, anAction],
-  "GET /intents/:id/diff": [PEOPLE, aChange],
+  "GET /intents/:id/diff": [PEOPLE, aFileChange],
   "POST /intents/:id/rollback": [SUPERVISORS, anIntent()],
   "GET /intents/:id/rollbacks": [PEOPLE, anIntent()],
   "GET /rollbacks/:id": [PEOPLE, aRollback],
