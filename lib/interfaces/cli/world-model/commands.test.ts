@@ -146,6 +146,7 @@ it("notices a stale file, takes a change request, and refuses bad input before i
   expect(await propose(file, ...evidence, "--wait", "soon")).toMatchObject(refusal(2, /^--wait/));
   expect(await propose(file, ...evidence, "--urgency", "soon")).toMatchObject(refusal(2, /^--urgency/));
   expect(await propose(saved("a: 1\na: 2\n"), ...evidence)).toMatchObject(refusal(2, /Line 2/));
+  expect(await propose(saved(""))).toMatchObject(refusal(2, /holds neither/));
   expect(await propose(saved("proposed_change: {}"), ...evidence)).toMatchObject(refusal(2, /^change_type/));
   expect(await engineer.run("world-model", "restore", "latest")).toMatchObject(refusal(2, /neither/));
   expect(await admin.run("world-model", "scan", "--days", "week")).toMatchObject(refusal(2, /^--days/));

@@ -61,8 +61,10 @@ export const propose: Verb<RequestFlags & { file: string; force?: boolean }> = a
   const yaml = await readModelFile(given.file);
   const { value, problems } = parseYaml(yaml);
   if (problems.length > 0) throw new CommandError(`${nameOf(given.file)}: ${describeErrors(problems)}`, 2);
+  if (!isMembers(value))
+    throw new CommandError(`${nameOf(given.file)} holds neither a world model nor a change request.`, 2);
   const request: Members =
-    isMembers(value) && ("change_type" in value || "proposed_change" in value)
+    "change_type" in value || "proposed_change" in value
       ? value
       : { change_type: "replace_model", proposed_change: { yaml } };
   if (!given.force) return submit(server, request, given);
