@@ -37,6 +37,7 @@ import { IDEMPOTENCY_DAYS } from "@/lib/features/use-case/idempotency";
 import { VARIABLE_LIMITS } from "@/lib/features/variables/variables";
 import { WORKSPACE_LIMITS } from "@/lib/features/workspaces/workspaces";
 import { GOVERNANCE_LIMITS } from "@/lib/features/world-model/limits";
+import { SYNC_LIMITS } from "@/lib/features/world-model/sync/limits";
 import { COMMAND_CALL_SECONDS } from "@/lib/interfaces/cli/api-caller";
 import { MAX_FAILED_POLLS } from "@/lib/interfaces/cli/connect/browser-sign-in";
 import { MAX_SETTINGS_BYTES } from "@/lib/interfaces/cli/connect/file-changes";
@@ -47,6 +48,7 @@ import { DOCTOR_HOOK_SECONDS } from "@/lib/interfaces/cli/doctor/prove-denial";
 import { MAX_LINE_CHARS } from "@/lib/interfaces/cli/read-lines";
 import { RUN_LIMITS } from "@/lib/interfaces/cli/run/limits";
 import { SERVICE_START_SECONDS } from "@/lib/interfaces/cli/service/service";
+import { MODEL_COMMAND_LIMITS } from "@/lib/interfaces/cli/world-model/limits";
 import { HOOK_LIMITS } from "@/lib/interfaces/hooks/program/hook-limits";
 import { HTTP_LIMITS } from "@/lib/interfaces/http/listen";
 import { SDK_LIMITS } from "@/lib/interfaces/sdk/limits";
@@ -107,6 +109,8 @@ test("the page of limits lists each one at its real value", () => {
     ...VARIABLE_LIMITS,
     ...MODEL_LIMITS,
     ...GOVERNANCE_LIMITS,
+    ...SYNC_LIMITS,
+    ...MODEL_COMMAND_LIMITS,
     BRIEFING_CHARS,
     EMERGENCY_GRANT_SECONDS,
     EXACT_OUTPUT_HOURS,

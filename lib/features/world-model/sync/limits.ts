@@ -1,6 +1,6 @@
 export const SYNC_LIMITS = {
   /** Between two looks at the watched file. It is read once two in a row find it the same. */
-  watchMilliseconds: 500,
+  watchedFileMilliseconds: 500,
   /** After a failure of Remit's own, such as a busy database. */
   reloadRetrySeconds: 30,
   /** For one call of git. */

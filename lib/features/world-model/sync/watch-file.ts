@@ -75,7 +75,7 @@ export async function watchFile(services: Services, file: Watched): Promise<void
       dueAt = performance.now() + SYNC_LIMITS.reloadRetrySeconds * 1000;
       report(services, file, { state: "failing", message: `It will be tried again. ${messageOf(error)}` });
     });
-    await sleep(SYNC_LIMITS.watchMilliseconds, undefined, { signal: stopping }).catch(() => undefined);
+    await sleep(SYNC_LIMITS.watchedFileMilliseconds, undefined, { signal: stopping }).catch(() => undefined);
   }
   unsubscribe();
 }
