@@ -7,7 +7,6 @@ import { adding, LEDGER, request, startGoverned } from "../support/governed";
 import { rulesOf } from "../support/installation";
 import { startService } from "../support/loopback-service";
 
-const RM = command("rm books/2026.ledger");
 const rule = (id, when, decision = "deny") => ({ id, description: "A rule", enforce: { when, decision } });
 const withRules = (yaml, ...rules) =>
   yaml.replace(
@@ -345,7 +344,7 @@ describe("a held action that keeps being approved", () => {
     const { decide, suggestions, manager, rewrite } = await startApproving();
     await rewrite((yaml) => yaml.replace("after_approvals: 5", "after_approvals: 2"));
     for (const verb of ["reject", "approve", "approve"]) await decide("systemctl restart nginx", verb);
-    for (const _turn of [1, 2]) await decide("systemctl restart worker");
+    for (const verb of ["approve", "approve"]) await decide("systemctl restart worker", verb);
     const [suggestion, ...earlier] = await suggestions();
     expect([suggestion.description, earlier.length]).toEqual([expect.stringContaining("worker"), 1]);
     await manager.ok.post(`/approvals/${suggestion.approvalId}/reject`);

@@ -1,7 +1,9 @@
 import { useState, type ReactNode } from "react";
 import { tryAction } from "@/app/actions/world-model";
+import { EffectsFact } from "@/components/actions/action-detail";
 import { Badge } from "@/components/ui/badge";
 import { Disclosure } from "@/components/ui/code";
+import { Facts } from "@/components/ui/facts";
 import { Input, Select, type Option } from "@/components/ui/field";
 import { Form, FormProblem, Submit, type Outcome } from "@/components/ui/form";
 import type { FormValues } from "@/components/ui/form-values";
@@ -122,6 +124,15 @@ export function TryAction({ yaml, agents }: { yaml: string; agents: Option[] }):
       <div role="status" className="space-y-2 empty:sr-only">
         {tried && tried.yaml !== yaml && (
           <Notice tone="warn" title="The draft has changed since. Try it again." />
+        )}
+        {tried && (
+          <Facts>
+            <EffectsFact
+              label="It would"
+              effects={tried.answer.draft.effects}
+              workspace={tried.answer.workspace}
+            />
+          </Facts>
         )}
         {tried && (
           <div className="grid grid-cols-2 gap-2">

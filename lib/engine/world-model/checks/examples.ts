@@ -39,6 +39,18 @@ function stageFor(model: WorldModel, now: string): (example: Staged) => Subject 
   };
 }
 
+const TELLING_FIELDS = ["access", "name", "host", "target", "environment", "cause"];
+
+/** In the words that a condition would have to use. */
+function describeSeen({ effects }: Subject): string {
+  const each = effects.map(({ fields }) =>
+    [...TELLING_FIELDS.map((name) => fields[name]), fields.relativePath || fields.path]
+      .filter(Boolean)
+      .join(" "),
+  );
+  return each.length > 0 ? `Its effects: ${shorten([...new Set(each)].join(", "))}.` : "It has no effects.";
+}
+
 function runExamples(
   { entry, enforce, condition }: EnforcedInvariant,
   stage: (example: Staged) => Subject,
@@ -46,7 +58,8 @@ function runExamples(
   const uses = (...names: string[]): boolean => names.some((name) => condition.names.has(name));
   return (["matches", "ignores"] as const).flatMap((list) =>
     enforce.examples[list].map(staged).flatMap((example, index) => {
-      const answer = condition.evaluate(stage(example));
+      const subject = stage(example);
+      const answer = condition.evaluate(subject);
       if (answer === (list === "matches")) return [];
       const what = describeAction(actionOf(example), (text) => `“${shorten(text)}”`);
       const outcome =
@@ -63,7 +76,7 @@ function runExamples(
       const hint = uses("agent", "intent")
         ? " An example can state its `agent`, `task` and `workspace`."
         : "";
-      return error("examples", path, message + hint);
+      return error("examples", path, `${message} ${describeSeen(subject)}${hint}`);
     }),
   );
 }

@@ -55,7 +55,7 @@ describe("invariantOf", () => {
       ignores: ["git push origin fix"],
     },
     {
-      catches: { kind: "capability", name: "infrastructure.change", onlyInProduction: true },
+      catches: { kind: "capability", name: "release.deploy", onlyInProduction: true },
       matches: ["kubectl --context prod apply -f a.yaml"],
       ignores: ["kubectl --context staging apply -f a.yaml"],
     },

@@ -36,6 +36,12 @@ const PLAIN_WORDS: Partial<Record<YAMLError["code"], string>> = {
   BLOCK_AS_IMPLICIT_KEY: "This is indented wrongly, or is text with “: ” in it, which needs quotes.",
 };
 
+/** What pasting from a page or a chat leaves behind. The parser's own complaint would not name it. */
+const PASTED: [RegExp, string][] = [
+  [/^```/m, "This line is a Markdown fence. Keep only the YAML inside it."],
+  [/^[ -]*(?:[\w-]+:)?\u00A0/m, "This line has a no-break space where YAML needs a plain one."],
+];
+
 /** Without a byte-order mark, and with Unix line ends. This is the form that is stored. */
 export function cleanText(text: string): string {
   return text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
@@ -125,8 +131,10 @@ function parse(text: string): ParsedYaml {
   if (!isTooLong && text.includes("\0")) refuse("There is a NUL character here.", text.indexOf("\0"));
   // After one slip in the layout, the parser's other complaints only follow from it.
   const [first] = document.errors;
+  const pasted = first && PASTED.find(([pattern]) => pattern.test(text));
+  if (pasted) refuse(pasted[1], text.search(pasted[0]));
   for (const { code, message, pos } of document.errors.filter(
-    (each) => each === first || each.code in { DUPLICATE_KEY: 1, TAB_AS_INDENT: 1 },
+    (each) => (each === first && !pasted) || each.code in { DUPLICATE_KEY: 1, TAB_AS_INDENT: 1 },
   ))
     refuse(PLAIN_WORDS[code] ?? `${message}.`, pos[0]);
   // The parser drops such a tag silently, which would turn `when: !a` into its opposite.
