@@ -18,6 +18,12 @@ const PAUSE_MS = 10;
 const TARGET_SECONDS = 30;
 const TARGET_SLOWDOWN = 2;
 
+/** A change to any other section can bear on every action, so the second has each judged twice. */
+const DRAFTS = {
+  "new rules": modelWithRules(DRAFT_RULES),
+  "new rules and environments": modelWithRules(DRAFT_RULES).replace("production: [", "production: [live, "),
+};
+
 /** Milliseconds for each decision, one at a time, until `work` is done. */
 async function timeDecisions(decide: () => Promise<unknown>, work: Promise<unknown>): Promise<number[]> {
   const finished = work.then(() => true);
@@ -30,9 +36,12 @@ async function timeDecisions(decide: () => Promise<unknown>, work: Promise<unkno
   return times;
 }
 
-async function backTest(admin: ApiCaller): Promise<{ seconds: number; replayed: number; changed: number }> {
+async function backTest(
+  admin: ApiCaller,
+  yaml: string,
+): Promise<{ seconds: number; replayed: number; changed: number }> {
   const start = performance.now();
-  const { id } = await admin("startBackTest", { yaml: modelWithRules(DRAFT_RULES) });
+  const { id } = await admin("startBackTest", { yaml });
   for (;;) {
     await sleep(250);
     const { report } = await admin("getBackTest", { id });
@@ -67,20 +76,23 @@ export async function benchBackTest(scratch: string, workspace: string): Promise
     const { id } = await agent("createIntent", { rawInput: work.request(), workspace });
     const decide = (): Promise<unknown> => agent("proposeAction", { id, ...work.action() });
 
-    const before = await timeDecisions(decide, sleep(CALM_SECONDS * 1000));
-    const running = backTest(admin);
-    const during = median(await timeDecisions(decide, running));
-    const calm = median([...before, ...(await timeDecisions(decide, sleep(CALM_SECONDS * 1000)))]);
-    const { seconds, replayed, changed } = await running;
-    console.log(
-      `A back-test of ${replayed} verdicts takes ${seconds.toFixed(1)} s (target ${TARGET_SECONDS}), and finds ${changed} newly denied`,
-    );
-    console.log(
-      `The median decision meanwhile takes ${(during / calm).toFixed(2)} times as long (target under ${TARGET_SLOWDOWN}): ${during.toFixed(2)} against ${calm.toFixed(2)} ms`,
-    );
-    return (
-      replayed >= VERDICTS && changed > 0 && seconds <= TARGET_SECONDS && during / calm < TARGET_SLOWDOWN
-    );
+    let met = true;
+    for (const [name, yaml] of Object.entries(DRAFTS)) {
+      const before = await timeDecisions(decide, sleep(CALM_SECONDS * 1000));
+      const running = backTest(admin, yaml);
+      const during = median(await timeDecisions(decide, running));
+      const calm = median([...before, ...(await timeDecisions(decide, sleep(CALM_SECONDS * 1000)))]);
+      const { seconds, replayed, changed } = await running;
+      console.log(
+        `With ${name}, a back-test of ${replayed} verdicts takes ${seconds.toFixed(1)} s (target ${TARGET_SECONDS}), and finds ${changed} newly denied`,
+      );
+      console.log(
+        `The median decision meanwhile takes ${(during / calm).toFixed(2)} times as long (target under ${TARGET_SLOWDOWN}): ${during.toFixed(2)} against ${calm.toFixed(2)} ms`,
+      );
+      met &&=
+        replayed >= VERDICTS && changed > 0 && seconds <= TARGET_SECONDS && during / calm < TARGET_SLOWDOWN;
+    }
+    return met;
   } finally {
     await remit.stop();
   }

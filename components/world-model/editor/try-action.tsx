@@ -135,7 +135,7 @@ export function TryAction({ yaml, agents }: { yaml: string; agents: Option[] }):
           </Facts>
         )}
         {tried && (
-          <div className="grid grid-cols-2 gap-2">
+          <div className="grid gap-2 sm:max-lg:grid-cols-2">
             <Verdict label="Now" judgement={tried.answer.current} />
             <Verdict label="Under the draft" judgement={tried.answer.draft} />
           </div>
