@@ -109,3 +109,19 @@ it("keeps a script in the sandbox from changing the file or the mirror", async (
     }),
   );
 });
+
+it("bars a sandbox run from bringing the file into being", async () => {
+  const { folder, file, addAgent, admin } = await setUp("apply");
+  const agent = await addAgent({ name: "inside", workspaces: [folder.root] });
+  const intent = await agent.open("Fix the tests", { workspace: folder.root });
+  write(folder.at("try.sh"), "mkdir policy; echo 'invariants: []' > policy/model.yaml; touch notes");
+  const { id } = await agent.ok.post(`/intents/${intent.id}/sandbox-runs`, { command: "bash try.sh" });
+  const { approvalId } = await agent.ok.get(`/sandbox-runs/${id}?wait=50`);
+  await admin.ok.post(`/approvals/${approvalId}/approve`, { reason: "Looks fine" });
+  const { changes } = await agent.ok.get(`/sandbox-runs/${id}?wait=50`);
+  expect(Object.fromEntries(changes.map(({ path, status }) => [path, status]))).toMatchObject({
+    "policy/model.yaml": "barred",
+    notes: "applied",
+  });
+  expect(existsSync(file)).toBe(false);
+});
