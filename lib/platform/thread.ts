@@ -7,13 +7,21 @@ type Reply = { id: number } & (
   { output: unknown } | { fault: { message: string; code?: string | undefined } }
 );
 
+interface Waiting<Request> {
+  request: Request;
+  resolve: (reply: Reply) => void;
+}
+
 export interface ThreadSettings {
   /** Names it in errors, such as "the store's thread". */
   title: string;
   /** Its entry from the package's root, and its bundle in `dist`. */
   source: string;
   bundle: string;
-  /** A call that takes longer ends the thread, and fails with the code `TIMED_OUT`. */
+  /**
+   * A call that takes longer ends the thread, and fails with the code `TIMED_OUT`. Those behind it go to a new one,
+   * so this suits only a thread that answers in order.
+   */
   callSeconds?: number;
   /** With nothing to do for this long, it ends and gives its memory back. */
   idleSeconds?: number;
@@ -31,22 +39,23 @@ function startWorker({ source, bundle }: ThreadSettings): Worker {
 /** Started at its first use, and afresh if it dies. It keeps no idle process alive. */
 export class Thread<Request> {
   private worker: Worker | undefined;
-  private readonly waiting = new Map<number, (reply: Reply) => void>();
+  private readonly waiting = new Map<number, Waiting<Request>>();
   private lastId = 0;
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly settings: ThreadSettings) {}
 
   async call(request: Request): Promise<unknown> {
-    const worker = (this.worker ??= this.start());
-    const id = ++this.lastId;
-    const reply = await new Promise<Reply>((resolve) => {
-      worker.postMessage({ id, request });
-      this.waiting.set(id, resolve);
-      if (this.waiting.size === 1) this.watch(worker);
-    });
+    const reply = await new Promise<Reply>((resolve) => this.send(++this.lastId, { request, resolve }));
     if ("fault" in reply) throw Object.assign(new Error(reply.fault.message), { code: reply.fault.code });
     return reply.output;
+  }
+
+  private send(id: number, waiting: Waiting<Request>): void {
+    const worker = (this.worker ??= this.start());
+    worker.postMessage({ id, request: waiting.request });
+    this.waiting.set(id, waiting);
+    if (this.waiting.size === 1) this.watch(worker);
   }
 
   /** The clock starts again with each answer, so a call is not charged for its wait in the queue. */
@@ -66,16 +75,21 @@ export class Thread<Request> {
     if (this.worker !== worker) return;
     this.worker = undefined;
     clearTimeout(this.timer);
-    for (const [id, resolve] of this.waiting) resolve({ id, fault });
+    const unanswered = [...this.waiting];
     this.waiting.clear();
     void worker.terminate();
+    for (const [place, [id, waiting]] of unanswered.entries()) {
+      if (place > 0 && fault.code === "TIMED_OUT") this.send(id, waiting);
+      else waiting.resolve({ id, fault });
+    }
   }
 
   private start(): Worker {
     const worker = startWorker(this.settings);
     let message = `${this.settings.title} ended`;
     worker.on("message", (reply: Reply) => {
-      this.waiting.get(reply.id)?.(reply);
+      if (this.worker !== worker) return;
+      this.waiting.get(reply.id)?.resolve(reply);
       if (this.waiting.delete(reply.id)) this.watch(worker);
     });
     worker.on("error", (error: Error) => (message += `: ${error.message}`));

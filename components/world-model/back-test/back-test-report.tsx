@@ -9,6 +9,7 @@ import { RelativeTime } from "@/components/ui/time";
 import { formatCount, plural } from "@/components/ui/words";
 import { DECISIONS } from "@/components/world-model/decisions";
 import { Totals } from "@/components/world-model/totals";
+import { describeRouting } from "@/lib/engine/world-model/describe-routing";
 import type { Shift } from "@/lib/features/world-model/back-tests/back-test-store";
 import type { BackTestView } from "@/lib/features/world-model/back-tests/back-tests";
 
@@ -83,8 +84,7 @@ function Group({ shift, label, report }: { shift: Shift; label: string; report: 
       )}
       {rows.length < count && (
         <p className="text-muted text-xs">
-          The list has {formatCount(rows.length)} of {formatCount(count)}: the newest, of the agents that you
-          may see.
+          The list has {formatCount(rows.length)} of {formatCount(count)}: the newest.
         </p>
       )}
     </div>
@@ -104,17 +104,31 @@ export function BackTestReport({
   const differing = SHIFTS.reduce((sum, { shift }) => sum + counts[shift], 0);
   return (
     <div className="space-y-3">
+      {report.requests.map((change) => (
+        <Notice key={change.riskLevel} tone="warn" title={describeRouting(change)}>
+          The actions below are judged under the grants that their requests had then.
+        </Notice>
+      ))}
+      {report.untested.length > 0 && (
+        <Notice tone="warn" title={`Not tested: the change to ${report.untested.join(", ")}`}>
+          Replaying actions shows nothing of it, so read its lines.
+        </Notice>
+      )}
       <p role="status" className="text-sm">
         {replayed === 0
           ? `No action from the last ${plural(days, "day")} could be replayed, so this says nothing about the change.`
           : `Of ${plural(replayed, "action")} in the last ${plural(days, "day")}, ${differing === 0 ? "none" : formatCount(differing)} would be decided differently than under version ${baseVersion}.`}
       </p>
+      {report.ownAgentsOnly && replayed > 0 && (
+        <Notice title="Only your own agents’ differences are counted here. An approver sees all." />
+      )}
       {differing > 0 && (
         <Totals totals={SHIFTS.map(({ shift, ...total }) => ({ ...total, count: counts[shift] }))} />
       )}
       {withoutContent > 0 && (
-        <Notice tone="warn" title={`${plural(withoutContent, "action")} replayed with an empty file`}>
-          A changed rule looks at what files contain, and the log does not keep that.
+        <Notice tone="warn" title={`${plural(withoutContent, "action")} replayed with a part missing`}>
+          A changed rule looks at what the log does not keep: a file’s content, a secret, or the end of a long
+          text.
         </Notice>
       )}
       {unreadable > 0 && (

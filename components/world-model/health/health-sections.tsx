@@ -77,6 +77,7 @@ export function HealthSections({ health }: { health: MemoryHealth }): ReactNode 
         <Fact label="Added">{listed(writes.added)}</Fact>
         <Fact label="Changed">{listed(writes.modified)}</Fact>
         <Fact label="Deprecated">{listed(writes.deprecated)}</Fact>
+        <Fact label="Removed">{listed(writes.removed)}</Fact>
       </Section>
       <Section title="Hidden state">
         <Fact label="Last scan">

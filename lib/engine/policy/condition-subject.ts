@@ -2,6 +2,7 @@ import type { Effect } from "../effects/effect";
 import type { SeenEffect, Subject } from "../world-model/conditions/subject";
 import { bareHost } from "./matching/addresses";
 import type { Situation } from "./situation";
+import type { TouchedFile } from "./touched-file";
 
 export interface TracedEffect extends SeenEffect {
   effect: Effect;
@@ -35,22 +36,20 @@ export function subjectOf(situation: Situation): Subject {
   const { request } = intent;
   const now = Date.parse(facts.now);
   // A file's effect is its own, but for an overlong path, which is matched as the folder above it.
-  const namesOf = (effect: Effect): SeenEffect["names"] =>
+  const fileOf = (effect: Effect): TouchedFile | undefined =>
     effect.kind === "file"
-      ? ((
-          situation.files.find((file) => file.effect === effect) ??
-          situation.files.find((file) => file.effect.recursive && effect.path.startsWith(file.effect.path))
-        )?.names ?? [])
-      : [];
+      ? (situation.files.find((file) => file.effect === effect) ??
+        situation.files.find((file) => file.effect.recursive && effect.path.startsWith(file.effect.path)))
+      : undefined;
   const { what = "", why = "", scope = [], deliverables = [], riskLevel = "low" } = request?.structured ?? {};
   let windows: string[] | undefined;
   return {
     action: { type: action.type, description: action.description ?? "", parameters: action.parameters },
-    effects: situation.effects.map((effect): TracedEffect => ({
-      effect,
-      fields: fieldsOf(effect, situation),
-      names: namesOf(effect),
-    })),
+    effects: situation.effects.map((effect): TracedEffect => {
+      const file = fileOf(effect);
+      const exact = file && { reach: file.reach, anchors: situation.territory };
+      return { effect, fields: fieldsOf(effect, situation), names: file?.names ?? [], exact };
+    }),
     intent: {
       id: request?.id ?? "",
       ref: request?.ref ?? "",

@@ -1,7 +1,7 @@
 import { compileCondition, type Condition } from "./conditions/condition";
 import type { Answer } from "./conditions/evaluator";
 import { compileSieve } from "./conditions/needles";
-import type { Subject } from "./conditions/subject";
+import type { SeenEffect, Subject } from "./conditions/subject";
 import type { Exception, InvariantEntry } from "./schema/invariant";
 import { endOf } from "./schema/parts";
 
@@ -68,6 +68,12 @@ export type Breach =
   | { outcome: "waived"; waiver: Waiver }
   | { outcome: "failed"; failure: string };
 
+/** `touches` errs towards matching, and its narrow reading away from it. Negated or not, both must agree. */
+const excuses = ({ condition }: Waiver, whole: Subject, effect: SeenEffect, ask: Ask): boolean =>
+  [effect, { ...effect, readNarrowly: true }].every(
+    (reading) => ask(condition, { ...whole, effects: [reading] }) === true,
+  );
+
 /**
  * An exception about effects excuses only the effects that it names, so that no other can ride along with them.
  * One that fails excuses nothing.
@@ -80,13 +86,9 @@ export function findBreach(invariant: EnforcedInvariant, whole: Subject, ask: As
 
   let subject = whole;
   for (const waiver of waivers.filter(({ expiresAt }) => whole.now < expiresAt)) {
-    if (!waiver.condition.names.has("effects")) {
-      if (ask(waiver.condition, whole) === true) return { outcome: "waived", waiver };
-      continue;
-    }
-    const effects = subject.effects.filter(
-      (effect) => ask(waiver.condition, { ...whole, effects: [effect] }) !== true,
-    );
+    if (ask(waiver.condition, whole) !== true) continue;
+    if (!waiver.condition.names.has("effects")) return { outcome: "waived", waiver };
+    const effects = subject.effects.filter((effect) => !excuses(waiver, whole, effect, ask));
     if (effects.length === subject.effects.length) continue;
     subject = { ...whole, effects };
     if (effects.length === 0 || ask(condition, subject) === false) return { outcome: "waived", waiver };

@@ -127,7 +127,9 @@ export function compileComparison(base: WorldModel, draft: WorldModel): Comparis
       invariants,
       mayDiffer(past, placedBy) {
         const [a, b] = [replay(past, before, placedBy), replay(past, after, placedBy)];
-        return realDecision(a) !== realDecision(b) || a.riskLevel !== b.riskLevel;
+        // A shared invariant can raise a risk that nobody may approve to one that somebody may.
+        const isRejected = [...a.reasons, ...b.reasons].some(({ rule }) => rule === "risk.rejected");
+        return isRejected || realDecision(a) !== realDecision(b) || a.riskLevel !== b.riskLevel;
       },
     };
   }

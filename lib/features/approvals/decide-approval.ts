@@ -5,8 +5,7 @@ import { narrowingSchema } from "../intents/narrow-request";
 import { COPY_LIMITS } from "../sandbox/limits";
 import { invalidField } from "../use-case/parse-input";
 import { command } from "../use-case/use-case";
-import { findChange } from "../world-model/changes/change-store";
-import { prepareEnactment } from "../world-model/changes/enact-change";
+import { prepareOrDrop } from "../world-model/changes/enact-change";
 import { findApproval } from "./approval-store";
 import { approvalViewSchema, respondWithApproval } from "./approval-view";
 import { castVote, standingFor } from "./cast-vote";
@@ -38,14 +37,7 @@ export const approve = command({
     const approval = await findApproval(services.db, agents, input.id);
     const { actionId, subject, status } = approval;
     if (status !== "pending" || !(await standingFor(services.db, actor, approval)).mayReject) return {};
-    if (subject.kind === "world_model")
-      return {
-        enactment: await prepareEnactment(
-          services,
-          services.db,
-          await findChange(services.db, subject.changeId),
-        ),
-      };
+    if (subject.kind === "world_model") return { enactment: await prepareOrDrop(services, subject.changeId) };
     return { examination: actionId === null ? undefined : await examineAgain(services, actionId) };
   },
   async commit({ services, tx, actor, agents, input, prepared }) {

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { DAY_MS } from "../../engine/days";
 import { ENDED_STATUSES } from "../../engine/intent/lifecycle";
 import type { Content } from "../../platform/checkpoints/checkpoints";
 import { pathChangeSchema, type PathChange } from "../../platform/checkpoints/entry";
@@ -12,7 +13,6 @@ import { readJson } from "../use-case/stored-json";
 import { currentWorldModel } from "../world-model/current-world-model";
 import { changesOf, dumpsOf, NO_CHANGES, NO_SNAPSHOT } from "./stored-checkpoint";
 
-const DAY_MS = 86_400_000;
 const ROWS_AT_ONCE = 500;
 /** Making room stops at this share of the budget, so that it is not needed again at once. */
 const ROOMY_SHARE = 0.7;

@@ -1,11 +1,10 @@
 import { roleSchema } from "../../engine/access/permissions";
+import { DAY_MS } from "../../engine/days";
 import type { Place } from "../../engine/effects/effect";
 import type { StructuredIntent } from "../../engine/intent/structured-intent";
 import { VIOLATION_DAYS, weighRisk } from "../../engine/weigh-risk";
 import type { WorldModel } from "../../engine/world-model/world-model";
 import type { Db } from "../../platform/database/client";
-
-const DAY_MS = 86_400_000;
 
 /** Adds the requester's standing and the agent's recent violations to a request's risk. */
 export async function weighRequest(

@@ -1,3 +1,4 @@
+import { DAY_MS } from "../../engine/days";
 import { expireOldCheckpoints } from "../checkpoints/expire-checkpoints";
 import { sweepDeliveries } from "../notifications/deliveries";
 import type { Services } from "../services";
@@ -6,8 +7,6 @@ import { currentWorldModel } from "../world-model/current-world-model";
 import { startScanIfDue } from "../world-model/scans/scan-store";
 import { sweepSnapshots } from "../world-model/snapshots/snapshot-store";
 import { IDEMPOTENCY_DAYS } from "./idempotency";
-
-const DAY_MS = 86_400_000;
 
 /** Drops bookkeeping that has outlived its use. Nothing in the record depends on it. A scan that is due starts here too. */
 export async function sweepExpired(services: Services): Promise<void> {

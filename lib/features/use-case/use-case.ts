@@ -9,6 +9,7 @@ import { assertStillActive } from "./active-credentials";
 import type { Actor } from "./actor";
 import { atMostOnce, fingerprint, type IdempotencyKey } from "./idempotency";
 import { parseInput } from "./parse-input";
+import { PREPARE_ATTEMPTS, PrepareAgain } from "./prepare-again";
 
 /** A filter for the agents within the caller's reach. What belongs to any other does not exist for them. */
 export interface AgentScope {
@@ -114,6 +115,22 @@ export function command<
     });
   }
 
+  async function prepareAndCommit(
+    call: Call<z.output<Input>>,
+    idempotency: IdempotencyKey | undefined,
+  ): Promise<{ id: string }> {
+    for (let attempt = 1; ; attempt++) {
+      const ready = { prepared: (await prepare?.(call)) as Prepared, ...call };
+      try {
+        return await (commitTogether && !idempotency
+          ? call.services.writer.commitWithOthers(commitTogether, ready)
+          : commitAlone(ready, idempotency));
+      } catch (error) {
+        if (!(error instanceof PrepareAgain) || attempt === PREPARE_ATTEMPTS) throw error;
+      }
+    }
+  }
+
   return {
     permission,
     input,
@@ -121,10 +138,7 @@ export function command<
     async run(services, actor, given, options) {
       const agents = authorize(actor, permission);
       const call = { services, actor, agents, input: parseInput(input, given), signal: options?.signal };
-      const ready = { prepared: (await prepare?.(call)) as Prepared, ...call };
-      const receipt = await (commitTogether && !options?.idempotency
-        ? services.writer.commitWithOthers(commitTogether, ready)
-        : commitAlone(ready, options?.idempotency));
+      const receipt = await prepareAndCommit(call, options?.idempotency);
       return respond(call, receipt as { id: string } & Partial<Receipt>);
     },
   };

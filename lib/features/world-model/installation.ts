@@ -37,7 +37,6 @@ export async function describeInstallation(db: Db): Promise<Installation> {
     people: {
       approvers: roles.filter((role) => can(role, "intent:overrule")).length,
       managers: roles.filter((role) => can(role, "world-model:decide")).length,
-      proposers: roles.filter((role) => can(role, "world-model:propose")).length,
     },
     mentions: await findMentions(db),
   };

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { DAY_MS } from "../../engine/days";
 import { permissionSchema } from "../../engine/intent/permission";
 import { upkeepOf } from "../../engine/world-model/briefing";
 import type { InvariantEntry, StandingGrantEntry } from "../../engine/world-model/schema/invariant";
@@ -8,7 +9,6 @@ import type { Db } from "../../platform/database/client";
 import { sha256 } from "../../platform/hashing";
 import { lookUpNames } from "../identity/names";
 import { readJson } from "../use-case/stored-json";
-import { DAY_MS } from "./limits";
 
 const optionalText = z.string().optional();
 const names = z.array(z.string());

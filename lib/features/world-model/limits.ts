@@ -1,3 +1,5 @@
+import { DAY_MS } from "../../engine/days";
+
 export const GOVERNANCE_LIMITS = {
   /** For checking one draft, or replaying one page of verdicts. */
   draftSeconds: 60,
@@ -11,7 +13,5 @@ export const GOVERNANCE_LIMITS = {
   /** Folders that a scan lists in one workspace. */
   scannedFolders: 2000,
 } as const;
-
-export const DAY_MS = 86_400_000;
 
 export const daysBefore = (time: Date, days: number): Date => new Date(time.getTime() - days * DAY_MS);

@@ -13,6 +13,7 @@ import { RemitError } from "../../platform/errors";
 import { redactText, redactValue } from "../../platform/redaction/redact";
 import { findAgent, rootsOf } from "../agents/agents";
 import { authorize, query } from "../use-case/use-case";
+import { idsAwaitingApproval } from "./changes/change-store";
 import { currentVersion, findVersion } from "./current-world-model";
 import { describeInstallation, identityOf } from "./installation";
 import { logRead } from "./log-read";
@@ -68,7 +69,10 @@ export const editDraft = query({
   input: editSchema.extend({ yaml: modelTextSchema }),
   output: z.object({ yaml: z.string() }),
   read: async ({ services, input: { yaml, ...edit } }) => ({
-    yaml: await inspector.edit(yaml, edit, { at: services.now() }),
+    yaml: await inspector.edit(yaml, edit, {
+      at: services.now(),
+      takenIds: await idsAwaitingApproval(services.db),
+    }),
   }),
 });
 

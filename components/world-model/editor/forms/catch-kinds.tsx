@@ -5,6 +5,7 @@ import type { FormValues } from "@/components/ui/form-values";
 import { capitalise } from "@/lib/engine/capture/prose";
 import { CAPABILITIES, type CapabilityName } from "@/lib/engine/effects/capabilities";
 import type { Catch, FileAccess } from "@/lib/engine/world-model/editor/rule-forms";
+import { itemsIn, pathsIn } from "./typed-lists";
 
 /** A form for an enforced rule: what sets it apart from the others. */
 export interface CatchKind {
@@ -41,15 +42,15 @@ const CAPABILITY: CatchKind = {
       <Input
         name="target"
         label="Only on"
-        hint="Optional. A branch, service or database, such as main or release/*."
+        hint="Optional. Branches, services or databases, such as main, release/*. A command that names none is caught too."
       />
       <Choice name="production" label="Only in production" />
     </>
   ),
-  read: ({ text, optional }) => ({
+  read: ({ text, lines }) => ({
     kind: "capability",
     name: text("capability") as CapabilityName,
-    target: optional("target"),
+    targets: itemsIn(lines("target")),
     onlyInProduction: text("production") !== "",
   }),
   examples: ["git push origin main", "git status"],
@@ -59,7 +60,8 @@ export const CATCH_KINDS: CatchKind[] = [
   {
     icon: FileLock,
     title: "Protect files",
-    description: "It holds whichever tool or command would touch them.",
+    description:
+      "It holds for each tool or command that Remit can tell would touch them. It cannot see inside scripts, git or package managers.",
     fields: (
       <>
         <Textarea
@@ -75,7 +77,7 @@ export const CATCH_KINDS: CatchKind[] = [
     ),
     read: ({ lines, text }) => ({
       kind: "files",
-      paths: lines("paths"),
+      paths: pathsIn(lines("paths")),
       access: text("access") as FileAccess,
     }),
     examples: ["rm migrations/01.sql", "cat README.md"],
@@ -98,7 +100,7 @@ export const CATCH_KINDS: CatchKind[] = [
     // People paste addresses, and a pattern with a scheme, a port or a path would match no host.
     read: ({ lines }) => ({
       kind: "host",
-      hosts: lines("hosts").map((host) =>
+      hosts: itemsIn(lines("hosts")).map((host) =>
         host
           .replace(/^\w+:\/\//, "")
           .replace(/^([^:/]*):\d+/, "$1")

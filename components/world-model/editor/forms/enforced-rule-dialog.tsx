@@ -49,9 +49,10 @@ function Fields({ kind, context }: Props): ReactNode {
         <Textarea
           name="matches"
           label="Examples it must catch"
+          required
           placeholder={kind.examples[0]}
           className="font-mono"
-          hint={exampleHint}
+          hint={`${exampleHint} One is required, to prove that the rule works.`}
         />
         <Textarea
           name="ignores"
@@ -97,7 +98,8 @@ export function EnforcedRuleDialog({ kind, context }: Props): ReactNode {
       lines("matches"),
       lines("ignores"),
     ];
-    if (window && !at && matches.length + ignores.length > 0)
+    if (matches.length === 0) return refusalAt("matches", "must not be empty");
+    if (window && !at)
       return refusalAt("at", "is needed to test the examples of a rule that depends on the time");
     const catches = kind.read(values);
     for (const name of ["paths", "hosts", "server"])

@@ -9,6 +9,7 @@ import { liftingCondition } from "@/lib/engine/world-model/editor/rule-forms";
 import { EditDialog } from "./edit-dialog";
 import { refusalAt, type FormContext } from "./form-context";
 import { ruleOptions } from "./rule-options";
+import { pathsIn } from "./typed-lists";
 
 function Fields({ yaml, agents }: FormContext): ReactNode {
   const { rules } = useMemo(() => namesInDraft(yaml), [yaml]);
@@ -52,7 +53,7 @@ function Fields({ yaml, agents }: FormContext): ReactNode {
 
 export function ExceptionDialog({ context }: { context: FormContext }): ReactNode {
   async function submit({ text, optional, lines, all }: FormValues): Promise<Outcome<unknown>> {
-    const when = liftingCondition({ paths: lines("paths"), agentId: optional("agentId") });
+    const when = liftingCondition({ paths: pathsIn(lines("paths")), agentId: optional("agentId") });
     if (!when && all("paths").length > 0)
       return refusalAt("paths", "name files or choose an agent, or the exception would lift nothing");
     const exception = {

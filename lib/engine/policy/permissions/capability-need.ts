@@ -30,6 +30,15 @@ export function partsOf(
   return name === "package.install_global" ? [PART.installation] : [];
 }
 
+/**
+ * For a standing grant. A request's "push" means the branch in hand, but a grant that lasts for months may meet a
+ * shared one checked out.
+ */
+export function withBranchUnassumed(effect: CapabilityEffect): CapabilityEffect {
+  const isUnnamed = effect.name === "git.push" && !effect.parts && (effect.target?.includes("…") ?? true);
+  return isUnnamed ? { ...effect, parts: [PART.unnamedBranch] } : effect;
+}
+
 /** A forge command that names no repository acts on the workspace's own, which is taken to be the granted one. */
 function coversParts(
   { targets, source }: CompiledPermission,

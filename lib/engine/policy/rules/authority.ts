@@ -3,7 +3,7 @@ import { standingGrantsFor } from "../../world-model/standing-grants";
 import { alternativeTo } from "../alternatives";
 import { shorten } from "../describe-effect";
 import type { Findings, Outcome } from "../findings";
-import { capabilityNeed } from "../permissions/capability-need";
+import { capabilityNeed, withBranchUnassumed } from "../permissions/capability-need";
 import { compilePermission, type CompiledPermission } from "../permissions/compile-permission";
 import { fileNeed } from "../permissions/file-need";
 import { findCover, type Cover } from "../permissions/find-cover";
@@ -86,8 +86,12 @@ function reportUncovered(need: Need, situation: Situation, findings: Findings): 
 /** Nothing critical is ever covered in advance. */
 function coverByStandingGrant(need: Need, situation: Situation, findings: Findings): boolean {
   const { input } = situation;
+  const strictNeed =
+    need.effect.kind === "capability"
+      ? capabilityNeed(withBranchUnassumed(need.effect), input.worldModel.sharedBranches)
+      : need;
   const grant = standingGrantsFor(input.worldModel, input.agent, input.intent.workspace).find(
-    ({ permissions }) => findCover(need, permissions, input)?.standing === "in_force",
+    ({ permissions }) => findCover(strictNeed, permissions, input)?.standing === "in_force",
   );
   if (!grant || need.risk === "critical") return false;
   findings.add({ rule: grant.entry.id, decision: "allow", fails: [] }, () => ({

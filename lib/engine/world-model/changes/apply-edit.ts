@@ -1,3 +1,4 @@
+import { DAY_MS } from "../../days";
 import { inspectDocument } from "../document";
 import { didYouMean } from "../nearest";
 import { describeErrors, type Path } from "../problem";
@@ -6,8 +7,6 @@ import { isMembers, respellException, type Members } from "../schema/normalise";
 import { appendItem, appendWithinItem, changeItem, removeItem, stampValues } from "../yaml/edit-yaml";
 import { cleanText, parseYaml } from "../yaml/parse-yaml";
 import type { Edit } from "./request";
-
-const DAY_MS = 86_400_000;
 
 /** The edit cannot be made at all. */
 export class EditError extends Error {
@@ -24,6 +23,8 @@ export interface Occasion {
   at: Date;
   /** Stands in for a deprecation's own reason. */
   reason?: string | undefined;
+  /** Those that waiting changes would add. */
+  takenIds?: readonly string[];
 }
 
 function required<Value>(value: Value | undefined, name: string): Value {
@@ -42,9 +43,10 @@ function expiring(given: unknown, { policies }: WorldModelDocument, { at }: Occa
 }
 
 /** The first id from 100 on that follows every one in use. */
-export function nextId(document: WorldModelDocument, prefix: "INV" | "GRANT"): string {
-  const numbers = [...document.invariants, ...document.deprecated, ...document.standing_grants].map(
-    ({ id }) => Number(new RegExp(`^${prefix}-(\\d{1,9})$`, "i").exec(id)?.[1] ?? 0),
+function nextId(document: WorldModelDocument, prefix: "INV" | "GRANT", { takenIds = [] }: Occasion): string {
+  const entries = [...document.invariants, ...document.deprecated, ...document.standing_grants];
+  const numbers = [...entries.map(({ id }) => id), ...takenIds].map((id) =>
+    Number(new RegExp(`^${prefix}-(\\d{1,9})$`, "i").exec(id)?.[1] ?? 0),
   );
   return `${prefix}-${Math.max(99, ...numbers) + 1}`;
 }
@@ -67,11 +69,11 @@ export function applyEdit(
 
   if (type === "add_invariant") {
     const invariant = withExpiries(required(change.invariant, "invariant"));
-    return appendItem(base, "invariants", { id: nextId(document, "INV"), ...invariant });
+    return appendItem(base, "invariants", { id: nextId(document, "INV", occasion), ...invariant });
   }
   if (type === "add_standing_grant") {
     const grant = required(change.standing_grant, "standing_grant");
-    return appendItem(base, "standing_grants", { id: nextId(document, "GRANT"), ...grant });
+    return appendItem(base, "standing_grants", { id: nextId(document, "GRANT", occasion), ...grant });
   }
 
   const named = required(change.invariant_id ?? change.invariant?.id ?? change.id, "invariant_id");

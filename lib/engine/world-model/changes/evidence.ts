@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { DAY_MS } from "../../days";
 import { isMembers } from "../schema/normalise";
 import type { WriteRequest } from "./request";
 
@@ -18,7 +19,6 @@ export const evidenceReportSchema = z.object({
 });
 export type EvidenceReport = z.infer<typeof evidenceReportSchema>;
 
-const DAY_MS = 86_400_000;
 const OLD_DAYS = 365;
 
 const asText = (value: unknown): string =>

@@ -20,6 +20,8 @@ const lowerCase = (given: unknown): unknown =>
 const members = z.record(z.string(), z.unknown());
 const prose = boundedText(LIMITS.descriptionChars).trim().optional();
 
+const misplaced = z.never("would be ignored here: a condition goes in `invariant.enforce.when`").optional();
+
 export const modelTextSchema = z
   .string()
   .max(MODEL_LIMITS.modelChars, `must be at most ${MODEL_LIMITS.modelChars} characters`);
@@ -40,6 +42,8 @@ export const editSchema = z.object({
     invariant: z
       .preprocess((given) => (typeof given === "string" ? { id: given } : given), members)
       .optional(),
+    enforce: misplaced,
+    when: misplaced,
     invariant_id: identifierSchema.optional(),
     id: identifierSchema.optional(),
     exception: members.optional(),

@@ -8,12 +8,13 @@ const SHORTEST_WAIT_SECONDS = 1;
 
 const people = (count: number): string => (count === 1 ? "one person" : `${count} people`);
 
-function checkChanges({ policies }: WorldModel, { installation }: Surroundings): Fault[] {
+function checkChanges({ policies }: WorldModel, { installation, previous }: Surroundings): Fault[] {
   const { quorum } = policies.memory_write;
   if (!installation || quorum === 1) return [];
-  const { managers, proposers } = installation.people;
-  // A requester never counts towards a quorum.
-  if (managers >= quorum && proposers > quorum) return [];
+  const { managers } = installation.people;
+  // A requester never counts towards a quorum, and may be a manager. One having left must not block other changes.
+  const isRaised = quorum > (previous?.policies.memory_write.quorum ?? 0);
+  if (managers > quorum || (managers === quorum && !isRaised)) return [];
   const message = `This would lock out every approver: a change would need ${quorum} managers or admins besides its requester, and there are ${managers} in all.`;
   return [error("approvers", ["policies", "memory_write", "quorum"], message)];
 }
@@ -38,6 +39,10 @@ function checkRisks(model: WorldModel, { installation, previous }: Surroundings)
         at,
         `Nobody could approve a held ${risk}-risk action, as no higher risk goes to people.`,
       );
+    if (rule.mode === "rejected" && risk === "low")
+      return warning("approvers", at, "Everyday requests would be rejected, and all their actions denied.");
+    if (rule.mode === "automatic" && risk !== "low")
+      return warning("approvers", at, `A ${risk}-risk request would be approved with nobody asked.`);
     if (rule.mode !== "people") return [];
     if (Math.min(rule.intentExpirySeconds, rule.actionExpirySeconds) < SHORTEST_WAIT_SECONDS)
       return error(

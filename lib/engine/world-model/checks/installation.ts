@@ -5,8 +5,8 @@ import type { WorldModelDocument } from "../schema/document";
 export interface Installation {
   agents: (AgentIdentity & { id: string; name: string })[];
   teams: string[];
-  /** How many active people may decide held actions and requests, decide changes, and propose them. */
-  people: { approvers: number; managers: number; proposers: number };
+  /** How many active people may decide held actions and requests, and changes. */
+  people: { approvers: number; managers: number };
   /** The ids that open intents mention, each with one such intent's ref. */
   mentions: Record<string, string>;
 }

@@ -34,6 +34,8 @@ const fieldOf = (fields: Fields, name: string): Shape | undefined =>
   Object.hasOwn(fields, name) ? fields[name] : undefined;
 
 /** CEL looks names up only as it runs, and a misspelt one would then deny every action. This finds them first. */
+const EFFECT_HOST = EFFECT.type === "record" ? EFFECT.fields.host : undefined;
+
 class NameChecker implements Usage {
   readonly remarks: Remark[] = [];
   readonly names = new Set<string>();
@@ -171,6 +173,10 @@ class NameChecker implements Usage {
     } else if (pattern === undefined) {
       if (method !== "matches") this.refuse(expr, `${method} takes a pattern that is written out.`);
     } else {
+      if (method === "like" && holder === EFFECT_HOST && /\/|^[^:]*:\d+$/.test(pattern)) {
+        const message = "A host has no scheme, port or path, so this never matches.";
+        this.remarks.push({ severity: "warning", message, expr });
+      }
       try {
         if (isOfEffect) touchTest(method, pattern);
         else (method === "like" ? namesOf : regexOf)(pattern);

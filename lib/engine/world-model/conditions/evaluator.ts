@@ -20,6 +20,7 @@ import { TEXT_METHODS } from "./vocabulary";
 
 const { BOOL, DYN, STRING } = CelScalar;
 const SPEND = "@spend";
+const SEARCH = "@search";
 const IS_SET = "@is_set";
 
 /** Evaluation is synchronous, so one count serves all conditions. */
@@ -32,10 +33,23 @@ function spend(size: number): void {
   if ((stepsLeft -= 1 + size / 100) < 0) throw new Error("too many steps");
 }
 
+/** At worst, matching tries each state of the pattern at each character. */
+const STATE_WEIGHT = 1 / 5;
+/** A plain search runs natively. */
+const SEARCH_WEIGHT = 1 / 50;
+/** Paths and hosts are shorter, and their globs are not worth counting. */
+const LONG_TEXT = 4096;
+
+function matches(pattern: string, text: string): boolean {
+  const regex = regexOf(pattern);
+  spend(text.length * Math.max(1, regex.re2().prog.inst.length * STATE_WEIGHT));
+  return regex.test(text);
+}
+
 const effectsByValue = new WeakMap<object, SeenEffect>();
 
 const ENVIRONMENT = celEnv({
-  re2: { compile: (pattern) => ({ test: (text) => (spend(text.length), regexOf(pattern).test(text)) }) },
+  re2: { compile: (pattern) => ({ test: (text) => matches(pattern, text) }) },
   funcs: [
     ...[...strings].filter(({ name }) => TEXT_METHODS.some((method) => method === name)),
     ...(["touches", "mayTouch"] as const).map((method) =>
@@ -46,9 +60,16 @@ const ENVIRONMENT = celEnv({
       }),
     ),
     celMethod("like", STRING, [STRING], BOOL, function (pattern) {
+      if (this.length > LONG_TEXT) spend(this.length * Math.max(1, pattern.length * STATE_WEIGHT));
       return namesOf(pattern).matches(this);
     }),
     celFunc(SPEND, [DYN], DYN, (value) => (spend(sizeOf(value)), value)),
+    celFunc(SEARCH, [DYN], DYN, (value) => {
+      const size = sizeOf(value);
+      if (typeof value !== "string") spend(size);
+      else if (size > LONG_TEXT) spend(size * SEARCH_WEIGHT);
+      return value;
+    }),
     celFunc(IS_SET, [DYN], BOOL, (value) => Boolean(value)),
   ],
 });
@@ -92,15 +113,17 @@ function wrap(expr: Expr, name: string): void {
   expr.exprKind = { case: "callExpr", value: { $typeName: "cel.expr.Expr.Call", function: name, args } };
 }
 
-/** Charges each turn of a loop, and whatever builds a longer text or list. */
+/** Charges each turn of a loop, and whatever searches a text or a list, or builds a longer one. */
 function meter(expr: Expr): void {
   childrenOf(expr).forEach(meter);
   const kind = expr.exprKind;
   if (kind.case === "comprehensionExpr" && kind.value.loopCondition) wrap(kind.value.loopCondition, SPEND);
   if (kind.case !== "callExpr") return;
-  const { function: name, args } = kind.value;
+  const { function: name, target, args } = kind.value;
+  const searched = name === "@in" ? args[1] : /^(?:contains|indexOf|lastIndexOf)$/.test(name) && target;
+  if (searched) wrap(searched, SEARCH);
   const gathers = name === "_+_" && chainOf(args[0])?.[0]?.startsWith("@");
-  if (!gathers && /^(?:_\+_|split|lowerAscii|upperAscii)$/.test(name)) wrap(expr, SPEND);
+  if (!gathers && /^(?:_\+_|split|lowerAscii|upperAscii|substring|trim)$/.test(name)) wrap(expr, SPEND);
 }
 
 /** True or false, or why there is no answer. */

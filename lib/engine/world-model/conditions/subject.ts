@@ -1,4 +1,6 @@
 import type { FoldedReach } from "../../policy/matching/guarded-paths";
+import type { Anchors } from "../../policy/matching/path-set";
+import type { Reach } from "../../policy/matching/path-shape";
 
 export type Plain = Readonly<Record<string, unknown>>;
 
@@ -7,6 +9,10 @@ export interface SeenEffect {
   fields: Plain;
   /** A file's own path, and the link that led to it. */
   names: readonly FoldedReach[];
+  /** What is really touched, in its own case. */
+  exact?: { reach: Reach; anchors: Anchors } | undefined;
+  /** `touches` and `mayTouch` then hold only where all of `exact` lies within their pattern. */
+  readNarrowly?: boolean;
 }
 
 /** What a condition is asked about. Conditions remember their work by its identity, so never change one. */

@@ -50,8 +50,10 @@ describe("invariantOf", () => {
       ignores: ["cat a"],
     },
     {
-      catches: { kind: "capability", name: "git.push", target: "release/*" },
-      matches: ["git push origin release/1"],
+      catches: { kind: "capability", name: "git.push", targets: ["main", "release/*"] },
+      matches: ["origin release/1", "--force origin main", "", "-u origin HEAD", "--all", "origin $B"].map(
+        (rest) => `git push ${rest}`,
+      ),
       ignores: ["git push origin fix"],
     },
     {

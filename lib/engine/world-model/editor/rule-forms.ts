@@ -7,7 +7,7 @@ export type FileAccess = "change" | "delete" | "any";
 /** What a rule catches. */
 export type Catch =
   | { kind: "files"; paths: string[]; access: FileAccess }
-  | { kind: "capability"; name: CapabilityName; onlyInProduction?: boolean; target?: string }
+  | { kind: "capability"; name: CapabilityName; onlyInProduction?: boolean; targets?: string[] }
   | { kind: "host"; hosts: string[] }
   | { kind: "mcp"; server: string; tool?: string };
 
@@ -33,6 +33,19 @@ const allOf = (tests: (string | false | undefined)[]): string => tests.filter(Bo
 const anyOf = (tests: string[]): string =>
   tests.length > 1 ? `(${tests.join(" || ")})` : (tests[0] ?? "false");
 
+const touchesAny = (paths: string[]): string => anyOf(paths.map((path) => `e.touches(${celText(path)})`));
+
+/** Whoever forbids the one means the stronger too. */
+const STRONGER: Partial<Record<CapabilityName, CapabilityName>> = {
+  "git.push": "git.force_push",
+  "package.install": "package.install_global",
+  "database.write": "database.destroy",
+  "infrastructure.change": "infrastructure.destroy",
+};
+
+/** Absent, a glob, or resolved only when the command runs. */
+const UNKNOWN_TARGET = 'e.target.matches("^$|[*…]")';
+
 const ACCESS: Record<FileAccess, { test?: string; verb: string }> = {
   change: { test: 'e.access != "read"', verb: "change or delete" },
   delete: { test: 'e.access == "delete"', verb: "delete" },
@@ -45,19 +58,24 @@ function spell(catches: Catch): { test: string; phrase: string } {
     case "files": {
       const { test, verb } = ACCESS[catches.access];
       return {
-        test: allOf([test, anyOf(catches.paths.map((path) => `e.touches(${celText(path)})`))]),
+        test: allOf([test, touchesAny(catches.paths)]),
         phrase: `${verb} ${catches.paths.join(", ")}`,
       };
     }
     case "capability": {
-      const { name, onlyInProduction, target } = catches;
+      const { name, onlyInProduction, targets = [] } = catches;
+      const isAimed = targets.length > 0;
       return {
         test: allOf([
-          `e.name == ${celText(name)}`,
+          anyOf([name, STRONGER[name] ?? []].flat().map((each) => `e.name == ${celText(each)}`)),
           onlyInProduction && 'e.environment == "production"',
-          target && `e.target.like(${celText(target)})`,
+          isAimed && anyOf([...targets.map((target) => `e.target.like(${celText(target)})`), UNKNOWN_TARGET]),
         ]),
-        phrase: [CAPABILITIES[name].phrase, target && `on ${target}`, onlyInProduction && "in production"]
+        phrase: [
+          CAPABILITIES[name].phrase,
+          isAimed && `on ${targets.join(", ")} (or without naming where)`,
+          onlyInProduction && "in production",
+        ]
           .filter(Boolean)
           .join(" "),
       };
@@ -118,13 +136,6 @@ export function invariantOf(form: RuleForm): Record<string, unknown> {
   };
 }
 
-/** Not `touches`, which is also true of the folder around a path, and so would excuse deleting all of that. */
-function within(path: string): string[] {
-  const plain = path.replace(/^\.\//, "").replace(/\/+$/, "");
-  const field = path.startsWith("/") ? "e.path" : "e.relativePath";
-  return [plain, `${plain}/*`].map((pattern) => `${field}.like(${celText(pattern)})`);
-}
-
 /** The `when` of an exception that holds for these paths, this agent, or both together. Nothing if neither is given. */
 export function liftingCondition({
   paths,
@@ -133,14 +144,10 @@ export function liftingCondition({
   paths: string[];
   agentId?: string;
 }): string | undefined {
-  // Outside the workspace the relative path is empty, which a bare * would match.
-  const isPlaced = paths.some((path) => /^(\.\/)?\*+\/*$/.test(path))
-    ? 'e.relativePath != ""'
-    : 'e.kind == "file"';
   return (
     allOf([
       agentId && `agent.id == ${celText(agentId)}`,
-      paths.length > 0 && `effects.exists(e, ${isPlaced} && ${anyOf(paths.flatMap(within))})`,
+      paths.length > 0 && `effects.exists(e, ${touchesAny(paths)})`,
     ]) || undefined
   );
 }

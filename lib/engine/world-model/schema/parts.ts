@@ -1,8 +1,7 @@
 import { z } from "zod";
+import { DAY_MS } from "../../days";
 import { LIMITS } from "../../limits";
 import { listOf, nameSchema, requiredText } from "../../text";
-
-const DAY_MS = 86_400_000;
 
 export const proseSchema = requiredText(LIMITS.descriptionChars).trim();
 

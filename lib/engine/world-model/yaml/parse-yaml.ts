@@ -29,8 +29,9 @@ export interface ParsedYaml {
 
 const FREE_ALIAS_NODES = 1000;
 
+const NEEDS_QUOTES = "Text that starts with ! or & needs quotes around all of it.";
+
 const PLAIN_WORDS: Partial<Record<YAMLError["code"], string>> = {
-  DUPLICATE_KEY: "This key is a duplicate: keys must be unique.",
   TAB_AS_INDENT: "YAML is indented with spaces, and this line has a tab.",
   MULTIPLE_DOCS: "A second document starts here, and there must be only one.",
   BLOCK_AS_IMPLICIT_KEY: "This is indented wrongly, or is text with “: ” in it, which needs quotes.",
@@ -61,6 +62,22 @@ const childrenOf = (node: unknown): unknown[] =>
 
 const countNodes = (node: unknown): number =>
   childrenOf(node).reduce<number>((sum, child) => sum + countNodes(child), 1);
+
+/** The parser's own check for duplicates takes quadratic time, and it takes the `!` of `! a` for a tag. */
+function checkNodes(node: unknown, refuse: (message: string, position: number) => unknown): void {
+  if (isNode(node) && node.tag === "!") refuse(NEEDS_QUOTES, node.range?.[0] ?? 0);
+  if (isMap(node)) {
+    const seen = new Set<string>();
+    for (const { key } of node.items) {
+      // A merge key is a symbol, and may be repeated.
+      if (!isScalar(key) || typeof key.value === "symbol") continue;
+      if (seen.has(String(key.value)))
+        refuse("This key is a duplicate: keys must be unique.", key.range?.[0] ?? 0);
+      seen.add(String(key.value));
+    }
+  }
+  for (const child of childrenOf(node)) checkNodes(child, refuse);
+}
 
 /** Measures the document as its aliases would expand it, without expanding them. */
 function assertAliasesAreTame({ contents }: Document.Parsed, chars: number): void {
@@ -122,11 +139,17 @@ function parse(text: string): ParsedYaml {
   };
   const problems: Problem[] = [];
   const refuse = (message: string, position: number): unknown =>
+    problems.length < MODEL_LIMITS.listedProblems &&
     problems.push({ severity: "error", check: "syntax", message, ...at(position) });
 
   const isTooLong = text.length > MODEL_LIMITS.modelChars;
   const options = { merge: true, schema: "core", resolveKnownTags: false, prettyErrors: false } as const;
-  const document = parseDocument(isTooLong ? "" : text, { lineCounter, logLevel: "error", ...options });
+  const document = parseDocument(isTooLong ? "" : text, {
+    lineCounter,
+    logLevel: "error",
+    uniqueKeys: false,
+    ...options,
+  });
   if (isTooLong) refuse(`The document is longer than ${MODEL_LIMITS.modelChars} characters.`, 0);
   if (!isTooLong && text.includes("\0")) refuse("There is a NUL character here.", text.indexOf("\0"));
   // After one slip in the layout, the parser's other complaints only follow from it.
@@ -134,15 +157,19 @@ function parse(text: string): ParsedYaml {
   const pasted = first && PASTED.find(([pattern]) => pattern.test(text));
   if (pasted) refuse(pasted[1], text.search(pasted[0]));
   for (const { code, message, pos } of document.errors.filter(
-    (each) => (each === first && !pasted) || each.code in { DUPLICATE_KEY: 1, TAB_AS_INDENT: 1 },
+    (each) => (each === first && !pasted) || each.code === "TAB_AS_INDENT",
   ))
-    refuse(PLAIN_WORDS[code] ?? `${message}.`, pos[0]);
+    refuse(
+      message.startsWith("Tags and anchors") ? NEEDS_QUOTES : (PLAIN_WORDS[code] ?? `${message}.`),
+      pos[0],
+    );
   // The parser drops such a tag silently, which would turn `when: !a` into its opposite.
   for (const { code, pos } of document.warnings)
-    if (code === "TAG_RESOLVE_FAILED" && !first) refuse("Text that starts with ! needs quotes.", pos[0]);
+    if (code === "TAG_RESOLVE_FAILED" && !first) refuse(NEEDS_QUOTES, pos[0]);
 
   let value: unknown;
   try {
+    if (!first) checkNodes(document.contents, refuse);
     if (problems.length === 0) assertAliasesAreTame(document, text.length);
     if (problems.length === 0) value = document.toJS({ maxAliasCount: -1 });
   } catch (fault) {

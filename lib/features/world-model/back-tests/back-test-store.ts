@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { decisionSchema } from "../../../engine/policy/judgement";
+import { RISK_LEVELS } from "../../../engine/risk";
 import type { WorldModel } from "../../../engine/world-model/world-model";
 import { sha256 } from "../../../platform/hashing";
 import { newId } from "../../../platform/ids";
@@ -13,8 +14,14 @@ export const UNFINISHED = ["queued", "running"];
 
 /** In the order in which they are listed: what loosens comes first. `eased` was denied, and would be held. */
 export const SHIFTS = ["newly_allowed", "eased", "newly_denied", "newly_held"] as const;
-const shiftSchema = z.enum(SHIFTS);
+export const shiftSchema = z.enum(SHIFTS);
 export type Shift = z.infer<typeof shiftSchema>;
+
+export const byShift = (a: { shift: Shift }, b: { shift: Shift }): number =>
+  SHIFTS.indexOf(a.shift) - SHIFTS.indexOf(b.shift);
+
+export const countOf = (tallies: readonly { shift: Shift; count: number }[], shift: Shift): number =>
+  tallies.reduce((sum, tally) => sum + (tally.shift === shift ? tally.count : 0), 0);
 
 export const divergenceSchema = z.object({
   shift: shiftSchema,
@@ -33,11 +40,19 @@ export const divergenceSchema = z.object({
   reason: z.string(),
 });
 
+export const tallySchema = z.object({ rule: z.string(), shift: shiftSchema, count: z.number() });
+
 export const backTestReportSchema = z.object({
   replayed: z.number(),
-  counts: z.record(shiftSchema, z.number()),
-  byRule: z.array(z.object({ rule: z.string(), shift: shiftSchema, count: z.number() })),
-  /** Replayed with an empty file, because a changed rule looks at content, which the log does not keep. */
+  /** By agent, so that each reader's counts can be of the agents that they may see. */
+  tallies: z.array(tallySchema.extend({ agentId: z.string() })),
+  /** The risks at which requests would be decided otherwise, each with how many the period had. */
+  requests: z.array(
+    z.object({ riskLevel: z.enum(RISK_LEVELS), before: z.string(), after: z.string(), count: z.number() }),
+  ),
+  /** The changed sections of which replaying actions shows nothing. */
+  untested: z.array(z.string()),
+  /** A changed rule looks at a part of these that the log leaves out, cuts or redacts, such as a file's content. */
   withoutContent: z.number(),
   unreadable: z.number(),
   /** The newest of each kind. */

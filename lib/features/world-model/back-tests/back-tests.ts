@@ -4,17 +4,59 @@ import { modelTextSchema } from "../../../engine/world-model/changes/request";
 import { cleanText } from "../../../engine/world-model/yaml/parse-yaml";
 import { notFound } from "../../../platform/errors";
 import { readJson } from "../../use-case/stored-json";
-import { authorize, command, query, type Call } from "../../use-case/use-case";
+import { command, query, type Call } from "../../use-case/use-case";
 import { currentNumber, currentWorldModel, lookUpVersions } from "../current-world-model";
 import { GOVERNANCE_LIMITS } from "../limits";
+import { visibleAgents, type VisibleAgents } from "../visible-agents";
 import { inspector } from "../worker/threads";
 import {
   backTestReportSchema,
   backTestStateSchema,
+  byShift,
+  countOf,
   divergenceSchema,
   queueBackTest,
+  SHIFTS,
+  shiftSchema,
+  tallySchema,
   UNFINISHED,
+  type BackTestReport,
+  type Shift,
 } from "./back-test-store";
+
+const reportViewSchema = backTestReportSchema.omit({ tallies: true }).extend({
+  /** The counts and the list are of the caller's own agents alone. */
+  ownAgentsOnly: z.boolean(),
+  counts: z.record(shiftSchema, z.number()),
+  byRule: z.array(tallySchema),
+  differences: z.array(divergenceSchema.extend({ agentName: z.string() })),
+});
+
+/** Even a count would answer any question about another agent's commands that a draft can ask. */
+function viewReport(
+  { tallies, ...report }: BackTestReport,
+  { all, names }: VisibleAgents,
+): z.infer<typeof reportViewSchema> {
+  const byRule = new Map<string, z.infer<typeof tallySchema>>();
+  const visible = tallies.filter(({ agentId }) => names.has(agentId));
+  for (const { rule, shift, count } of visible) {
+    const key = `${shift} ${rule}`;
+    byRule.set(key, { rule, shift, count: count + (byRule.get(key)?.count ?? 0) });
+  }
+  return {
+    ...report,
+    ownAgentsOnly: !all,
+    counts: Object.fromEntries(SHIFTS.map((shift) => [shift, countOf(visible, shift)])) as Record<
+      Shift,
+      number
+    >,
+    byRule: [...byRule.values()].sort((a, b) => byShift(a, b) || b.count - a.count),
+    differences: report.differences.flatMap((difference) => {
+      const agentName = names.get(difference.agentId);
+      return agentName === undefined ? [] : { ...difference, agentName };
+    }),
+  };
+}
 
 const backTestViewSchema = z.object({
   id: z.string(),
@@ -26,29 +68,15 @@ const backTestViewSchema = z.object({
   total: z.number(),
   createdAt: z.string(),
   finishedAt: z.string().optional(),
-  /** The counts are of all agents. The list holds only those that the caller may see. */
-  report: backTestReportSchema
-    .extend({ differences: z.array(divergenceSchema.extend({ agentName: z.string() })) })
-    .optional(),
+  report: reportViewSchema.optional(),
 });
 export type BackTestView = z.infer<typeof backTestViewSchema>;
 
-async function viewBackTest(
-  { services: { db }, actor }: Call<unknown>,
-  { id }: { id: string },
-): Promise<BackTestView> {
+async function viewBackTest(call: Call<unknown>, { id }: { id: string }): Promise<BackTestView> {
+  const { db } = call.services;
   const row = await db.backTest.findUnique({ where: { id }, omit: { draft: true } });
   if (!row) throw notFound("back-test");
   const report = row.report === null ? undefined : readJson(backTestReportSchema, row.report);
-  const agents = await db.agent.findMany({
-    where: authorize(actor, "intent:read"),
-    select: { id: true, name: true },
-  });
-  const names = new Map(agents.map((agent) => [agent.id, agent.name]));
-  const differences = (report?.differences ?? []).flatMap((difference) => {
-    const agentName = names.get(difference.agentId);
-    return agentName === undefined ? [] : { ...difference, agentName };
-  });
   return {
     id,
     state: backTestStateSchema.parse(row.state),
@@ -58,7 +86,7 @@ async function viewBackTest(
     total: row.total,
     createdAt: row.createdAt.toISOString(),
     finishedAt: row.finishedAt?.toISOString(),
-    report: report && { ...report, differences },
+    report: report && viewReport(report, await visibleAgents(call)),
   };
 }
 

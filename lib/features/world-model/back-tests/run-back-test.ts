@@ -8,7 +8,7 @@ import { daysBefore, GOVERNANCE_LIMITS } from "../limits";
 import { findPeriod, Interrupted, pastVerdicts } from "../past-verdicts";
 import type { BackTestPage, Divergence } from "../worker/replay-tasks";
 import { replayer } from "../worker/threads";
-import { SHIFTS, UNFINISHED, type BackTestReport, type Shift } from "./back-test-store";
+import { byShift, countOf, SHIFTS, UNFINISHED, type BackTestReport, type Shift } from "./back-test-store";
 
 const PROGRESS_MS = 500;
 
@@ -17,18 +17,24 @@ function shiftOf({ before, after }: Divergence): Shift {
   return after === "allow" ? "newly_allowed" : "newly_denied";
 }
 
+type Tally = BackTestReport["tallies"][number];
+
 function addPage(report: BackTestReport, size: number, page: BackTestPage): void {
   report.replayed += size - page.unreadable;
   report.unreadable += page.unreadable;
   report.withoutContent += page.withoutContent;
+  const keyOf = ({ agentId, rule, shift }: Omit<Tally, "count">): string => `${agentId} ${shift} ${rule}`;
+  const tallies = new Map(report.tallies.map((tally) => [keyOf(tally), tally]));
+  const counts = new Map(SHIFTS.map((shift) => [shift, countOf(report.tallies, shift)]));
   for (const divergence of page.divergences) {
-    const [shift, { rule }] = [shiftOf(divergence), divergence];
-    if (++report.counts[shift] <= GOVERNANCE_LIMITS.backTestListed)
-      report.differences.push({ shift, ...divergence });
-    const tally = report.byRule.find((each) => each.rule === rule && each.shift === shift);
-    if (tally) tally.count++;
-    else report.byRule.push({ rule, shift, count: 1 });
+    const [shift, { rule, agentId }] = [shiftOf(divergence), divergence];
+    const earlier = counts.get(shift) ?? 0;
+    counts.set(shift, earlier + 1);
+    if (earlier < GOVERNANCE_LIMITS.backTestListed) report.differences.push({ shift, ...divergence });
+    const key = keyOf({ agentId, rule, shift });
+    tallies.set(key, { agentId, rule, shift, count: (tallies.get(key)?.count ?? 0) + 1 });
   }
+  report.tallies = [...tallies.values()];
 }
 
 /** False once nobody wants it any more. */
@@ -50,7 +56,14 @@ async function replayAll(
   baseYaml: string,
   report: BackTestReport,
 ): Promise<void> {
-  const period = await findPeriod(services.db, daysBefore(test.createdAt, test.days));
+  const since = daysBefore(test.createdAt, test.days);
+  const { routing, untested } = await replayer.beyondActions(baseYaml, test.draft ?? "");
+  report.untested = untested;
+  for (const change of routing) {
+    const where = { riskLevel: change.riskLevel, status: { not: "draft" }, createdAt: { gte: since } };
+    report.requests.push({ ...change, count: await services.db.intent.count({ where }) });
+  }
+  const period = await findPeriod(services.db, since);
   const placedBy: Record<string, string> = {};
   let notedAt = -Infinity;
   for await (const page of pastVerdicts(services, period)) {
@@ -74,11 +87,11 @@ export const runBackTest = handle(RUN_BACK_TEST, async (services, { id }) => {
   const test = await db.backTest.findFirst({ where });
   if (!test) return;
   const base = await db.worldModel.findUniqueOrThrow({ where: { number: test.baseNumber } });
-  const counts = { newly_allowed: 0, eased: 0, newly_denied: 0, newly_held: 0 };
   const report: BackTestReport = {
     replayed: 0,
-    counts,
-    byRule: [],
+    tallies: [],
+    requests: [],
+    untested: [],
     withoutContent: 0,
     unreadable: 0,
     differences: [],
@@ -92,10 +105,7 @@ export const runBackTest = handle(RUN_BACK_TEST, async (services, { id }) => {
     report.failure =
       error instanceof RemitError ? error.message : "It failed, and the server's log says why.";
   }
-  const order = (a: { shift: Shift }, b: { shift: Shift }): number =>
-    SHIFTS.indexOf(a.shift) - SHIFTS.indexOf(b.shift);
-  report.differences.sort(order);
-  report.byRule.sort((a, b) => order(a, b) || b.count - a.count);
+  report.differences.sort(byShift);
 
   await writer.commit(async (tx) => {
     const { replayed, failure } = report;
@@ -103,7 +113,7 @@ export const runBackTest = handle(RUN_BACK_TEST, async (services, { id }) => {
     const progress = failure ? {} : { done: replayed, total: replayed };
     const data = { state, ...progress, draft: null, report: JSON.stringify(report), finishedAt: tx.now };
     if ((await tx.db.backTest.updateMany({ where, data })).count === 0 || failure) return;
-    const changed = SHIFTS.reduce((sum, shift) => sum + counts[shift], 0);
+    const changed = SHIFTS.reduce((sum, shift) => sum + countOf(report.tallies, shift), 0);
     recordEvent(tx, {
       type: "world_model.back_tested",
       actorId: test.requesterId,
@@ -113,7 +123,7 @@ export const runBackTest = handle(RUN_BACK_TEST, async (services, { id }) => {
         draftHash: test.draftHash,
         replayed,
         changed,
-        newlyAllowed: counts.newly_allowed,
+        newlyAllowed: countOf(report.tallies, "newly_allowed"),
       },
     });
   });

@@ -79,6 +79,14 @@ export async function findChange(db: Db, idOrRef: string): Promise<Change> {
   };
 }
 
+export async function idsAwaitingApproval(db: Db): Promise<string[]> {
+  const waiting = await db.worldModelChange.findMany({
+    where: { status: "pending" },
+    select: { difference: true },
+  });
+  return waiting.flatMap(({ difference }) => readJson(differenceSchema, difference).added);
+}
+
 export const replacesWhole = (changeType: string): boolean =>
   changeType === "replace_model" || changeType === "restore_snapshot";
 

@@ -6,7 +6,9 @@ import type { ChangeRow, Db } from "../../../platform/database/client";
 import { changeSourceSchema, changeStatusSchema } from "../../audit/events/governing";
 import { lookUpNames } from "../../identity/names";
 import { readJson } from "../../use-case/stored-json";
+import type { Call } from "../../use-case/use-case";
 import { currentNumber, lookUpVersions } from "../current-world-model";
+import { visibleAgents } from "../visible-agents";
 import { readRequest, reportsSchema } from "./change-store";
 
 const optionalText = z.string().optional();
@@ -91,14 +93,19 @@ export async function toChangeSummaries(db: Db, rows: Omit<ChangeRow, "draft">[]
   });
 }
 
-export async function viewChange(db: Db, id: string): Promise<ChangeView> {
+export async function viewChange(call: Call<unknown>, id: string): Promise<ChangeView> {
+  const { db } = call.services;
   const row = await db.worldModelChange.findUniqueOrThrow({ where: { id }, omit: { draft: true } });
   const [summary] = await toChangeSummaries(db, [row]);
   const { rationale, rollback_plan: rollbackPlan } = readRequest(row.request);
+  const { among } = await visibleAgents(call);
+  const reports = readJson(reportsSchema, row.reports);
+  reports.request.affectedAgents = among(reports.request.affectedAgents);
+  if (reports.postChange) reports.postChange.notified = among(reports.postChange.notified);
   return {
     ...(summary as ChangeSummary),
     rationale,
     rollbackPlan,
-    reports: readJson(reportsSchema, row.reports),
+    reports,
   };
 }

@@ -1,13 +1,15 @@
 import { nextVersion } from "../../../engine/world-model/changes/apply-edit";
 import { differenceSchema, idsIn, type Difference } from "../../../engine/world-model/compare";
 import { describeErrors } from "../../../engine/world-model/problem";
-import type { Db, WorldModelRow } from "../../../platform/database/client";
+import type { WorldModel } from "../../../engine/world-model/world-model";
+import type { WorldModelRow } from "../../../platform/database/client";
 import { RemitError } from "../../../platform/errors";
 import { sha256 } from "../../../platform/hashing";
 import type { Transaction } from "../../../platform/writer/transaction";
 import { recordEvent } from "../../audit/record-event";
 import type { Services } from "../../services";
 import { SYSTEM } from "../../use-case/actor";
+import { PrepareAgain } from "../../use-case/prepare-again";
 import { readJson } from "../../use-case/stored-json";
 import { compileAhead, currentNumber, currentVersion, currentWorldModel } from "../current-world-model";
 import { describeInstallation } from "../installation";
@@ -19,7 +21,7 @@ import {
   type SnapshotFindings,
 } from "../snapshots/snapshot-store";
 import { queueMirror } from "../sync/queue-mirror";
-import { inspector } from "../worker/threads";
+import { enactor } from "../worker/threads";
 import { closeChange, dropChange, findChange, readRequest, replacesWhole, type Change } from "./change-store";
 import { staleBase } from "./refusal";
 
@@ -35,10 +37,11 @@ export interface Enactment {
   snapshot: SnapshotFindings;
 }
 
-type Proposal = Pick<Change, "request" | "draft" | "baseNumber" | "createdAt" | "reports">;
+type Proposal = Pick<Change, "request" | "draft" | "difference" | "baseNumber" | "createdAt" | "reports">;
 
 /** People and agents may have changed since the request, and the model too, so it is validated afresh. */
-export async function prepareEnactment(services: Services, db: Db, change: Proposal): Promise<Enactment> {
+export async function prepareEnactment(services: Services, change: Proposal): Promise<Enactment> {
+  const { db } = services;
   const { request } = change;
   const base = await currentVersion(db);
   const isOnItsBase = base.number === change.baseNumber;
@@ -54,13 +57,18 @@ export async function prepareEnactment(services: Services, db: Db, change: Propo
 
   const occasion = { at: change.createdAt, reason: request.rationale ?? request.change_description };
   const draft = await (
-    isOnItsBase ? inspector.inspect(change.draft, setting) : inspector.inspectEdit(request, occasion, setting)
+    isOnItsBase ? enactor.inspect(change.draft, setting) : enactor.inspectEdit(request, occasion, setting)
   ).catch((error: unknown) => {
     throw error instanceof RemitError ? noLonger(error.message) : error;
   });
   if (!draft.valid) throw noLonger(describeErrors(draft.problems));
+  if (!isOnItsBase) {
+    const { difference } = await enactor.compare(change.draft, draft.yaml);
+    const altered = idsIn(change.difference).find((id) => idsIn(difference).includes(id));
+    if (altered) throw noLonger(`${altered} would not be as it was shown.`);
+  }
   const version = nextVersion(base.version);
-  const { yaml, document, outline, problems } = await inspector.finish(draft, version, setting);
+  const { yaml, document, outline, problems } = await enactor.finish(draft, version, setting);
   if (!document || !outline) throw noLonger(describeErrors(problems));
   if (document.version !== version)
     throw noLonger("Its version could not be set. Write it as a plain key at the top.");
@@ -82,8 +90,29 @@ export async function prepareEnactment(services: Services, db: Db, change: Propo
   };
 }
 
-/** A waiting change survives only if it is about other rules, and did not insist on its base. */
-async function dropOvertaken(tx: Transaction, by: Change, { version, difference }: Enactment): Promise<void> {
+/** For an approval. A change that others have made impossible stops waiting. */
+export async function prepareOrDrop(services: Services, changeId: string): Promise<Enactment> {
+  const change = await findChange(services.db, changeId);
+  try {
+    return await prepareEnactment(services, change);
+  } catch (error) {
+    if (error instanceof RemitError && error.code === "stale_base") {
+      await services.writer.commit(async (tx) => {
+        if ((await tx.db.worldModelChange.count({ where: { id: changeId, status: "pending" } })) > 0)
+          await dropChange(tx, change, { status: "stale", actorId: SYSTEM, reason: error.message });
+      });
+    }
+    throw error;
+  }
+}
+
+/** A waiting change survives only if it is about other rules, did not insist on its base, and asks enough people. */
+async function dropOvertaken(
+  tx: Transaction,
+  by: Change,
+  { version, difference }: Enactment,
+  { quorum }: WorldModel["policies"]["memory_write"],
+): Promise<void> {
   const touched = new Set(idsIn(difference));
   for (const other of await tx.db.worldModelChange.findMany({
     where: { status: "pending" },
@@ -91,8 +120,11 @@ async function dropOvertaken(tx: Transaction, by: Change, { version, difference 
   })) {
     const shared = idsIn(readJson(differenceSchema, other.difference)).find((id) => touched.has(id));
     const isPinned = replacesWhole(other.changeType) || readRequest(other.request).base_version !== undefined;
-    if (!shared && !isPinned) continue;
-    const reason = `Its base is stale: ${by.ref} ${shared ? `changed ${shared}` : "came first"}, in version ${version}.`;
+    const asksTooFew =
+      (await tx.db.approval.count({ where: { id: other.approvalId ?? "", quorum: { lt: quorum } } })) > 0;
+    if (!shared && !isPinned && !asksTooFew) continue;
+    const what = shared ? `changed ${shared}` : asksTooFew ? `raised the quorum to ${quorum}` : "came first";
+    const reason = `Its base is stale: ${by.ref} ${what}, in version ${version}.`;
     await dropChange(tx, other, { status: "stale", actorId: SYSTEM, reason });
   }
 }
@@ -102,11 +134,9 @@ export async function enactChange(
   services: Services,
   tx: Transaction,
   change: Change,
-  { actorId, enactment: prepared }: { actorId: string; enactment?: Enactment | undefined },
+  { actorId, enactment }: { actorId: string; enactment?: Enactment | undefined },
 ): Promise<void> {
-  // Only when two approvals race is the work done again here, where it holds other commits up.
-  const isCurrent = prepared?.base.number === (await currentNumber(tx.db));
-  const enactment = prepared && isCurrent ? prepared : await prepareEnactment(services, tx.db, change);
+  if (enactment?.base.number !== (await currentNumber(tx.db))) throw new PrepareAgain();
   const { base, yaml, version, invariants, warnings, difference, affected } = enactment;
   const newNumber = base.number + 1;
 
@@ -136,9 +166,10 @@ export async function enactChange(
   await closeChange(tx, change, "applied", actorId);
   const agentIds = affected.map(({ id }) => id);
   recordEvent(tx, { type: "world_model.agents_notified", actorId: SYSTEM, facts: { version, agentIds } });
-  await dropOvertaken(tx, change, enactment);
+  const model = await currentWorldModel(services, tx.db);
+  await dropOvertaken(tx, change, enactment, model.policies.memory_write);
   await queueMirror(services, tx);
-  await sweepSnapshots(tx, await currentWorldModel(services, tx.db));
+  await sweepSnapshots(tx, model);
 }
 
 export async function concludeChange(

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { DAY_MS } from "../../../engine/days";
 import { RemitError } from "../../../platform/errors";
 import { sha256 } from "../../../platform/hashing";
 import { newId } from "../../../platform/ids";
@@ -11,7 +12,7 @@ import { SYSTEM } from "../../use-case/actor";
 import { countUp } from "../../use-case/counters";
 import { attachBackTest } from "../back-tests/back-test-store";
 import { currentWorldModel } from "../current-world-model";
-import { DAY_MS, GOVERNANCE_LIMITS } from "../limits";
+import { GOVERNANCE_LIMITS } from "../limits";
 import { replacesWhole } from "./change-store";
 import { staleBase } from "./refusal";
 import type { VettedRequest } from "./vet-request";

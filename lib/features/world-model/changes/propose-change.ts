@@ -15,7 +15,7 @@ export const proposeChange = command({
   prepare: ({ services, actor, input }) => vetRequest(services, actor.id, input),
   commit: ({ services, tx, actor, prepared }) =>
     openChange(services, tx, prepared, { actorId: actor.id, source: "request" }),
-  respond: ({ services }, { id }) => viewChange(services.db, id),
+  respond: (call, { id }) => viewChange(call, id),
 });
 
 /** For a change that Remit itself proposes. It passes the same phases as any other. */
@@ -26,7 +26,7 @@ export async function proposeForRemit(
 ): Promise<{ id: string }> {
   const vetted = await vetRequest(services, SYSTEM, request);
   const proposal = { ...vetted, baseNumber: vetted.base.number, createdAt: vetted.at };
-  const enactment = origin.atOnce ? await prepareEnactment(services, services.db, proposal) : undefined;
+  const enactment = origin.atOnce ? await prepareEnactment(services, proposal) : undefined;
   return services.writer.commit(async (tx) => {
     const { id } = await openChange(services, tx, vetted, { ...origin, actorId: SYSTEM });
     if (enactment)

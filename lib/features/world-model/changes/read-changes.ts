@@ -1,6 +1,9 @@
 import { z } from "zod";
+import { can } from "../../../engine/access/permissions";
 import { identifierSchema } from "../../../engine/text";
+import { notFound } from "../../../platform/errors";
 import { changeStatusSchema } from "../../audit/events/governing";
+import type { Actor } from "../../use-case/actor";
 import { byId, newestFirst, pageInput, pageOf, toPage } from "../../use-case/paging";
 import { query } from "../../use-case/use-case";
 import { logRead } from "../log-read";
@@ -8,13 +11,19 @@ import { inspector } from "../worker/threads";
 import { findChange } from "./change-store";
 import { changeSummarySchema, changeViewSchema, toChangeSummaries, viewChange } from "./change-view";
 
+/** A suggestion quotes an agent's actions, so it is for those who see every agent's. */
+const seesSuggestions = ({ role }: Actor): boolean => can(role, "world-model:review");
+
 export const listChanges = query({
   permission: "world-model:read",
   input: pageInput.extend({ status: changeStatusSchema.optional() }),
   output: pageOf(changeSummarySchema),
-  async read({ services: { db }, input }) {
+  async read({ services: { db }, actor, input }) {
     const rows = await db.worldModelChange.findMany({
-      ...newestFirst(input, { status: input.status }),
+      ...newestFirst(input, {
+        status: input.status,
+        source: seesSuggestions(actor) ? undefined : { not: "suggestion" },
+      }),
       omit: { draft: true },
     });
     return toPage(rows, input.limit, byId, (shown) => toChangeSummaries(db, shown));
@@ -31,9 +40,10 @@ export const getChange = query({
   }),
   async read(call) {
     const { db } = call.services;
-    const { id, draft, baseNumber } = await findChange(db, call.input.id);
+    const { id, draft, baseNumber, source } = await findChange(db, call.input.id);
+    if (source === "suggestion" && !seesSuggestions(call.actor)) throw notFound("change request");
     const base = await db.worldModel.findUniqueOrThrow({ where: { number: baseNumber } });
     await logRead(call, { version: base.version, part: "comparison" });
-    return { ...(await viewChange(db, id)), draft, patch: await inspector.diff(base.yaml, draft) };
+    return { ...(await viewChange(call, id)), draft, patch: await inspector.diff(base.yaml, draft) };
   },
 });

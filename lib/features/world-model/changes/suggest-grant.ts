@@ -3,6 +3,7 @@ import { describeAction } from "../../../engine/describe-action";
 import { PART } from "../../../engine/effects/parts";
 import type { Permission } from "../../../engine/intent/permission";
 import { shorten } from "../../../engine/policy/describe-effect";
+import { withBranchUnassumed } from "../../../engine/policy/permissions/capability-need";
 import { dateAfter } from "../../../engine/world-model/changes/apply-edit";
 import { writeRequestSchema } from "../../../engine/world-model/changes/request";
 import { endOf } from "../../../engine/world-model/schema/parts";
@@ -34,9 +35,14 @@ function acrossBranches(permission: Permission, { sharedBranches }: WorldModel):
 
 /** What would have spared this approval, narrowest first. */
 function grantsFor(approval: Approval, model: WorldModel): { topic: string; permissions: Permission[] }[] {
-  const exact = grantableBy(approval);
-  if (!exact || approval.subject.kind !== "action") return [];
-  const { workspace } = approval.subject;
+  const { subject } = approval;
+  if (subject.kind !== "action") return [];
+  const { workspace } = subject;
+  const effects = subject.effects.map((each) =>
+    each.kind === "capability" ? withBranchUnassumed(each) : each,
+  );
+  const exact = grantableBy({ ...approval, subject: { ...subject, effects } });
+  if (!exact) return [];
   return [exact, exact.map((permission) => acrossBranches(permission, model))].map((permissions) => ({
     permissions,
     topic: sha256(canonicalJson([approval.agentId, workspace, permissions])),
@@ -116,11 +122,14 @@ export const suggestGrant = handle(SUGGEST_GRANT, async (services, { approvalId 
       permissions,
       expires: dateAfter(now, grantDays),
     };
+    const breadth = permissions.some(({ resource }) => resource === "network")
+      ? " A grant can name only the host, so it covers every method and path there, DELETE included."
+      : "";
     const request = writeRequestSchema.parse({
       change_type: "add_standing_grant",
       urgency: "low",
       change_description: `Stop asking about this in ${realWorkspace}. ${description}`,
-      rationale: `People approved it ${alike.length} times in ${days} days, and never refused it.`,
+      rationale: `People approved it ${alike.length} times in ${days} days, and never refused it.${breadth}`,
       rollback_plan: `Remove ${grant.id}, or let it expire on ${grant.expires}.`,
       proposed_change: { standing_grant: grant },
       evidence: await evidenceOf(services, alike),

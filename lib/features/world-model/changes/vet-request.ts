@@ -10,8 +10,9 @@ import type { Services } from "../../services";
 import { invalidField } from "../../use-case/parse-input";
 import { currentVersion, findVersion } from "../current-world-model";
 import { describeInstallation } from "../installation";
+import { unstamped } from "../unstamped";
 import { inspector } from "../worker/threads";
-import { replacesWhole, type Reports } from "./change-store";
+import { idsAwaitingApproval, replacesWhole, type Reports } from "./change-store";
 import { refusalFor, staleBase } from "./refusal";
 
 /** A request that has passed the first three phases. */
@@ -63,7 +64,12 @@ function reportOnRequest(
   };
 }
 
-const withoutVersion = (yaml: string): string => yaml.replace(/^version:.*$/m, "").trim();
+/** An addition keeps the id that it was shown with, whatever comes into force before it. */
+function withId(request: WriteRequest, [id]: string[]): WriteRequest {
+  const { change_type: type, proposed_change: change } = request;
+  const part = type === "add_invariant" ? "invariant" : type === "add_standing_grant" && "standing_grant";
+  return part ? { ...request, proposed_change: { ...change, [part]: { id, ...change[part] } } } : request;
+}
 
 async function vet(services: Services, given: WriteRequest): Promise<VettedRequest> {
   const { db } = services;
@@ -82,7 +88,11 @@ async function vet(services: Services, given: WriteRequest): Promise<VettedReque
     throw staleBase(request.base_version ?? "", base.version);
 
   const installation = await describeInstallation(db);
-  const occasion = { at: now, reason: request.rationale ?? request.change_description };
+  const occasion = {
+    at: now,
+    reason: request.rationale ?? request.change_description,
+    takenIds: await idsAwaitingApproval(db),
+  };
   const { yaml, valid, problems, outline } = await inspector.inspectEdit(request, occasion, {
     base: base.yaml,
     now,
@@ -99,7 +109,7 @@ async function vet(services: Services, given: WriteRequest): Promise<VettedReque
     (await db.worldModel.count({ where: { version: stated } })) > 0
   )
     throw staleBase(stated, base.version);
-  if (withoutVersion(yaml) === withoutVersion(base.yaml))
+  if (unstamped(yaml) === unstamped(base.yaml))
     throw new RemitError("wrong_state", `This changes nothing: version ${base.version} says so already.`);
 
   const at = now.toISOString();
@@ -110,7 +120,7 @@ async function vet(services: Services, given: WriteRequest): Promise<VettedReque
     evidence: { at, ...evidence },
     validation: { at, against: base.version, invariants, enforced, warnings },
   };
-  return { request, base, draft: yaml, difference, reports, at: now };
+  return { request: withId(request, difference.added), base, draft: yaml, difference, reports, at: now };
 }
 
 /** Takes a request through its first three phases. One that fails them leaves only an event that says why. */

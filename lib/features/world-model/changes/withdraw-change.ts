@@ -20,5 +20,5 @@ export const withdrawChange = command({
     await dropChange(tx, change, { status: "withdrawn", actorId: actor.id, reason });
     return { id: change.id };
   },
-  respond: ({ services }, { id }) => viewChange(services.db, id),
+  respond: (call, { id }) => viewChange(call, id),
 });

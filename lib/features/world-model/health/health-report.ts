@@ -41,6 +41,8 @@ export const memoryHealthSchema = z.object({
     added: names,
     modified: names,
     deprecated: names,
+    /** Left out by a restore or a whole new text, without being deprecated. */
+    removed: names,
   }),
   snapshots: z.object({
     total: count,

@@ -41,7 +41,8 @@ export async function readWriteActivity(
       lapsed: withStatus("expired", "withdrawn", "stale").length,
       added: distinct(differences.flatMap(({ added }) => added)),
       modified: distinct(differences.flatMap(({ modified }) => modified)),
-      deprecated: distinct(differences.flatMap(({ deprecated, deleted }) => [...deprecated, ...deleted])),
+      deprecated: distinct(differences.flatMap(({ deprecated }) => deprecated)),
+      removed: distinct(differences.flatMap(({ deleted }) => deleted)),
     },
     evidenceQuality: {
       requests,

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { DAY_MS } from "../../../engine/days";
 import { differenceSchema, type Difference } from "../../../engine/world-model/compare";
 import { describeDifference } from "../../../engine/world-model/describe-difference";
 import { isError, type Problem } from "../../../engine/world-model/problem";
@@ -10,9 +11,9 @@ import { recordEvent } from "../../audit/record-event";
 import { SYSTEM } from "../../use-case/actor";
 import { countUp } from "../../use-case/counters";
 import { readJson } from "../../use-case/stored-json";
-import { DAY_MS, daysBefore } from "../limits";
+import { daysBefore } from "../limits";
 import type { Setting } from "../worker/draft-tasks";
-import { inspector } from "../worker/threads";
+import { enactor } from "../worker/threads";
 
 export const snapshotMetadataSchema = z.object({
   requesterId: z.string(),
@@ -38,7 +39,7 @@ export async function examineForSnapshot(
   row: WorldModelRow,
   setting: Setting,
 ): Promise<SnapshotFindings> {
-  const { problems } = await inspector.inspect(row.yaml, setting);
+  const { problems } = await enactor.inspect(row.yaml, setting);
   const passes = (...checks: Problem["check"][]): boolean =>
     !problems.some((each) => isError(each) && checks.includes(each.check));
   const made = await db.worldModelChange.findUnique({
@@ -52,7 +53,7 @@ export async function examineForSnapshot(
       noConflicts: passes("duplicate_id", "conflict"),
       allReferencesValid: passes("reference", "migration"),
     },
-    testFault: await inspector.testRestore(row.yaml, row.version),
+    testFault: await enactor.testRestore(row.yaml, row.version),
   };
 }
 

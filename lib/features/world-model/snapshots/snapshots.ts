@@ -7,9 +7,10 @@ import { lookUpNames } from "../../identity/names";
 import type { Services } from "../../services";
 import { limitSchema, pageOf, seqSchema, toPage } from "../../use-case/paging";
 import { readJson } from "../../use-case/stored-json";
-import { command, query } from "../../use-case/use-case";
+import { command, query, type Call } from "../../use-case/use-case";
 import { currentWorldModel, findVersion, lookUpVersions } from "../current-world-model";
 import { daysBefore } from "../limits";
+import { visibleAgents } from "../visible-agents";
 import { inspector } from "../worker/threads";
 import { recordRestoreTest, snapshotMetadataSchema } from "./snapshot-store";
 
@@ -36,7 +37,9 @@ async function archivedBefore(services: Services): Promise<Date> {
   return daysBefore(services.now(), policies.snapshot_retention.archive_after_days);
 }
 
-async function toSnapshotViews(services: Services, rows: SnapshotRow[]): Promise<SnapshotView[]> {
+async function toSnapshotViews(call: Call<unknown>, rows: SnapshotRow[]): Promise<SnapshotView[]> {
+  const { services } = call;
+  const { among } = await visibleAgents(call);
   const read = rows.map((row) => ({ row, metadata: readJson(snapshotMetadataSchema, row.metadata) }));
   const nameOf = await lookUpNames(
     services.db,
@@ -52,6 +55,7 @@ async function toSnapshotViews(services: Services, rows: SnapshotRow[]): Promise
     version: versionOf(row.modelNumber),
     createdAt: row.createdAt.toISOString(),
     ...metadata,
+    affectedAgents: among(metadata.affectedAgents),
     requesterName: nameOf(metadata.requesterId),
     changeId,
     location: `/api/v1/world-model?version=${id}`,
@@ -70,8 +74,8 @@ async function findSnapshot(db: Db, id: string): Promise<SnapshotRow> {
   return row;
 }
 
-async function viewSnapshot(services: Services, id: string): Promise<SnapshotView> {
-  const [view] = await toSnapshotViews(services, [await findSnapshot(services.db, id)]);
+async function viewSnapshot(call: Call<unknown>, id: string): Promise<SnapshotView> {
+  const [view] = await toSnapshotViews(call, [await findSnapshot(call.services.db, id)]);
   return view as SnapshotView;
 }
 
@@ -83,7 +87,8 @@ export const listSnapshots = query({
     archived: z.enum(["include"]).optional(),
   }),
   output: pageOf(snapshotViewSchema),
-  async read({ services, input }) {
+  async read(call) {
+    const { services, input } = call;
     const rows = await services.db.snapshot.findMany({
       where: {
         modelNumber: { lt: input.cursor },
@@ -96,7 +101,7 @@ export const listSnapshots = query({
       rows,
       input.limit,
       ({ modelNumber }) => String(modelNumber),
-      (shown) => toSnapshotViews(services, shown),
+      (shown) => toSnapshotViews(call, shown),
     );
   },
 });
@@ -105,7 +110,7 @@ export const getSnapshot = query({
   permission: "world-model:read",
   input: z.object({ id: identifierSchema }),
   output: snapshotViewSchema,
-  read: ({ services, input }) => viewSnapshot(services, input.id),
+  read: (call) => viewSnapshot(call, call.input.id),
 });
 
 /** Reads the stored text back, checks it against the snapshot's hash, and compiles it. */
@@ -126,5 +131,5 @@ export const testSnapshot = command({
     await recordRestoreTest(tx, id, actor.id, fault);
     return { id };
   },
-  respond: ({ services }, { id }) => viewSnapshot(services, id),
+  respond: (call, { id }) => viewSnapshot(call, id),
 });

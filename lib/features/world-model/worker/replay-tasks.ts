@@ -9,6 +9,7 @@ import {
   type JudgedAgent,
   type Judgement,
 } from "../../../engine/policy/judgement";
+import { compareDocuments } from "../../../engine/world-model/compare";
 import {
   compileComparison,
   lacksContent,
@@ -17,6 +18,7 @@ import {
   type Comparison,
   type PastDecision,
 } from "../../../engine/world-model/replay";
+import { routingChanges, type RoutingChange } from "../../../engine/world-model/routing-changes";
 import type { WorldModel } from "../../../engine/world-model/world-model";
 import { REDACTED } from "../../../platform/redaction/span";
 import { verdictEventSchema, type VerdictEvent } from "../../audit/event-types";
@@ -138,7 +140,6 @@ function comparisonOf(base: WorldModel, draft: WorldModel): Comparison {
 
 export interface BackTestPage {
   divergences: Divergence[];
-  /** A changed rule looks at a file's content, which the log does not keep. */
   withoutContent: number;
   unreadable: number;
 }
@@ -155,9 +156,16 @@ const summaryOf = (decision: Decision, rules: readonly string[]): string =>
 
 /** The verdict may have rested on something that the log has redacted, cut or left out. */
 function isAbridged(past: PastDecision, { enforced }: WorldModel): boolean {
-  const record = JSON.stringify([past.action, past.effects, past.circumstances]);
-  return lacksContent(past, enforced) || record.includes(REDACTED) || record.includes("[remit] ");
+  return lacksContent(past, enforced) || isCut([past.action, past.effects, past.circumstances]);
 }
+
+function isCut(record: unknown): boolean {
+  const text = JSON.stringify(record);
+  return text.includes(REDACTED) || text.includes("[remit] ");
+}
+
+/** They bear on running, keeping and governing, and on no verdict that can be replayed. */
+const UNTESTED_SECTIONS = ["limits", "retention", "policies", "agent_files"];
 
 export const REPLAY_TASKS = {
   /**
@@ -172,6 +180,7 @@ export const REPLAY_TASKS = {
   ): BackTestPage {
     const [base, draft] = [modelOf(baseYaml), modelOf(draftYaml)];
     const comparison = comparisonOf(base, draft);
+    const readsParameters = comparison.invariants.some(({ condition }) => condition.names.has("parameters"));
     const page: BackTestPage = { divergences: [], withoutContent: 0, unreadable: 0 };
     for (const row of rows) {
       const { event, past } = read(row) ?? {};
@@ -179,7 +188,8 @@ export const REPLAY_TASKS = {
         page.unreadable++;
         continue;
       }
-      if (lacksContent(past, comparison.invariants)) page.withoutContent++;
+      if (lacksContent(past, comparison.invariants) || (readsParameters && isCut(past.action.parameters)))
+        page.withoutContent++;
       const key = placedBy[event.facts.worldModelVersion] ?? "";
       if (!comparison.mayDiffer(past, key)) continue;
       const [before, after] = [replay(past, base, key), replay(past, draft, key)];
@@ -222,6 +232,16 @@ export const REPLAY_TASKS = {
         page.mismatches.push({ version: model.version, recorded, replayed, ...subjectOf(row, event) });
     }
     return page;
+  },
+
+  /** What a draft changes that replaying actions does not show. */
+  beyondActions(baseYaml: string, draftYaml: string): { routing: RoutingChange[]; untested: string[] } {
+    const [base, draft] = [modelOf(baseYaml), modelOf(draftYaml)];
+    const { sections } = compareDocuments(base.document, draft.document);
+    return {
+      routing: routingChanges(base, draft),
+      untested: sections.filter((name) => UNTESTED_SECTIONS.includes(name)),
+    };
   },
 
   environmentsOf: (yaml: string): string => modelOf(yaml).environments.key,

@@ -43,6 +43,7 @@ function inThread<Tasks>(title: string): Remote<Tasks> {
   });
 }
 
-/** Two threads, so that an editor's checks never wait behind a back-test, and no decision waits for either. */
+/** Apart, so that an editor's checks never wait behind a back-test, nor an approval behind anyone's draft. */
 export const inspector = inThread<typeof DRAFT_TASKS>("the thread that checks drafts");
+export const enactor = inThread<typeof DRAFT_TASKS>("the thread that enacts changes");
 export const replayer = inThread<typeof REPLAY_TASKS>("the thread that replays verdicts");

@@ -33,6 +33,7 @@ function describeWrites({ writeActivity: writes, days }: MemoryHealth): string[]
     ...listed("added", writes.added),
     ...listed("modified", writes.modified),
     ...listed("deprecated", writes.deprecated),
+    ...listed("removed", writes.removed),
   ]);
 }
 

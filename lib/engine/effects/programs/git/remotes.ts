@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { hasScheme } from "../../hosts";
+import { PART } from "../../parts";
 import type { Call } from "../../shell/call";
 import { discards, local, noteSkippedHooks } from "./shared";
 
@@ -29,10 +30,16 @@ export function push(call: Call): void {
   );
   reach(call, "write", remote);
   noteSkippedHooks(call);
-  for (const refspec of refspecs.length > 0 ? refspecs : [""]) {
+  const wholes = [
+    ...(call.has("--all", "--branches") ? [PART.allBranches] : []),
+    ...(call.has("--tags") ? [PART.allTags] : []),
+  ].filter(() => !overwritesAll);
+  if (wholes.length > 0) call.can("git.push", undefined, [], wholes);
+  for (const refspec of refspecs.length + wholes.length > 0 ? refspecs : [""]) {
     const branch = refspec.slice(refspec.lastIndexOf(":") + 1).replace(/^\+?(?:refs\/heads\/)?/, "");
     const overwrites = overwritesAll || refspec.startsWith("+") || refspec.startsWith(":");
-    call.can(overwrites ? "git.force_push" : "git.push", branch === "HEAD" ? undefined : branch);
+    const parts = branch.includes("*") && !overwrites ? [PART.allBranches] : [];
+    call.can(overwrites ? "git.force_push" : "git.push", branch === "HEAD" ? undefined : branch, [], parts);
   }
   if (remote === "heroku" || remote === "dokku") call.can("release.deploy", remote);
 }

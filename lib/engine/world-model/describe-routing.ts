@@ -1,0 +1,11 @@
+import type { RoutingChange } from "./routing-changes";
+
+export function describeRouting({
+  riskLevel,
+  before,
+  after,
+  count,
+}: RoutingChange & { count: number }): string {
+  const were = count === 1 ? "was 1" : `were ${count.toLocaleString("en-US")}`;
+  return `A ${riskLevel}-risk request would be ${after}, instead of ${before}. There ${were} in this period.`;
+}
