@@ -86,6 +86,10 @@ test("a request may be YAML, and its approval block approves nothing", async () 
     status: 400,
     body: { detail: expect.stringMatching(/^Line 2/) },
   });
+  const beside = stringify(
+    request("add_invariant", { invariant: prose("INV-101"), enforce: LEDGER.enforce }),
+  );
+  expect((await send(beside)).body.detail).toMatch(/enforce would be ignored here/);
   expect(await send("just words")).toMatchObject(problem(400, "malformed_yaml"));
   expect(await send("{ nope")).toMatchObject(problem(400, "malformed_json"));
 });
@@ -224,7 +228,7 @@ describe("who decides", () => {
     const third = await addPerson("manager");
     const before = await model();
     const { body: change } = await propose(
-      request("replace_model", { yaml: before.yaml.replace("quorum: 1 #", "quorum: 3 #") }),
+      request("replace_model", { yaml: before.yaml.replace("quorum: 1 #", "quorum: 2 #") }),
     );
     await admin.ok.patch(`/users/${third.id}`, { disabled: true });
     expect((await approve(change)).body.detail).toMatch(/lock out every approver/);
@@ -280,6 +284,34 @@ describe("when another change comes first", () => {
       "INV-100",
       "INV-101",
     ]);
+  });
+
+  test("additions without an id each keep the one that they were shown with", async () => {
+    const { propose, approve, manager } = await startGoverned();
+    await propose(adding(prose("INV-999999999")));
+    const first = (await propose(adding(prose(undefined, "First")))).body;
+    const second = (await propose(adding(prose(undefined, "Second")))).body;
+    expect([first, second].flatMap(({ difference }) => difference.added)).toEqual(["INV-100", "INV-101"]);
+    for (const change of [second, first]) expect((await approve(change)).status).toBe(200);
+    expect((await manager.ok.get("/world-model/invariants/INV-100")).description).toBe("First");
+  });
+
+  test("a raised quorum is not got round by a change that was already waiting", async () => {
+    const { propose, rewrite, changeOf, addPerson } = await startGoverned();
+    await addPerson("manager");
+    const { body: change } = await propose(adding(LEDGER));
+    await rewrite((yaml) => yaml.replace("quorum: 1 #", "quorum: 2 #"));
+    expect((await changeOf(change)).status).toBe("stale");
+  });
+
+  test("an exception never lasts longer than was shown", async () => {
+    const { propose, enact, rewrite, approve, changeOf } = await startGoverned();
+    await enact(adding(LEDGER));
+    const exception = { context: "Year end", justification: "Closing", authority: "Finance", when: "true" };
+    const { body: change } = await propose(request("add_exception", { invariant_id: "INV-100", exception }));
+    await rewrite((yaml) => yaml.replace("exception_days: 90", "exception_days: 300"));
+    expect((await approve(change)).body.detail).toMatch(/INV-100 would not be as it was shown/);
+    expect((await changeOf(change)).status).toBe("stale");
   });
 
   test("approvals that race lose no change", async () => {

@@ -53,8 +53,22 @@ describe("a back-test", () => {
     });
     expect((await propose(request("replace_model", { yaml }), manager)).body.backTestId).toBe(id);
     expect(await reportOf(`/world-model/back-tests/${id}`, await addPerson("engineer"))).toMatchObject({
-      counts: { newly_allowed: 2 },
+      ownAgentsOnly: true,
+      counts: { newly_allowed: 0 },
+      byRule: [],
       differences: [],
+    });
+  });
+
+  test("counts the requests that would be decided otherwise, and names what it cannot try", async () => {
+    const { agent, model, backTest } = await startGoverned();
+    for (const task of ["Push the branch", "Push the branch", "Tidy up"]) await agent.open(task);
+    const yaml = (await model()).yaml
+      .replace(/medium: \{.*\}/, "medium: { mode: automatic }")
+      .replace("http_seconds: 30", "http_seconds: 9");
+    expect(await backTest(yaml)).toMatchObject({
+      requests: [{ riskLevel: "medium", after: "approved with nobody asked", count: 2 }],
+      untested: ["limits"],
     });
   });
 
@@ -317,7 +331,8 @@ describe("a held action that keeps being approved", () => {
   }
 
   test("leads to the narrowest standing grant, with those approvals as its evidence", async () => {
-    const { agent, decide, suggestions, changeOf, approve, reportOf, addAgent } = await startApproving();
+    const { agent, decide, suggestions, changeOf, approve, reportOf, addAgent, addPerson } =
+      await startApproving();
     const approvals = [];
     for (const branch of ["a", "b", "c", "d"]) approvals.push(await decide(`git push origin fix-${branch}`));
     await decide("git push origin main");
@@ -332,11 +347,25 @@ describe("a held action that keeps being approved", () => {
       (await reportOf(`/world-model/back-tests/${suggestion.backTestId}`)).counts.newly_allowed,
     ).toBeGreaterThanOrEqual(5);
 
+    for (const outsider of [agent, await addPerson("engineer")]) {
+      expect((await outsider.get(`/world-model/changes/${suggestion.id}`)).status).toBe(404);
+      expect((await outsider.ok.get("/world-model/changes")).items).toEqual([]);
+    }
+
     await approve(suggestion);
     const verdictOn = async (text, by = agent) => by.act(await by.open("Tidy up"), command(text));
     expect(rulesOf(await verdictOn("git push origin fix-z"))).toContain(suggestion.difference.added[0]);
-    for (const text of ["git push origin main", "git push --force origin fix-z", "npm publish"])
-      expect((await verdictOn(text)).decision).toBe("ask");
+    for (const rest of [
+      "origin main",
+      "--force origin fix-z",
+      "",
+      "origin HEAD",
+      "origin $B",
+      "--all",
+      "--tags",
+    ])
+      expect((await verdictOn(`git push ${rest}`)).decision, rest).toBe("ask");
+    expect((await verdictOn("npm publish")).decision).toBe("ask");
     expect((await verdictOn("git push origin fix-z", await addAgent())).decision).toBe("ask");
   });
 

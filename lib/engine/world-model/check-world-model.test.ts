@@ -101,6 +101,16 @@ describe("a fault is refused with its line", () => {
       `invariants:\n  - id: A\n    description: d\n    enforce:\n      when: !has(agent.team) && true`,
       /^5: .*needs quotes/,
     ],
+    [
+      `invariants:\n  - id: A\n    description: d\n    enforce:\n      when: ! (agent.team == "a")`,
+      /^5: .*needs quotes/,
+    ],
+    [
+      `invariants:\n  - id: A\n    description: d\n    condition: agent.team == "a"`,
+      /^4: .*would not be enforced/,
+    ],
+    ["policies:\n  invariants: [{ id: A, description: d }]", /^2: .*do not indent it/],
+    ["environments:\n  prod: [blue]", /^2: .*Did you mean production/],
     [`${CLEAN}      decision: allow\n`, /^10: .*must be deny or ask/],
     [`${CLEAN}    references: [INV-900]\n`, /^10: .*INV-900, which is not in the model/],
     [`${CLEAN}    exceptions: [{ context: c, when: "true" }]\n`, /^10: .*lacks justification/],
@@ -164,6 +174,7 @@ it("knows the same condition however it is written", () => {
 
 it.each([
   [rule('action.parameters.command.contains("x")'), /fails on an everyday file_read.*would deny/],
+  [rule('effects.exists(e, e.host.like("https://example.com"))'), /no scheme, port or path/],
   [rule("true"), /catches everyday actions of every kind/],
   [rule('effects.exists(e, e.name == "git.psuh")'), /never “git.psuh”. Did you mean git.push/],
   [

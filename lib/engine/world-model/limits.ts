@@ -3,7 +3,7 @@ export const MODEL_LIMITS = {
   invariants: 5000,
   standingGrants: 1000,
   conditionChars: 10_000,
-  /** Turns of a condition's loops, and hundreds of characters or items that it builds or searches. */
+  /** Turns of a condition's loops, and hundreds of characters or items that it builds or searches. A longer regex counts for more. */
   conditionSteps: 100_000,
   /** How many times its own size a document may grow to through its aliases. */
   aliasGrowth: 30,

@@ -111,6 +111,14 @@ describe("an invariant", () => {
     expect(ruling(model, `echo ${"a".repeat(5000)}`)).toBe("deny INV-100");
   });
 
+  it("denies rather than run a large pattern over a long text", () => {
+    const write = { type: "file_write", parameters: { path: "a", content: "ab".repeat(400_000) } };
+    const searching = (pattern) =>
+      ruled(`action.parameters.content.matches("${pattern}")`, {}, { decision: "ask" });
+    expect(ruling(searching("[ab]{900}c"), write)).toBe("deny INV-100");
+    expect(ruling(searching("DROP TABLE"), write)).toBe("allow");
+  });
+
   it("binds only those that it applies to", () => {
     const model = ruled(LEDGER, { applies_to: { agents: ["books"], teams: ["finance"] } });
     expect(
@@ -154,6 +162,19 @@ describe("an exception", () => {
     const model = ruled('action.parameters.command.contains("shred")', { exceptions });
     expect(ruling(model, "shred fixtures/a")).toBe("allow INV-100");
     expect(ruling(model, "shred fixtures/a real")).toBe("deny INV-100");
+  });
+
+  it("excuses only what lies wholly within the paths that it touches", () => {
+    const exceptions = (when) => [
+      { context: "c", justification: "j", approval_authority: "a", expires: "2027-01-01", when },
+    ];
+    const guarding = (when) =>
+      ruled('effects.exists(e, e.touches("books"))', { exceptions: exceptions(when) });
+    const drafts = guarding('effects.exists(e, e.touches("books/drafts"))');
+    expect(ruling(drafts, "rm books/drafts/a")).toBe("allow INV-100");
+    for (const command of ["rm -r books", "rm books/*", "rm books/DRAFTS/a"])
+      expect(ruling(drafts, command)).toBe("deny INV-100");
+    expect(ruling(guarding("size(effects) == 1"), "rm books/a books/b")).toBe("deny INV-100");
   });
 
   it("lifts nothing when it fails, or is only words", () => {

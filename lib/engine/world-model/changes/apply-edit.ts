@@ -42,13 +42,15 @@ function expiring(given: unknown, { policies }: WorldModelDocument, { at }: Occa
   return { ...exception, expires: exception.expires ?? dateAfter(at, policies.memory_write.exception_days) };
 }
 
-/** The first id from 100 on that follows every one in use. */
+/** The first id from 100 on that follows every one in the document, and that no waiting change has. */
 function nextId(document: WorldModelDocument, prefix: "INV" | "GRANT", { takenIds = [] }: Occasion): string {
   const entries = [...document.invariants, ...document.deprecated, ...document.standing_grants];
-  const numbers = [...entries.map(({ id }) => id), ...takenIds].map((id) =>
-    Number(new RegExp(`^${prefix}-(\\d{1,9})$`, "i").exec(id)?.[1] ?? 0),
-  );
-  return `${prefix}-${Math.max(99, ...numbers) + 1}`;
+  const numberOf = (id: string): number =>
+    Number(new RegExp(`^${prefix}-(\\d{1,9})$`, "i").exec(id)?.[1] ?? 0);
+  const taken = new Set(takenIds.map(numberOf));
+  let number = Math.max(99, ...entries.map(({ id }) => numberOf(id))) + 1;
+  while (taken.has(number)) number++;
+  return `${prefix}-${number}`;
 }
 
 /** The model's text with the edit made, which is yet to be checked. A restore must have become `yaml` by now. */

@@ -33,9 +33,9 @@ const nounOf = ({ type }: Shape): string => (type === "record" || type === "any"
 const fieldOf = (fields: Fields, name: string): Shape | undefined =>
   Object.hasOwn(fields, name) ? fields[name] : undefined;
 
-/** CEL looks names up only as it runs, and a misspelt one would then deny every action. This finds them first. */
 const EFFECT_HOST = EFFECT.type === "record" ? EFFECT.fields.host : undefined;
 
+/** CEL looks names up only as it runs, and a misspelt one would then deny every action. This finds them first. */
 class NameChecker implements Usage {
   readonly remarks: Remark[] = [];
   readonly names = new Set<string>();
