@@ -191,6 +191,11 @@ limits:
   actions_per_intent: 1000000
   changed_files: 250000
 
+# A cycle of calls is flagged at its third repetition, and a failing call at its fifth failure. 0 never blocks.
+loops:
+  block_after_repetitions: 5
+  block_after_failures: 8
+
 checkpoints:
   budget_bytes: 10737418240 # for the whole store
   file_bytes: 134217728 # a larger file is named, but not kept

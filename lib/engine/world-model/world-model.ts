@@ -1,5 +1,6 @@
 import type { Environments } from "../effects/effect";
 import { compileEnvironments, USUAL_MARKS } from "../effects/environment";
+import type { BlockedAt } from "../loops/find-loop";
 import { GuardedPaths } from "../policy/matching/guarded-paths";
 import { NameSet } from "../policy/matching/name-set";
 import { PathSet } from "../policy/matching/path-set";
@@ -59,6 +60,7 @@ export interface WorldModel {
     actionsPerIntent: number;
     changedFiles: number;
   };
+  loopsBlockedAt: BlockedAt;
   checkpoints: { budgetBytes: number; fileBytes: number; workspaceFiles: number; keepDays: number };
   rollsBackViolations: boolean;
 }
@@ -121,6 +123,10 @@ export function compileWorldModel(document: WorldModelDocument): WorldModel {
       processes: document.limits.processes,
       actionsPerIntent: document.limits.actions_per_intent,
       changedFiles: document.limits.changed_files,
+    },
+    loopsBlockedAt: {
+      cycle: document.loops.block_after_repetitions,
+      failure: document.loops.block_after_failures,
     },
     checkpoints: {
       budgetBytes: document.checkpoints.budget_bytes,

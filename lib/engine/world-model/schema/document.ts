@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { permissionSchema } from "../../intent/permission";
+import { FLAGGED_AT } from "../../loops/find-loop";
 import { listOf, nameSchema, pathSchema } from "../../text";
 import { businessHoursSchema } from "../business-hours";
 import { MODEL_LIMITS } from "../limits";
@@ -20,6 +21,12 @@ const approvalSchema = z.object({
   intent_expiry_seconds: z.number().positive().max(YEAR_SECONDS).default(86_400),
   action_expiry_seconds: z.number().positive().max(YEAR_SECONDS).default(3600),
 });
+
+const blockedFrom = (least: number): z.ZodInt =>
+  z
+    .int()
+    .refine((times) => times === 0 || times >= least, `must be at least ${least}, or 0 for never`)
+    .describe("0 is never.");
 
 const pathList = z.array(pathSchema).optional();
 
@@ -104,6 +111,12 @@ export const documentSchema = z.object({
       processes: z.int().positive().default(1024),
       actions_per_intent: z.int().positive().default(1_000_000),
       changed_files: z.int().positive().default(250_000),
+    })
+    .prefault({}),
+  loops: z
+    .object({
+      block_after_repetitions: blockedFrom(FLAGGED_AT.cycle).default(5),
+      block_after_failures: blockedFrom(FLAGGED_AT.failure).default(8),
     })
     .prefault({}),
   checkpoints: z
