@@ -3,35 +3,13 @@ import { LIMITS } from "../../engine/limits";
 import { inspector } from "../../features/world-model/worker/threads";
 import { encodingOf } from "../../platform/encoding";
 import { RemitError } from "../../platform/errors";
+import { readBytes } from "../http/read-bytes";
 
 /** It drops a byte-order mark too. */
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
 const malformed = (cause: string): RemitError =>
   new RemitError("malformed_json", `The request body ${cause}.`);
-
-/** Past the limit the rest is read and dropped, so that a client still sending can see the answer. */
-function readBytes(request: IncomingMessage): Promise<Buffer> {
-  return new Promise((resolve, reject) => {
-    const chunks: Buffer[] = [];
-    let size = 0;
-    const refuse = (): void => {
-      chunks.length = 0;
-      request.removeAllListeners("data").resume();
-      reject(
-        new RemitError("too_large", `The request body is larger than ${LIMITS.requestBodyBytes} bytes.`),
-      );
-    };
-    if (Number(request.headers["content-length"]) > LIMITS.requestBodyBytes) return refuse();
-    if (request.destroyed) return reject(malformed("was cut off"));
-    request
-      .on("data", (chunk: Buffer) =>
-        (size += chunk.length) > LIMITS.requestBodyBytes ? refuse() : chunks.push(chunk),
-      )
-      .on("end", () => resolve(Buffer.concat(chunks)))
-      .on("error", () => reject(malformed("was cut off")));
-  });
-}
 
 function decode(bytes: Buffer): string {
   try {
@@ -70,13 +48,13 @@ function asObject(body: unknown, fault: (cause: string) => RemitError): object {
 
 /** An empty body is an empty object. The content type is not checked, as `curl -d` sends the wrong one. */
 export async function readJsonBody(request: IncomingMessage): Promise<object> {
-  const text = decode(await readBytes(request));
+  const text = decode(await readBytes(request, LIMITS.requestBodyBytes));
   return asObject(/\S/.test(text) ? parse(text) : {}, malformed);
 }
 
 /** What opens with a brace is JSON, unless the content type says YAML. */
 export async function readJsonOrYamlBody(request: IncomingMessage): Promise<object> {
-  const text = decode(await readBytes(request));
+  const text = decode(await readBytes(request, LIMITS.requestBodyBytes));
   const saysYaml = /ya?ml/i.test(request.headers["content-type"] ?? "");
   if (!/\S/.test(text)) return {};
   if (/^\s*[{[]/.test(text) && !saysYaml) return asObject(parse(text), malformed);

@@ -1,0 +1,53 @@
+// What the model gateway and the MCP firewall share of being a proxy.
+import http, {
+  type IncomingHttpHeaders,
+  type IncomingMessage,
+  type OutgoingHttpHeaders,
+  type ServerResponse,
+} from "node:http";
+import https from "node:https";
+
+/** These are about one connection, or about Remit itself. Its cookie is the panel's session. */
+const NOT_PASSED =
+  /^(?:connection|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade|expect|host|(?:set-)?cookie|x-remit-.*)$/;
+
+/** Under the five seconds after which Node's own servers close an idle connection. It does not limit a busy one. */
+const POOL = { keepAlive: true, timeout: 4000 };
+const [plain, secure] = [new http.Agent(POOL), new https.Agent(POOL)];
+
+/** For either direction. */
+export function passedHeaders(headers: IncomingHttpHeaders): OutgoingHttpHeaders {
+  const passed: OutgoingHttpHeaders = {};
+  for (const name in headers) if (!NOT_PASSED.test(name)) passed[name] = headers[name];
+  return passed;
+}
+
+export interface UpstreamRequest {
+  method: string;
+  headers: OutgoingHttpHeaders;
+  body?: Buffer | undefined;
+  /** Once this closes, so does the request, and its answer if that is still arriving. */
+  onBehalfOf: ServerResponse;
+}
+
+/** Resolves when the answer's headers have come. It follows no redirect, and never sends twice. */
+export function sendUpstream(
+  url: URL,
+  { method, headers, body, onBehalfOf }: UpstreamRequest,
+): Promise<IncomingMessage> {
+  return new Promise((resolve, reject) => {
+    if (onBehalfOf.destroyed) return reject(new Error("the client has gone"));
+    const isSecure = url.protocol === "https:";
+    const request = (isSecure ? https : http).request(
+      url,
+      { method, headers, agent: isSecure ? secure : plain },
+      resolve,
+    );
+    const cancel = (): void => void request.destroy();
+    onBehalfOf.once("close", cancel);
+    request.on("error", reject).once("close", () => onBehalfOf.off("close", cancel));
+    if (body) request.setHeader("content-length", body.length);
+    else request.removeHeader("content-length");
+    request.end(body);
+  });
+}
