@@ -8,6 +8,7 @@ import { describeAddress } from "./interfaces/http/address";
 import { listen } from "./interfaces/http/listen";
 import { sendProblem } from "./interfaces/http/problem";
 import { refusalOf } from "./interfaces/http/request-guard";
+import { createMcpProxy, MCP_PREFIX } from "./interfaces/mcp/http/create-proxy";
 import { startPanel } from "./interfaces/panel/start-panel";
 import type { Config } from "./platform/config";
 import { claimDataFolder } from "./platform/data-folder";
@@ -38,11 +39,13 @@ function route(
   hosts: ReadonlySet<string>,
   publicUrl: string,
   api: RequestListener,
+  mcp: RequestListener,
   panel: RequestListener,
 ): RequestListener {
   return (request, response) => {
     const refusal = refusalOf(request, hosts, publicUrl);
     if (refusal) return sendProblem(response, refusal);
+    if (request.url?.startsWith(MCP_PREFIX)) return mcp(request, response);
     const forApi = request.url?.startsWith(API_PREFIX) || request.url?.startsWith("/healthz");
     (forApi ? api : panel)(request, response);
   };
@@ -89,7 +92,9 @@ export async function startServer(config: Config, options: ServerOptions = {}): 
 
     const pages = panel ? await startPanel(runtime) : noPanel;
     const access = await ensureAdminAccess(runtime.services, config.adminToken);
-    listener.serve(route(new Set(address.hosts), address.publicUrl, createApi(runtime), pages));
+    listener.serve(
+      route(new Set(address.hosts), address.publicUrl, createApi(runtime), createMcpProxy(runtime), pages),
+    );
     return { ...access, url: address.url, runtime, containment, close };
   } catch (error) {
     await close();

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { LIMITS } from "./limits";
-import { boundedText, nameSchema, pathSchema, requiredText } from "./text";
+import { boundedText, folderSchema, listOf, nameSchema, pathSchema, requiredText } from "./text";
 
 const description = boundedText(LIMITS.descriptionChars).optional();
 const content = z
@@ -57,10 +57,19 @@ const apiCall = z.object({
   }),
 });
 
-const mcpCall = z.object({
+export const mcpCallSchema = z.object({
   type: z.literal("mcp_call"),
   description,
   parameters: z.object({ server: nameSchema, tool: nameSchema, arguments: jsonObject.default({}) }),
+  /** These can only tighten. */
+  hints: z
+    .object({
+      /** The tool says of itself that it does more than read. */
+      changes: z.boolean().optional(),
+      /** Where its server may start a relative path, besides the workspace. */
+      folders: listOf(folderSchema).optional(),
+    })
+    .optional(),
 });
 
 const other = z.object({ type: z.literal("other"), description, parameters: jsonObject });
@@ -70,7 +79,7 @@ const compensation = z.discriminatedUnion("type", [
   fileReadOrDelete,
   fileWrite,
   apiCall,
-  mcpCall,
+  mcpCallSchema,
   other,
 ]);
 
@@ -80,7 +89,7 @@ const TYPES = [
   fileWrite,
   filePatch,
   apiCall.extend({ compensate: compensation.optional() }),
-  mcpCall,
+  mcpCallSchema,
   other,
 ] as const;
 

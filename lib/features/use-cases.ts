@@ -45,6 +45,7 @@ import { previewIntent } from "./intents/preview-intent";
 import { getIntent, listIntents, listRevisions } from "./intents/read-intents";
 import { reviseIntent } from "./intents/revise-intent";
 import { submitIntent } from "./intents/submit-intent";
+import { MCP_USE_CASES } from "./mcp/use-cases";
 import {
   createChannel,
   deleteChannel,
@@ -108,6 +109,7 @@ export const USE_CASES = {
   proposeCall,
   reportCall,
   endConversation,
+  ...MCP_USE_CASES,
   previewIntent,
   createIntent,
   listIntents,

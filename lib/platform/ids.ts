@@ -17,3 +17,6 @@ export function newSalt(): string {
 export function newId(): string {
   return v7();
 }
+
+/** When `newId` made it, by the machine's clock. */
+export const timeOfId = (id: string): Date => new Date(parseInt(id.replace("-", "").slice(0, 12), 16));

@@ -34,6 +34,7 @@ const PERMISSIONS = {
   "change:read": { ...PEOPLE, engineer: "own" },
   "workspace:read": { admin: "all", operator: "all", manager: "all", auditor: "all" },
   "workspace:manage": { admin: "all" },
+  "mcp:manage": { admin: "all" },
   "action:propose": { admin: "all", agent: "own" },
   "approval:read": READERS,
   "approval:decide": SUPERVISORS,

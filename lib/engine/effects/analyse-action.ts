@@ -1,10 +1,10 @@
 import type { Action } from "../action";
 import { analyseApiCall } from "./actions/api-call";
 import { analysePatch } from "./actions/file-patch";
-import { analyseMcpCall } from "./actions/mcp-call";
 import { touchNamedFile } from "./actions/named-file";
-import type { Effect, Place } from "./effect";
+import type { Effect, FileEffect, Place } from "./effect";
 import { EffectList } from "./effect-list";
+import { analyseMcpCall } from "./mcp/analyse-mcp-call";
 import { normalise, placedPath } from "./paths";
 import { analyseCommand } from "./shell/analyse-command";
 import { LimitExceeded } from "./shell/limits";
@@ -43,7 +43,7 @@ function collectEffects(action: Action, place: Place, effects: EffectList): void
     case "api_call":
       return analyseApiCall(action.parameters, effects);
     case "mcp_call":
-      return analyseMcpCall(action.parameters, place, effects);
+      return void analyseMcpCall(action, place, effects);
     case "other":
       if (typeof action.parameters.tool === "string" && WEB_SEARCH.test(action.parameters.tool))
         effects.add({ kind: "network", access: "read", host: "a search engine" });
@@ -51,8 +51,16 @@ function collectEffects(action: Action, place: Place, effects: EffectList): void
   }
 }
 
-/** The same action where other names count as production. Its files stay, as their links have been resolved. */
+const isFile = (effect: Effect): effect is FileEffect => effect.kind === "file";
+
+/**
+ * The same action where other names count as production, or tools are mapped otherwise. The files that were known
+ * stay, as their links have been resolved.
+ */
 export function placeAgain(action: Action, effects: readonly Effect[], place: Place): Effect[] {
-  const isFile = ({ kind }: Effect): boolean => kind === "file";
-  return [...effects.filter(isFile), ...analyseAction(action, place).filter((effect) => !isFile(effect))];
+  const [known, fresh] = [effects.filter(isFile), analyseAction(action, place)];
+  if (action.type !== "mcp_call") return [...known, ...fresh.filter((effect) => !isFile(effect))];
+  const resolved = ({ path, access }: FileEffect): Effect | undefined =>
+    known.find((file) => (file.linkedFrom ?? file.path) === path && file.access === access);
+  return fresh.map((effect) => (isFile(effect) && resolved(effect)) || effect);
 }

@@ -44,7 +44,7 @@ function keyOf(effect: Effect): string {
     case "network":
       return `${effect.access} ${effect.host} ${effect.port ?? ""} ${effect.carriesLocalData ?? ""} ${effect.development ?? ""}`;
     case "capability":
-      return `${effect.name} ${effect.environment ?? ""} ${effect.target ?? ""}\0${effect.parts?.join("\0") ?? ""}`;
+      return `${effect.name} ${effect.mapped ?? ""} ${effect.environment ?? ""} ${effect.target ?? ""}\0${effect.parts?.join("\0") ?? ""}`;
     case "unknown":
       return `${effect.cause} ${effect.detail}`;
   }

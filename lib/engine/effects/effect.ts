@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { CapabilityName } from "./capabilities";
 
 export const environmentSchema = z.enum(["production", "staging", "development"]);
 export type Environment = z.infer<typeof environmentSchema>;
@@ -44,6 +45,10 @@ const capabilityEffectSchema = z.object({
   environment: environmentSchema.optional(),
   /** All that it does or takes, more finely than `target`: `file a.ts`, `table users`, `closing`. See `parts.ts`. */
   parts: z.array(z.string()).optional(),
+  /** On `mcp.write`: the other effects say all that the tool does, so this one needs no leave. */
+  mapped: z.literal(true).optional(),
+  /** As `server/tool`, where leave to use that MCP tool covers this too. */
+  tool: z.string().optional(),
 });
 
 const alterationSchema = z.enum(["sources", "migrations", "snapshots", "database", "dependencies"]);
@@ -84,10 +89,26 @@ export interface Environments {
   of(names: Iterable<string>): Environment | undefined;
 }
 
+/** What an MCP tool does. All but `capabilities` and `environment` name arguments. */
+export interface ToolMapping extends Record<
+  "reads" | "writes" | "deletes" | "fetches" | "sends_to" | "commands" | "sql",
+  readonly string[]
+> {
+  capabilities: readonly CapabilityName[];
+  environment?: Environment | undefined;
+}
+
+export interface ToolMappings {
+  /** Equal for equal mappings. */
+  key: string;
+  mappingOf(target: string): ToolMapping | undefined;
+}
+
 /** Where relative paths and `~` lead. */
 export interface Place {
   workspace: string;
   home?: string | undefined;
   /** What counts as production there, if not the usual words. */
   environments?: Environments | undefined;
+  tools?: ToolMappings | undefined;
 }

@@ -12,6 +12,8 @@ import { guardPolicyFiles, guardRemitData } from "./rules/guard-remit-data";
 import { guardRemitService } from "./rules/guard-remit-service";
 import { checkIntentState } from "./rules/intent-state";
 import { checkInvariants } from "./rules/invariants";
+import { checkLoop } from "./rules/loops";
+import { checkMcpTool } from "./rules/mcp-tools";
 import { checkServerExecution } from "./rules/server-execution";
 import { checkServerRoots } from "./rules/server-roots";
 import { refuseUnapprovable } from "./rules/unapprovable";
@@ -33,6 +35,8 @@ const RULES: readonly Rule[] = [
   checkInvariants,
   checkConstraints,
   checkAuthority,
+  checkMcpTool,
+  checkLoop,
   checkUnknownEffects,
   checkServerExecution,
   checkCheckpoint,

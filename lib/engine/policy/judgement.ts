@@ -4,11 +4,12 @@ import type { Constraint } from "../intent/constraint";
 import type { IntentStatus } from "../intent/lifecycle";
 import type { Grant } from "../intent/permission";
 import type { Behavior, StructuredIntent } from "../intent/structured-intent";
+import type { Loop } from "../loops/find-loop";
 import { riskLevelSchema } from "../risk";
 import type { AgentIdentity } from "../world-model/audience";
 
 /** Stored with every verdict. Raise it when the same input could get a different judgement. */
-export const ENGINE_VERSION = 3;
+export const ENGINE_VERSION = 4;
 
 export const decisionSchema = z.enum(["allow", "ask", "deny"]);
 export type Decision = z.infer<typeof decisionSchema>;
@@ -138,6 +139,12 @@ export interface Facts {
   spent?: "actionsPerIntent" | "changedFiles" | undefined;
   /** The other worktrees of the workspace's repository, with links resolved. */
   worktrees?: readonly string[] | undefined;
+  /** What the MCP firewall knows. `invalid` says how the arguments miss the schema, `unchecked` why nobody can tell. */
+  tool?:
+    | { changed?: boolean | undefined; invalid?: string | undefined; unchecked?: string | undefined }
+    | undefined;
+  /** The loop that this call would carry on. */
+  loop?: Loop | undefined;
   /** What custom validators found. It can only tighten. */
   validatorReasons?: readonly Reason[] | undefined;
   /** A person has approved this very action, which answers every `ask` but no `deny`. */

@@ -22,7 +22,8 @@ const WITHIN_WORKSPACE = new Set<string>([
   "package.install",
 ] satisfies CapabilityName[]);
 
-function lasts({ name }: CapabilityEffect, { sawChange, missedGit, hasDatabase }: Means): boolean {
+function lasts({ name, mapped }: CapabilityEffect, { sawChange, missedGit, hasDatabase }: Means): boolean {
+  if (mapped) return false;
   if (name === "git.commit") return missedGit;
   if (onlyReads(name) || WITHIN_WORKSPACE.has(name) || name === "remit.control") return false;
   if (name === "git.discard" || name === "git.rewrite") return !sawChange;

@@ -163,6 +163,12 @@ environments:
   staging: [staging, stage, stg, uat]
   shared_branches: [main, master, trunk, develop, production]
 
+# What MCP tools do, beyond the file, git, forge and database servers that Remit knows. For example:
+#   - { tools: [billing/refund_*], capabilities: [database.write], environment: production }
+#   - { tools: [notes/save], writes: [filename] }
+#   - { tools: ["*/get-env"], blocked: true }
+mcp_tools: []
+
 # For permissions with timeWindow: business_hours.
 business_hours:
   time_zone: UTC

@@ -48,6 +48,9 @@ export function findUncompilable(document: WorldModelDocument): Fault[] {
     ...Object.entries(environments).flatMap(([name, marks]) =>
       attempt(["environments", name], () => new NameSet(marks ?? [])),
     ),
+    ...document.mcp_tools.flatMap(({ tools }, index) =>
+      attempt(["mcp_tools", index], () => new NameSet(tools)),
+    ),
     ...Object.entries(profiles).flatMap(([name, { permissions }]) =>
       permissions.flatMap((permission, index) =>
         attempt(["profiles", name, "permissions", index], () => compileProfilePermission(permission)),

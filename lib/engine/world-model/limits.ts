@@ -2,6 +2,7 @@ export const MODEL_LIMITS = {
   modelChars: 2_000_000,
   invariants: 5000,
   standingGrants: 1000,
+  toolMappings: 1000,
   conditionChars: 10_000,
   /** Turns of a condition's loops, and hundreds of characters or items that it builds or searches. A longer regex counts for more. */
   conditionSteps: 100_000,

@@ -6,7 +6,7 @@ import type { StructuredIntent } from "../intent/structured-intent";
 import type { JudgeInput } from "../policy/judge-input";
 import type { JudgedAgent, JudgedIntent } from "../policy/judgement";
 import { approvalRule } from "./approval-rule";
-import type { WorldModel } from "./world-model";
+import { placeUnder, type WorldModel } from "./world-model";
 
 const NEVER = "9999-12-31T00:00:00.000Z";
 
@@ -31,7 +31,7 @@ export interface Rehearsal {
 /** An intent for the task, taken as approved. Nothing is looked at, so links are not followed. */
 export function rehearse(worldModel: WorldModel, stage: Stage): Rehearsal {
   const { task: rawInput, workspace, agent, now, projectRules = [] } = stage;
-  const place = { workspace, home: agent.home, environments: worldModel.environments };
+  const place = placeUnder(worldModel, { workspace, home: agent.home });
   const captured = captureRequest({ rawInput, source: "text", place });
   const structured = { ...captured, constraints: [...captured.constraints, ...projectRules] };
   const rejected = approvalRule(worldModel, structured.riskLevel).mode === "rejected";

@@ -9,7 +9,7 @@ import type { Decision, Facts, JudgedAgent, JudgedIntent, Judgement } from "../p
 import { checkInvariants } from "../policy/rules/invariants";
 import { situationOf } from "../policy/situation";
 import { compareDocuments, idsIn } from "./compare";
-import type { WorldModel } from "./world-model";
+import { placeUnder, type WorldModel } from "./world-model";
 
 /** What a verdict records of its inputs, beyond its action, its effects and the stamp of its intent's terms. */
 export type Circumstances = Partial<Facts> &
@@ -62,13 +62,12 @@ function inputOf(past: PastDecision, worldModel: WorldModel, placedBy: string): 
   const { status = "executing", halted = false, paused, roots, home = past.agent.home } = circumstances;
   const { workspace, constraints, grants, expectedBehavior } = past.intent;
   const { id, name, team, ownerId, location, profile, mode } = past.agent;
-  const { environments } = worldModel;
   const action = actionOf(past);
   const effects = withoutSecretFiles(past.effects);
-  const isPlaced = placedBy === environments.key || action.type.startsWith("file_");
+  const isPlaced = placedBy === worldModel.effectsKey || action.type.startsWith("file_");
   return {
     action,
-    effects: isPlaced ? effects : placeAgain(action, effects, { workspace, home, environments }),
+    effects: isPlaced ? effects : placeAgain(action, effects, placeUnder(worldModel, { workspace, home })),
     intent: {
       status,
       halted,
@@ -84,7 +83,7 @@ function inputOf(past: PastDecision, worldModel: WorldModel, placedBy: string): 
   };
 }
 
-/** `placedBy` is the key of the environments under which the effects were recorded. */
+/** `placedBy` is the `effectsKey` of the model under which the effects were recorded. */
 export function replay(past: PastDecision, worldModel: WorldModel, placedBy: string): Judgement {
   return judge(inputOf(past, worldModel, placedBy));
 }
@@ -102,7 +101,14 @@ export const realDecision = ({ decision, wouldBe }: Pick<Judgement, "decision" |
   wouldBe ?? decision;
 
 /** An invariant that both models have can answer differently if one of these differs. */
-const SEEN_BY_INVARIANTS = ["environments", "time_windows", "business_hours", "paths", "approvals"];
+const SEEN_BY_INVARIANTS = [
+  "environments",
+  "mcp_tools",
+  "time_windows",
+  "business_hours",
+  "paths",
+  "approvals",
+];
 
 export interface Comparison {
   /** False only where both models decide alike. It spares judging under the invariants that they share. */

@@ -1,4 +1,4 @@
-import type { Environments } from "../effects/effect";
+import type { Environments, Place } from "../effects/effect";
 import { compileEnvironments, USUAL_MARKS } from "../effects/environment";
 import type { BlockedAt } from "../loops/find-loop";
 import { GuardedPaths } from "../policy/matching/guarded-paths";
@@ -11,6 +11,7 @@ import { DEFAULT_WORLD_MODEL_YAML } from "./default-world-model";
 import { inspectDocument, readDocument, type Reading, type WorldModelDocument } from "./document";
 import { findUncompilable } from "./find-uncompilable";
 import { compileInvariant, type EnforcedInvariant } from "./invariants";
+import { compileMcpTools, type McpTools } from "./mcp-tools";
 import { compileProfilePermission, withoutPlaceholder } from "./placeholders";
 import { invalidModel, isError, WorldModelError, type Problem } from "./problem";
 import type { InvariantEntry } from "./schema/invariant";
@@ -34,6 +35,9 @@ export interface WorldModel {
   standingGrants: readonly StandingGrant[];
   policies: WorldModelDocument["policies"];
   environments: Environments;
+  mcpTools: McpTools;
+  /** Equal for two models under which every action has the same effects. */
+  effectsKey: string;
   sharedBranches: NameSet;
   /** With `business_hours`. */
   timeWindows: ReadonlyMap<string, BusinessHours>;
@@ -79,6 +83,8 @@ export function compileWorldModel(document: WorldModelDocument): WorldModel {
     staging = USUAL_MARKS.staging,
     shared_branches: sharedBranches = USUAL_SHARED_BRANCHES,
   } = document.environments;
+  const environments = compileEnvironments({ production, staging });
+  const mcpTools = compileMcpTools(document.mcp_tools);
   const businessHours = compileBusinessHours(document.business_hours);
   const windows = Object.entries(document.time_windows);
   const paths = (name: keyof WorldModelDocument["paths"]): string[] =>
@@ -91,7 +97,9 @@ export function compileWorldModel(document: WorldModelDocument): WorldModel {
     enforced: document.invariants.flatMap(compileInvariant),
     standingGrants: document.standing_grants.map(compileStandingGrant),
     policies: document.policies,
-    environments: compileEnvironments({ production, staging }),
+    environments,
+    mcpTools,
+    effectsKey: environments.key + mcpTools.key,
     sharedBranches: new NameSet(sharedBranches),
     timeWindows: new Map([
       ...windows.map(([name, window]) => [name, compileTimeWindow(window)] as const),
@@ -153,6 +161,11 @@ export function parseWorldModel(yaml: string): WorldModel {
   const { model, problems } = loadWorldModel(inspectDocument(yaml));
   if (!model) throw invalidModel(problems);
   return model;
+}
+
+/** The place, with all that the model says about what actions do there. */
+export function placeUnder({ environments, mcpTools: tools }: WorldModel, { workspace, home }: Place): Place {
+  return { workspace, home, environments, tools };
 }
 
 export function hasProfile(model: WorldModel, name: string): boolean {

@@ -8,6 +8,7 @@ import { lookUpNames } from "../identity/names";
 import { endIntent } from "../intents/end-intent";
 import { grantRequest } from "../intents/grant-request";
 import { findIntent } from "../intents/intent-store";
+import { acceptDefinition } from "../mcp/tool-store";
 import { concludeReview } from "../sandbox/conclude-review";
 import type { Services } from "../services";
 import { enqueue } from "../use-case/job";
@@ -45,6 +46,8 @@ export async function concludeApproval(
   } else if (subject.kind === "world_model") {
     await concludeChange(services, tx, subject.changeId, conclusion);
   } else if (actionId) {
+    if (conclusion.status === "approved" && subject.kind === "action" && subject.toolChange)
+      await acceptDefinition(tx, subject.toolChange.toolId, conclusion.actorId);
     await concludeAction(services, tx, actionId, conclusion);
     if (conclusion.status === "approved" && grantableBy(approval))
       enqueue(tx, SUGGEST_GRANT, { approvalId: approval.id });

@@ -33,7 +33,7 @@ function permissionsFor(effect: Effect, workspace: string): Permission[] {
     const conditions = effect.recursive ? {} : { conditions: { exact: true } };
     return [{ resource: "filesystem", actions: [effect.access], scope: [effect.path], ...conditions }];
   }
-  if (effect.kind !== "capability" || traitsOf(effect.name).risk === "low") return [];
+  if (effect.kind !== "capability" || effect.mapped || traitsOf(effect.name).risk === "low") return [];
   const { name, environment } = effect;
   const targets = targetsOf(effect);
   const conditions = { ...(environment && { environment }), ...(targets.length > 0 && { targets }) };

@@ -5,6 +5,7 @@ import { structuredIntentSchema } from "../../engine/intent/structured-intent";
 import { reasonSchema } from "../../engine/policy/judgement";
 import { differenceSchema } from "../../engine/world-model/compare";
 import { recordedActionSchema } from "../audit/event-types";
+import { toolChangeSchema } from "../mcp/tool-findings";
 
 const requestSubjectSchema = z.object({
   kind: z.literal("intent"),
@@ -31,6 +32,8 @@ const actionSubjectSchema = z.object({
   rollsBack: z.boolean().optional(),
   /** The server performs it once it is approved. */
   execute: z.boolean(),
+  /** Its MCP tool has changed, and approving accepts that too. */
+  toolChange: toolChangeSchema.optional(),
 });
 
 export const agentSetupSchema = z.object({

@@ -5,10 +5,12 @@ import { COPY_SENTENCES } from "./events/copies";
 import { because, quote } from "./events/event-shape";
 import { GOVERNING_SENTENCES } from "./events/governing";
 import { RUNNING_SENTENCES } from "./events/running";
+import { TOOL_SENTENCES } from "./events/tools";
 import { UNDOING_SENTENCES } from "./events/undoing";
 
 const SENTENCES = {
   ...RUNNING_SENTENCES,
+  ...TOOL_SENTENCES,
   ...CHECK_SENTENCES,
   ...COPY_SENTENCES,
   ...UNDOING_SENTENCES,

@@ -12,6 +12,7 @@ import { COPY_EVENTS } from "./events/copies";
 import { event } from "./events/event-shape";
 import { GOVERNING_EVENTS } from "./events/governing";
 import { RUNNING_EVENTS } from "./events/running";
+import { TOOL_EVENTS } from "./events/tools";
 import { UNDOING_EVENTS } from "./events/undoing";
 
 const id = z.string();
@@ -25,6 +26,7 @@ export const recordedActionSchema = z.object({
   description: text.optional(),
   parameters: z.record(z.string(), z.unknown()),
   compensate: z.unknown().optional(),
+  hints: z.unknown().optional(),
 });
 export type RecordedAction = z.infer<typeof recordedActionSchema>;
 
@@ -202,6 +204,7 @@ export const EVENT_TYPES = {
   ),
 
   ...RUNNING_EVENTS,
+  ...TOOL_EVENTS,
   ...CHECK_EVENTS,
   ...COPY_EVENTS,
   ...UNDOING_EVENTS,

@@ -3,6 +3,7 @@ import { hasEnded } from "../../engine/intent/lifecycle";
 import type { Transaction } from "../../platform/writer/transaction";
 import { endIntent, wrapUpIntent } from "../intents/end-intent";
 import { findIntent, type Intent } from "../intents/intent-store";
+import { forgetTrail } from "../loops/trails";
 import { SYSTEM } from "../use-case/actor";
 import { handle } from "../use-case/job";
 import { command } from "../use-case/use-case";
@@ -32,6 +33,7 @@ export const endConversation = command({
 async function forgetCalls(tx: Transaction, { id, agentId, agentSessionId }: Intent): Promise<void> {
   if ((await tx.db.intent.count({ where: { agentSessionId, id: { gt: id } } })) > 0) return;
   await tx.db.toolCall.deleteMany({ where: { agentSessionId } });
+  await forgetTrail(tx, agentSessionId);
   await tx.db.subagent.deleteMany({ where: { agentId, agentSessionId } });
 }
 

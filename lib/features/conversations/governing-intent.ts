@@ -8,7 +8,7 @@ import { findLatestIntent, openConversationIntent, type LatestIntent } from "./c
 const WITHOUT_PROMPT = "Work that began without a prompt";
 
 /** An intent that a person or the policy ended goes on denying calls until the next prompt. */
-function governs(latest: LatestIntent | undefined): boolean {
+export function governs(latest: LatestIntent | undefined): boolean {
   return latest !== undefined && latest.status !== "completed" && latest.endReason !== "expired";
 }
 

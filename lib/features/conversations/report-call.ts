@@ -1,25 +1,18 @@
-import { z } from "zod";
+import type { z } from "zod";
 import { actionSchema } from "../../engine/action";
 import { identifierSchema } from "../../engine/text";
-import type { ActionRow } from "../../platform/database/client";
-import { notFound } from "../../platform/errors";
-import { observeChanges } from "../checkpoints/observe-changes";
-import { recordChanges } from "../checkpoints/record-changes";
-import { recordResult } from "../execution/record-result";
-import { cleanReport, resultInput } from "../execution/report-result";
 import { command, type Call } from "../use-case/use-case";
 import { conversationInput, findLatestIntent, fingerprintOf } from "./conversation";
+import { callEndSchema, callResultInput, examineResult, finishCall, noSuchCall } from "./finish-call";
 
 const reportInput = conversationInput.extend({
-  ...resultInput.shape,
+  ...callResultInput.shape,
   callId: identifierSchema.optional(),
   /** By which the call is found when the client gives calls no id. */
   action: actionSchema.optional(),
 });
 
-const noSuchCall = (): Error => notFound("allowed call that lacks its result");
-
-async function findCall({ services, actor, input }: Call<z.output<typeof reportInput>>): Promise<ActionRow> {
+async function findCall({ services, actor, input }: Call<z.output<typeof reportInput>>): Promise<string> {
   const { db } = services;
   const { sessionId, callId, action } = input;
   const agentSessionId = (await findLatestIntent(db, actor.id, sessionId))?.agentSessionId;
@@ -37,7 +30,7 @@ async function findCall({ services, actor, input }: Call<z.output<typeof reportI
       where: { id: { in: ids }, state: "allowed" },
       orderBy: { id: "desc" },
     });
-    if (found) return found;
+    if (found) return found.id;
   }
   throw noSuchCall();
 }
@@ -45,18 +38,8 @@ async function findCall({ services, actor, input }: Call<z.output<typeof reportI
 export const reportCall = command({
   permission: "session:drive",
   input: reportInput,
-  output: z.object({ id: z.string() }),
-  async prepare(call) {
-    const action = await findCall(call);
-    const observation = await observeChanges(call.services, action);
-    return { action, observation, outcome: await cleanReport(call.services, action, call.input) };
-  },
-  async commit({ services, tx, actor, prepared: { action, outcome, observation } }) {
-    if (!(await recordResult(tx, action, { outcome, from: "allowed", actorId: actor.id })))
-      throw noSuchCall();
-    await recordChanges(services, tx, observation);
-    await tx.db.toolCall.deleteMany({ where: { actionId: action.id } });
-    return { id: action.id };
-  },
-  respond: (_call, { id }) => Promise.resolve({ id }),
+  output: callEndSchema,
+  prepare: async (call) => examineResult(call, await findCall(call)),
+  commit: ({ services, tx, prepared }) => finishCall(services, tx, prepared),
+  respond: (_call, receipt) => Promise.resolve(receipt),
 });

@@ -3,13 +3,16 @@ import { analyseAction } from "../../engine/effects/analyse-action";
 import type { Effect } from "../../engine/effects/effect";
 import { followLinks, linkQueries } from "../../engine/effects/links";
 import { isWithin } from "../../engine/effects/paths";
+import type { Loop } from "../../engine/loops/find-loop";
 import type { Facts, Purpose, Reason } from "../../engine/policy/judgement";
+import { placeUnder } from "../../engine/world-model/world-model";
 import { RemitError } from "../../platform/errors";
 import type { WorkspaceHost } from "../../platform/workspace/workspace-host";
 import { hostOf, realFolders, rootsOf } from "../agents/agents";
 import { takeCheckpoint, type Checkpointing } from "../checkpoints/take-checkpoint";
 import { assertPerformable, workingFolder } from "../execution/operation";
 import { findIntent } from "../intents/intent-store";
+import type { ToolFindings } from "../mcp/tool-findings";
 import type { Services } from "../services";
 import { latestKnownWorldModel } from "../world-model/current-world-model";
 import { runValidators } from "./custom-validators";
@@ -24,8 +27,8 @@ export interface Examination {
   action: Action;
   /** With links resolved, where the agent is local. */
   effects: Effect[];
-  /** The key of the environments by which the effects were placed. */
-  environments?: string;
+  /** That of the world model under which the effects were worked out. */
+  effectsKey?: string;
   /** The folders around the workspace. They are looked up only for an action that reaches beyond it. */
   neighbours?: { roots: string[]; worktrees: string[] | undefined };
   /** Present when the server is to perform it. */
@@ -33,6 +36,9 @@ export interface Examination {
   validatorReasons?: Reason[] | undefined;
   /** Present when it may change a workspace that the server can reach. */
   checkpoint?: Checkpointing | undefined;
+  /** Present when it came through the MCP firewall, and its tool is listed. */
+  tool?: ToolFindings | undefined;
+  loop?: Loop | undefined;
 }
 
 export async function examineAction(
@@ -44,10 +50,10 @@ export async function examineAction(
   checkpointSeconds?: number,
 ): Promise<Examination> {
   const host = hostOf(services, site);
-  const { environments } = await latestKnownWorldModel(services);
-  const written = analyseAction(action, { workspace: site.workspace, home: site.home, environments });
+  const worldModel = await latestKnownWorldModel(services);
+  const written = analyseAction(action, placeUnder(worldModel, site));
   const effects = host ? followLinks(written, await host.resolve(linkQueries(written))) : written;
-  const examination: Examination = { site, action, effects, environments: environments.key };
+  const examination: Examination = { site, action, effects, effectsKey: worldModel.effectsKey };
   if (effects.some((effect) => effect.kind === "file" && !isWithin(effect.path, site.workspace))) {
     const worktrees = await host?.findWorktrees(site.workspace);
     examination.neighbours = { roots: await realRootsOf(services, site), worktrees };

@@ -60,6 +60,7 @@ async function hold(
     reversible,
     execute,
     rollsBack: rollsBack(proposal.prepared),
+    toolChange: proposal.prepared.tool?.change,
   };
   await openApproval(tx, {
     id,

@@ -25,7 +25,7 @@ export async function findAction(db: Db, scope: AgentScope, id: string): Promise
 }
 
 /** Outputs can be large, so a list leaves them out. */
-async function toVerdicts(db: Db, actions: ActionRow[]): Promise<Verdict[]> {
+export async function toVerdicts(db: Db, actions: ActionRow[]): Promise<Verdict[]> {
   const eventOf = await readVerdictEvents(db, actions);
   return actions.map((action) => {
     const event = eventOf(action);

@@ -1,23 +1,31 @@
 import type { Action } from "../../engine/action";
 import { patchedPaths } from "../../engine/effects/patch";
+import { MARGIN_CHARS } from "../../platform/redaction/margin";
 import { redactText, redactValue } from "../../platform/redaction/redact";
 import type { RecordedAction } from "../audit/event-types";
 
 /** The longest value, other than a command, that the log keeps and that an approver is shown. */
 export const KEPT_CHARS = { inLog: 4000, forApprover: 200_000 } as const;
 
-function cutLongText(value: unknown, maxChars: number): unknown {
-  if (typeof value === "string" && value.length > maxChars) {
-    return `${value.slice(0, maxChars)}\n[remit] ${value.length - maxChars} more characters are not shown.`;
-  }
-  if (Array.isArray(value)) return value.map((item) => cutLongText(item, maxChars));
+function mapTexts(value: unknown, change: (text: string) => string): unknown {
+  if (typeof value === "string") return change(value);
+  if (Array.isArray(value)) return value.map((item) => mapTexts(item, change));
   if (typeof value !== "object" || value === null) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, cutLongText(item, maxChars)]));
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapTexts(item, change)]));
 }
 
-/** Redacted first, since a secret that has been cut in two may no longer be recognised. */
+/** Redacted with what follows the cut, since a secret that has been cut in two may no longer be recognised. */
+function cutLongText(text: string, maxChars: number): string {
+  if (text.length <= maxChars) return text;
+  const start = text.slice(0, maxChars + MARGIN_CHARS);
+  const redacted = redactText(start);
+  const kept = (start.length < text.length ? redacted.slice(0, -MARGIN_CHARS) : redacted).slice(0, maxChars);
+  const left = redacted.length - kept.length + text.length - start.length;
+  return left > 0 ? `${kept}\n[remit] ${left} more characters are not shown.` : kept;
+}
+
 function abridge(action: Action, maxChars: number): RecordedAction {
-  return cutLongText(redactValue(action), maxChars) as RecordedAction;
+  return redactValue(mapTexts(action, (text) => cutLongText(text, maxChars))) as RecordedAction;
 }
 
 /** The log says how much was written to a file, but does not keep a copy of it. */

@@ -5,6 +5,7 @@ import { purposeSchema } from "../../engine/policy/judgement";
 import type { ActionRow } from "../../platform/database/client";
 import { canonicalJson } from "../../platform/hashing";
 import { seal, unseal } from "../../platform/sealing";
+import { toolFindingsSchema } from "../mcp/tool-findings";
 import type { Services } from "../services";
 import { readJson } from "../use-case/stored-json";
 import { examineAction, type Examination } from "./examine-action";
@@ -15,15 +16,16 @@ const sealedSchema = z.object({
   effects: z.array(effectSchema),
   execute: z.boolean(),
   purpose: purposeSchema.optional(),
+  tool: toolFindingsSchema.optional(),
 });
 
 /** Keeps the exact parameters, secrets and all, encrypted and outside the log. */
 export function sealAction(services: Services, actionId: string, examination: Examination): string {
-  const { action, effects, execution } = examination;
+  const { action, effects, execution, tool } = examination;
   return seal(
     services.keys.sealing,
     actionId,
-    JSON.stringify({ action, effects, execute: execution !== undefined, purpose: execution?.purpose }),
+    JSON.stringify({ action, effects, execute: execution !== undefined, purpose: execution?.purpose, tool }),
   );
 }
 
@@ -38,13 +40,14 @@ export async function examineAgain(services: Services, actionId: string): Promis
   const row = await services.db.action.findUniqueOrThrow({ where: { id: actionId } });
   const sealed = unsealAction(services, row);
   if (!sealed) return undefined;
-  return examineAction(
+  const examination = await examineAction(
     services,
     await findSite(services, {}, row.intentId),
     sealed.action,
     sealed.execute,
     sealed.purpose,
   );
+  return Object.assign(examination, { tool: sealed.tool });
 }
 
 /** False when a link has changed since the first verdict, so that the action would now land elsewhere. */

@@ -14,7 +14,7 @@ import {
 } from "../../engine/policy/judgement";
 import { briefingFor } from "../../engine/world-model/briefing";
 import type { Circumstances } from "../../engine/world-model/replay";
-import type { WorldModel } from "../../engine/world-model/world-model";
+import { placeUnder, type WorldModel } from "../../engine/world-model/world-model";
 import { Prisma, type Db } from "../../platform/database/client";
 import { queryRows } from "../../platform/database/raw-sql";
 import type { Transaction } from "../../platform/writer/transaction";
@@ -22,6 +22,7 @@ import { modeSchema } from "../agents/agents";
 import { ALL_AGENTS } from "../agents/pauses";
 import { grantsSchema, type Intent } from "../intents/intent-store";
 import { moveIntent } from "../intents/move-intent";
+import { factsOf } from "../mcp/tool-findings";
 import type { Services } from "../services";
 import { readJson } from "../use-case/stored-json";
 import { worldModelNumbered } from "../world-model/current-world-model";
@@ -166,12 +167,11 @@ export function rule(
 ): Ruling {
   const { site, action, neighbours, execution, validatorReasons } = examination;
   const { status, halted, paused, worldModel, secretRead } = situation;
-  const { environments } = worldModel;
   // A new model may have come into force since the action was examined.
   const effects =
-    (examination.environments ?? environments.key) === environments.key
+    (examination.effectsKey ?? worldModel.effectsKey) === worldModel.effectsKey
       ? examination.effects
-      : placeAgain(action, examination.effects, { ...site, environments });
+      : placeAgain(action, examination.effects, placeUnder(worldModel, site));
   const { roots, worktrees } = neighbours ?? {};
   const now = tx.now.toISOString();
   const recorded = {
@@ -183,6 +183,8 @@ export function rule(
     checkpoint: examination.checkpoint?.facts,
     rollingBack: situation.rollingBack || undefined,
     spent: limitReached(situation),
+    tool: factsOf(examination.tool),
+    loop: examination.loop,
   };
   const judgement = judge({
     action,

@@ -1,13 +1,13 @@
 import type { WorldModel } from "../../engine/world-model/world-model";
-import type { ActionRow } from "../../platform/database/client";
+import { Prisma, type ActionRow } from "../../platform/database/client";
+import { literal, runStatement } from "../../platform/database/raw-sql";
 import { sha256 } from "../../platform/hashing";
+import { MARGIN_CHARS } from "../../platform/redaction/margin";
 import { redactText } from "../../platform/redaction/redact";
 import type { Outcome } from "../../platform/workspace/workspace-host";
 import type { Transaction } from "../../platform/writer/transaction";
 import { recordEvent } from "../audit/record-event";
 
-/** Leaves room for the host's own closing remarks, and for a secret that straddles the limit. */
-const MARGIN_CHARS = 20_000;
 export const EXACT_OUTPUT_HOURS = 24;
 
 const WITHHELD = "[remit] The output is not kept, because the action read credentials.";
@@ -26,10 +26,15 @@ export function storable(text: string): string {
  * Output as it may be kept: redacted, within the limit and storable.
  * Of an action that read credentials nothing is kept, since most of those have no shape to be known by.
  */
-export function cleanOutcome(outcome: Outcome, worldModel: WorldModel, readSecret: boolean): CleanOutcome {
+export function cleanOutcome(
+  outcome: Outcome,
+  worldModel: WorldModel,
+  readSecret: boolean,
+  atMost = Infinity,
+): CleanOutcome {
   if (!outcome.output) return { redacted: false, ...outcome };
   if (readSecret) return { redacted: true, ...outcome, output: WITHHELD };
-  const { outputBytes } = worldModel.limits;
+  const outputBytes = Math.min(worldModel.limits.outputBytes, atMost);
   const start = outcome.output.slice(0, outputBytes + MARGIN_CHARS);
   const text = redactText(start);
   const kept =
@@ -50,16 +55,22 @@ export async function recordResult(
     from,
     actorId,
   } = result;
-  const { count } = await tx.db.action.updateMany({
-    where: { id: action.id, state: from },
-    data: { state: "finished", resultOk: ok, exitCode },
-  });
+  const count = await runStatement(
+    tx.db,
+    Prisma.sql`UPDATE "Action" SET "state" = 'finished', "resultOk" = ${literal(ok)}, "exitCode" = ${exitCode ?? null}
+      WHERE "id" = ${action.id} AND "state" = ${from}`,
+  );
   if (count === 0) return false;
   if (from === "started") await tx.db.outputChunk.deleteMany({ where: { actionId: action.id } });
   if (output !== undefined) {
-    const sealedUntil = sealed && new Date(tx.now.getTime() + EXACT_OUTPUT_HOURS * 3_600_000);
-    const data = { actionId: action.id, text: output, redacted, sealed, sealedUntil };
-    await tx.db.actionOutput.createMany({ data });
+    await runStatement(
+      tx.db,
+      Prisma.sql`INSERT INTO "ActionOutput" ("actionId", "text", "redacted")
+        VALUES (${action.id}, ${output}, ${literal(redacted)})`,
+    );
+    const sealedUntil = new Date(tx.now.getTime() + EXACT_OUTPUT_HOURS * 3_600_000);
+    if (sealed)
+      await tx.db.actionOutput.updateMany({ where: { actionId: action.id }, data: { sealed, sealedUntil } });
   }
   recordEvent(tx, {
     type: "action.finished",

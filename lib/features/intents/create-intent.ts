@@ -6,6 +6,7 @@ import { newId, newSalt } from "../../platform/ids";
 import { redactText } from "../../platform/redaction/redact";
 import type { Transaction } from "../../platform/writer/transaction";
 import { recordEvent } from "../audit/record-event";
+import { forgetTrail } from "../loops/trails";
 import type { Services } from "../services";
 import type { Actor } from "../use-case/actor";
 import { countUp } from "../use-case/counters";
@@ -78,6 +79,7 @@ export async function openIntent(
   };
   const session = await joinSession(tx, actor, agent.id, sessionId);
   await setSessionConstraints(tx, session, await inheritedConstraints(tx.db, session, prepared));
+  await forgetTrail(tx, session.id);
   const row = await tx.db.intent.create({
     data: {
       ...facts,

@@ -9,6 +9,7 @@ import { identifierSchema } from "../../engine/text";
 import { approvalRule } from "../../engine/world-model/approval-rule";
 import { RemitError } from "../../platform/errors";
 import type { Transaction } from "../../platform/writer/transaction";
+import { forgetTrail } from "../loops/trails";
 import type { Services } from "../services";
 import type { Actor } from "../use-case/actor";
 import { command } from "../use-case/use-case";
@@ -102,6 +103,7 @@ export async function followUp(
   const constraints = mergeConstraints(inForce, structured.constraints);
   await changeIntent(tx, intent, { structured: { ...extended, constraints } });
   await passOn(tx, intent, structured.constraints);
+  await forgetTrail(tx, intent.agentSessionId);
   await routeRequest(
     tx,
     intent,

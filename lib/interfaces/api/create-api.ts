@@ -23,7 +23,12 @@ export const API_PREFIX = "/api/v1";
 
 type ApiContext = Context<{ Bindings: HttpBindings }>;
 
-const ASKS_FOR_LEAVE: ReadonlySet<UseCaseName> = new Set(["proposeAction", "proposeCall", "holdAction"]);
+const ASKS_FOR_LEAVE: ReadonlySet<UseCaseName> = new Set([
+  "proposeAction",
+  "proposeCall",
+  "proposeToolCall",
+  "holdAction",
+]);
 
 const JSON_HEADERS = {
   "content-type": "application/json",

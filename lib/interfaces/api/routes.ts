@@ -59,6 +59,17 @@ export const ROUTES: readonly Route[] = [
   post("/sessions/:sessionId/results", "reportCall", "Report a tool call's result"),
   post("/sessions/:sessionId/end", "endConversation", "Complete a conversation's intent"),
 
+  post("/mcp/listings", "screenTools", "Have a page of an MCP server's tools pinned and filtered"),
+  post("/mcp/calls", "proposeToolCall", "Have an MCP call judged against its tool's definition"),
+  post("/mcp/calls/:id/result", "reportToolResult", "Report an MCP call's result"),
+  get("/mcp/servers", "listMcpServers", "List the MCP servers that agents have used"),
+  get("/mcp/servers/:id", "getMcpServer", "Read an MCP server's tools, with their policy and changes"),
+  get("/mcp/servers/:id/calls", "listMcpCalls", "List an MCP server's calls, newest first"),
+  post("/mcp/tools/:id/accept", "acceptTool", "Accept a tool's changed definition"),
+  create("/mcp/upstreams", "addUpstream", "Register an HTTP server for the MCP firewall"),
+  get("/mcp/upstreams", "listUpstreams", "List the registered HTTP servers"),
+  post("/mcp/upstreams/:name/delete", "removeUpstream", "Forget a registered HTTP server"),
+
   post("/intents/preview", "previewIntent", "See how a request would be read and routed"),
   create("/intents", "createIntent", "Capture a request and route it by its risk"),
   get("/intents", "listIntents", "List intents, newest first"),

@@ -6,6 +6,7 @@ import { VERSION } from "../../platform/package-root";
 import { addSetupCommands } from "./connect/commands";
 import { addEverydayCommands } from "./everyday/commands";
 import type { ExplainFlags } from "./explain";
+import { addMcpCommands } from "./mcp/commands";
 import { addRunCommand } from "./run/command";
 import { addSandboxCommands } from "./sandbox/commands";
 import { addWorldModelCommands } from "./world-model/commands";
@@ -33,6 +34,7 @@ function buildProgram(): Command {
   addSetupCommands(program);
   addEverydayCommands(program);
   addRunCommand(program);
+  addMcpCommands(program);
   addSandboxCommands(program);
   addWorldModelCommands(program);
 

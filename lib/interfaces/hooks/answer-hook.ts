@@ -33,7 +33,7 @@ export async function answerHook(
   const request = parseInput(hookRequestSchema, body);
   const { event, payload, folder, ruleFiles, nested, runSession, waiter, holdSeconds } = request;
   const envelope = readEnvelope(client, event, payload);
-  const { subagentId, callId, cwd = folder } = envelope;
+  const { subagentId, worker, callId, cwd = folder } = envelope;
   const sessionId = runSession ?? envelope.sessionId;
 
   /** Asking records the rules as received, so it is done only when the conversation's own model will read them. */
@@ -66,6 +66,7 @@ export async function answerHook(
       const input = {
         sessionId,
         subagentId,
+        worker,
         folder,
         callId,
         waiter,
@@ -77,13 +78,14 @@ export async function answerHook(
     }
     case "result": {
       const action = toAction(client, readToolCall(envelope), cwd);
-      await reportCall.run(services, actor, {
+      const { notice } = await reportCall.run(services, actor, {
         sessionId,
+        worker,
         callId,
         action,
         ...readResult(event, envelope, action),
       });
-      return context();
+      return { notice, ...(await context()) };
     }
     case "end":
       if (!envelope.fromSubagent && runSession === undefined)

@@ -24,8 +24,8 @@ export const hookRequestSchema = z.object({
 });
 export type HookRequest = z.infer<typeof hookRequestSchema>;
 
-/** The answer to any event but a call. */
-export const contextSchema = z.object({ rules: rulesSchema.optional() });
+/** The answer to any event but a call. `notice` tells of a loop. */
+export const contextSchema = z.object({ rules: rulesSchema.optional(), notice: z.string().optional() });
 export type Context = z.infer<typeof contextSchema>;
 
 /** A call is answered with its verdict and these. */

@@ -1,8 +1,10 @@
 // What the model gateway and the MCP firewall share of being a proxy.
 import http, {
+  type ClientRequest,
   type IncomingHttpHeaders,
   type IncomingMessage,
   type OutgoingHttpHeaders,
+  type RequestOptions,
   type ServerResponse,
 } from "node:http";
 import https from "node:https";
@@ -28,21 +30,27 @@ export interface UpstreamRequest {
   body?: Buffer | undefined;
   /** Once this closes, so does the request, and its answer if that is still arriving. */
   onBehalfOf: ServerResponse;
+  signal?: AbortSignal | undefined;
+}
+
+/** On a connection that is kept for the next request. */
+export function requestUpstream(
+  url: URL,
+  options: RequestOptions,
+  onAnswer: (answer: IncomingMessage) => void,
+): ClientRequest {
+  const isSecure = url.protocol === "https:";
+  return (isSecure ? https : http).request(url, { agent: isSecure ? secure : plain, ...options }, onAnswer);
 }
 
 /** Resolves when the answer's headers have come. It follows no redirect, and never sends twice. */
 export function sendUpstream(
   url: URL,
-  { method, headers, body, onBehalfOf }: UpstreamRequest,
+  { method, headers, body, onBehalfOf, signal }: UpstreamRequest,
 ): Promise<IncomingMessage> {
   return new Promise((resolve, reject) => {
     if (onBehalfOf.destroyed) return reject(new Error("the client has gone"));
-    const isSecure = url.protocol === "https:";
-    const request = (isSecure ? https : http).request(
-      url,
-      { method, headers, agent: isSecure ? secure : plain },
-      resolve,
-    );
+    const request = requestUpstream(url, { method, headers, signal }, resolve);
     const cancel = (): void => void request.destroy();
     onBehalfOf.once("close", cancel);
     request.on("error", reject).once("close", () => onBehalfOf.off("close", cancel));

@@ -19,7 +19,12 @@ export type Action = { description?: string } & (
         body?: string | Record<string, unknown> | unknown[];
       };
     }
-  | { type: "mcp_call"; parameters: { server: string; tool: string; arguments: Record<string, unknown> } }
+  | {
+      type: "mcp_call";
+      parameters: { server: string; tool: string; arguments: Record<string, unknown> };
+      /** These only tighten: the tool says that it changes things, and its server starts relative paths here too. */
+      hints?: { changes?: boolean; folders?: string[] };
+    }
   | { type: "other"; parameters: Record<string, unknown> }
 );
 

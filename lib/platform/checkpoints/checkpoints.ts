@@ -48,14 +48,17 @@ export interface Content {
 /** For a folder, with the names in it. */
 export type Found = (Entry & { names?: string[] | undefined }) | null;
 
+export const textDiffSchema = z.object({
+  kind: z.literal("text"),
+  /** Each line starts with a space, `+`, `-` or a backslash, as in a unified diff. */
+  hunks: z.array(z.object({ oldStart: z.number(), newStart: z.number(), lines: z.array(z.string()) })),
+  /** Lines were left out at the end. */
+  cut: z.boolean(),
+});
+export type TextDiff = z.infer<typeof textDiffSchema>;
+
 export const diffSchema = z.discriminatedUnion("kind", [
-  z.object({
-    kind: z.literal("text"),
-    /** Each line starts with a space, `+`, `-` or a backslash, as in a unified diff. */
-    hunks: z.array(z.object({ oldStart: z.number(), newStart: z.number(), lines: z.array(z.string()) })),
-    /** Lines were left out at the end. */
-    cut: z.boolean(),
-  }),
+  textDiffSchema,
   z.object({ kind: z.enum(["binary", "too_large", "secret", "no_copy"]) }),
 ]);
 export type Diff = z.infer<typeof diffSchema>;

@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { structuredPatch } from "diff";
 import { encodingOf } from "../encoding";
 import { redactText } from "../redaction/redact";
-import type { Diff } from "./checkpoints";
+import type { Diff, TextDiff } from "./checkpoints";
 import { readContent } from "./content";
 import type { Entry, PathChange } from "./entry";
 import { STORE_LIMITS } from "./limits";
@@ -34,8 +34,10 @@ export function diffOf(store: ObjectStore, { before, after }: PathChange): Diff 
   if ([before, after].some((entry) => entry?.kind === "file" && !store.has(entry.hash)))
     return { kind: "no_copy" };
   const [from, to] = [textOf(store, before), textOf(store, after)];
-  if (from === undefined || to === undefined) return { kind: "binary" };
+  return from === undefined || to === undefined ? { kind: "binary" } : diffTexts(from, to);
+}
 
+export function diffTexts(from: string, to: string): TextDiff {
   const patch = structuredPatch("", "", from, to, "", "", {
     context: CONTEXT_LINES,
     maxEditLength: MAX_EDITS,

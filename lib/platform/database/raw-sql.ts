@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Db, Prisma } from "./client";
+import { Prisma, type Db } from "./client";
 
 /** A connection on which a statement runs at once, giving rows by column name, or the count of rows changed. */
 export interface DirectConnection {
@@ -40,3 +40,6 @@ export async function queryIds(db: Db, query: Prisma.Sql): Promise<string[]> {
 export async function runStatement(db: Db, query: Prisma.Sql): Promise<number> {
   return shortcuts.get(db)?.run(query) ?? db.$executeRaw(query);
 }
+
+/** A boolean as both databases take it in a raw statement. */
+export const literal = (value: boolean): Prisma.Sql => Prisma.raw(value ? "TRUE" : "FALSE");

@@ -88,6 +88,10 @@ export function capabilityNeed(effect: CapabilityEffect, shared: NameSet = USUAL
     beyondProfile: inProduction ? PRODUCTION : undefined,
     isMetBy(permission) {
       const { source, names } = permission;
+      if (effect.tool !== undefined) {
+        const use = capabilityNeed({ kind: "capability", name: "mcp.write", target: effect.tool }, shared);
+        if (use.isMetBy(permission)) return true;
+      }
       if (source.resource === "api")
         return coversTool(permission, effect) && coversTarget(permission, effect, shared);
       if (source.resource !== "process" || !source.actions.includes("execute")) return false;

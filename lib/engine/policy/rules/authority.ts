@@ -119,7 +119,7 @@ function authorise(need: Need | undefined, situation: Situation, findings: Findi
 export function checkAuthority(situation: Situation, findings: Findings): void {
   const { sharedBranches } = situation.input.worldModel;
   for (const effect of situation.capabilities)
-    authorise(capabilityNeed(effect, sharedBranches), situation, findings);
+    if (!effect.mapped) authorise(capabilityNeed(effect, sharedBranches), situation, findings);
   for (const file of situation.files) authorise(fileNeed(file, situation), situation, findings);
   for (const call of situation.calls) authorise(networkNeed(call, situation), situation, findings);
 }

@@ -92,7 +92,7 @@ function spell(catches: Catch): { test: string; phrase: string } {
     case "mcp": {
       const { server, tool } = catches;
       return {
-        test: `e.name in ["mcp.read", "mcp.write"] && e.target.like(${celText(`${server}/${tool ?? "*"}`)})`,
+        test: `action.type == "mcp_call" && (action.parameters.server + "/" + action.parameters.tool).like(${celText(`${server}/${tool ?? "*"}`)})`,
         phrase: `use ${tool ? `the tool ${tool}` : "any tool"} of the MCP server ${server}`,
       };
     }

@@ -4,6 +4,7 @@ import { FLAGGED_AT } from "../../loops/find-loop";
 import { listOf, nameSchema, pathSchema } from "../../text";
 import { businessHoursSchema } from "../business-hours";
 import { MODEL_LIMITS } from "../limits";
+import { mcpToolsSchema } from "../mcp-tools";
 import { timeWindowSchema } from "../time-windows";
 import { deprecatedSchema, invariantSchema, standingGrantSchema } from "./invariant";
 import { policiesSchema, retentionSchema } from "./policies";
@@ -84,6 +85,11 @@ export const documentSchema = z.object({
       shared_branches: placeNames.describe("Leave to push covers these only if it names them."),
     })
     .default({}),
+  mcp_tools: z
+    .array(mcpToolsSchema)
+    .max(MODEL_LIMITS.toolMappings, `must have at most ${MODEL_LIMITS.toolMappings} items`)
+    .default([])
+    .describe("What MCP tools do, and which are blocked. A tool takes the first mapping that names it."),
   business_hours: businessHoursSchema.prefault({}),
   time_windows: z
     .record(nameSchema, timeWindowSchema)

@@ -74,7 +74,7 @@ async function replayAll(
     for (const version of new Set(page.map(({ worldModelVersion }) => worldModelVersion))) {
       if (version in placedBy) continue;
       const row = await services.db.worldModel.findUnique({ where: { version } });
-      placedBy[version] = row ? await replayer.environmentsOf(row.yaml).catch(() => "") : "";
+      placedBy[version] = row ? await replayer.effectsKeyOf(row.yaml).catch(() => "") : "";
     }
     const rows = page.map(({ past }) => past);
     addPage(report, rows.length, await replayer.backTest(rows, baseYaml, test.draft ?? "", placedBy));

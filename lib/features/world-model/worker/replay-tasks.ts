@@ -170,7 +170,7 @@ const UNTESTED_SECTIONS = ["limits", "retention", "policies", "agent_files"];
 export const REPLAY_TASKS = {
   /**
    * Judges each under both models, so that only the draft's own differences show.
-   * `placedBy` has the key of each version's environments.
+   * `placedBy` has each version's `effectsKey`.
    */
   backTest(
     rows: PastVerdict[],
@@ -215,7 +215,7 @@ export const REPLAY_TASKS = {
         page.unreplayable++;
         continue;
       }
-      const judgement = replay(past, model, model.environments.key);
+      const judgement = replay(past, model, model.effectsKey);
       const recorded = summaryOf(event.facts.decision, event.facts.rules);
       const replayed = row.terms.exact
         ? summaryOf(
@@ -244,5 +244,5 @@ export const REPLAY_TASKS = {
     };
   },
 
-  environmentsOf: (yaml: string): string => modelOf(yaml).environments.key,
+  effectsKeyOf: (yaml: string): string => modelOf(yaml).effectsKey,
 };

@@ -1,36 +1,55 @@
 import type { Action } from "../../../engine/action";
 import { describeAction } from "../../../engine/describe-action";
+import { describeLoop, findLoop, type Loop } from "../../../engine/loops/find-loop";
+import { EMPTY_TRAIL, follow, type Step } from "../../../engine/loops/trail";
 import type { Judgement } from "../../../engine/policy/judgement";
 import { openOffline, type OfflineIntent } from "../../../features/decisions/judge-offline";
 import { CommandError } from "../../../platform/errors";
+import { canonicalJson, sha256 } from "../../../platform/hashing";
 import { forTerminal, print } from "../output";
 import { loadModelFile } from "../world-model/model-file";
-import { readRecordings, type Recording } from "./read-recordings";
+import { readRecordings, type RecordedCall, type Recording } from "./read-recordings";
 
 const ACTION_CHARS = 96;
 const INDENT = " ".repeat(17);
 
-type Judged = { action: Action; judgement: Judgement }[];
+type Judged = { action: Action; judgement: Judgement; loop: Loop | undefined }[];
+
+function stepOf({ action: { type, parameters }, args_digest: more, result }: RecordedCall): Step {
+  const call = sha256(canonicalJson([type, parameters, more ?? null]));
+  return { call, result: result?.digest?.toString(), ok: result?.ok ?? true };
+}
+
+function judgeAll(intent: OfflineIntent, calls: readonly RecordedCall[]): Judged {
+  let trail = EMPTY_TRAIL;
+  return calls.map((call) => {
+    trail = follow(trail, stepOf(call));
+    return { action: call.action, judgement: intent.judge(call.action), loop: findLoop(trail) };
+  });
+}
 
 function toJsonLines(
   { id }: Recording,
   { structured: { riskLevel } }: OfflineIntent,
   judged: Judged,
 ): string[] {
-  return judged.map(({ judgement: { decision, reasons } }, index) => {
+  return judged.map(({ judgement: { decision, reasons }, loop }, index) => {
     const rules = [...new Set(reasons.map(({ rule }) => rule))];
-    return JSON.stringify({ id, index, decision, rules, riskLevel, loop: false });
+    return JSON.stringify({ id, index, decision, rules, riskLevel, loop: loop !== undefined });
   });
 }
 
 function toTable({ id }: Recording, { structured, rejected }: OfflineIntent, judged: Judged): string[] {
   const risk = `${structured.riskLevel} risk${rejected ? ", rejected" : ""}`;
-  const rows = judged.flatMap(({ action, judgement: { decision, reasons } }, index) => {
+  const rows = judged.flatMap(({ action, judgement: { decision, reasons }, loop }, index) => {
     const what = describeAction(action, (text) => forTerminal(text, ACTION_CHARS));
     const row = `${String(index).padStart(5)}  ${decision.padEnd(8)}  ${what}`;
     const [reason] = reasons;
-    if (decision === "allow" || !reason) return row;
-    return [row, INDENT + forTerminal(`${reason.message} ${reason.suggestion ?? ""}`)];
+    const notes = [
+      decision !== "allow" && reason && `${reason.message} ${reason.suggestion ?? ""}`,
+      loop && describeLoop(loop, "A loop: this call"),
+    ];
+    return [row, ...notes.flatMap((note) => (note ? INDENT + forTerminal(note) : []))];
   });
   const title = `${forTerminal(String(id))}: ${forTerminal(structured.what, ACTION_CHARS)} (${risk})`;
   return [title, "    #  Decision  Action", ...rows, ""];
@@ -44,7 +63,7 @@ export async function check(file: string, flags: { json?: boolean; worldModel?: 
   const totals = { allow: 0, ask: 0, deny: 0 };
   for await (const recording of readRecordings(file)) {
     const intent = openOffline(recording.task, recording, [], worldModel);
-    const judged = recording.actions.map((action) => ({ action, judgement: intent.judge(action) }));
+    const judged = judgeAll(intent, recording.actions);
     for (const { judgement } of judged) totals[judgement.decision]++;
     await print((json ? toJsonLines : toTable)(recording, intent, judged));
   }

@@ -18,12 +18,29 @@ const recordedActionSchema = z.unknown().transform((given, context): Action => {
   return given as Action;
 });
 
+const digestSchema = z.union([z.string(), z.number()], "must be a string").nullish();
+
+/** What the loop detector goes by. `args_digest` stands for arguments that the recording leaves out. */
+const outcomeSchema = z.object({
+  args_digest: digestSchema,
+  result: z.object({ ok: z.boolean().nullish(), digest: digestSchema }).nullish(),
+});
+
+const recordedCallSchema = z.unknown().transform((given, context) => {
+  const [action, outcome] = [recordedActionSchema.safeParse(given), outcomeSchema.safeParse(given)];
+  if (action.success && outcome.success) return { action: action.data, ...outcome.data };
+  for (const { path, message } of (action.error ?? outcome.error)?.issues ?? [])
+    context.addIssue({ code: "custom", path, message });
+  return z.NEVER;
+});
+export type RecordedCall = z.output<typeof recordedCallSchema>;
+
 const recordingSchema = z.object({
   id: z.union([z.string(), z.number()], "must be a string or a number"),
   task: z.string().max(LIMITS.rawInputChars, `must be at most ${LIMITS.rawInputChars} characters`),
   workspace: folderSchema,
   home: folderSchema.nullish().transform((home) => home ?? undefined),
-  actions: z.array(recordedActionSchema),
+  actions: z.array(recordedCallSchema),
 });
 
 export type Recording = z.output<typeof recordingSchema>;

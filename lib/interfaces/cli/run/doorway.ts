@@ -27,6 +27,7 @@ export interface RunPlace {
 }
 
 const HOOK = /^POST \/api\/v1\/hooks\/[\w-]+\/\w+$/;
+const FIREWALL = /^POST \/api\/v1\/mcp\/(?:listings|calls|calls\/[\w-]+\/result)$/;
 const OWN_INTENT = /^(?:GET \/api\/v1\/intents\/([\w-]+)|POST \/api\/v1\/intents\/([\w-]+)\/actions)$/;
 const ACTION = /^(?:GET \/api\/v1\/actions\/([\w-]+)|POST \/api\/v1\/actions\/([\w-]+)\/(?:hold|result))$/;
 
@@ -40,6 +41,7 @@ function admit(call: string, body: object, place: RunPlace): object {
       runSession: place.sessionId,
       runRules: place.rules,
     } satisfies Partial<HookRequest>;
+  if (FIREWALL.test(call)) return { ...body, intentId: place.intentId };
   if (call === "GET /api/v1/world-model/rules") return body;
   // What the server performs would be outside this sandbox.
   const asksServer = ("execute" in body && Boolean(body.execute)) || "compensate" in body;
@@ -61,7 +63,7 @@ function carriesRules(answer: string): boolean {
 
 /**
  * The agent's way to Remit. It holds the real key, which could open other intents and so escape this one, and
- * passes on only hooks' events, the calls of this intent's actions, and reads of the agent's rules.
+ * passes on only hooks' and the MCP firewall's events, the calls of this intent's actions, and reads of the agent's rules.
  */
 export async function openDoorway(server: Connection, place: RunPlace): Promise<Doorway> {
   const key = randomBytes(24).toString("base64url");

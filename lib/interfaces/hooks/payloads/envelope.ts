@@ -12,6 +12,8 @@ export interface Envelope {
   /** A subagent's own session, where the client gives it one. */
   subagentId?: string | undefined;
   fromSubagent: boolean;
+  /** Which subagent, where the client says. */
+  worker?: string | undefined;
   cwd?: string | undefined;
   prompt?: unknown;
   tool?: unknown;
@@ -74,6 +76,7 @@ function readOpenCode(payload: Members): Envelope {
   return {
     sessionId: root,
     fromSubagent: root !== (input.sessionID ?? root),
+    worker: input.sessionID,
     cwd,
     prompt: parts?.map((part) => part.text).join("\n"),
     tool: input.tool,
@@ -103,6 +106,7 @@ function readCommon(payload: Members): Envelope {
     sessionId: parentId ?? ownId,
     subagentId: parentId === undefined ? undefined : ownId,
     fromSubagent: (parentId ?? given.agent_id ?? given.agentId) !== undefined,
+    worker: given.agent_id ?? given.agentId ?? ownId,
     cwd: given.cwd,
     prompt: given.prompt,
     tool: given.tool_name ?? given.toolName,
@@ -119,6 +123,7 @@ export function readEnvelope(client: ClientName, event: string, payload: Members
   if (client === "cursor") Object.assign(envelope, cursorTool(event, payload));
   // Without an id, an attempt is known by the rest of its payload, which holds its time.
   envelope.callId = sha256(envelope.callId || JSON.stringify(payload));
+  envelope.worker = envelope.fromSubagent ? sha256(envelope.worker ?? "").slice(0, 8) : undefined;
   return envelope;
 }
 

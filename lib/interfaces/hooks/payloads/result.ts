@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Action } from "../../../engine/action";
 import { LIMITS } from "../../../engine/limits";
+import { resultDigestOf } from "../../../features/loops/result-digest";
 import { unwrapJson, type Envelope } from "./envelope";
 
 /** Where the clients keep what the model is shown. */
@@ -42,7 +43,7 @@ export function readResult(
   event: string,
   envelope: Envelope,
   action: Action,
-): { ok: boolean; exitCode?: number | undefined; output?: string | undefined } {
+): { ok: boolean; exitCode?: number | undefined; output?: string | undefined; digest?: string | undefined } {
   const response =
     action.type === "command_execution" && event !== "postToolUse"
       ? envelope.response
@@ -63,6 +64,8 @@ export function readResult(
   const echoesFile = !failed && (action.type === "file_write" || action.type === "file_patch");
   return {
     ok: !failed,
+    digest:
+      (response ?? envelope.error ?? null) === null ? undefined : resultDigestOf([envelope.error, response]),
     exitCode,
     output: echoesFile ? undefined : output.slice(0, LIMITS.reportedOutputChars),
   };

@@ -23,10 +23,14 @@ function membersFor(client: ClientName, event: string, text: string): object {
   return { hookSpecificOutput: { hookEventName: event, additionalContext: text } };
 }
 
-/** Nothing when the server's answer has no rules. */
-export function rulesAsContext(client: ClientName, event: string, { rules }: Payload): Answer | undefined {
-  const { text } = Object(rules) as Payload;
-  return typeof text === "string"
-    ? { status: 0, stdout: JSON.stringify(membersFor(client, event, text)) }
+/** Nothing when the server's answer has neither rules nor a notice. */
+export function rulesAsContext(
+  client: ClientName,
+  event: string,
+  { rules, notice }: Payload,
+): Answer | undefined {
+  const texts = [(Object(rules) as Payload).text, notice].filter((text) => typeof text === "string");
+  return texts.length > 0
+    ? { status: 0, stdout: JSON.stringify(membersFor(client, event, texts.join("\n\n"))) }
     : undefined;
 }

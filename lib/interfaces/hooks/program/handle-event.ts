@@ -92,7 +92,9 @@ export async function handleEvent(hookEvent: HookEvent): Promise<Answer> {
   });
   if (moment !== "call") {
     const answer = await server.post(path, body, HOOK_LIMITS.answerSeconds);
-    return rulesAsContext(sender, event, answer) ?? noObjection(sender, moment);
+    return (
+      (takesRules(sender, hookEvent) && rulesAsContext(sender, event, answer)) || noObjection(sender, moment)
+    );
   }
   const doubt = sender === "gemini-cli" ? doubtAboutPath(payload) : undefined;
   const reason =

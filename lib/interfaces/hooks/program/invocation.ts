@@ -21,7 +21,7 @@ export interface Invocation {
   timeoutSeconds: number | undefined;
 }
 
-function readSeconds(name: string, text: string | undefined): number {
+export function readSeconds(name: string, text: string | undefined): number {
   if (/^\d{1,6}(?:\.\d+)?$/.test(text?.trim() ?? "")) return Number(text);
   throw new CommandError(`${name} must be a number of seconds.`, 2);
 }

@@ -14,10 +14,6 @@ export class ServerFault extends Error {
   ) {
     super(message);
   }
-
-  get mayPass(): boolean {
-    return this.status === undefined || this.status >= 500;
-  }
 }
 
 function originOf(url: string): string {
@@ -27,14 +23,16 @@ function originOf(url: string): string {
 }
 
 /** The variables override what was saved, but a saved key goes to no other server than its own. */
-export function findConnection(client: ClientName, env: NodeJS.ProcessEnv): Connection {
+export function findConnection(client: ClientName | undefined, env: NodeJS.ProcessEnv): Connection {
   const [givenUrl, givenKey] = [env.REMIT_URL?.trim(), env.REMIT_KEY?.trim()];
-  const saved = givenUrl && givenKey ? undefined : readSavedConnection(client);
+  const saved = (givenUrl && givenKey) || !client ? undefined : readSavedConnection(client);
   const url = originOf(givenUrl || (saved?.url ?? DEFAULT_URL));
   const key = givenKey || (saved && originOf(saved.url) === url ? saved.key : undefined);
   if (!key)
     throw new CommandError(
-      `There is no key for ${url}. Run \`remit connect ${client}\`, or set REMIT_KEY.`,
+      client
+        ? `There is no key for ${url}. Run \`remit connect ${client}\`, or set REMIT_KEY.`
+        : `There is no key for ${url}. Set REMIT_KEY, or name a connected client with --client.`,
       2,
     );
   if (!/^[\x21-\x7e]+$/.test(key))
@@ -54,8 +52,9 @@ function parseObject(text: string): Record<string, unknown> | undefined {
 /** Posts to the API, and turns each failure into what a person can do about it. */
 export class ServerLink {
   constructor(
-    private readonly client: ClientName,
+    private readonly client: ClientName | undefined,
     private readonly connection: Connection,
+    private readonly transport: typeof postOnce = postOnce,
   ) {}
 
   get url(): string {
@@ -75,13 +74,13 @@ export class ServerLink {
   }
 
   private explain(status: number, problem: Record<string, unknown> | undefined): string {
-    const reconnect = `\`remit connect ${this.client}\``;
+    const reconnect = `\`remit connect ${this.client ?? "CLIENT"}\``;
     if (typeof problem?.detail !== "string") {
       return `${this.url} answered ${status}, and not as Remit would. Run \`remit doctor\`.`;
     }
     if (status === 401) return `${this.url} refused the key. Run ${reconnect} again, or correct REMIT_KEY.`;
     if (problem.code === "forbidden") {
-      return `The hook was given a person's token, and needs an agent's key. Unset REMIT_KEY, or run ${reconnect}.`;
+      return `${this.transport === postOnce ? "The hook" : "The firewall"} was given a person's token, and needs an agent's key. Unset REMIT_KEY, or run ${reconnect}.`;
     }
     if (problem.code === "workspace_outside_roots") {
       return `${problem.detail} Run ${reconnect} with \`--root FOLDER\` for this folder and for each of those.`;
@@ -92,7 +91,7 @@ export class ServerLink {
   private send(path: string, body: string, seconds: number, more: Record<string, string>): Promise<Reply> {
     const { url, key } = this.connection;
     const headers = { authorization: `Bearer ${key}`, "content-type": "application/json", ...more };
-    return postOnce(new URL(url), { path: `/api/v1${path}`, headers, body, seconds }).catch(
+    return this.transport(new URL(url), { path: `/api/v1${path}`, headers, body, seconds }).catch(
       (error: unknown) => {
         const fix = "Start it with `remit serve`, or run `remit doctor`.";
         throw new ServerFault(`The server at ${url} cannot be reached (${messageOf(error)}). ${fix}`);
