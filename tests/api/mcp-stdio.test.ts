@@ -6,7 +6,17 @@ import { remoteGuard } from "@/lib/interfaces/mcp/stdio/remote-guard";
 import { eventually } from "../support/eventually";
 import { startInstallation } from "../support/installation";
 import { startService } from "../support/loopback-service";
-import { actionsOf, NEW_ERA, rpc, said, textOf, tool, TOOLS, waitingApproval, wrapInProcess } from "../support/mcp";
+import {
+  actionsOf,
+  NEW_ERA,
+  rpc,
+  said,
+  textOf,
+  tool,
+  TOOLS,
+  waitingApproval,
+  wrapInProcess,
+} from "../support/mcp";
 
 async function start(settings = {}) {
   const remit = await startInstallation();
@@ -41,7 +51,8 @@ describe("it is transparent", () => {
 
   test("to an allowed call, which is recorded with its result", async () => {
     const { remit, client, server } = await start();
-    const line = '{"jsonrpc":"2.0","id":7,"method":"tools/call","params":{"name":"get_weather","arguments":{"n":12345678901234567890}}}';
+    const line =
+      '{"jsonrpc":"2.0","id":7,"method":"tools/call","params":{"name":"get_weather","arguments":{"n":12345678901234567890}}}';
     server.onCall = () => said("Sunny. api_key=hunter2hunter2");
     for (const part of [line.slice(0, 30), line.slice(30), "\n"]) client.write(part);
     expect(await client.answerTo(7)).toEqual(rpc({ id: 7, result: said("Sunny. api_key=hunter2hunter2") }));
@@ -73,7 +84,9 @@ describe("a denial", () => {
     expect(older.result).toEqual(said(expect.stringMatching(/^Remit denied.*migrations/), { isError: true }));
     expect((await client.call("write_file", given, { _meta: NEW_ERA })).result.resultType).toBe("complete");
     expect((await client.call("write_file", given, { task: {} })).error.message).toBe(textOf(older));
-    client.write('{"jsonrpc":"2.0","id":12345678901234567891,"method":"tools/call","params":{"name":"write_file","arguments":{"path":"migrations/a"}}}\n');
+    client.write(
+      '{"jsonrpc":"2.0","id":12345678901234567891,"method":"tools/call","params":{"name":"write_file","arguments":{"path":"migrations/a"}}}\n',
+    );
     await eventually(() => expect(client.lines.at(-1)).toContain('"id":12345678901234567891,'));
     expect(server.calls()).toEqual([]);
   });
@@ -87,10 +100,14 @@ describe("a denial", () => {
 
   test("comes of arguments that miss the schema, found page by page without the client listing", async () => {
     const { client, server } = await start();
-    server.onList = ({ params }) => (params.cursor ? { tools: [TOOLS[0]] } : { tools: [TOOLS[1]], nextCursor: "opaque" });
+    server.onList = ({ params }) =>
+      params.cursor ? { tools: [TOOLS[0]] } : { tools: [TOOLS[1]], nextCursor: "opaque" };
     const answer = await client.call("get_weather", { city: 5 }, { _meta: { ...NEW_ERA, progressToken: 1 } });
     expect(textOf(answer)).toMatch(/city must be string.*mcp\.invalid_arguments/);
-    expect(server.messages.map(({ params }) => params)).toEqual([{ _meta: NEW_ERA }, { cursor: "opaque", _meta: NEW_ERA }]);
+    expect(server.messages.map(({ params }) => params)).toEqual([
+      { _meta: NEW_ERA },
+      { cursor: "opaque", _meta: NEW_ERA },
+    ]);
     expect(client.messages).toHaveLength(1);
   });
 
@@ -101,7 +118,9 @@ describe("a denial", () => {
     const { url } = await startService(answer);
     const { client, server } = wrapInProcess({ url, workspace: "/work", agent: { secret: "key" } });
     expect((await client.request("tools/list")).error.message).toMatch(cause);
-    expect((await client.call("get_weather")).result).toEqual(said(expect.stringMatching(cause), { isError: true }));
+    expect((await client.call("get_weather")).result).toEqual(
+      said(expect.stringMatching(cause), { isError: true }),
+    );
     expect(server.calls()).toEqual([]);
   });
 });
@@ -114,7 +133,8 @@ describe("a held call", () => {
     expect(textOf(await client.call("get_weather"))).toBe("done");
     expect(server.calls()).toHaveLength(1);
     server.onCall = () => {
-      for (const progress of [0, 1]) server.send({ method: "notifications/progress", params: { progressToken: "p", progress } });
+      for (const progress of [0, 1])
+        server.send({ method: "notifications/progress", params: { progressToken: "p", progress } });
       return said("sent");
     };
     await remit.admin.ok.post(`/approvals/${approval.id}/approve`);
@@ -129,7 +149,9 @@ describe("a held call", () => {
   test("tells the model the person's reason, or that nobody answered", async () => {
     const { remit, client, server } = await start();
     const held = client.call("send_invoice");
-    await remit.admin.ok.post(`/approvals/${(await waitingApproval(remit)).id}/reject`, { reason: "Wrong customer" });
+    await remit.admin.ok.post(`/approvals/${(await waitingApproval(remit)).id}/reject`, {
+      reason: "Wrong customer",
+    });
     expect(textOf(await held)).toContain("Wrong customer");
     const hasty = wrapInProcess(remit, { holdSeconds: 0 });
     expect(textOf(await hasty.client.call("send_invoice"))).toContain("nobody answered");
@@ -165,10 +187,15 @@ describe("a held call", () => {
 
   test("runs once, though two attempts wait on its approval", async () => {
     const { remit, client, server } = await start();
-    const attempts = [1, 2].map((progressToken) => client.call("send_invoice", {}, { _meta: { progressToken } }));
+    const attempts = [1, 2].map((progressToken) =>
+      client.call("send_invoice", {}, { _meta: { progressToken } }),
+    );
     await client.next(({ params }) => params?.progressToken === 2);
     await remit.admin.ok.post(`/approvals/${(await waitingApproval(remit)).id}/approve`);
-    expect((await Promise.all(attempts)).map(textOf).sort()).toEqual([expect.stringContaining("approval.used"), "done"]);
+    expect((await Promise.all(attempts)).map(textOf).sort()).toEqual([
+      expect.stringContaining("approval.used"),
+      "done",
+    ]);
     expect(server.calls()).toHaveLength(1);
   });
 });
@@ -180,7 +207,8 @@ describe("a call that takes several requests", () => {
     server.onCall = () => (++rounds < 8 ? { resultType: "input_required", requestState: "s" } : said("sent"));
     const first = client.call("send_invoice", { amount: 5 }, { _meta: NEW_ERA });
     await remit.admin.ok.post(`/approvals/${(await waitingApproval(remit)).id}/approve`);
-    const again = () => client.call("send_invoice", { amount: 5 }, { _meta: NEW_ERA, requestState: "s", inputResponses: {} });
+    const again = () =>
+      client.call("send_invoice", { amount: 5 }, { _meta: NEW_ERA, requestState: "s", inputResponses: {} });
     let answer = await first;
     while (answer.result.resultType === "input_required") answer = await again();
     expect(textOf(answer)).toBe("sent");
@@ -194,7 +222,12 @@ describe("a call that takes several requests", () => {
 
   test.each([
     ["older", { task: { taskId: "t", status: "working" } }, "tasks/result", said("broke", { isError: true })],
-    ["newer", { resultType: "task", taskId: "t" }, "tasks/get", { taskId: "t", status: "completed", result: said("broke", { isError: true }) }],
+    [
+      "newer",
+      { resultType: "task", taskId: "t" },
+      "tasks/get",
+      { taskId: "t", status: "completed", result: said("broke", { isError: true }) },
+    ],
   ])("has the result of its task, in the %s era", async (_era, created, method, result) => {
     const { remit, client, server } = await start();
     server.onCall = () => created;
@@ -247,7 +280,9 @@ describe("bad input", () => {
       expect(client.messages[index], String(line).slice(0, 100)).toMatchObject({ id, error: { code } });
     }
     client.send({ method: "tools/call", params: { name: "send_invoice" } });
-    client.write('\uFEFF{"jsonrpc":"2.0","method":"x","params":\r{"jsonrpc":"2.0","id":2,"method":"tools/call"}\r}\r\n');
+    client.write(
+      '\uFEFF{"jsonrpc":"2.0","method":"x","params":\r{"jsonrpc":"2.0","id":2,"method":"tools/call"}\r}\r\n',
+    );
     await server.next(({ method }) => method === "x");
     expect(server.lines).toHaveLength(1);
     expect(client.messages).toHaveLength(cases.length);
@@ -259,12 +294,15 @@ describe("bad input", () => {
     const [slow, cut, junked] = ["a", "b", "c"].map((city) => client.call("get_weather", { city }));
     await eventually(() => expect(server.calls()).toHaveLength(3));
     server.write('{"jsonrpc":"2.0","id":2,"result":{"content":[\nDebug: token=hunter2hunter2\n');
-    for (const ended of [cut, junked]) expect((await ended).error.message).toMatch(/shop printed something that is not JSON-RPC/);
+    for (const ended of [cut, junked])
+      expect((await ended).error.message).toMatch(/shop printed something that is not JSON-RPC/);
     for (const id of [3, 1]) server.send({ id, result: said("late") });
     expect(textOf(await slow)).toBe("late");
     expect(client.messages).toHaveLength(3);
     expect(warnings.at(-1)).toContain("Debug: token=[redacted]");
-    await eventually(async () => expect((await actionsOf(remit)).map(({ result }) => result?.ok)).toEqual([true, false, false]));
+    await eventually(async () =>
+      expect((await actionsOf(remit)).map(({ result }) => result?.ok)).toEqual([true, false, false]),
+    );
   });
 
   test("is no fault when the answer follows a stray print", async () => {

@@ -102,5 +102,10 @@ export function wrapInProcess(remit, { agent = remit.agent, tools = TOOLS, ...se
     return answerTo(id);
   }
   const call = (name, given = {}, more = {}) => request("tools/call", { name, arguments: given, ...more });
-  return { relay, server, warnings, client: { ...client, request, call, answerTo, end: () => fromClient.end() } };
+  return {
+    relay,
+    server,
+    warnings,
+    client: { ...client, request, call, answerTo, end: () => fromClient.end() },
+  };
 }
