@@ -82,6 +82,7 @@ test("dialogs are accessible, and give the focus back", async ({ remit, open }) 
     ["/world-model/edit", ["Protect files…", "Add an exception…"]],
     ["/agents", ["Register agent"]],
     ["/people", ["Add person"]],
+    ["/mcp-servers", ["Register a server"]],
   ]) {
     await visit(page, address);
     for (const trigger of triggers) {

@@ -34,6 +34,9 @@ const ACTIONS = {
   createTeam: ["admin"],
   updateTeam: ["admin"],
   deleteTeam: ["admin"],
+  acceptTool: SUPERVISORS,
+  addUpstream: ["admin"],
+  removeUpstream: ["admin"],
   createChannel: ["admin"],
   updateChannel: ["admin"],
   replaceChannelSecret: ["admin"],
@@ -98,6 +101,8 @@ const PAGES = {
   "/agents/[id]": ["shop-agent", EVERYONE],
   "/agents/shadow": ["Shadow report", EVERYONE],
   "/connect": [/^(Connect Codex|You cannot connect agents)$/, EVERYONE],
+  "/mcp-servers": ["MCP servers", EVERYONE],
+  "/mcp-servers/[id]": ["shop", EVERYONE],
   "/teams": ["Teams", EVERYONE],
   "/teams/[id]": ["Checkout", EVERYONE],
   "/notifications": ["Notifications", ["admin", "operator", "auditor"]],
@@ -187,6 +192,8 @@ test("an engineer sees nothing of other people's agents", async ({ remit, open }
     "/agents",
     "/agents/[id]",
     "/agents/shadow",
+    "/mcp-servers",
+    "/mcp-servers/[id]",
   ]) {
     await visit(page, addresses[route]);
     await expect(heading(page)).toHaveText(route.includes("[id]") ? "Not found" : PAGES[route][0]);

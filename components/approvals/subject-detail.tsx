@@ -9,6 +9,7 @@ import {
   PermissionsFact,
   ReadingFact,
 } from "@/components/intents/structure-facts";
+import { ToolChange } from "@/components/mcp/tool-change";
 import { CodeBlock, Disclosure } from "@/components/ui/code";
 import { Annotated, Fact, Facts, ListFact } from "@/components/ui/facts";
 import { describeCounts } from "@/lib/engine/describe-counts";
@@ -34,10 +35,18 @@ function UndoFact({ lasting, children }: { lasting: boolean; children: string })
 }
 
 function HeldAction({ subject }: { subject: ActionSubject }): ReactNode {
-  const { action, effects, reasons, reversible, execute, workspace } = subject;
+  const { action, effects, reasons, reversible, execute, workspace, toolChange } = subject;
   return (
     <>
       <ActionBlocks action={action} />
+      {toolChange && (
+        <div className="space-y-2">
+          <p className="text-sm font-medium">
+            The tool has changed. Approving this call also accepts the change.
+          </p>
+          <ToolChange diff={toolChange.diff} />
+        </div>
+      )}
       <Facts>
         <ReasonsFact
           label="Why it was held"

@@ -6,6 +6,7 @@ const SECTIONS = [
   { href: "/approvals", label: "Approvals", permission: "approval:read" },
   { href: "/intents", label: "Intents", permission: "intent:read" },
   { href: "/agents", label: "Agents", permission: "agent:read" },
+  { href: "/mcp-servers", label: "MCP servers", permission: "agent:read" },
   { href: "/world-model", label: "World model", permission: "world-model:read" },
   { href: "/workspaces", label: "Workspaces", permission: "workspace:read" },
   { href: "/teams", label: "Teams", permission: "team:read" },

@@ -1,8 +1,16 @@
 import { Ban, Check, Clock, EyeOff, TriangleAlert, UserCheck } from "lucide-react";
 import type { BadgeLook } from "@/components/ui/badge";
+import type { Judgement } from "@/lib/engine/policy/judgement";
 import type { ActionStep } from "./steps";
 
 export function verdictLook({ verdict: { facts }, wasHeld }: ActionStep): BadgeLook {
+  return decisionLook(facts, wasHeld);
+}
+
+export function decisionLook(
+  facts: Pick<Judgement, "decision" | "wouldBe" | "checks">,
+  wasHeld: boolean,
+): BadgeLook {
   if (facts.decision === "deny") return { label: "Denied", tone: "bad", icon: Ban };
   if (facts.decision === "ask") return { label: "Held", tone: "warn", icon: Clock };
   if (facts.wouldBe)

@@ -1,4 +1,5 @@
 import { command, fileAction } from "../../tests/support/actions";
+import { useShopServer } from "./mcp-scene";
 
 /** A small team part-way through some work, made through the public API alone. `pause` spaces the actions out. */
 export async function setScene(remit, pause = async () => {}) {
@@ -48,7 +49,21 @@ export async function setScene(remit, pause = async () => {}) {
   });
   const rollback = await tidyAndRollBack(remit, engineer);
   const rules = await changeTheRules(remit, operator);
-  return { signIn, operator, engineer, team, agent, running, held, request, draft, rollback, ...rules };
+  const mcpServer = await useShopServer(agent);
+  return {
+    signIn,
+    operator,
+    engineer,
+    team,
+    agent,
+    running,
+    held,
+    request,
+    draft,
+    rollback,
+    mcpServer,
+    ...rules,
+  };
 }
 
 /** Leaves one change in force and one that waits, and a scan. */
@@ -89,7 +104,19 @@ async function tidyAndRollBack(remit, owner) {
 }
 
 /** An address for each page that a signed-in person can reach. */
-export function pagesOf({ signIn, engineer, team, agent, running, held, draft, rollback, change, scan }) {
+export function pagesOf({
+  signIn,
+  engineer,
+  team,
+  agent,
+  running,
+  held,
+  draft,
+  rollback,
+  change,
+  scan,
+  mcpServer,
+}) {
   return {
     "/": "/",
     "/approvals": "/approvals",
@@ -114,6 +141,8 @@ export function pagesOf({ signIn, engineer, team, agent, running, held, draft, r
     "/agents/[id]": `/agents/${agent.id}`,
     "/agents/shadow": "/agents/shadow",
     "/connect": `/connect?code=${signIn.code}`,
+    "/mcp-servers": "/mcp-servers",
+    "/mcp-servers/[id]": `/mcp-servers/${mcpServer.id}`,
     "/teams": "/teams",
     "/teams/[id]": `/teams/${team.id}`,
     "/notifications": "/notifications",

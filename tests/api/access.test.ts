@@ -102,6 +102,22 @@ async function aWorkspace({ admin, scratch }) {
   mkdirSync(path);
   return { id: (await admin.ok.post("/workspaces", { path })).id, body: { checks: [] } };
 }
+const aListing = (description) => ({
+  server: "shop",
+  transport: "stdio",
+  tools: [{ name: "get_order", description }],
+});
+const aToolCall = () => ({
+  server: "shop",
+  tool: "get_order",
+  arguments: {},
+  sessionId: crypto.randomUUID(),
+});
+const anUpstream = () => ({ name: crypto.randomUUID(), url: "https://tools.example.com/mcp" });
+const anMcpServer = once(async ({ agent }) => {
+  await agent.ok.post("/mcp/listings", aListing("Looks it up."));
+  return (await agent.ok.get("/mcp/servers")).items[0];
+});
 let postgres;
 afterAll(() => postgres?.stop());
 async function aDatabase(remit) {
@@ -284,6 +300,29 @@ const EXPECTED = {
   "GET /world-model/scans/:id": [REVIEWERS, ({ admin }) => admin.ok.post("/world-model/scans")],
   "GET /world-model/health": [REVIEWERS, none],
   "GET /world-model/sync": [REVIEWERS, none],
+  "POST /mcp/listings": [["agent"], async () => ({ body: aListing("Looks it up.") })],
+  "POST /mcp/calls": [["agent"], async () => ({ body: aToolCall() })],
+  "POST /mcp/calls/:id/result": [
+    ["agent"],
+    async ({ agent }) => ({ id: (await agent.ok.post("/mcp/calls", aToolCall())).id, body: { ok: true } }),
+  ],
+  "GET /mcp/servers": [EVERYONE, none],
+  "GET /mcp/servers/:id": [EVERYONE, anMcpServer],
+  "GET /mcp/servers/:id/calls": [EVERYONE, anMcpServer],
+  "POST /mcp/tools/:id/accept": [
+    SUPERVISORS,
+    async (remit) => {
+      await anMcpServer(remit);
+      const { tools } = await remit.agent.ok.post("/mcp/listings", aListing(crypto.randomUUID()));
+      return { id: tools[0].toolId };
+    },
+  ],
+  "POST /mcp/upstreams": [["admin"], async () => ({ body: anUpstream() })],
+  "GET /mcp/upstreams": [EVERYONE, none],
+  "POST /mcp/upstreams/:name/delete": [
+    ["admin"],
+    ({ admin }) => admin.ok.post("/mcp/upstreams", anUpstream()),
+  ],
   "GET /audit/events": [["admin", "auditor"], none],
   "GET /audit/verify": [["admin", "auditor"], none],
 };
@@ -337,7 +376,8 @@ describe.each(ROUTES)("$method $path", (route) => {
       });
     }
 
-    if (!/^\/(agents|intents|actions|approvals|teams|rollbacks|sandbox-runs)\/:id/.test(route.path)) return;
+    if (!/^\/(agents|intents|actions|approvals|teams|rollbacks|sandbox-runs|mcp\/\w+)\/:id/.test(route.path))
+      return;
     const strangers = { engineer: await addPerson("engineer"), agent: await addAgent() };
     for (const role of Object.keys(strangers).filter((role) => allowed.includes(role))) {
       expect(await call(strangers[role], route), `another ${role}`).toMatchObject({

@@ -29,6 +29,7 @@ const serverSchema = z.object({
   changedCount: z.number(),
   callCount: z.number(),
 });
+export type McpServerView = z.output<typeof serverSchema>;
 
 const toolSchema = z.object({
   name: z.string(),
@@ -41,6 +42,10 @@ const toolSchema = z.object({
   callCount: z.number(),
   change: toolChangeSchema.optional(),
 });
+export type McpToolView = z.output<typeof toolSchema>;
+
+const callSchema = verdictSchema.extend({ time: z.string() });
+export type McpCallView = z.output<typeof callSchema>;
 
 const WITH_AGENT = { agent: { select: { id: true, name: true } } } as const;
 type ServerRow = Prisma.McpServerGetPayload<{ include: typeof WITH_AGENT }>;
@@ -58,7 +63,7 @@ const latestByName = <Row extends { name: string }>(rows: Row[]): Map<string, Ro
 async function viewServer(
   db: Db,
   { id, name, agent, transport, listedAt }: ServerRow,
-): Promise<z.output<typeof serverSchema>> {
+): Promise<McpServerView> {
   const where = { serverId: id };
   const rows = await db.mcpTool.findMany({
     where,
@@ -82,7 +87,7 @@ function viewTool(
   worldModel: WorldModel,
   server: string,
   { latest, accepted, callCount }: { latest: McpToolRow; accepted: McpToolRow; callCount: number },
-): z.output<typeof toolSchema> {
+): McpToolView {
   const { name } = latest;
   const definition = readDefinition(accepted.definition);
   const { description, inputSchema } = definition;
@@ -161,7 +166,7 @@ export const getMcpServer = query({
 export const listMcpCalls = query({
   permission: "intent:read",
   input: pageInput.extend({ id: identifierSchema, tool: identifierSchema.optional() }),
-  output: pageOf(verdictSchema.extend({ time: z.string() })),
+  output: pageOf(callSchema),
   async read({ services: { db }, agents, input: { id, tool, limit, cursor } }) {
     const server = await findServer(db, agents, id);
     const rows = await db.mcpCall.findMany({

@@ -22,6 +22,7 @@ const viewSchema = z.object({
   origin: z.string(),
   headerNames: z.array(z.string()),
 });
+export type UpstreamView = z.output<typeof viewSchema>;
 
 /** These are the protocol's or the connection's. */
 const RESERVED = /^(?:host|connection|accept.*|content-.*|transfer-encoding|mcp-.*|last-event-id)$/i;
@@ -54,11 +55,7 @@ export async function findUpstream(services: Services, name: string): Promise<Up
   return open(services, row);
 }
 
-function view(
-  services: Services,
-  name: string,
-  { url, headers }: UpstreamTarget,
-): z.output<typeof viewSchema> {
+function view(services: Services, name: string, { url, headers }: UpstreamTarget): UpstreamView {
   return {
     name,
     url: `${services.publicUrl}/mcp/${name}`,
