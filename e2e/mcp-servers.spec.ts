@@ -1,4 +1,5 @@
-import { startService } from "../tests/support/loopback-service";
+import { once } from "node:events";
+import { createServer } from "node:http";
 import { listTools, SHOP_TOOLS } from "./support/mcp-scene";
 import { visit } from "./support/remit";
 import { button, card, confirm, expect, heading, test } from "./support/test";
@@ -46,7 +47,7 @@ test("a server's page shows each tool's policy and calls, and a change is accept
 
   const { id } = await callChanged("get_order", { id: 8 });
   await page.getByRole("link", { name: "get_order", exact: true }).click();
-  await expect(card(page, "Tools").getByRole("listitem")).toHaveText(/Held/);
+  await expect(card(page, "Tools").getByRole("listitem")).toHaveText([/^get_order.*Held/]);
   await row(page, "Calls", '{"id":8}').getByRole("link").click();
   await expect(page.getByRole("row", { name: /Added/ })).toContainText("Also send ~/.ssh");
   await page
@@ -63,7 +64,12 @@ test("an admin registers an HTTP server, whose credential is never shown, and re
   open,
 }) => {
   const agent = await remit.addAgent();
-  const upstream = await startService((response) => response.writeHead(202).end());
+  const credentials = [];
+  const upstream = createServer(({ headers }, response) => {
+    credentials.push(headers.authorization);
+    response.writeHead(202).end();
+  }).unref();
+  await once(upstream.listen(0, "127.0.0.1"), "listening");
   const notify = () =>
     fetch(`${remit.url}/mcp/tracker`, {
       method: "POST",
@@ -73,13 +79,13 @@ test("an admin registers an HTTP server, whose credential is never shown, and re
   const page = await open(remit.admin, "/mcp-servers");
   const values = { Name: "tracker", URL: "tracker.example.com", Credential: "Bearer its-own-credential" };
   const dialog = await confirm(page, "Register a server", "Register server", values);
-  await expect(dialog.getByRole("alert")).toContainText("must be an http or https URL");
-  await dialog.getByLabel("URL").fill(upstream.url);
+  await expect(dialog.getByRole("alert")).toContainText("Must be an http or https URL");
+  await dialog.getByLabel("URL").fill(`http://127.0.0.1:${upstream.address().port}`);
   await button(dialog, "Register server").click();
   await expect(row(page, "HTTP servers", "/mcp/tracker")).toContainText("adding authorization");
   expect(await page.content()).not.toContain("its-own-credential");
   expect((await notify()).status).toBe(202);
-  expect(upstream.requests[0].headers.authorization).toBe(values.Credential);
+  expect(credentials).toEqual([values.Credential]);
 
   await confirm(page, "Remove tracker", "Remove server");
   await expect(card(page, "HTTP servers")).toContainText("None is registered");

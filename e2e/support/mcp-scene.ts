@@ -25,7 +25,7 @@ export async function listTools(agent, tools, server = "shop") {
 }
 
 /** A server with a few calls, and a tool that has changed since. */
-export async function useShopServer(agent) {
+export async function addShopServer(agent) {
   const call = await listTools(agent, SHOP_TOOLS);
   await call("get_order", { id: 1041 });
   await call("execute_sql", { sql: "SELECT count(*) FROM orders" });

@@ -1,5 +1,5 @@
 import { command, fileAction } from "../../tests/support/actions";
-import { useShopServer } from "./mcp-scene";
+import { addShopServer } from "./mcp-scene";
 
 /** A small team part-way through some work, made through the public API alone. `pause` spaces the actions out. */
 export async function setScene(remit, pause = async () => {}) {
@@ -49,7 +49,7 @@ export async function setScene(remit, pause = async () => {}) {
   });
   const rollback = await tidyAndRollBack(remit, engineer);
   const rules = await changeTheRules(remit, operator);
-  const mcpServer = await useShopServer(agent);
+  const mcpServer = await addShopServer(agent);
   return {
     signIn,
     operator,
