@@ -1,5 +1,6 @@
 import { setMaxListeners } from "node:events";
 import type { CustomValidator } from "./features/decisions/custom-validators";
+import { settleAbandoned } from "./features/gateway/settle-request";
 import { Authenticator } from "./features/identity/authenticator";
 import type { Services } from "./features/services";
 import { sweepExpired } from "./features/use-case/sweep-expired";
@@ -82,6 +83,7 @@ export async function openRuntime(options: RuntimeOptions): Promise<Runtime> {
   };
 
   await ensureWorldModel(services);
+  await settleAbandoned(services);
   await sweepExpired(services);
   const sync = await startSync(services);
   const sweeper = setInterval(() => {

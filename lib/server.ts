@@ -4,6 +4,7 @@ import { ensureAdminAccess, type AdminAccess } from "./features/identity/ensure-
 import { MIRROR_OVERWRITES, mirrorOverwritesFile } from "./features/world-model/sync/policy-paths";
 import { initialSync } from "./features/world-model/sync/sync-state";
 import { API_PREFIX, createApi } from "./interfaces/api/create-api";
+import { withGateway } from "./interfaces/gateway/create-gateway";
 import { describeAddress } from "./interfaces/http/address";
 import { listen } from "./interfaces/http/listen";
 import { sendProblem } from "./interfaces/http/problem";
@@ -87,7 +88,7 @@ export async function startServer(config: Config, options: ServerOptions = {}): 
       () => runtime.stopWork(),
     );
 
-    const pages = panel ? await startPanel(runtime) : noPanel;
+    const pages = withGateway(runtime, config.upstreams, panel ? await startPanel(runtime) : noPanel);
     const access = await ensureAdminAccess(runtime.services, config.adminToken);
     listener.serve(route(new Set(address.hosts), address.publicUrl, createApi(runtime), pages));
     return { ...access, url: address.url, runtime, containment, close };

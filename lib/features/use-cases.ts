@@ -28,6 +28,7 @@ import { getMonitor } from "./execution/get-monitor";
 import { getSandbox } from "./execution/get-sandbox";
 import { performAction } from "./execution/perform-action";
 import { reportResult } from "./execution/report-result";
+import { GATEWAY_USE_CASES } from "./gateway/use-cases";
 import { createToken } from "./identity/create-token";
 import { createUser } from "./identity/create-user";
 import { getAccount } from "./identity/get-account";
@@ -156,6 +157,7 @@ export const USE_CASES = {
   listDeliveries,
   getNotificationHealth,
   retryDelivery,
+  ...GATEWAY_USE_CASES,
   ...WORLD_MODEL_USE_CASES,
   listEvents,
   verifyLog,

@@ -3,7 +3,14 @@ import path from "node:path";
 import envPaths from "env-paths";
 import { z } from "zod";
 import { CommandError } from "./errors";
-import { baseUrlSchema, locateModels, modelListSchema, type Model } from "./models/model-settings";
+import {
+  baseUrlSchema,
+  locateModels,
+  locateUpstreams,
+  modelListSchema,
+  type Model,
+  type Upstreams,
+} from "./models/model-settings";
 import { SANDBOX_KINDS, type SandboxSettings } from "./sandbox/sandbox";
 import { mailboxSchema, smtpUrlSchema, type SmtpSettings } from "./sending/smtp-settings";
 
@@ -22,6 +29,8 @@ export interface Config {
   validatorsModule?: string | undefined;
   /** The language models that read requests, in the order to try them, and how long each may take. */
   extraction: { models: Model[]; seconds: number };
+  /** Where the model gateway sends requests. */
+  upstreams: Upstreams;
   /** The mail server. Without one there are no email channels. */
   smtp?: SmtpSettings | undefined;
   sandbox: SandboxSettings;
@@ -68,6 +77,8 @@ const settingsSchema = z.object({
   REMIT_UPSTREAM_ANTHROPIC_KEY: secret.optional(),
   REMIT_UPSTREAM_OPENAI: baseUrlSchema.optional(),
   REMIT_UPSTREAM_OPENAI_KEY: secret.optional(),
+  REMIT_UPSTREAM_GEMINI: baseUrlSchema.optional(),
+  REMIT_UPSTREAM_GEMINI_KEY: secret.optional(),
   REMIT_EXTRACTOR_MODELS: modelListSchema.default([]),
   REMIT_EXTRACTOR_SECONDS: z.coerce
     .number(SECONDS_RANGE)
@@ -121,6 +132,11 @@ export function readConfig(env: Variables, flags: { host?: string; port?: string
   } = settings;
   if (reload === "apply" && !file)
     throw new CommandError("REMIT_WORLD_MODEL_FILE must be set when REMIT_WORLD_MODEL_RELOAD is apply.", 2);
+  const upstreams = {
+    anthropic: { url: settings.REMIT_UPSTREAM_ANTHROPIC, key: settings.REMIT_UPSTREAM_ANTHROPIC_KEY },
+    openai: { url: settings.REMIT_UPSTREAM_OPENAI, key: settings.REMIT_UPSTREAM_OPENAI_KEY },
+    gemini: { url: settings.REMIT_UPSTREAM_GEMINI, key: settings.REMIT_UPSTREAM_GEMINI_KEY },
+  };
   return {
     dataDir: settings.REMIT_DATA_DIR ?? envPaths("remit", { suffix: "" }).data,
     host: settings["--host"],
@@ -137,11 +153,9 @@ export function readConfig(env: Variables, flags: { host?: string; port?: string
       file: file ? { path: file, reload: reload ?? "propose" } : undefined,
       mirror: mirror ? { path: mirror } : undefined,
     },
+    upstreams: locateUpstreams(upstreams),
     extraction: {
-      models: locateModels(settings.REMIT_EXTRACTOR_MODELS, {
-        anthropic: { url: settings.REMIT_UPSTREAM_ANTHROPIC, key: settings.REMIT_UPSTREAM_ANTHROPIC_KEY },
-        openai: { url: settings.REMIT_UPSTREAM_OPENAI, key: settings.REMIT_UPSTREAM_OPENAI_KEY },
-      }),
+      models: locateModels(settings.REMIT_EXTRACTOR_MODELS, upstreams),
       seconds: settings.REMIT_EXTRACTOR_SECONDS,
     },
   };

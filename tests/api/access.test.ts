@@ -1,12 +1,14 @@
 import { mkdirSync } from "node:fs";
-import { afterAll, describe, expect, test, vi } from "vitest";
+import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { USE_CASES } from "@/lib/features/use-cases";
 import { ROUTES, STREAM_PATH } from "@/lib/interfaces/api/routes";
 import { command, fileAction } from "../support/actions";
+import { askThrough, repeated } from "../support/gateway";
 import { adding } from "../support/governed";
 import { problem, startInstallation } from "../support/installation";
 import { startService } from "../support/loopback-service";
 import { startPostgres } from "../support/postgres";
+import { startProvider } from "../support/provider";
 
 const PEOPLE = ["admin", "operator", "manager", "auditor", "engineer"];
 const EVERYONE = [...PEOPLE, "agent"];
@@ -107,6 +109,21 @@ afterAll(() => postgres?.stop());
 async function aDatabase(remit) {
   postgres ??= await startPostgres();
   return { ...(await aWorkspace(remit)), body: { name: "shop", url: postgres.urlOf("postgres") } };
+}
+const aModelRequest = once(async (remit) => {
+  await remit.publish("gateway: { store: content, session_budget: { requests: 100 } }");
+  const { headers } = await askThrough(remit, "chat");
+  await remit.services().writer.idle();
+  return { id: headers.get("x-remit-request-id") };
+});
+const latestSession = async ({ agent }) => (await agent.ok.get("/agent-sessions")).items[0];
+const aGatewaySession = (body) => async (remit) => {
+  await aModelRequest(remit);
+  return { id: (await latestSession(remit)).id, body };
+};
+async function aLoop(remit) {
+  await askThrough(remit, "chat", { calls: repeated(5), session: crypto.randomUUID() });
+  return latestSession(remit);
 }
 
 /**
@@ -284,6 +301,13 @@ const EXPECTED = {
   "GET /world-model/scans/:id": [REVIEWERS, ({ admin }) => admin.ok.post("/world-model/scans")],
   "GET /world-model/health": [REVIEWERS, none],
   "GET /world-model/sync": [REVIEWERS, none],
+  "GET /agent-sessions": [EVERYONE, none],
+  "GET /agent-sessions/:id": [EVERYONE, aGatewaySession()],
+  "POST /agent-sessions/:id/lift": [SUPERVISORS, aLoop],
+  "POST /agent-sessions/:id/budget": [["admin", "operator"], aGatewaySession({ requests: 100 })],
+  "GET /agent-sessions/:id/requests": [EVERYONE, aGatewaySession()],
+  "POST /model-requests/:id/content": [["admin", "auditor"], aModelRequest],
+  "GET /spend": [EVERYONE, none],
   "GET /audit/events": [["admin", "auditor"], none],
   "GET /audit/verify": [["admin", "auditor"], none],
 };
@@ -291,7 +315,9 @@ const EXPECTED = {
 const nameOf = ({ method, path }) => `${method} ${path}`;
 
 async function withEveryRole() {
-  const remit = await startInstallation();
+  const provider = await startProvider();
+  onTestFinished(provider.stop);
+  const remit = await startInstallation({ env: provider.settings });
   const { owner, agent, addPerson } = remit;
   // Not the installation's own admin, whose token the last checks need.
   const callers = { admin: await addPerson("admin"), engineer: owner, agent };
@@ -337,7 +363,12 @@ describe.each(ROUTES)("$method $path", (route) => {
       });
     }
 
-    if (!/^\/(agents|intents|actions|approvals|teams|rollbacks|sandbox-runs)\/:id/.test(route.path)) return;
+    if (
+      !/^\/(agents|agent-sessions|intents|actions|approvals|teams|rollbacks|sandbox-runs)\/:id/.test(
+        route.path,
+      )
+    )
+      return;
     const strangers = { engineer: await addPerson("engineer"), agent: await addAgent() };
     for (const role of Object.keys(strangers).filter((role) => allowed.includes(role))) {
       expect(await call(strangers[role], route), `another ${role}`).toMatchObject({

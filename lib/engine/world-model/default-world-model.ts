@@ -203,6 +203,14 @@ checkpoints:
   keep_days: 14
   on_violation: roll_back # or keep
 
+# The model gateway. A budget takes requests, tokens and usd. With none, nobody is refused for what they spend.
+gateway:
+  session_budget: {}
+  daily_budget: {}
+  rate: {} # requests_per_minute, tokens_per_minute
+  prices: {} # such as my-model: { input: 3, output: 15 }, in dollars for a million tokens
+  store: metadata # or content
+
 # The event log and every version of this model are kept for good.
 retention:
   deliveries_days: 30

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { isWithin } from "../../engine/effects/paths";
+import { budgetSchema, type Budget } from "../../engine/gateway/policy";
 import { folderSchema, listOf } from "../../engine/text";
 import type { AgentRow, Db, Prisma } from "../../platform/database/client";
 import { notFound } from "../../platform/errors";
@@ -16,11 +17,6 @@ import { ALL_AGENTS, pauseViewSchema, viewPauses, type PauseView } from "./pause
 export const rootsSchema = listOf(folderSchema).min(1, "must name at least one folder");
 export const locationSchema = z.enum(["local", "remote"]);
 export const modeSchema = z.enum(["enforce", "shadow"]);
-export const budgetSchema = z.object({
-  requests: z.number().int().nonnegative().optional(),
-  tokens: z.number().int().nonnegative().optional(),
-  usd: z.number().nonnegative().optional(),
-});
 
 export const agentViewSchema = z.object({
   id: z.string(),
@@ -61,6 +57,10 @@ export function rootsOf(agent: Pick<AgentRow, "workspaces">): string[] {
   return readJson(z.array(z.string()), agent.workspaces);
 }
 
+export function budgetOf({ budget }: Pick<AgentRow, "budget">): Budget | undefined {
+  return budget === null ? undefined : readJson(budgetSchema, budget);
+}
+
 export function isUnderRoots(folder: string, roots: readonly string[]): boolean {
   return roots.some((root) => isWithin(folder, root));
 }
@@ -86,7 +86,7 @@ function toAgentView(agent: FullAgent, pauses: ReadonlyMap<string, PauseView>): 
     profile: agent.profile,
     location: locationSchema.parse(agent.location),
     mode: modeSchema.parse(agent.mode),
-    budget: agent.budget === null ? undefined : readJson(budgetSchema, agent.budget),
+    budget: budgetOf(agent),
     client: agent.client ?? undefined,
     machine: agent.machine ?? undefined,
     trustPrompts: agent.trustPromptsAt !== null,
@@ -132,6 +132,7 @@ export function describeForLog(agent: AgentRow): {
     agentId: string;
     trustPrompts: boolean;
     teamId?: string;
+    budget?: Budget;
   };
   content: { name: string; workspaces: string[]; home: string | null };
 } {
@@ -145,6 +146,7 @@ export function describeForLog(agent: AgentRow): {
       mode,
       trustPrompts: agent.trustPromptsAt !== null,
       teamId: agent.teamId ?? undefined,
+      budget: budgetOf(agent),
     },
     content: { name, workspaces: rootsOf(agent), home },
   };

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { budgetSchema } from "../../engine/gateway/policy";
 import { folderSchema, identifierSchema, nameSchema } from "../../engine/text";
 import { hasProfile } from "../../engine/world-model/world-model";
 import { newId } from "../../platform/ids";
@@ -11,7 +12,6 @@ import { currentWorldModel } from "../world-model/current-world-model";
 import {
   agentViewSchema,
   assertCanOwn,
-  budgetSchema,
   describeForLog,
   locationSchema,
   modeSchema,

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { budgetSchema } from "../../engine/gateway/policy";
 import { identifierSchema, nameSchema } from "../../engine/text";
 import { revokeCredentials } from "../identity/credentials";
 import { interruptIntents } from "../intents/end-intent";
@@ -31,6 +32,7 @@ export const updateAgent = command({
     teamId: identifierSchema.nullable().optional(),
     workspaces: rootsSchema.optional(),
     mode: modeSchema.optional(),
+    budget: budgetSchema.nullable().optional(),
     trustPrompts: z.boolean().optional(),
     disabled: z.boolean().optional(),
   }),
@@ -38,7 +40,7 @@ export const updateAgent = command({
   prepare: async ({ services, agents, input: { id, workspaces } }) =>
     workspaces && realFolders(hostOf(services, await findAgent(services.db, agents, id)), workspaces),
   async commit({ tx, actor, agents, input, prepared: roots }) {
-    const { id, disabled, workspaces, trustPrompts, ...settings } = input;
+    const { id, disabled, workspaces, trustPrompts, budget, ...settings } = input;
     const before = await findAgent(tx.db, agents, id);
     if (settings.ownerId !== before.ownerId) await assertCanOwn(tx.db, settings.ownerId);
     await assertTeamExists(tx.db, settings.teamId);
@@ -48,6 +50,7 @@ export const updateAgent = command({
       data: {
         ...settings,
         disabledAt,
+        budget: budget && JSON.stringify(budget),
         trustPromptsAt: switchedSince(before.trustPromptsAt, trustPrompts, tx.now),
         workspaces: workspaces && JSON.stringify(workspaces),
       },

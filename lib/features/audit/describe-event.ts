@@ -3,6 +3,7 @@ import type { KnownEvent } from "./event-types";
 import { CHECK_SENTENCES } from "./events/checks";
 import { COPY_SENTENCES } from "./events/copies";
 import { because, quote } from "./events/event-shape";
+import { GATEWAY_SENTENCES } from "./events/gateway";
 import { GOVERNING_SENTENCES } from "./events/governing";
 import { RUNNING_SENTENCES } from "./events/running";
 import { UNDOING_SENTENCES } from "./events/undoing";
@@ -11,6 +12,7 @@ const SENTENCES = {
   ...RUNNING_SENTENCES,
   ...CHECK_SENTENCES,
   ...COPY_SENTENCES,
+  ...GATEWAY_SENTENCES,
   ...UNDOING_SENTENCES,
   ...GOVERNING_SENTENCES,
 };

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { roleSchema } from "../../engine/access/permissions";
 import { effectSchema } from "../../engine/effects/effect";
+import { budgetSchema } from "../../engine/gateway/policy";
 import { constraintSchema } from "../../engine/intent/constraint";
 import { endReasonSchema, intentStatusSchema } from "../../engine/intent/lifecycle";
 import { permissionSchema } from "../../engine/intent/permission";
@@ -10,6 +11,7 @@ import { riskLevelSchema } from "../../engine/risk";
 import { CHECK_EVENTS } from "./events/checks";
 import { COPY_EVENTS } from "./events/copies";
 import { event } from "./events/event-shape";
+import { GATEWAY_EVENTS } from "./events/gateway";
 import { GOVERNING_EVENTS } from "./events/governing";
 import { RUNNING_EVENTS } from "./events/running";
 import { UNDOING_EVENTS } from "./events/undoing";
@@ -80,6 +82,7 @@ const agentSettings = {
   mode: text,
   trustPrompts: z.boolean().optional(),
   teamId: id.optional(),
+  budget: budgetSchema.optional(),
 };
 const agentPlaces = { name: text, workspaces: z.array(text), home: text.nullable() };
 const teamSettings = { teamId: id, escalateAfterSeconds: z.number(), memberIds: z.array(id) };
@@ -204,6 +207,7 @@ export const EVENT_TYPES = {
   ...RUNNING_EVENTS,
   ...CHECK_EVENTS,
   ...COPY_EVENTS,
+  ...GATEWAY_EVENTS,
   ...UNDOING_EVENTS,
   ...GOVERNING_EVENTS,
 } as const;

@@ -1,5 +1,6 @@
 import { DAY_MS } from "../../engine/days";
 import { expireOldCheckpoints } from "../checkpoints/expire-checkpoints";
+import { sweepGateway } from "../gateway/sweep-gateway";
 import { sweepDeliveries } from "../notifications/deliveries";
 import type { Services } from "../services";
 import { sweepBackTests } from "../world-model/back-tests/back-test-store";
@@ -19,6 +20,7 @@ export async function sweepExpired(services: Services): Promise<void> {
     await db.terminalSignIn.deleteMany({ where: { expiresAt: { lt: now } } });
     const worldModel = await currentWorldModel(services, db);
     await sweepDeliveries(tx, worldModel.document.retention.deliveries_days);
+    await sweepGateway(tx, worldModel.document.gateway);
     await sweepSnapshots(tx, worldModel);
     await sweepBackTests(tx, worldModel);
     await startScanIfDue(tx, worldModel);

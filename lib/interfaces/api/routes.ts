@@ -59,6 +59,22 @@ export const ROUTES: readonly Route[] = [
   post("/sessions/:sessionId/results", "reportCall", "Report a tool call's result"),
   post("/sessions/:sessionId/end", "endConversation", "Complete a conversation's intent"),
 
+  get(
+    "/agent-sessions",
+    "listAgentSessions",
+    "List agent sessions with their spend and blocks, newest first",
+  ),
+  get("/agent-sessions/:id", "getAgentSession", "Read an agent session's spend, budgets and block"),
+  post("/agent-sessions/:id/lift", "liftBlock", "Let an agent session go on after a loop"),
+  post("/agent-sessions/:id/budget", "raiseBudget", "Raise a session's budget, or its agent's for today"),
+  get("/agent-sessions/:id/requests", "listModelRequests", "List a session's model requests, newest first"),
+  post(
+    "/model-requests/:id/content",
+    "readModelContent",
+    "Read a stored request and its answer, on the record",
+  ),
+  get("/spend", "getSpend", "Tokens and cost, by agent and by model"),
+
   post("/intents/preview", "previewIntent", "See how a request would be read and routed"),
   create("/intents", "createIntent", "Capture a request and route it by its risk"),
   get("/intents", "listIntents", "List intents, newest first"),

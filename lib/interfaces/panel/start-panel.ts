@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
-import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
+import { createServer, type IncomingMessage, type RequestListener, type ServerResponse } from "node:http";
 import path from "node:path";
 import { LIMITS } from "../../engine/limits";
 import { CommandError, RemitError } from "../../platform/errors";
@@ -77,7 +77,15 @@ export async function startPanel(entrance: Entrance): Promise<RequestListener> {
   installBridge(createBridge(entrance));
 
   const { default: createNext } = await import("next");
-  const next = createNext({ dir: PACKAGE_ROOT, dev: false, hostname: "localhost", port: remit.port });
+  // Next takes over every request with an Upgrade header on its server, so it is given one that never listens.
+  const httpServer = createServer();
+  const next = createNext({
+    dir: PACKAGE_ROOT,
+    dev: false,
+    hostname: "localhost",
+    port: remit.port,
+    httpServer,
+  });
   await withoutChatter(() => next.prepare());
   const handle = next.getRequestHandler();
 

@@ -16,6 +16,7 @@ export type {
   Event as EventRow,
   Intent as IntentRow,
   Job as JobRow,
+  ModelRequest as ModelRequestRow,
   Rollback as RollbackRow,
   TerminalSignIn as TerminalSignInRow,
   User as UserRow,

@@ -11,6 +11,8 @@ export interface NewEvent {
   facts: object;
   /** What people and agents wrote, already redacted. The chain holds only its salted hash. */
   content?: object | undefined;
+  /** It is frequent, and changes nothing about the installation, so only its intent's listeners hear of it. */
+  routine?: true | undefined;
 }
 
 export interface Envelope {

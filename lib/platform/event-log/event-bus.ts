@@ -11,7 +11,8 @@ export class EventBus {
   private readonly emitter = new EventEmitter().setMaxListeners(0);
 
   publish(events: readonly NewEvent[]): void {
-    for (const event of events) this.emitter.emit(event.intentId ?? INSTALLATION, event);
+    for (const event of events)
+      if (event.intentId !== null || !event.routine) this.emitter.emit(event.intentId ?? INSTALLATION, event);
   }
 
   /** `topic` is an intent's id or `INSTALLATION`. Returns the way to stop listening. */

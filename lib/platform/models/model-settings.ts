@@ -1,9 +1,22 @@
 import { z } from "zod";
 
-const MAKERS_URLS = { anthropic: "https://api.anthropic.com", openai: "https://api.openai.com" } as const;
+const MAKERS_URLS = {
+  anthropic: "https://api.anthropic.com",
+  openai: "https://api.openai.com",
+  gemini: "https://generativelanguage.googleapis.com",
+} as const;
 export const MAX_MODELS = 5;
 
-export type Provider = keyof typeof MAKERS_URLS;
+type Maker = keyof typeof MAKERS_URLS;
+
+/** The APIs in which Remit itself can ask a model. */
+export type Provider = Exclude<Maker, "gemini">;
+
+export interface Upstream {
+  url: string;
+  key?: string | undefined;
+}
+export type Upstreams = Record<Maker, Upstream | undefined>;
 
 export interface Model {
   /** Whose API it speaks. */
@@ -44,7 +57,7 @@ export const modelListSchema = z
 /** A provider's key goes only to that provider's address, never to one that an entry names. */
 export function locateModels(
   entries: z.output<typeof modelListSchema>,
-  upstreams: Record<Provider, { url?: string | undefined; key?: string | undefined }>,
+  upstreams: Record<Provider, Partial<Upstream>>,
 ): Model[] {
   return entries.map(({ provider, name, url }) => {
     const upstream = upstreams[provider];
@@ -52,4 +65,13 @@ export function locateModels(
       ? { provider, name, url }
       : { provider, name, url: upstream.url ?? MAKERS_URLS[provider], key: upstream.key };
   });
+}
+
+/** A provider with neither an address nor a key is not set up, and the gateway sends nothing to it. */
+export function locateUpstreams(settings: Record<Maker, Partial<Upstream>>): Upstreams {
+  const locate = (maker: Maker): Upstream | undefined => {
+    const { url, key } = settings[maker];
+    return url || key ? { url: url ?? MAKERS_URLS[maker], key } : undefined;
+  };
+  return { anthropic: locate("anthropic"), openai: locate("openai"), gemini: locate("gemini") };
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { gatewayPolicySchema } from "../../gateway/policy";
 import { permissionSchema } from "../../intent/permission";
 import { FLAGGED_AT } from "../../loops/find-loop";
 import { listOf, nameSchema, pathSchema } from "../../text";
@@ -135,6 +136,7 @@ export const documentSchema = z.object({
       on_violation: z.enum(["roll_back", "keep"]).default("roll_back"),
     })
     .prefault({}),
+  gateway: gatewayPolicySchema.prefault({}),
   retention: retentionSchema.prefault({}),
   metadata: z.unknown().optional().describe("Yours. Remit keeps `total_invariants` current, if it is there."),
 });
