@@ -3,8 +3,9 @@
 import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { createAgentKey, updateAgent } from "@/app/actions/agents";
+import { BudgetFields, readBudget } from "@/components/sessions/budget-fields";
 import { Button } from "@/components/ui/button";
-import { Input, type Option } from "@/components/ui/field";
+import { ChoiceGroup, Input, type Option } from "@/components/ui/field";
 import { FormDialog } from "@/components/ui/form-dialog";
 import type { AgentView } from "@/lib/features/agents/agents";
 import { AgentFields } from "./agent-fields";
@@ -33,6 +34,7 @@ export function AgentControls({
             name: text("name"),
             ownerId: optional("ownerId") ?? null,
             teamId: teams.length > 0 ? (optional("teamId") ?? null) : undefined,
+            budget: readBudget({ optional }) ?? null,
             workspaces: lines("workspaces"),
             mode: optional("shadow") ? "shadow" : "enforce",
             trustPrompts: optional("trustPrompts") !== undefined,
@@ -40,6 +42,9 @@ export function AgentControls({
         }
       >
         <AgentFields agent={agent} owners={owners} ownerId={ownerId} teams={teams} />
+        <ChoiceGroup label="Budget for each session at the model gateway">
+          <BudgetFields budget={agent.budget} />
+        </ChoiceGroup>
       </FormDialog>
       <FormDialog
         trigger={<Button className={disabled ? "" : "text-bad"}>{disabled ? "Enable…" : "Disable…"}</Button>}

@@ -5,6 +5,7 @@ const SECTIONS = [
   { href: "/", label: "Overview", permission: "account:read" },
   { href: "/approvals", label: "Approvals", permission: "approval:read" },
   { href: "/intents", label: "Intents", permission: "intent:read" },
+  { href: "/sessions", label: "Sessions", permission: "gateway:read" },
   { href: "/agents", label: "Agents", permission: "agent:read" },
   { href: "/world-model", label: "World model", permission: "world-model:read" },
   { href: "/workspaces", label: "Workspaces", permission: "workspace:read" },

@@ -19,7 +19,7 @@ export function useEvents(intentId: string): { events: EventView[]; connection: 
       onEvents(batch) {
         received = received.concat(batch);
         setEvents(received);
-        if (batch.every(({ type }) => type.startsWith("action.") && type !== "action.changed")) return;
+        if (batch.every(({ type }) => /^(?:action|model)\./.test(type) && type !== "action.changed")) return;
         refresh ??= setTimeout(() => {
           refresh = undefined;
           router.refresh();

@@ -1,6 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { ADMIN_TOKEN } from "../../tests/support/api-client";
 import { callersOf, sqlOn } from "../../tests/support/callers";
+import { startProvider } from "../../tests/support/provider";
 import { serveRemit } from "../../tests/support/remit-process";
 import { scratchFolder } from "../../tests/support/scratch";
 
@@ -12,7 +13,12 @@ export async function startRemit({ firstStart = false } = {}) {
   const scratch = scratchFolder();
   const workspace = scratch.at("shop");
   mkdirSync(workspace);
-  const env = { REMIT_DATA_DIR: scratch.at("data"), ...(!firstStart && { REMIT_ADMIN_TOKEN: ADMIN_TOKEN }) };
+  const provider = await startProvider();
+  const env = {
+    ...provider.settings,
+    REMIT_DATA_DIR: scratch.at("data"),
+    ...(!firstStart && { REMIT_ADMIN_TOKEN: ADMIN_TOKEN }),
+  };
   const server = await serveRemit(env, { bin: process.env.REMIT_TEST_BIN || undefined, cwd: scratch.root });
   const callers = callersOf(server.url);
 
@@ -21,6 +27,7 @@ export async function startRemit({ firstStart = false } = {}) {
     url: server.url,
     setupUrl: server.setupUrl,
     workspace,
+    provider,
     addPerson: (role, name = role[0].toUpperCase() + role.slice(1)) => callers.addPerson(role, name),
     addAgent: (settings = {}) =>
       callers.addAgent({ name: "shop-agent", workspaces: [SHOP], location: "remote", ...settings }),
@@ -28,6 +35,7 @@ export async function startRemit({ firstStart = false } = {}) {
     /** Returns what the server printed to standard error. */
     async stop() {
       const { stderr } = await server.stop();
+      provider.stop();
       scratch.remove();
       return stderr;
     },

@@ -1,4 +1,5 @@
 import { command, fileAction } from "../../tests/support/actions";
+import { askThrough, repeated } from "../../tests/support/gateway";
 
 /** A small team part-way through some work, made through the public API alone. `pause` spaces the actions out. */
 export async function setScene(remit, pause = async () => {}) {
@@ -48,7 +49,29 @@ export async function setScene(remit, pause = async () => {}) {
   });
   const rollback = await tidyAndRollBack(remit, engineer);
   const rules = await changeTheRules(remit, operator);
-  return { signIn, operator, engineer, team, agent, running, held, request, draft, rollback, ...rules };
+  const session = await runIntoLoop(remit, agent);
+  return {
+    session,
+    signIn,
+    operator,
+    engineer,
+    team,
+    agent,
+    running,
+    held,
+    request,
+    draft,
+    rollback,
+    ...rules,
+  };
+}
+
+/** Leaves an agent session that has spent something, and is blocked. */
+async function runIntoLoop({ url, admin }, agent) {
+  await admin.ok.patch(`/agents/${agent.id}`, { budget: { requests: 200, usd: 5 } });
+  for (const times of [0, 3, 5])
+    await askThrough({ url, agent }, "messages", { session: "nightly-run", calls: repeated(times) });
+  return (await admin.ok.get("/agent-sessions?name=nightly-run")).items[0];
 }
 
 /** Leaves one change in force and one that waits, and a scan. */
@@ -89,7 +112,19 @@ async function tidyAndRollBack(remit, owner) {
 }
 
 /** An address for each page that a signed-in person can reach. */
-export function pagesOf({ signIn, engineer, team, agent, running, held, draft, rollback, change, scan }) {
+export function pagesOf({
+  signIn,
+  engineer,
+  team,
+  agent,
+  running,
+  held,
+  draft,
+  rollback,
+  change,
+  scan,
+  session,
+}) {
   return {
     "/": "/",
     "/approvals": "/approvals",
@@ -110,6 +145,8 @@ export function pagesOf({ signIn, engineer, team, agent, running, held, draft, r
     "/world-model/health": "/world-model/health",
     "/world-model/scans/[id]": `/world-model/scans/${scan.id}`,
     "/workspaces": "/workspaces",
+    "/sessions": "/sessions",
+    "/sessions/[id]": `/sessions/${session.id}`,
     "/agents": "/agents",
     "/agents/[id]": `/agents/${agent.id}`,
     "/agents/shadow": "/agents/shadow",

@@ -5,6 +5,7 @@ import path from "node:path";
 import { benchBackTest } from "./back-test";
 import { benchCheckpoints } from "./checkpoints";
 import { benchEngine } from "./engine";
+import { benchGateway } from "./gateway";
 import { benchHook } from "./hook";
 import { benchRules } from "./rules";
 import { benchThroughput } from "./throughput";
@@ -13,6 +14,7 @@ import { FOLDERS } from "./work";
 const BENCHMARKS = new Map([
   ["throughput", benchThroughput],
   ["engine", benchEngine],
+  ["gateway", benchGateway],
   ["hook", benchHook],
   ["checkpoints", benchCheckpoints],
   ["rules", benchRules],

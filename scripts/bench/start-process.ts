@@ -4,6 +4,7 @@ import { createInterface } from "node:readline";
 
 export interface ServerProcess {
   url: string;
+  pid: number | undefined;
   stop(): Promise<unknown>;
 }
 
@@ -16,7 +17,7 @@ export async function startProcess(args: string[], env: object = {}): Promise<Se
   const exited = once(child, "exit");
   for await (const line of createInterface({ input: child.stdout })) {
     const url = /http:\S+/.exec(line)?.[0];
-    if (url) return { url, stop: () => (child.kill(), exited) };
+    if (url) return { url, pid: child.pid, stop: () => (child.kill(), exited) };
   }
   throw new Error(`${args.join(" ")} ended before it was ready`);
 }

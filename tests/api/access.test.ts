@@ -113,7 +113,7 @@ async function aDatabase(remit) {
 const aModelRequest = once(async (remit) => {
   await remit.publish("gateway: { store: content, session_budget: { requests: 100 } }");
   const { headers } = await askThrough(remit, "chat");
-  await remit.services().writer.idle();
+  await remit.admin.ok.get("/spend");
   return { id: headers.get("x-remit-request-id") };
 });
 const latestSession = async ({ agent }) => (await agent.ok.get("/agent-sessions")).items[0];

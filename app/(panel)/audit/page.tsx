@@ -16,6 +16,7 @@ const KINDS = {
   intent: { label: "Intents" },
   approval: { label: "Approvals" },
   action: { label: "Actions" },
+  model: { label: "Model requests" },
   agent: { label: "Agents" },
   team: { label: "Teams" },
   channel: { label: "Channels" },

@@ -8,6 +8,7 @@ import type { ModelRequestRow } from "../../platform/database/client";
 import { endStateSchema } from "../audit/events/gateway";
 import { byId, newestFirst, pageInput, pageOf, toPage } from "../use-case/paging";
 import { query } from "../use-case/use-case";
+import { caughtUp } from "./ledger";
 import { findSession } from "./session-view";
 
 const requestViewSchema = z.object({
@@ -46,7 +47,9 @@ export const listModelRequests = query({
   permission: "gateway:read",
   input: pageInput.extend({ id: identifierSchema }),
   output: pageOf(requestViewSchema),
-  async read({ services: { db }, agents, input }) {
+  async read({ services, agents, input }) {
+    const { db } = services;
+    await caughtUp(services);
     const { id: agentSessionId } = await findSession(db, agents, input.id);
     const rows = await db.modelRequest.findMany(newestFirst(input, { agentSessionId }));
     const kept = await db.modelContent.findMany({

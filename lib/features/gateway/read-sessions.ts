@@ -3,6 +3,7 @@ import { identifierSchema } from "../../engine/text";
 import { sessionIdSchema } from "../intents/assess-request";
 import { byId, newestFirst, pageInput, pageOf, toPage } from "../use-case/paging";
 import { query } from "../use-case/use-case";
+import { caughtUp } from "./ledger";
 import { sessionViewSchema, toSessionViews, viewSession, WITH_SESSION_FACTS } from "./session-view";
 
 /** An intent that names no session has one to itself, which is not listed. */
@@ -16,6 +17,7 @@ export const listAgentSessions = query({
   }),
   output: pageOf(sessionViewSchema),
   async read({ services, agents, input }) {
+    await caughtUp(services);
     const { agentId, name = { not: null }, blocked } = input;
     const where = { agentId, name, agent: agents, gateway: blocked && { block: { not: null } } };
     const rows = await services.db.agentSession.findMany({
@@ -32,5 +34,5 @@ export const getAgentSession = query({
   permission: "gateway:read",
   input: z.object({ id: identifierSchema }),
   output: sessionViewSchema,
-  read: (call) => viewSession(call, call.input),
+  read: (call) => caughtUp(call.services).then(() => viewSession(call, call.input)),
 });

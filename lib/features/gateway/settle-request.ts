@@ -17,7 +17,7 @@ import type { Admitted, Ticket } from "./admit-request";
 import { dayOf, tallyOfModel } from "./books";
 import { chainId, digestWith, writeChain } from "./chains";
 import { sealContent, type Content } from "./content";
-import { enter, type Ledger } from "./ledger";
+import { enter, enterSoon, type Ledger } from "./ledger";
 
 /** How a request ended. With neither a status nor `unsent`, nobody knows what the provider did with it. */
 export interface Ending {
@@ -114,7 +114,7 @@ async function carryOn(
   });
 }
 
-/** Replaces a request's reservation with its bill. The entry takes its place in line before this returns. */
+/** Replaces a request's reservation with its bill. Any request that is admitted after this call sees the bill. */
 export function settleRequest(services: Services, admitted: Admitted, ending: Ending): Promise<void> {
   const { ticket, sequel } = admitted;
   const { status, answer, content } = ending;
@@ -123,7 +123,7 @@ export function settleRequest(services: Services, admitted: Admitted, ending: En
   closing.durationMs = Math.min(Math.max(0, now - ticket.startedAt.getTime()), 2 ** 31 - 1);
   closing.sealed = content && sealContent(services, ticket.id, content);
 
-  return enter(services, async (ledger) => {
+  return enterSoon(services, async (ledger) => {
     await close(ledger, ticket, closing);
     const { state, bill } = closing;
     const { pace } = await ledger.books.day(ticket.agentId, dayOf(ticket.startedAt));

@@ -46,6 +46,7 @@ export default async function AgentPage({ params }: PageProps): Promise<ReactNod
             {can(viewer.role, "intent:create") && !disabled && (
               <ButtonLink href={`/intents/new?agentId=${id}`}>New intent</ButtonLink>
             )}
+            <ButtonLink href={`/sessions?agentId=${id}`}>Spend</ButtonLink>
             {agent.mode === "shadow" && (
               <ButtonLink href={`/agents/shadow?agentId=${id}`}>Shadow report</ButtonLink>
             )}

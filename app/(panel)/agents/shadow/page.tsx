@@ -1,24 +1,19 @@
 import { CheckCheck, EyeOff } from "lucide-react";
 import type { Metadata } from "next";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { load } from "@/app/_server/call";
 import { loadAgents } from "@/app/_server/directory";
 import { oneOf, readQuery, type PageProps } from "@/app/_server/query";
 import { ShadowRule, ShadowTotals } from "@/components/shadow/shadow-report";
-import { withQuery } from "@/components/ui/address";
 import { Code } from "@/components/ui/code";
 import { FilterBar } from "@/components/ui/filter-bar";
 import { Notice } from "@/components/ui/notice";
 import { namedOptions } from "@/components/ui/options";
 import { Card, EmptyState, PageHeader } from "@/components/ui/page";
-import { segmentClasses, Segmented } from "@/components/ui/segmented";
+import { PeriodLinks, PERIODS } from "@/components/ui/period-links";
 import { Time } from "@/components/ui/time";
-import { plural } from "@/components/ui/words";
 
 export const metadata: Metadata = { title: "Shadow report" };
-
-const PERIODS = ["1", "7", "30", "90"];
 
 export default async function ShadowPage(props: PageProps): Promise<ReactNode> {
   const query = await readQuery(props);
@@ -40,19 +35,7 @@ export default async function ShadowPage(props: PageProps): Promise<ReactNode> {
           values={{ agentId }}
           kept={{ days: query.days }}
         />
-        <Segmented label="Period">
-          {PERIODS.map((period) => (
-            <Link
-              key={period}
-              href={withQuery("/agents/shadow", { agentId, days: period })}
-              prefetch={false}
-              aria-current={period === days ? "true" : undefined}
-              className={segmentClasses(period === days)}
-            >
-              {plural(Number(period), "day")}
-            </Link>
-          ))}
-        </Segmented>
+        <PeriodLinks path="/agents/shadow" query={{ agentId }} days={days} />
       </div>
       {report.truncated && (
         <Notice tone="warn" title="There are too many findings for the whole period">

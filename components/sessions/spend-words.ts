@@ -1,0 +1,15 @@
+import { formatCount } from "@/components/ui/words";
+import { formatUsd } from "@/lib/engine/gateway/money";
+import { tokensOf } from "@/lib/engine/gateway/usage";
+import type { Spend } from "@/lib/features/gateway/session-view";
+
+/** A sum that leaves something out is a lower bound, and one that holds nothing is not zero. */
+function partlyKnown(sum: number, unknown: number, format: (sum: number) => string): string {
+  if (unknown === 0) return format(sum);
+  return sum === 0 ? "Unknown" : `Over ${format(sum)}`;
+}
+
+export const costOf = ({ usd, unknownCost }: Spend): string => partlyKnown(usd, unknownCost, formatUsd);
+
+export const countOf = (spend: Spend, tokens = tokensOf(spend)): string =>
+  partlyKnown(tokens, spend.unknownUsage, formatCount);
