@@ -6,10 +6,12 @@ import { because, quote } from "./events/event-shape";
 import { GATEWAY_SENTENCES } from "./events/gateway";
 import { GOVERNING_SENTENCES } from "./events/governing";
 import { RUNNING_SENTENCES } from "./events/running";
+import { TOOL_SENTENCES } from "./events/tools";
 import { UNDOING_SENTENCES } from "./events/undoing";
 
 const SENTENCES = {
   ...RUNNING_SENTENCES,
+  ...TOOL_SENTENCES,
   ...CHECK_SENTENCES,
   ...COPY_SENTENCES,
   ...GATEWAY_SENTENCES,

@@ -14,6 +14,7 @@ import { event } from "./events/event-shape";
 import { GATEWAY_EVENTS } from "./events/gateway";
 import { GOVERNING_EVENTS } from "./events/governing";
 import { RUNNING_EVENTS } from "./events/running";
+import { TOOL_EVENTS } from "./events/tools";
 import { UNDOING_EVENTS } from "./events/undoing";
 
 const id = z.string();
@@ -27,6 +28,7 @@ export const recordedActionSchema = z.object({
   description: text.optional(),
   parameters: z.record(z.string(), z.unknown()),
   compensate: z.unknown().optional(),
+  hints: z.unknown().optional(),
 });
 export type RecordedAction = z.infer<typeof recordedActionSchema>;
 
@@ -205,6 +207,7 @@ export const EVENT_TYPES = {
   ),
 
   ...RUNNING_EVENTS,
+  ...TOOL_EVENTS,
   ...CHECK_EVENTS,
   ...COPY_EVENTS,
   ...GATEWAY_EVENTS,

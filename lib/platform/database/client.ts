@@ -16,6 +16,7 @@ export type {
   Event as EventRow,
   Intent as IntentRow,
   Job as JobRow,
+  McpTool as McpToolRow,
   ModelRequest as ModelRequestRow,
   Rollback as RollbackRow,
   TerminalSignIn as TerminalSignInRow,
