@@ -1,7 +1,8 @@
 import { once } from "node:events";
 import { request } from "node:http";
+import { converse } from "../tests/support/conversation";
 import { askThrough, repeated } from "../tests/support/gateway";
-import { visit } from "./support/remit";
+import { SHOP, visit } from "./support/remit";
 import { block, button, card, confirm, expect, field, heading, test } from "./support/test";
 
 const rows = (page, title) => card(page, title).getByRole("listitem");
@@ -42,6 +43,27 @@ test("an engineer sees what was spent, with the unknown apart, and lifts a block
   await confirm(page, "Lift block…", "Lift the block", { Reason: "It waits for a deploy" });
   await expect(page.getByText("was blocked")).toBeHidden();
   expect((await stuck()).status).toBe(200);
+});
+
+test("a tool call that hooks deny for a loop is shown, and runs once that is lifted", async ({
+  remit,
+  open,
+}) => {
+  const { engineer, agent } = await startSpending(remit);
+  const talk = converse(agent, "claude-code", { cwd: SHOP });
+  await talk.prompt("Fix the tests");
+  for (let turn = 0; turn < 5; turn++) {
+    const call = talk.call("Bash", { command: "npm test" });
+    await talk.send(call);
+    await talk.send(talk.payloads.result(call, { stdout: "1 failing" }));
+  }
+  expect((await talk.run("npm test")).decision).toBe("deny");
+
+  const page = await open(engineer, "/sessions");
+  await expect(card(page, "Blocks")).toContainText(/had a tool call blocked.*npm test.*5 times in a row/);
+  await confirm(page, "Lift block…", "Lift the block");
+  await expect(card(page, "Blocks")).toBeHidden();
+  expect((await talk.run("npm test")).decision).toBe("allow");
 });
 
 test("an admin sets a budget, and an operator raises it where its owner cannot", async ({ remit, open }) => {

@@ -33,6 +33,11 @@ function remedyFor({ session, role }: Props): ReactNode {
   return can(role, "gateway:raise") && hasLimits && <RaiseBudget session={session} scope={scope} />;
 }
 
+function happened({ of, rule }: NonNullable<SessionView["block"]>): string {
+  if (of === "tool") return "had a tool call blocked in a loop";
+  return rule === "loop.blocked" ? "was blocked in a loop" : "was blocked by a budget";
+}
+
 export function BlockNotice(props: Props): ReactNode {
   const { id, name, agentName, block } = props.session;
   if (!block) return null;
@@ -48,8 +53,7 @@ export function BlockNotice(props: Props): ReactNode {
       tone="bad"
       title={
         <>
-          {who} was blocked {block.rule === "loop.blocked" ? "in a loop" : "by a budget"}{" "}
-          {block.at && <RelativeTime iso={block.at} />}
+          {who} {happened(block)} <RelativeTime iso={block.at} />
         </>
       }
       action={remedyFor(props)}

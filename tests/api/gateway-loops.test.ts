@@ -1,8 +1,12 @@
 import { expect, test } from "vitest";
 import { GATEWAY_LIMITS } from "@/lib/engine/gateway/limits";
-import { EMPTY_TRAIL, follow } from "@/lib/engine/loops/trail";
+import { TRAIL_MINUTES } from "@/lib/features/loops/trails";
+import { sweepExpired } from "@/lib/features/use-case/sweep-expired";
+import { addRemoteAgent, converse } from "../support/conversation";
+import { eventually } from "../support/eventually";
 import { APIS, BLOCK_STATUS, bodyFor, ran, repeated } from "../support/gateway";
 import { startGateway } from "../support/gateway-installation";
+import { actionsOf, textOf, wrapInProcess } from "../support/mcp";
 import { answerAsUsual } from "../support/provider";
 
 const outcomeOf = ({ code, headers }) => code ?? headers.get("x-remit-flag") ?? "ok";
@@ -121,13 +125,45 @@ test("a history that the provider holds is followed from answer to answer", asyn
   ).toEqual(Array(9).fill("ok"));
 });
 
-test("a loop that hooks saw shows as the session's block, and lifting it forgets their trail", async () => {
-  const { agent, admin, session, sql } = await startGateway();
-  await agent.open("Fix the tests", { sessionId: "s1" });
-  const { id } = await session("s1");
-  const trail = repeated(5, [{ call: "c", result: "r", ok: true }]).reduce(follow, EMPTY_TRAIL);
-  sql(`INSERT INTO "Trail" ("agentSessionId", "state") VALUES (?, ?)`, id, JSON.stringify(trail));
-  expect((await session("s1")).block).toMatchObject({ rule: "loop.blocked" });
-  expect((await admin.ok.post(`/agent-sessions/${id}/lift`)).block).toBeUndefined();
-  expect(sql(`SELECT * FROM "Trail"`)).toEqual([]);
+test("a tool call that hooks deny for a loop is a block, until it is lifted or lapses", async () => {
+  const remit = await startGateway();
+  const talk = converse(await addRemoteAgent(remit));
+  const blocked = async () => (await remit.read("/agent-sessions?blocked=true")).items;
+  async function runUntilDenied() {
+    for (let turn = 0; turn < 5; turn++) {
+      const call = talk.call("Bash", { command: "npm test" });
+      expect((await talk.send(call)).decision).toBe("allow");
+      await talk.send(talk.payloads.result(call, { stdout: "1 failing" }));
+    }
+    expect(await blocked()).toEqual([]);
+    expect((await talk.run("npm test")).decision).toBe("deny");
+  }
+  await talk.prompt("Fix the tests");
+  await runUntilDenied();
+  const [{ id, block }] = await blocked();
+  expect(block).toMatchObject({ of: "tool", message: expect.stringMatching(/npm test.*5 times in a row/) });
+
+  expect((await remit.owner.ok.post(`/agent-sessions/${id}/lift`)).block).toBeUndefined();
+  expect((await remit.owner.post(`/agent-sessions/${id}/lift`)).status).toBe(409);
+  await runUntilDenied();
+  remit.passSeconds(TRAIL_MINUTES * 60);
+  expect(await blocked()).toEqual([]);
+  await sweepExpired(remit.services());
+  expect(remit.sql(`SELECT "block" FROM "Trail"`)).toEqual([{ block: null }]);
+});
+
+test("so is one that the MCP firewall denies, also under an intent that names no session", async () => {
+  const remit = await startGateway();
+  const intent = await remit.agent.open("Find out the weather");
+  const { client } = wrapInProcess(remit, { intentId: intent.id });
+  const call = async () => textOf(await client.call("get_weather", { city: "Oslo" }));
+  for (let turn = 0; turn < 5; turn++) {
+    await call();
+    await eventually(async () => expect((await actionsOf(remit)).at(-1).state).not.toBe("allowed"));
+  }
+  expect(await call()).toContain("loop.blocked");
+  const { items } = await remit.read("/agent-sessions");
+  expect(items).toMatchObject([{ intent: { id: intent.id }, block: { of: "tool", rule: "loop.blocked" } }]);
+  await remit.admin.ok.post(`/agent-sessions/${items[0].id}/lift`);
+  expect(await call()).toBe("done");
 });

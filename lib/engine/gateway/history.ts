@@ -26,6 +26,8 @@ export type Turn = ToolTurn | SaidTurn;
 /** Claude Code's notes to its model, which no person typed. */
 export const REMINDER = "<system-reminder>";
 
+const isReminder = (text: unknown): boolean => textOf(text)?.trimStart().startsWith(REMINDER) ?? false;
+
 class History {
   readonly turns: Turn[] = [];
   /** By id, oldest first: Gemini may give none, and then the name stands in. */
@@ -33,7 +35,8 @@ class History {
   private round = 0;
 
   said(content: unknown): void {
-    if (!textOf(content)?.trimStart().startsWith(REMINDER)) this.turns.push({ kind: "said", content });
+    const texts = Array.isArray(content) ? content.map((part) => membersOf(part).text) : [content];
+    if (!texts.every(isReminder)) this.turns.push({ kind: "said", content });
   }
 
   call(id: unknown, name: unknown, input: unknown): void {

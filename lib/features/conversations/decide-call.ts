@@ -11,6 +11,7 @@ import { findAction, viewAction } from "../decisions/read-actions";
 import { readSituations } from "../decisions/situation";
 import { verdictSchema, type Verdict } from "../decisions/verdict";
 import { expectWaiter, HOLD_LIMITS } from "../decisions/waiters";
+import { noteToolBlock } from "../loops/tool-blocks";
 import { callDigestOf, loopAhead } from "../loops/trails";
 import type { Services } from "../services";
 import type { Call } from "../use-case/use-case";
@@ -88,13 +89,17 @@ export async function decideCall(
     return { id: held, joined: true };
   }
 
-  examination.loop = await loopAhead(services, tx, agentSessionId, callDigestOf(fingerprint, worker));
+  const callDigest = callDigestOf(fingerprint, worker);
+  examination.loop = await loopAhead(services, tx, agentSessionId, callDigest);
   const { id, verdict } = await decideOne(tx, {
     prepared: examination,
     maxWaitSeconds: patienceOf(input),
     ...call,
   });
-  if (verdict.state === "denied") return { id, verdict };
+  if (verdict.state === "denied") {
+    await noteToolBlock(tx, agentSessionId, callDigest, verdict);
+    return { id, verdict };
+  }
   const isHeld = verdict.state === "held";
   // A held call belongs to no attempt until one claims its approval.
   const row = { actionId: id, agentSessionId, fingerprint, twinKey, callId: isHeld ? null : callId };

@@ -4,6 +4,8 @@ import { EMPTY_TRAIL } from "../../engine/loops/trail";
 import { identifierSchema, reasonSchema } from "../../engine/text";
 import { RemitError } from "../../platform/errors";
 import { recordEvent } from "../audit/record-event";
+import { findToolBlocks } from "../loops/tool-blocks";
+import { forgetTrail } from "../loops/trails";
 import { command } from "../use-case/use-case";
 import { Books } from "./books";
 import { findSession, sessionViewSchema, viewSession } from "./session-view";
@@ -13,13 +15,12 @@ export const liftBlock = command({
   permission: "gateway:lift",
   input: z.object({ id: identifierSchema, reason: reasonSchema.optional() }),
   output: sessionViewSchema,
-  async commit({ tx, actor, agents, input: { id, reason } }) {
+  async commit({ services, tx, actor, agents, input: { id, reason } }) {
     const { agentId, intents } = await findSession(tx.db, agents, id);
     const books = new Books(tx.db);
     const session = await books.session(id);
     const isLooping = session.block?.rule === "loop.blocked";
-    const { count } = await tx.db.trail.deleteMany({ where: { agentSessionId: id } });
-    if (!isLooping && count === 0) {
+    if (!isLooping && !(await findToolBlocks(services, tx.db, [id])).has(id)) {
       const instead = session.block ? " Its block is over a budget, which an operator can raise." : "";
       throw new RemitError("wrong_state", `This agent session is not blocked for a loop.${instead}`);
     }
@@ -28,6 +29,7 @@ export const liftBlock = command({
     session.stuck = [];
     session.repeats.trail = EMPTY_TRAIL;
     await books.write();
+    await forgetTrail(tx, id);
     recordEvent(tx, {
       type: "session.lifted",
       actorId: actor.id,

@@ -1,25 +1,28 @@
 import { z } from "zod";
 import { identifierSchema } from "../../engine/text";
 import { sessionIdSchema } from "../intents/assess-request";
+import { findToolBlocks } from "../loops/tool-blocks";
 import { byId, newestFirst, pageInput, pageOf, toPage } from "../use-case/paging";
 import { query } from "../use-case/use-case";
 import { caughtUp } from "./ledger";
 import { sessionViewSchema, toSessionViews, viewSession, WITH_SESSION_FACTS } from "./session-view";
 
-/** An intent that names no session has one to itself, which is not listed. */
+/** An intent that names no session has one to itself, which is listed only while a tool call of it is blocked. */
 export const listAgentSessions = query({
   permission: "gateway:read",
   input: pageInput.extend({
     agentId: identifierSchema.optional(),
     name: sessionIdSchema.optional(),
-    /** Only those whose last request the gateway blocked. */
+    /** Only those with a block. */
     blocked: z.literal("true").optional(),
   }),
   output: pageOf(sessionViewSchema),
   async read({ services, agents, input }) {
     await caughtUp(services);
-    const { agentId, name = { not: null }, blocked } = input;
-    const where = { agentId, name, agent: agents, gateway: blocked && { block: { not: null } } };
+    const { agentId, name, blocked } = input;
+    const looping = [...(await findToolBlocks(services, services.db)).keys()];
+    const listed = blocked ? { gateway: { block: { not: null } } } : { name: { not: null } };
+    const where = { agentId, name, agent: agents, OR: [listed, { id: { in: looping } }] };
     const rows = await services.db.agentSession.findMany({
       ...newestFirst(input, where),
       include: WITH_SESSION_FACTS,

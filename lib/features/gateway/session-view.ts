@@ -3,17 +3,15 @@ import { tallySchema, type Account, type Tally } from "../../engine/gateway/acco
 import { budgetInForce, spentOf } from "../../engine/gateway/budget";
 import { toUsd } from "../../engine/gateway/money";
 import { budgetSchema, limitsOf, type Budget } from "../../engine/gateway/policy";
-import { describeLoop, findLoop, isBlocked, type BlockedAt } from "../../engine/loops/find-loop";
-import { trailSchema } from "../../engine/loops/trail";
 import type { Db, Prisma } from "../../platform/database/client";
 import { notFound } from "../../platform/errors";
 import { budgetOf } from "../agents/agents";
 import { ALL_AGENTS, viewPauses } from "../agents/pauses";
+import { findToolBlocks } from "../loops/tool-blocks";
 import type { Services } from "../services";
-import { readJson } from "../use-case/stored-json";
 import type { AgentScope, Call } from "../use-case/use-case";
 import { currentWorldModel } from "../world-model/current-world-model";
-import { blockSchema, dayOf, toDayBook, toSessionBook } from "./books";
+import { blockSchema, dayOf, toDayBook, toSessionBook, type Block } from "./books";
 
 /** The sums leave out the requests that `unknownUsage` and `unknownCost` count. */
 export const spendSchema = tallySchema.omit({ nanoUsd: true }).extend({ usd: z.number() });
@@ -43,7 +41,8 @@ export const sessionViewSchema = z.object({
   budgets: z.object({ session: budgetViewSchema, day: budgetViewSchema }),
   paused: z.boolean(),
   halted: z.boolean(),
-  block: blockSchema.partial({ at: true }).optional(),
+  /** Of its requests to a model, or else of a tool call that hooks or the MCP firewall denied. */
+  block: blockSchema.extend({ of: z.enum(["request", "tool"]) }).optional(),
 });
 export type SessionView = z.infer<typeof sessionViewSchema>;
 
@@ -69,12 +68,8 @@ export async function findSession(db: Db, scope: AgentScope, id: string): Promis
   return session;
 }
 
-/** A loop that hooks or the firewall saw, which blocks the session's tool calls. */
-function blockInTrail(state: string | undefined, blockedAt: BlockedAt): SessionView["block"] {
-  const loop = state === undefined ? undefined : findLoop(readJson(trailSchema, state), blockedAt);
-  if (!loop || !isBlocked(loop, blockedAt)) return undefined;
-  return { rule: "loop.blocked", message: describeLoop(loop, "The latest tool call") };
-}
+const stillStands = ({ rule, at }: Block, today: string): boolean =>
+  rule !== "budget.day" || at.startsWith(today);
 
 const toBudgetView = (budget: Budget, account: Account): BudgetView => ({
   limits: budgetInForce(budget, account),
@@ -83,19 +78,22 @@ const toBudgetView = (budget: Budget, account: Account): BudgetView => ({
 
 export async function toSessionViews(services: Services, sessions: FullSession[]): Promise<SessionView[]> {
   const { db } = services;
-  const { document, loopsBlockedAt } = await currentWorldModel(services, db);
+  const { document } = await currentWorldModel(services, db);
   const agentIds = [...new Set(sessions.map(({ agentId }) => agentId))];
   const today = dayOf(services.now());
   const days = await db.gatewayDay.findMany({ where: { day: today, agentId: { in: agentIds } } });
-  const trails = await db.trail.findMany({ where: { agentSessionId: { in: sessions.map(({ id }) => id) } } });
+  const toolBlocks = await findToolBlocks(
+    services,
+    db,
+    sessions.map(({ id }) => id),
+  );
   const pauses = await viewPauses(db, agentIds);
 
   return sessions.map(({ id, name, agent, gateway, intents, createdAt, haltedAt }) => {
     const { account, block, lastRequestAt } = toSessionBook(gateway);
     const day = toDayBook(days.find(({ agentId }) => agentId === agent.id));
     const limits = limitsOf(document.gateway, agent.id, budgetOf(agent));
-    const trail = trails.find(({ agentSessionId }) => agentSessionId === id);
-    const hasLapsed = block?.rule === "budget.day" && !block.at.startsWith(today);
+    const toolBlock = toolBlocks.get(id);
     return {
       id,
       name: name ?? undefined,
@@ -110,8 +108,9 @@ export async function toSessionViews(services: Services, sessions: FullSession[]
       paused: pauses.has(agent.id) || pauses.has(ALL_AGENTS),
       halted: haltedAt !== null,
       block:
-        (hasLapsed ? undefined : block) ??
-        (agent.mode === "shadow" ? undefined : blockInTrail(trail?.state, loopsBlockedAt)),
+        block && stillStands(block, today)
+          ? { of: "request", ...block }
+          : toolBlock && { of: "tool", rule: "loop.blocked", ...toolBlock },
     };
   });
 }

@@ -23,12 +23,17 @@ const stateSchema = trailSchema.extend({ at: z.number() });
 export const callDigestOf = (fingerprint: string, worker = ""): string =>
   fingerprint.slice(0, DIGEST_CHARS) + worker;
 
+/** From what is stored, unless that has lapsed. */
+export function toTrail(stored: string | undefined, now: Date): Trail {
+  const state = stored === undefined ? undefined : readJson(stateSchema, stored);
+  return state && now.getTime() - state.at < TRAIL_MINUTES * 60_000 ? state : EMPTY_TRAIL;
+}
+
 async function readTrail({ db, now }: Transaction, agentSessionId: string): Promise<Trail> {
   const [row] = rowsSchema.parse(
     await queryRows(db, Prisma.sql`SELECT "state" FROM "Trail" WHERE "agentSessionId" = ${agentSessionId}`),
   );
-  const state = row && readJson(stateSchema, row.state);
-  return state && now.getTime() - state.at < TRAIL_MINUTES * 60_000 ? state : EMPTY_TRAIL;
+  return toTrail(row?.state, now);
 }
 
 /** The loop that this call would carry on. */

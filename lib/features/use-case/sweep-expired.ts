@@ -1,6 +1,7 @@
 import { DAY_MS } from "../../engine/days";
 import { expireOldCheckpoints } from "../checkpoints/expire-checkpoints";
 import { sweepGateway } from "../gateway/sweep-gateway";
+import { sweepToolBlocks } from "../loops/tool-blocks";
 import { sweepDeliveries } from "../notifications/deliveries";
 import type { Services } from "../services";
 import { sweepBackTests } from "../world-model/back-tests/back-test-store";
@@ -21,6 +22,7 @@ export async function sweepExpired(services: Services): Promise<void> {
     const worldModel = await currentWorldModel(services, db);
     await sweepDeliveries(tx, worldModel.document.retention.deliveries_days);
     await sweepGateway(tx, worldModel.document.gateway);
+    await sweepToolBlocks(services, tx);
     await sweepSnapshots(tx, worldModel);
     await sweepBackTests(tx, worldModel);
     await startScanIfDue(tx, worldModel);

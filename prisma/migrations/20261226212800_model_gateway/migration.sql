@@ -1,3 +1,6 @@
+-- AlterTable
+ALTER TABLE "Trail" ADD COLUMN "block" TEXT;
+
 -- CreateTable
 CREATE TABLE "ModelRequest" (
     "id" TEXT NOT NULL,
