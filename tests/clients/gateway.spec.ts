@@ -5,7 +5,7 @@ import { PROVIDER_KEYS } from "../support/provider";
 import { test } from "./support/gateway";
 import { onlyFor } from "./support/test";
 
-const only = (...programs) => onlyFor(({ program }) => programs.includes(program));
+const allBut = (...programs) => onlyFor(({ program }) => !programs.includes(program));
 const statesOf = (requests) => requests.map(({ state }) => state);
 
 test("a client stops at its budget, says why, and does not try again", async ({
@@ -32,26 +32,63 @@ test("a client stops at its budget, says why, and does not try again", async ({
   }
 });
 
-// Gemini CLI and OpenCode stop such a run themselves, before the gateway would.
-test(
-  "a client is stopped in a loop, but not while it polls",
-  only("claude", "codex", "copilot"),
-  async ({ remit, gateway, tools }) => {
-    const agent = await remit.addAgent();
-    const polling = Array(7).fill(tools.shell("echo . >> ticks.txt; wc -l ticks.txt"));
-    const stuck = Array(12).fill(tools.shell("cat notes.txt"));
-    const { printed } = await gateway.run(agent.secret, "Wait, then read the notes.", [...polling, ...stuck]);
+function testLoops() {
+  // Gemini CLI ends such a run itself, while it is still polling.
+  test(
+    "a client is stopped in a loop, but not while it polls",
+    allBut("gemini"),
+    async ({ remit, gateway, tools }) => {
+      const agent = await remit.addAgent();
+      const polling = Array(7).fill(tools.shell("echo . >> ticks.txt; wc -l ticks.txt"));
+      const stuck = Array(12).fill(tools.shell("cat notes.txt"));
+      const { printed } = await gateway.run(agent.secret, "Wait, then read the notes.", [
+        ...polling,
+        ...stuck,
+      ]);
 
-    expect(printed).toMatch(/This is a loop.*cat notes\.txt.*5 times in a row/);
-    const { block, requests } = await gateway.session();
-    expect(block.rule).toBe("loop.blocked");
-    expect(statesOf(requests)).toEqual([...Array(polling.length + 5).fill("answered"), "blocked"]);
+      expect(printed).toMatch(/This is a loop.*cat notes\.txt.*5 times in a row/);
+      const { block, requests } = await gateway.session();
+      expect(block.rule).toBe("loop.blocked");
+      expect(statesOf(requests)).toEqual([...Array(polling.length + 5).fill("answered"), "blocked"]);
+    },
+  );
+
+  // OpenCode does not tell its model that a command failed.
+  test(
+    "a client is stopped when one command keeps failing between others",
+    allBut("opencode"),
+    async ({ remit, gateway, tools }) => {
+      const agent = await remit.addAgent();
+      const steps = Array.from({ length: 10 }, (_none, turn) => [
+        tools.shell("cat missing.txt"),
+        tools.shell(`echo ${turn}`),
+      ]);
+      const { printed } = await gateway.run(agent.secret, "Read the missing file.", steps.flat());
+
+      expect(printed).toMatch(/This is a loop.*cat missing\.txt.*failed 8 times/);
+      expect(statesOf((await gateway.session()).requests)).toEqual([
+        ...Array(15).fill("answered"),
+        "blocked",
+      ]);
+    },
+  );
+}
+
+test.describe("loops", testLoops);
+
+test.describe(
+  "loops with another kind of model",
+  onlyFor(({ otherModel }) => otherModel),
+  () => {
+    test.use({ withOtherModel: true });
+    testLoops();
   },
 );
 
 test(
   "requests join the session and the intent that hooks opened, a subagent's too",
-  only("claude", "codex", "opencode"),
+  // Their requests name no session.
+  allBut("gemini", "copilot"),
   async ({ client: _connected, driver, gateway, tools, model, machine, records }) => {
     const saved = path.join(machine.home, ".config", "remit", `${driver.name}.json`);
     const { key } = JSON.parse(readFileSync(saved, "utf8"));
@@ -64,7 +101,6 @@ test(
     const { name, requests } = await gateway.session();
     expect(name).toBe(intent.sessionId);
     expect(new Set(requests.map(({ intentId }) => intentId))).toEqual(new Set([intent.id]));
-    // OpenCode gives a subagent a session id of its own, and no other mark.
-    if (driver.name !== "opencode") expect(requests.filter(({ subagent }) => subagent)).toHaveLength(2);
+    expect(requests.filter(({ subagent }) => subagent)).toHaveLength(2);
   },
 );

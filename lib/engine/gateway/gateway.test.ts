@@ -52,6 +52,9 @@ describe.each(APIS)("loops in a history, as %s", (api) => {
   test("an empty result is a result, and a running time is not a change", () => {
     expect(loopIn(repeated(3, [ran("true", "")]))).toMatchObject({ times: 3 });
     expect(loopIn(times(3, (n) => ran("pytest", `1 passed in 0.${n}s`)))).toMatchObject({ times: 3 });
+    const record = (n) =>
+      JSON.stringify({ chunk_id: `a${n}`, wall_time_seconds: n / 1e7, exit_code: 0, output: "" });
+    expect(loopIn(times(3, (n) => ran("true", `Output:\n${record(n)}`)))).toMatchObject({ times: 3 });
   });
 
   test("new words from the user end a cycle, the same words do not, and a loop that was left is over", () => {

@@ -32,8 +32,11 @@ export function contentOf(content: unknown): string {
     .join("\n");
 }
 
+/** In Codex's code mode the model reads each command's whole record, and a script may run several. */
+const RECORD_NOISE = /"chunk_id":"\w{1,40}","wall_time_seconds":[\d.e-]{1,30}/g;
+
 export function resultOf({ output }: ToolTurn): string {
-  const text = contentOf(output).trimEnd();
+  const text = contentOf(output).replace(RECORD_NOISE, "").trimEnd();
   const reminded = text.endsWith("</system-reminder>") ? text.lastIndexOf(REMINDER) : -1;
   return steadyResult(reminded > 0 ? text.slice(0, reminded).trimEnd() : text);
 }

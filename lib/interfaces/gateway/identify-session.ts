@@ -8,12 +8,13 @@ const SESSION_HEADERS = [
   "x-claude-code-session-id",
   "session-id",
   "session_id",
+  "x-opencode-parent-session-id",
   "x-opencode-session-id",
   "x-session-id",
   "x-remit-session",
 ];
-/** Codex sends its session's id here too, except from a subagent. */
-const SUBAGENT_HEADERS = ["x-claude-code-agent-id", "thread-id"];
+/** Codex and OpenCode send their session's id here too, except from a subagent. */
+const SUBAGENT_HEADERS = ["x-claude-code-agent-id", "thread-id", "x-opencode-session-id"];
 
 function firstOf(headers: IncomingHttpHeaders, names: readonly string[]): string | undefined {
   const name = names.find((each) => headers[each]);
