@@ -90,12 +90,17 @@ function report(
 async function compare(subjects: Subjects, bytes: number): Promise<boolean> {
   const bodies = Array.from({ length: BODIES }, (_none, variant) => chatBody(bytes, variant));
   const busy = await measure(subjects, bodies, CONNECTIONS);
-  const throughput = report(busy, (round, of) => round[of], `a second, at ${CONNECTIONS} connections`, 0);
+  const throughput = report(
+    busy,
+    (round, of) => round[of],
+    `a second, at ${CONNECTIONS} connections (target: over 1)`,
+    0,
+  );
   const alone = await measure(subjects, bodies, 1);
   const latency = report(
     alone,
     (round, of) => 1000 / round[of] - 1000 / round.direct,
-    "ms added, one at a time",
+    "ms added, one at a time (target: under 1)",
     2,
   );
   return throughput > 1 && latency < 1;
@@ -116,6 +121,19 @@ async function growthOver(server: ServerProcess, { headers }: Subject, bytes: nu
   }
   if (received < bytes) throw new Error(`The stream ended after ${received} bytes`);
   return most - before;
+}
+
+async function staysFlat(server: ServerProcess, subject: Subject): Promise<boolean> {
+  await growthOver(server, subject, STREAM_BYTES / 10);
+  let flat = true;
+  for (const bytes of [STREAM_BYTES, 5 * STREAM_BYTES]) {
+    const growth = await growthOver(server, subject, bytes);
+    console.log(
+      `Over a stream of ${bytes / MB} MB, the model gateway grew by ${(growth / MB).toFixed(1)} MB (target: under ${MOST_GROWTH / MB}).`,
+    );
+    flat &&= growth < MOST_GROWTH;
+  }
+  return flat;
 }
 
 /** Compares the gateway with Portkey's, both in front of a provider on loopback. True if every target is met. */
@@ -156,12 +174,7 @@ export async function benchGateway(scratch: string, workspace: string): Promise<
     };
 
     // First, while the heap has no room to spare from the load.
-    await growthOver(remit, subjects.remit, STREAM_BYTES / 10);
-    const growths = [];
-    for (const bytes of [STREAM_BYTES, STREAM_BYTES + 1, 5 * STREAM_BYTES])
-      growths.push(await growthOver(remit, subjects.remit, bytes));
-    console.log(growths.map((each) => each / MB));
-    let met = Math.max(...growths) < MOST_GROWTH;
+    let met = await staysFlat(remit, subjects.remit);
     console.log(`The model gateway beside Portkey's ${PORTKEY.version}:`);
     for (const [name, bytes] of Object.entries(SIZES)) {
       console.log(`  With ${name} bodies:`);

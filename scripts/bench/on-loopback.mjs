@@ -1,7 +1,17 @@
-// Loaded before a peer that would listen on every interface, and has no setting for that. It prints the address.
-import { Server } from "node:net";
+// Loaded before a peer that has no setting to keep it on loopback. It prints the address at which the peer listens.
+import { Server, Socket } from "node:net";
+
+const LOOPBACK = "127.0.0.1";
 
 const { listen } = Server.prototype;
 Server.prototype.listen = function () {
-  return listen.call(this, 0, "127.0.0.1", () => console.log(`http://127.0.0.1:${this.address().port}`));
+  return listen.call(this, 0, LOOPBACK, () => console.log(`http://${LOOPBACK}:${this.address().port}`));
+};
+
+const { connect } = Socket.prototype;
+Socket.prototype.connect = function (...args) {
+  // Node's own clients pass their arguments as one array.
+  const [options] = args.flat();
+  if (options?.host !== LOOPBACK) throw new Error(`The peer may connect only to ${LOOPBACK}.`);
+  return connect.apply(this, args);
 };

@@ -367,12 +367,13 @@ describe("sessions", () => {
       { "session-id": "s1", "thread-id": "s1" },
       { "session-id": "s1", "thread-id": "t2" },
       { "x-opencode-session-id": "s1" },
+      { "x-opencode-session-id": "s3", "x-opencode-parent-session-id": "s1" },
       { "x-remit-session": "child" },
     ])
       await ask("messages", { headers });
     const joined = await requests("s1");
     expect(joined.map((each) => [each.intentId, each.subagent])).toEqual(
-      [undefined, "a7", undefined, "t2", undefined, undefined].map((subagent) => [intentId, subagent]),
+      [undefined, "a7", undefined, "t2", undefined, "s3", undefined].map((subagent) => [intentId, subagent]),
     );
     expect((await read(`/intents/${intentId}/events`)).items.at(-1).sentence).toBe(
       "coder called “claude-sonnet-4-5”: 1,200 tokens, $0.0045.",

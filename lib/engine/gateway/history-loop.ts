@@ -58,19 +58,31 @@ function turnsForgiven(history: readonly Turn[], { lifted, digest }: HistoryOpti
   return last < 0 ? 0 : from + last + 1;
 }
 
+function repeatsAmong(calls: readonly string[]): Set<string> {
+  const [seen, again] = [new Set<string>(), new Set<string>()];
+  for (const call of calls) (seen.has(call) ? again : seen).add(call);
+  return again;
+}
+
 /**
  * Finds the loop that a history ends in. Each request is read afresh, so history that is sent again counts once.
  * New words from the user end a cycle, but the same words again, as from a harness that says "continue", do not.
  */
 export function readHistoryLoop(history: readonly Turn[], options: HistoryOptions): HistoryReading {
   const { chain, blockedAt, digest } = options;
-  const compared: Digest = options.kept || chain ? digest : (text) => text;
+  const isCarried = options.kept || chain !== undefined;
+  const compared: Digest = isCarried ? digest : (text) => text;
   const forgiven = turnsForgiven(history, options);
   let trail = (forgiven === 0 && chain?.trail) || EMPTY_TRAIL;
   let said = chain?.said;
   let latest: { turn: ToolTurn; name: string; call: string; ok: boolean }[] = [];
 
-  for (const turn of history.slice(Math.max(forgiven, history.length - GATEWAY_LIMITS.historyTurns))) {
+  const turns = history.slice(Math.max(forgiven, history.length - GATEWAY_LIMITS.historyTurns));
+  const calls = turns.map((turn) => (turn.kind === "tool" ? callOf(turn) : ""));
+  // Results are most of a request, and a call that is made only once is in no loop, whatever it gave.
+  const repeated = isCarried ? undefined : repeatsAmong(calls);
+
+  for (const [index, turn] of turns.entries()) {
     if (turn.kind === "said") {
       const words = compared(contentOf(turn.content));
       if (words === said) continue;
@@ -79,8 +91,8 @@ export function readHistoryLoop(history: readonly Turn[], options: HistoryOption
     } else if (turn.output !== undefined) {
       const earlier = turn.name === undefined ? chain?.calls.find(({ id }) => id === turn.id) : undefined;
       const name = turn.name ?? earlier?.name;
-      const call = earlier?.call ?? compared(callOf(turn));
-      const result = resultOf(turn);
+      const call = earlier?.call ?? compared(calls[index] ?? "");
+      const result = repeated?.has(call) === false ? "" : resultOf(turn);
       const ok = !hasFailed(turn, result);
       // The result of a call that nobody knows equals no other.
       trail = follow(trail, { call, result: name === undefined ? undefined : compared(result), ok });
