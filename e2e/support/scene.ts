@@ -1,4 +1,5 @@
 import { command, fileAction } from "../../tests/support/actions";
+import { askThrough, repeated } from "../../tests/support/gateway";
 import { addShopServer } from "./mcp-scene";
 
 /** A small team part-way through some work, made through the public API alone. `pause` spaces the actions out. */
@@ -50,7 +51,9 @@ export async function setScene(remit, pause = async () => {}) {
   const rollback = await tidyAndRollBack(remit, engineer);
   const rules = await changeTheRules(remit, operator);
   const mcpServer = await addShopServer(agent);
+  const session = await runIntoLoop(remit, agent);
   return {
+    session,
     signIn,
     operator,
     engineer,
@@ -64,6 +67,14 @@ export async function setScene(remit, pause = async () => {}) {
     mcpServer,
     ...rules,
   };
+}
+
+/** Leaves an agent session that has spent something, and is blocked. */
+async function runIntoLoop({ url, admin }, agent) {
+  await admin.ok.patch(`/agents/${agent.id}`, { budget: { requests: 200, usd: 5 } });
+  for (const times of [0, 3, 5])
+    await askThrough({ url, agent }, "messages", { session: "nightly-run", calls: repeated(times) });
+  return (await admin.ok.get("/agent-sessions?name=nightly-run")).items[0];
 }
 
 /** Leaves one change in force and one that waits, and a scan. */
@@ -116,6 +127,7 @@ export function pagesOf({
   change,
   scan,
   mcpServer,
+  session,
 }) {
   return {
     "/": "/",
@@ -137,6 +149,8 @@ export function pagesOf({
     "/world-model/health": "/world-model/health",
     "/world-model/scans/[id]": `/world-model/scans/${scan.id}`,
     "/workspaces": "/workspaces",
+    "/sessions": "/sessions",
+    "/sessions/[id]": `/sessions/${session.id}`,
     "/agents": "/agents",
     "/agents/[id]": `/agents/${agent.id}`,
     "/agents/shadow": "/agents/shadow",

@@ -17,6 +17,7 @@ export type {
   Intent as IntentRow,
   Job as JobRow,
   McpTool as McpToolRow,
+  ModelRequest as ModelRequestRow,
   Rollback as RollbackRow,
   TerminalSignIn as TerminalSignInRow,
   User as UserRow,
