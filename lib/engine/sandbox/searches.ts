@@ -54,7 +54,8 @@ export function isTempFolder(path: string, input: JudgeInput): boolean {
 
 const CLIENT_SETTINGS = [
   "{.claude*,.codex*,.gemini,.cursor,.copilot,.opencode}/{*.json,*.toml,hooks,rules,policies,plugin*}",
-  ".github/{hooks,copilot/*.json}",
+  ".github/{hooks,copilot/*.json,mcp.json}",
+  ".mcp.json",
   "opencode.{json,jsonc}",
 ];
 const IN_HOME = [".*", ".*/*", ".config/*/*", ".local/*/remit", "Library/*"];

@@ -20,6 +20,17 @@ const SETTINGS = [
     ]),
   },
   {
+    outcome: guardrail("hook_settings"),
+    holds: "the MCP servers that an agent's client starts",
+    // The other clients keep their servers in files that are listed above or below.
+    paths: new GuardedPaths([
+      "/**/.mcp.json",
+      "/**/{.cursor,.github}/mcp.json",
+      "/**/.copilot/mcp-config.json",
+      "/**/.config/opencode/config.json",
+    ]),
+  },
+  {
     outcome: guardrail("remit_control"),
     holds: "how Remit's own service is started",
     paths: new GuardedPaths([
@@ -34,6 +45,7 @@ const SETTINGS = [
     holds: "what the agent's own client permits it",
     paths: new GuardedPaths([
       "~/.claude.json",
+      "/**/.claude{,-*}/.claude.json",
       "/**/.claude/scheduled_tasks.json",
       "/**/.codex/rules",
       "/**/{opencode.json,opencode.jsonc}",

@@ -41,4 +41,4 @@ export const CLIENT_NEEDS: Record<ClientName, Needs> = {
 
 /** In a client's settings folder: what connects it to Remit, and what says what it may do. */
 export const CLIENT_RULES =
-  /^(?:(?:settings(?:\.local)?|hooks|config|cli(?:-config)?|trustedFolders|opencode|scheduled_tasks)\.jsonc?|config\.toml|hooks|rules|policies|plugins?)$/;
+  /^(?:(?:settings(?:\.local)?|hooks|config|cli(?:-config)?|trustedFolders|opencode|scheduled_tasks|mcp(?:-config)?)\.jsonc?|config\.toml|hooks|rules|policies|plugins?)$/;
