@@ -79,6 +79,7 @@ export function addSetupCommands(program: Command): void {
       "count what you type as your approval of a medium risk (default, except in CI)",
     )
     .option("--no-trust-prompts", "have each one approved in the panel")
+    .option("--mcp", "also put the client's stdio MCP servers behind the firewall")
     .option(...NO_BROWSER)
     .option("--managed", "install only the hook, in the machine-wide settings")
     .option(...SYSTEM_ROOT)
@@ -88,7 +89,7 @@ export function addSetupCommands(program: Command): void {
 
   program
     .command("disconnect")
-    .description("take Remit's hook out of a client's settings, and revoke its key")
+    .description("take Remit's hook and MCP wrappers out of a client's settings, and revoke its key")
     .argument("<client>", CLIENT_HELP)
     .option(...DRY_RUN)
     .option("--managed", "take it out of the machine-wide settings")

@@ -6,6 +6,7 @@ import { CLIENTS, type ClientName } from "../../hooks/clients";
 import { connectionFile } from "../../hooks/saved-connection";
 import { clientNamed } from "./client-argument";
 import { assertWritable, describeChange, type FileChange } from "./file-changes";
+import { offerWrapping, wrapServers, type Wrapping } from "./mcp/wrap-servers";
 import { isCi, obtainAgent, type Choices, type ObtainedAgent } from "./obtain-agent";
 import { programWarnings } from "./program-warnings";
 import { assertKeyCanBeSaved, chooseServer, givenConnection, savedKey } from "./saved-keys";
@@ -26,6 +27,7 @@ export interface ConnectFlags {
   remote?: boolean;
   root?: string[];
   trustPrompts?: boolean;
+  mcp?: boolean;
   browser?: boolean;
 }
 
@@ -95,6 +97,10 @@ function loadingWarnings({ here, client, scope }: Site): string[] {
   return reasons.flatMap((reason) => (reason === undefined ? [] : `Warning: ${reason}`));
 }
 
+function wrapIfAsked(site: Site, { mcp }: ConnectFlags, dryRun = false): Wrapping {
+  return mcp ? wrapServers(site, dryRun) : offerWrapping(site);
+}
+
 /** It registers nobody: it runs as root, and each person's key belongs in their own home. */
 function connectMachine(site: Site, flags: ConnectFlags): void {
   const { here, client } = site;
@@ -108,11 +114,14 @@ function connectMachine(site: Site, flags: ConnectFlags): void {
       2,
     );
   }
+  const preview = wrapIfAsked(site, flags, true);
+  if (!flags.dryRun) preview.changes.forEach(assertWritable);
   const lines = flags.dryRun
     ? previewOf(site, planInstall(site))
     : install(site).map((change) => describeChange(change));
   here.say(
     ...(lines.length > 0 ? lines : [`${title}'s machine-wide hook is in place; nothing to change.`]),
+    ...(flags.dryRun ? preview : wrapIfAsked(site, flags)).lines,
     `Each person then runs \`remit connect ${client}\`, without sudo, for a key of their own.`,
     `Until they have, every tool call of their ${title} is denied.`,
     ...loadingWarnings(site),
@@ -133,7 +142,8 @@ export async function connect(name: string, flags: ConnectFlags, here: Surroundi
   // Beside a machine-wide hook, a person's own would have each call judged twice.
   const isManaged = hasManagedHook(here, client);
   const planned = isManaged ? uninstall(site, true).changes : planInstall(site);
-  planned.forEach(assertWritable);
+  const preview = wrapIfAsked(site, flags, true);
+  [...planned, ...preview.changes].forEach(assertWritable);
   assertKeyCanBeSaved(here, client);
   const keyFile = connectionFile(client, here.home);
   const managedNote = isManaged
@@ -148,6 +158,7 @@ export async function connect(name: string, flags: ConnectFlags, here: Surroundi
         : `Would sign in at ${url}, register an agent whose prompts are ${trust}, and save its key in ${keyFile}`,
       ...managedNote,
       ...(isManaged ? planned.map((change) => describeChange(change, true)) : previewOf(site, planned)),
+      ...preview.lines,
       ...loadingWarnings(site),
       ...programWarnings(here),
       "Nothing was changed.",
@@ -157,8 +168,10 @@ export async function connect(name: string, flags: ConnectFlags, here: Surroundi
   const obtained = await obtainAgent(here, { client, url, choices, browser: flags.browser });
   // The files are read again, as the client may have saved its settings during the sign-in.
   const changes = isManaged ? uninstall(site).changes : install(site);
+  const wrapping = wrapIfAsked(site, flags);
+  const isChanged = changes.length + wrapping.changes.length > 0;
   const unloaded = loadingWarnings({ ...site, scope: isManaged ? "managed" : "user" });
-  const isNew = obtained.isNewKey || changes.length > 0;
+  const isNew = obtained.isNewKey || isChanged;
   const state =
     unloaded.length > 0
       ? "set up, but NOT guarded until you act on the warning below"
@@ -171,6 +184,7 @@ export async function connect(name: string, flags: ConnectFlags, here: Surroundi
     ...managedNote,
     `${title} is ${state}${isNew ? "" : "; nothing changed"}.`,
     ...describeAgent(obtained, url).map((line) => `  ${line}`),
+    ...wrapping.lines,
     ...unloaded,
     ...programWarnings(here),
     ...environmentWarnings(here, client, url),
@@ -179,6 +193,6 @@ export async function connect(name: string, flags: ConnectFlags, here: Surroundi
           "Codex skips hooks until you trust them, and says nothing: start it, type /hooks, and trust Remit's.",
         ]
       : []),
-    ...(changes.length > 0 ? [`Restart ${title}, and check with \`remit doctor ${client}\`.`] : []),
+    ...(isChanged ? [`Restart ${title}, and check with \`remit doctor ${client}\`.`] : []),
   );
 }

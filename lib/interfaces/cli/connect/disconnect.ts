@@ -2,9 +2,10 @@ import { CommandError } from "../../../platform/errors";
 import { CLIENTS } from "../../hooks/clients";
 import { clientNamed } from "./client-argument";
 import { applyChange, describeChange, isChange } from "./file-changes";
+import { unwrapServers } from "./mcp/unwrap-servers";
 import { keyChange, revoke, savedKey } from "./saved-keys";
 import { hasManagedHook } from "./settings/hook-files";
-import { uninstall } from "./settings/installation";
+import { uninstall, type Site } from "./settings/installation";
 import { refuseSudo, type Surroundings } from "./surroundings";
 
 export interface DisconnectFlags {
@@ -21,13 +22,18 @@ export async function disconnect(
   const { title } = CLIENTS[client];
   if (!managed) refuseSudo(here, "For the machine-wide hook, add --managed.");
 
-  const { changes, failures } = uninstall({ here, client, scope: managed ? "managed" : "user" }, dryRun);
-  here.say(...changes.map((change) => describeChange(change, dryRun)));
+  const site: Site = { here, client, scope: managed ? "managed" : "user" };
+  // The reverse of `connect`'s order, so that a file which holds both gets its old bytes back.
+  const servers = unwrapServers(site, dryRun);
+  const hooks = uninstall(site, dryRun);
+  here.say(...servers.lines, ...hooks.changes.map((change) => describeChange(change, dryRun)));
+  const changes = [...servers.changes, ...hooks.changes];
+  const failures = [...servers.failures, ...hooks.failures];
   if (failures[0]) {
-    // A hook without its key would deny every call.
+    // A hook or a wrapper without its key would deny every call.
     const advice = `It was left as it is${managed ? "" : ", and so was the key"}. Fix it, and run this again.`;
     throw new CommandError(
-      [...failures.map(({ message }) => message), advice].join("\n"),
+      [...new Set(failures.map(({ message }) => message)), advice].join("\n"),
       failures[0].exitCode,
     );
   }

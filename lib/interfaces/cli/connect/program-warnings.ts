@@ -4,7 +4,7 @@ import type { Surroundings } from "./surroundings";
 
 const TEMPORARY_INSTALL = /\/(_npx|dlx|bunx-[^/]*)\//;
 
-function withParents(file: string): string[] {
+export function withParents(file: string): string[] {
   return file === path.dirname(file) ? [file] : [file, ...withParents(path.dirname(file))];
 }
 

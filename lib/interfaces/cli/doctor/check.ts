@@ -7,6 +7,7 @@ export interface Check {
     | "timeout"
     | "trust"
     | "plugin"
+    | "mcp"
     | "server"
     | "key"
     | "agent"

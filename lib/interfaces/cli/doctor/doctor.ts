@@ -8,6 +8,7 @@ import { askCodex } from "./ask-codex";
 import { failed, type Check } from "./check";
 import { checkCodex, hooksInToml } from "./check-codex";
 import { checkHooks, hooksFor } from "./check-hooks";
+import { checkMcp } from "./check-mcp";
 import { checkServer } from "./check-server";
 import { installedHooks } from "./installed-hooks";
 import { proveDenial } from "./prove-denial";
@@ -31,6 +32,7 @@ async function examine(here: Surroundings, client: ClientName): Promise<Report> 
       ? checkHooks(here, client, hooks)
       : [failed("settings", `${installed.unreadable} Fix it, and run \`remit connect ${client}\`.`)];
   if (client === "codex" && guards) checks.push(checkCodex(here, hooks, listing));
+  checks.push(...checkMcp(here, client));
 
   const { folder, ...server } = await checkServer(here, client);
   const canRun = guards && !checks.some(({ name }) => name === "program");

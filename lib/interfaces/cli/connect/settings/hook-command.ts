@@ -37,6 +37,12 @@ export interface HookCall {
 const REMIT = /(^|\/)remit(\.cjs|-control(@[^/]*)?)?$/;
 const LAUNCHER = /(^|\/)(node(js)?[\d.]*|npx|env)$/;
 
+/** Where Remit is among the words of a command that runs `remit SUBCOMMAND`, itself or through a launcher. */
+export function indexOfRemit(words: string[], subcommand: string): number | undefined {
+  const at = words.findIndex((word, index) => REMIT.test(word) && words[index + 1] === subcommand);
+  return at === 0 || (at > 0 && LAUNCHER.test(words[0] ?? "")) ? at : undefined;
+}
+
 /** Reads a command that runs `remit hook CLIENT` and does no other work, whether `connect` or a person wrote it. */
 export function readHookCommand(command: string, client: ClientName): HookCall | undefined {
   const [statement, another] = parse(command).commands;
@@ -46,9 +52,8 @@ export function readHookCommand(command: string, client: ClientName): HookCall |
   if (first?.type !== "Command" || !first.name || chain?.operators.includes("&&")) return undefined;
 
   const words = [first.name, ...first.args].map((word) => (word.type === "Word" ? word.value : word.text));
-  const at = words.findIndex((word, index) => REMIT.test(word) && words[index + 1] === "hook");
-  if (at < 0 || words[at + 2] !== client) return undefined;
-  if (at > 0 && !LAUNCHER.test(first.name.value)) return undefined;
+  const at = indexOfRemit(words, "hook");
+  if (at === undefined || words[at + 2] !== client) return undefined;
   const told = /(?:^| )--timeout[ =](\d+)/.exec(words.slice(at + 3).join(" "))?.[1];
   return {
     program: words.slice(0, at + 1),

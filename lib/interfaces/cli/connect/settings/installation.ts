@@ -36,9 +36,9 @@ export interface Site {
 
 const EMPTY_SETTINGS = /^\s*\{\s*("version":\s*1\s*)?\}\s*$/;
 
-function receiptsFile({ here, client, scope }: Site): string {
+export function receiptsFile({ here, client, scope }: Site, kind: "undo" | "wrapped" = "undo"): string {
   const folder = scope === "managed" ? machinePath(here, "/etc/remit") : settingsFolder(here.home);
-  return path.join(folder, `${client}.undo.json`);
+  return path.join(folder, `${client}.${kind}.json`);
 }
 
 /** Without them the hook is still taken out, so receipts that cannot be read stop nothing. */
@@ -72,7 +72,8 @@ function withoutRemit(
   return isRemits && EMPTY_SETTINGS.test(rest ?? "") ? undefined : rest;
 }
 
-const readersOf = ({ scope }: Site): FileChange["readers"] => (scope === "managed" ? "everyone" : "own");
+export const readersOf = ({ scope }: Site): FileChange["readers"] =>
+  scope === "managed" ? "everyone" : "own";
 
 /** Changes nothing, and throws unless every change could be made. */
 export function planInstall(site: Site): FileChange[] {

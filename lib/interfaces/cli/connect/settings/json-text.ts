@@ -62,7 +62,7 @@ export function memberOf(json: JsonText, object: Node | undefined, name: string)
   return first?.children?.[1];
 }
 
-const endOf = (node: Node): number => node.offset + node.length;
+export const endOf = (node: Node): number => node.offset + node.length;
 
 function edited({ file, text }: JsonText, edits: Edit[]): JsonText {
   return parseJson(file, applyEdits(text, edits));
