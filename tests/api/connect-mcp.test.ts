@@ -137,6 +137,7 @@ test("names each server that a wrapper would break, and leaves it alone", async 
     split: { command: "npx -y files" },
     both: { command: "x", ...WEB },
     part: { args: ["x"] },
+    "\u001b[2J": { command: "x" },
     registered: { url: `${url}/mcp/registered` },
     plain: { command: "x", env: { PATH: "/srv/bin:${env:PATH}" } },
   });
@@ -152,6 +153,7 @@ test("names each server that a wrapper would break, and leaves it alone", async 
       /^warning.*Move them to "args"/,
       /^warning.*both a command and an address/,
       /^warning.*only "args"/,
+      /^warning.*"\uFFFD\[2J".*Rename it/,
       /^ok.*through Remit/,
       /^ok.*is wrapped/,
     ),

@@ -1,13 +1,14 @@
 // Whether a server's calls pass the firewall, and if not, whether `connect --mcp` can see to that.
 import { accessSync, constants, existsSync } from "node:fs";
 import path from "node:path";
+import { nameSchema } from "../../../../engine/text";
 import { CLIENTS, isClientName, type ClientName } from "../../../hooks/clients";
 import { forTerminal } from "../../output";
 import { savedKey } from "../saved-keys";
 import type { Surroundings } from "../surroundings";
 import type { Launch, Server } from "./find-servers";
 import type { McpFile } from "./mcp-files";
-import { FROM_PATH, nameInCalls, readWrapper, wrapWords, type Wrapper } from "./wrap-command";
+import { FROM_PATH, readWrapper, wrapWords, type Wrapper } from "./wrap-command";
 
 export interface Standing {
   /** `flawed` starts, but not as it should; `broken` does not start; `apart` is one that cannot be wrapped. */
@@ -96,14 +97,14 @@ function standingOfWrapped(place: Place, name: string, wrapper: Wrapper): Standi
 
   const program = isByName || scope === "project" ? FROM_PATH : here.program;
   const canRewrite = wrapper.isUsual && (program !== FROM_PATH || isRemitOnPath(here));
-  const isRight = wrapper.name === nameInCalls(client, name) && other === client;
+  const isRight = wrapper.name === name && other === client;
   const isCurrent = isRight && program.join() === wrapper.program.join();
   const wanted = canRewrite && !isCurrent ? wrapWords(program, client, name) : undefined;
   const remedy = canRewrite ? remedyOf(place) : "Correct its command.";
   const gone = wrapper.program.find((word) => path.isAbsolute(word) && !existsSync(word));
   if (gone) return { state: "broken", says: `is wrapped by ${gone}, which is gone. ${remedy}`, wanted };
   if (isRight) return { state: "wrapped", says: "is wrapped.", wanted };
-  const options = `--name ${forTerminal(nameInCalls(client, name), 80)} --client ${client}`;
+  const options = `--name ${forTerminal(name, 80)} --client ${client}`;
   const says = `is wrapped, but not with \`${options}\`, so a held call asks twice. ${remedy}`;
   return { state: "flawed", says, wanted };
 }
@@ -117,6 +118,9 @@ export function standingOf(place: Place, { name, launch, url }: Server): Standin
   }
   const wrapper = readWrapper(launch.words);
   if (wrapper) return standingOfWrapped(place, name, wrapper);
+  if (!nameSchema.safeParse(name).success || /[\p{Cc}\p{Cs}]/u.test(name)) {
+    return apart("its name is blank, too long or not printable. Rename it");
+  }
   const obstacle = obstacleTo(place, launch);
   if (obstacle !== undefined) return apart(obstacle);
   const { here, client, scope } = place;

@@ -5,23 +5,9 @@ import { indexOfRemit } from "../settings/hook-command";
 /** A file that a team shares cannot hold one machine's paths, so there Remit is found on the PATH. */
 export const FROM_PATH = ["remit"];
 
-/** What a client makes of a server's name in its tools' names, which is all that its hook is told. */
-const RESPELLED: Partial<Record<ClientName, [RegExp, string]>> = {
-  "claude-code": [/[^\w-]/g, "_"],
-  codex: [/\W/g, "_"],
-  "copilot-cli": [/[^\w-]/g, "-"],
-  opencode: [/[^\w-]/g, "_"],
-};
-
-/** The firewall must use it too, or a held call is asked about twice. */
-export function nameInCalls(client: ClientName, name: string): string {
-  const respelling = RESPELLED[client];
-  return respelling ? name.replace(...respelling) : name;
-}
-
-/** What goes before a server's own command. */
+/** What goes before a server's own command. By the name, the firewall knows a call that the hook has seen. */
 export function wrapWords(program: readonly string[], client: ClientName, name: string): string[] {
-  return [...program, "mcp", "wrap", "--name", nameInCalls(client, name), "--client", client, "--"];
+  return [...program, "mcp", "wrap", "--name", name, "--client", client, "--"];
 }
 
 export interface Wrapper {
