@@ -41,7 +41,7 @@ import { SYNC_LIMITS } from "@/lib/features/world-model/sync/limits";
 import { COMMAND_CALL_SECONDS } from "@/lib/interfaces/cli/api-caller";
 import { MAX_FAILED_POLLS } from "@/lib/interfaces/cli/connect/browser-sign-in";
 import { MAX_SETTINGS_BYTES } from "@/lib/interfaces/cli/connect/file-changes";
-import { MAX_MCP_FILE_BYTES } from "@/lib/interfaces/cli/connect/mcp/find-servers";
+import { MAX_CLAUDE_MCP_BYTES } from "@/lib/interfaces/cli/connect/mcp/find-servers";
 import { HOOK_SECONDS } from "@/lib/interfaces/cli/connect/settings/merge-hooks";
 import { ASK_CODEX_SECONDS } from "@/lib/interfaces/cli/doctor/ask-codex";
 import { DOCTOR_SERVER_SECONDS } from "@/lib/interfaces/cli/doctor/check-server";
@@ -82,7 +82,7 @@ test("the page of limits lists each one at its real value", () => {
     TERMINAL_SIGN_IN_MINUTES,
     AGENT_APPROVAL_DAYS,
     MAX_SETTINGS_BYTES,
-    MAX_MCP_FILE_BYTES,
+    MAX_CLAUDE_MCP_BYTES,
     MAX_FAILED_POLLS,
     ...HOOK_SECONDS,
     ASK_CODEX_SECONDS,

@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { connect } from "@/lib/interfaces/cli/connect/connect";
 import { disconnect } from "@/lib/interfaces/cli/connect/disconnect";
-import { MAX_MCP_FILE_BYTES } from "@/lib/interfaces/cli/connect/mcp/find-servers";
+import { MAX_CLAUDE_MCP_BYTES } from "@/lib/interfaces/cli/connect/mcp/find-servers";
 import { checkMcp } from "@/lib/interfaces/cli/doctor/check-mcp";
 import { startInstallation } from "../support/installation";
 import { workstation } from "../support/workstation";
@@ -191,7 +191,7 @@ test("settings that cannot be wrapped are named before any sign-in, and stop not
     ["cursor", '{"mcpServers": {"a": {"command": " "}}}', /"command" is empty/],
     ["cursor", Buffer.from("\uFEFF{}", "utf16le"), /save it as UTF-8/],
     ["opencode", '{"mcp": {"a": {"command": "x"}}}', /"command" must be a list of strings/],
-    ["claude-code", " ".repeat(MAX_MCP_FILE_BYTES + 1), /larger than/],
+    ["claude-code", " ".repeat(MAX_CLAUDE_MCP_BYTES + 1), /larger than/],
   ]) {
     machine.write(SETTINGS[client][0], text);
     const before = machine.snapshot();

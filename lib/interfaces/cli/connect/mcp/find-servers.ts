@@ -1,11 +1,11 @@
 import type { Node } from "jsonc-parser";
 import type { ClientName } from "../../../hooks/clients";
-import { readText } from "../file-changes";
+import { MAX_SETTINGS_BYTES, readText } from "../file-changes";
 import { faultAt, memberOf, parseJson, type JsonText } from "../settings/json-text";
 import { parseToml, type TomlText } from "./toml-text";
 
 /** Claude Code keeps its history of every project in the same file as its servers. */
-export const MAX_MCP_FILE_BYTES = 16 * 1024 * 1024;
+export const MAX_CLAUDE_MCP_BYTES = 16 * 1024 * 1024;
 
 /** How a server is started, and where its file says so. */
 export interface Launch {
@@ -116,5 +116,6 @@ export function parseMcpSettings(client: ClientName, file: string, text: string)
 }
 
 export function readMcpSettings(client: ClientName, file: string): McpSettings {
-  return parseMcpSettings(client, file, readText(file, MAX_MCP_FILE_BYTES) ?? "");
+  const maxBytes = client === "claude-code" ? MAX_CLAUDE_MCP_BYTES : MAX_SETTINGS_BYTES;
+  return parseMcpSettings(client, file, readText(file, maxBytes) ?? "");
 }
