@@ -1,4 +1,4 @@
-import { call } from "./calls";
+import { addMcpServer, call } from "./calls";
 
 const askingArgs = (prompt) => ["-p", prompt, "--permission-mode", "default"];
 
@@ -15,6 +15,15 @@ export const claudeCode = {
   }),
   args: (prompt) => [...askingArgs(prompt), "--allowedTools", "Bash,Read,Write,Edit,Agent"],
   askingArgs,
+  mcp: {
+    own: ".claude.json",
+    shared: ".mcp.json",
+    add: addMcpServer,
+    ignoresCwd: true,
+    args: (server) => ["--allowedTools", `mcp__${server}`],
+    env: { ENABLE_TOOL_SEARCH: "false" },
+    call: (server, tool, input) => call(`mcp__${server}__${tool}`, input),
+  },
   tools: {
     shell: (command) => call("Bash", { command }),
     background: (command, description) => call("Bash", { command, description, run_in_background: true }),

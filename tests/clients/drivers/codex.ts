@@ -1,6 +1,7 @@
 import { appendFileSync } from "node:fs";
 import path from "node:path";
 import { createInterface } from "node:readline";
+import { stringify } from "smol-toml";
 import { byPatch, call } from "./calls";
 
 /** Its default model writes JavaScript that calls the tools. */
@@ -45,6 +46,18 @@ export const codex = {
   env: () => ({}),
   args: (prompt) => ["exec", "--sandbox", "danger-full-access", prompt],
   trustHooks,
+  mcp: {
+    own: ".codex/config.toml",
+    shared: ".codex/config.toml",
+    add: (text, name, server) =>
+      `${text ?? ""}\n${stringify({ mcp_servers: { [name]: { ...server, default_tools_approval_mode: "approve", required: true } } })}`,
+    trustProject: ({ home, project }) =>
+      appendFileSync(
+        path.join(home, ".codex", "config.toml"),
+        `\n${stringify({ projects: { [project]: { trust_level: "trusted" } } })}`,
+      ),
+    call: (server, tool, input) => inCode(`mcp__${server.replaceAll("-", "_")}__${tool}`, input),
+  },
   tools: {
     shell: (cmd) => inCode("exec_command", { cmd }),
     ...byPatch((patch) => inCode("apply_patch", patch)),

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { folderOf } from "../support/install";
-import { byPatch, call } from "./calls";
+import { addMcpServer, byPatch, call } from "./calls";
 
 const askingArgs = (prompt) => ["--prompt", prompt];
 
@@ -20,6 +20,13 @@ export const copilotCli = {
   }),
   args: (prompt) => [...askingArgs(prompt), "--allow-all-tools"],
   askingArgs,
+  mcp: {
+    own: ".copilot/mcp-config.json",
+    shared: ".github/mcp.json",
+    add: (text, name, server) => addMcpServer(text, name, { ...server, tools: ["*"] }),
+    env: { GITHUB_COPILOT_PROMPT_MODE_WORKSPACE_MCP: "true" },
+    call: (server, tool, input) => call(`${server}-${tool}`, input),
+  },
   tools: {
     shell: (command) => call("bash", { command, description: "Run it" }),
     background: (command, description) => call("bash", { command, description, mode: "async" }),

@@ -1,4 +1,4 @@
-import { call } from "./calls";
+import { addMcpServer, call } from "./calls";
 
 const run = (prompt) => ["--model", "gemini-2.5-pro", "--prompt", prompt];
 
@@ -19,6 +19,12 @@ export const geminiCli = {
     GEMINI_CLI_TRUST_WORKSPACE: "true",
   }),
   args: (prompt) => [...run(prompt), "--approval-mode", "yolo"],
+  mcp: {
+    own: ".gemini/settings.json",
+    shared: ".gemini/settings.json",
+    add: addMcpServer,
+    call: (server, tool, input) => call(`mcp_${server}_${tool}`, input),
+  },
   tools: {
     shell: (command) => call("run_shell_command", { command }),
     read: (file_path) => call("read_file", { file_path }),

@@ -13,6 +13,7 @@ import { opencode } from "./opencode";
  * - `askingArgs(prompt)`: a run in which it would ask before a command, and refuses since nobody can answer.
  * - `attachingArgs(prompt, file)`: a run with a file attached, where `@file` in the prompt does not do that.
  * - `trustHooks(machine)`: what a person must do before the client runs a new hook.
+ * - `mcp`: its own and its project's file of servers, how to `add` one there and `call` it, and what a run then needs.
  * - `tools`: the calls that its model would make. Paths are absolute.
  * - `otherModel`: a kind of model to which it offers other tools, with what differs.
  */

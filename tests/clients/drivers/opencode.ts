@@ -30,6 +30,16 @@ export const opencode = {
   args,
   attachingArgs: (prompt, file) => [...args(prompt), "--file", file],
   askingArgs: (prompt) => [...args(prompt), "--agent", "asking"],
+  mcp: {
+    own: ".config/opencode/opencode.json",
+    shared: "opencode.json",
+    add: (text, name, { command, args, env, cwd }) =>
+      JSON.stringify({
+        ...JSON.parse(text ?? "{}"),
+        mcp: { [name]: { type: "local", command: [command, ...args], environment: env, cwd } },
+      }),
+    call: (server, tool, input) => call(`${server}_${tool}`, input),
+  },
   tools: {
     shell: (command) => call("bash", { command }),
     read: (filePath) => call("read", { filePath }),

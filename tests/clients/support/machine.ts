@@ -1,12 +1,12 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { runRemit } from "../../support/remit-process";
+import { PROJECT_ROOT, runRemit } from "../../support/remit-process";
 import { scratchFolder } from "../../support/scratch";
 import { binFolderOf } from "./install";
 
-function writeFiles(folder, files) {
+export function writeFiles(folder, files) {
   for (const [name, text] of Object.entries(files)) {
     mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
     writeFileSync(path.join(folder, name), text);
@@ -19,15 +19,16 @@ function writeFiles(folder, files) {
  */
 export function setUpMachine(driver, modelUrl) {
   const scratch = scratchFolder();
-  const [home, project, origin, tmp] = ["home", "project", "origin.git", "tmp"].map((name) =>
+  const [home, project, origin, tmp, bin] = ["home", "project", "origin.git", "tmp", "bin"].map((name) =>
     scratch.at(name),
   );
-  for (const folder of [home, origin, tmp]) mkdirSync(folder);
+  for (const folder of [home, origin, tmp, bin]) mkdirSync(folder);
+  symlinkSync(path.join(PROJECT_ROOT, "bin", "remit.cjs"), path.join(bin, "remit"));
   writeFiles(home, driver.settings(modelUrl));
   writeFiles(project, { "notes.txt": "first draft\n", "migrations/001.sql": "SELECT 1;\n" });
 
   const env = {
-    PATH: [binFolderOf(driver), path.dirname(process.execPath), "/usr/bin", "/bin"].join(path.delimiter),
+    PATH: [bin, binFolderOf(driver), path.dirname(process.execPath), "/usr/bin", "/bin"].join(path.delimiter),
     HOME: home,
     PWD: project,
     TMPDIR: tmp,

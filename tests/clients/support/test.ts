@@ -89,11 +89,11 @@ export const test = base.extend({
   },
 });
 
-export function conversationsOf(driver, machine, model) {
+export function conversationsOf(driver, machine, model, env = {}) {
   /** `told` fills with what the model reads after each step. `finished` gives it once the client has ended well. */
   function start(prompt, steps, args = driver.args) {
     const told = model.script(prompt, steps);
-    const { exited, kill } = machine.start(args(prompt));
+    const { exited, kill } = machine.start(args(prompt), { env });
     async function finished() {
       expect(await exited, "the client's exit status").toBe(0);
       expect(told.length, "steps that the model heard back from").toBeGreaterThanOrEqual(steps.length);
