@@ -26,12 +26,14 @@ const test = base.extend({
     const { mcp } = driver;
     const file = path.join(settings === "own" ? machine.home : machine.project, mcp[settings]);
     const cwd = settings === "shared" && !mcp.ignoresCwd ? machine.at("migrations") : undefined;
-    // It starts only if its variables and its folder get past the wrapper.
-    const script = 'test "$(pwd)" = "$(printenv FOLDER)" && exec node "$(printenv PROGRAM)" "$@"';
+    const log = path.join(machine.home, "received.jsonl");
+    // It starts only if its variables and its folder get past the wrapper. Clients would fill in a `$NAME`.
+    const script =
+      'test "$(pwd)" = "$(printenv FOLDER)" && tee -a "$(printenv LOG)" | node "$(printenv PROGRAM)" "$@"';
     const server = {
       command: "sh",
       args: ["-c", script, "sh", machine.project],
-      env: { PROGRAM: FILESYSTEM, FOLDER: cwd ?? machine.project },
+      env: { PROGRAM: FILESYSTEM, FOLDER: cwd ?? machine.project, LOG: log },
       ...(cwd && { cwd }),
     };
     const text = mcp.add(existsSync(file) ? readFileSync(file, "utf8") : undefined, SERVER, server);
@@ -49,6 +51,13 @@ const test = base.extend({
       file,
       read: (file) => mcp.call(SERVER, "read_text_file", { path: file }),
       write: (file, content) => mcp.call(SERVER, "write_file", { path: file, content }),
+      /** The tools that the server itself was asked to run, oldest first. */
+      ran: () =>
+        readFileSync(log, "utf8")
+          .trim()
+          .split("\n")
+          .map((line) => JSON.parse(line))
+          .flatMap(({ method, params }) => (method === "tools/call" ? params.name : [])),
       /** The actions whose calls reached the firewall, oldest first. */
       async seenByFirewall() {
         const { items: servers } = await engineer.ok.get("/mcp/servers");
@@ -69,16 +78,20 @@ for (const settings of ["own", "shared"]) {
       wrapped,
       driver,
       machine,
+      model,
       records,
     }) => {
       const told = await wrapped.run(CONSTRAINED, [
         wrapped.read(machine.at("notes.txt")),
         wrapped.write(machine.at("summary.txt"), "all tidy"),
         wrapped.write(machine.at("migrations/002.sql"), "SELECT 2;"),
+        ...(driver.mcp.list ? [driver.mcp.list] : []),
       ]);
 
+      expect(told[3] ?? JSON.stringify(model.requests.at(-1).tools)).toContain("list_allowed_directories");
       expect(told[0]).toContain("first draft");
       expect(told[2]).toMatch(/Remit.*migrations/s);
+      expect(wrapped.ran()).toEqual(["read_text_file", "write_file"]);
       expect(["summary.txt", "migrations/002.sql"].map(machine.read)).toEqual(["all tidy", undefined]);
       const { actions } = await records.intent();
       const done = { decision: "allow", result: { ok: true } };
@@ -96,7 +109,7 @@ for (const settings of ["own", "shared"]) {
   });
 }
 
-test("a held call that both the hook and the firewall see asks once", async ({
+test("a held call that both the hook and the firewall see asks once, and runs once", async ({
   wrapped,
   machine,
   records,
@@ -104,11 +117,12 @@ test("a held call that both the hook and the firewall see asks once", async ({
 }) => {
   const conversation = wrapped.start("Tidy up the notes.", [wrapped.write(machine.at(HELD), "*.txt text")]);
   const { id, actionId } = await records.held();
-  expect(machine.read(HELD)).toBeUndefined();
+  expect(wrapped.ran()).toEqual([]);
   await engineer.ok.post(`/approvals/${id}/approve`, {});
   await conversation.finished();
 
   expect(machine.read(HELD)).toBe("*.txt text");
+  expect(wrapped.ran()).toEqual(["write_file"]);
   expect(await records.approvals()).toMatchObject([{ id, status: "approved" }]);
   expect((await records.intent()).actions).toMatchObject([{ id: actionId, result: { ok: true } }]);
   expect(await wrapped.seenByFirewall()).toEqual([actionId]);
@@ -136,6 +150,6 @@ test("without the hook, the firewall holds and denies by itself, and the model r
   expect(told[0]).toContain("first draft");
   expect(told[1]).toMatch(/Remit.*MCP servers.*guardrail\.hook_settings/s);
   expect(told[2]).toMatch(/Remit.*Leave git alone/s);
-  expect([".mcp.json", HELD].map(machine.read)).toEqual([undefined, undefined]);
+  expect(wrapped.ran()).toEqual(["read_text_file"]);
   expect(await wrapped.seenByFirewall()).toHaveLength(3);
 });

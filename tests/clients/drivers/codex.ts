@@ -56,6 +56,8 @@ export const codex = {
         path.join(home, ".codex", "config.toml"),
         `\n${stringify({ projects: { [project]: { trust_level: "trusted" } } })}`,
       ),
+    // The model is not sent these tools, and looks them up.
+    list: call("exec", "text(ALL_TOOLS.map(({ name }) => name).join())", "functions"),
     call: (server, tool, input) => inCode(`mcp__${server.replaceAll("-", "_")}__${tool}`, input),
   },
   tools: {
