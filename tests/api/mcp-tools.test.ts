@@ -158,6 +158,15 @@ describe("a call that a hook has seen", () => {
     expect(textOf(await wrapped.client.call("send_invoice", { amount: 5 }))).toContain("held this call");
   });
 
+  test("asks once when Copilot CLI has cut the name short", async () => {
+    const remit = await startInstallation();
+    const server = "shop".repeat(14);
+    await approvedByHook(remit, "copilot-cli", `${server}-send_in`);
+    const { client } = wrapInProcess(remit, { server, holdSeconds: 0 });
+    expect(textOf(await client.call("send_invoice", { amount: 5 }))).toBe("done");
+    expect(await approvalCount(remit)).toBe(1);
+  });
+
   test("is no leave for other arguments, another agent, a later time or a halted session", async () => {
     const remit = await startInstallation();
     const { talk } = await approvedByHook(remit);

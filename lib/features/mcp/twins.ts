@@ -10,6 +10,8 @@ import { MCP_LIMITS } from "./limits";
 
 /** What Cursor's hook is taken to call a server that it does not name. */
 const UNNAMED = "mcp";
+/** Copilot CLI cuts `server-tool` to this length, also for its hook. */
+const CUT_NAME_CHARS = 64;
 
 export const argumentsDigestOf = (given: object): string => sha256(canonicalJson(given));
 
@@ -47,9 +49,9 @@ export async function findTwin(
   agentId: string,
   call: { server: string; tool: string; argumentsDigest: string },
 ): Promise<EarlierCall | undefined> {
-  const keys = [call.server, UNNAMED].map((server) =>
-    twinKeyOf(services, agentId, server + call.tool, call.argumentsDigest),
-  );
+  const whole = `${call.server}-${call.tool}`;
+  const spellings = new Set([whole, whole.slice(0, CUT_NAME_CHARS), UNNAMED + call.tool]);
+  const keys = [...spellings].map((names) => twinKeyOf(services, agentId, names, call.argumentsDigest));
   const twin = await findAllowed(services.db, Prisma.sql`c."twinKey" IN (${Prisma.join(keys)})`);
   const isFresh = twin && services.now().getTime() - Date.parse(twin.time) < MCP_LIMITS.twinMinutes * 60_000;
   return isFresh ? twin : undefined;
