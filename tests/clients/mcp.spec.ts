@@ -9,6 +9,8 @@ import { test as base, conversationsOf, succeeded } from "./support/test";
 
 /** Each client spells the dash in its own way when it names the server's tools. */
 const SERVER = "team-files";
+/** With a tool's name, it is past the 64 characters that some providers allow. */
+const LONG_SERVER = "company-internal-engineering-shared-documents-files-prod";
 const FILESYSTEM = path.join(
   PROJECT_ROOT,
   "node_modules/@modelcontextprotocol/server-filesystem/dist/index.js",
@@ -20,9 +22,10 @@ const CONSTRAINED = "Tidy up the notes. Don't touch migrations.";
 const test = base.extend({
   /** Whether the server is in the person's `own` settings, or in the project's `shared` ones. */
   settings: ["own", { option: true }],
+  serverName: [SERVER, { option: true }],
 
   /** The client, with the reference filesystem server configured, after `remit connect --mcp`. */
-  async wrapped({ settings, driver, machine, model, remit, engineer }, provide) {
+  async wrapped({ settings, serverName, driver, machine, model, remit, engineer }, provide) {
     const { mcp } = driver;
     const file = path.join(settings === "own" ? machine.home : machine.project, mcp[settings]);
     const cwd = settings === "shared" && !mcp.ignoresCwd ? machine.at("migrations") : undefined;
@@ -36,21 +39,21 @@ const test = base.extend({
       env: { PROGRAM: FILESYSTEM, FOLDER: cwd ?? machine.project, LOG: log },
       ...(cwd && { cwd }),
     };
-    const text = mcp.add(existsSync(file) ? readFileSync(file, "utf8") : undefined, SERVER, server);
+    const text = mcp.add(existsSync(file) ? readFileSync(file, "utf8") : undefined, serverName, server);
     writeFiles(path.dirname(file), { [path.basename(file)]: text });
     if (settings === "shared") mcp.trustProject?.(machine);
 
     const asEngineer = { REMIT_URL: remit.url, REMIT_KEY: engineer.secret };
     const printed = await succeeded(machine.remit(["connect", driver.name, "--mcp"], asEngineer));
-    expect(printed).toContain(`Wrapped the MCP server "${SERVER}"`);
+    expect(printed).toContain(`Wrapped the MCP server "${serverName}"`);
     await driver.trustHooks?.(machine);
 
-    const args = (prompt) => [...driver.args(prompt), ...(mcp.args?.(SERVER) ?? [])];
+    const args = (prompt) => [...driver.args(prompt), ...(mcp.args?.(serverName) ?? [])];
     await provide({
       ...conversationsOf({ args }, machine, model, mcp.env),
       file,
-      read: (file) => mcp.call(SERVER, "read_text_file", { path: file }),
-      write: (file, content) => mcp.call(SERVER, "write_file", { path: file, content }),
+      read: (file) => mcp.call(serverName, "read_text_file", { path: file }),
+      write: (file, content) => mcp.call(serverName, "write_file", { path: file, content }),
       /** The tools that the server itself was asked to run, oldest first. */
       ran: () =>
         readFileSync(log, "utf8")
@@ -61,7 +64,7 @@ const test = base.extend({
       /** The actions whose calls reached the firewall, oldest first. */
       async seenByFirewall() {
         const { items: servers } = await engineer.ok.get("/mcp/servers");
-        expect(servers).toMatchObject([{ name: SERVER }]);
+        expect(servers).toMatchObject([{ name: serverName }]);
         return (await engineer.ok.get(`/mcp/servers/${servers[0].id}/calls`)).items
           .map(({ id }) => id)
           .reverse();
@@ -109,24 +112,32 @@ for (const settings of ["own", "shared"]) {
   });
 }
 
-test("a held call that both the hook and the firewall see asks once, and runs once", async ({
-  wrapped,
-  machine,
-  records,
-  engineer,
-}) => {
-  const conversation = wrapped.start("Tidy up the notes.", [wrapped.write(machine.at(HELD), "*.txt text")]);
-  const { id, actionId } = await records.held();
-  expect(wrapped.ran()).toEqual([]);
-  await engineer.ok.post(`/approvals/${id}/approve`, {});
-  await conversation.finished();
+for (const [length, serverName] of Object.entries({ short: SERVER, long: LONG_SERVER })) {
+  test.describe(`with a ${length} server name`, () => {
+    test.use({ serverName });
 
-  expect(machine.read(HELD)).toBe("*.txt text");
-  expect(wrapped.ran()).toEqual(["write_file"]);
-  expect(await records.approvals()).toMatchObject([{ id, status: "approved" }]);
-  expect((await records.intent()).actions).toMatchObject([{ id: actionId, result: { ok: true } }]);
-  expect(await wrapped.seenByFirewall()).toEqual([actionId]);
-});
+    test("a held call that both the hook and the firewall see asks once, and runs once", async ({
+      wrapped,
+      machine,
+      records,
+      remit,
+    }) => {
+      const conversation = wrapped.start("Tidy up the notes.", [
+        wrapped.write(machine.at(HELD), "*.txt text"),
+      ]);
+      const { id, actionId } = await records.held();
+      expect(wrapped.ran()).toEqual([]);
+      await remit.admin.ok.post(`/approvals/${id}/approve`, {});
+      await conversation.finished();
+
+      expect(machine.read(HELD)).toBe("*.txt text");
+      expect(wrapped.ran()).toEqual(["write_file"]);
+      expect(await records.approvals()).toMatchObject([{ id, status: "approved" }]);
+      expect((await records.intent()).actions).toMatchObject([{ id: actionId, result: { ok: true } }]);
+      expect(await wrapped.seenByFirewall()).toEqual([actionId]);
+    });
+  });
+}
 
 test("without the hook, the firewall holds and denies by itself, and the model reads why", async ({
   wrapped,

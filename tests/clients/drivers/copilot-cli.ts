@@ -25,7 +25,7 @@ export const copilotCli = {
     shared: ".github/mcp.json",
     add: (text, name, server) => addMcpServer(text, name, { ...server, tools: ["*"] }),
     env: { GITHUB_COPILOT_PROMPT_MODE_WORKSPACE_MCP: "true" },
-    call: (server, tool, input) => call(`${server}-${tool}`, input),
+    call: (server, tool, input) => call(`${server}-${tool}`.slice(0, 64), input),
   },
   tools: {
     shell: (command) => call("bash", { command, description: "Run it" }),

@@ -1,5 +1,6 @@
 import { addMcpServer, call } from "./calls";
 
+const shortened = (name) => (name.length > 63 ? `${name.slice(0, 30)}...${name.slice(-30)}` : name);
 const run = (prompt) => ["--model", "gemini-2.5-pro", "--prompt", prompt];
 
 export const geminiCli = {
@@ -23,7 +24,7 @@ export const geminiCli = {
     own: ".gemini/settings.json",
     shared: ".gemini/settings.json",
     add: addMcpServer,
-    call: (server, tool, input) => call(`mcp_${server}_${tool}`, input),
+    call: (server, tool, input) => call(shortened(`mcp_${server}_${tool}`), input),
   },
   tools: {
     shell: (command) => call("run_shell_command", { command }),

@@ -14,6 +14,7 @@ import { opencode } from "./opencode";
  * - `attachingArgs(prompt, file)`: a run with a file attached, where `@file` in the prompt does not do that.
  * - `trustHooks(machine)`: what a person must do before the client runs a new hook.
  * - `mcp`: its own and its project's file of servers, how to `add` one there and `call` it, and what a run then needs.
+ *   `list` is a call that names their tools, where the model is not sent them.
  * - `tools`: the calls that its model would make. Paths are absolute.
  * - `otherModel`: a kind of model to which it offers other tools, with what differs.
  */
