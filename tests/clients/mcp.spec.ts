@@ -11,9 +11,10 @@ import { test as base, conversationsOf, succeeded } from "./support/test";
 const SERVER = "team-files";
 /** With a tool's name, it is past the 64 characters that some providers allow. */
 const LONG_SERVER = "company-internal-engineering-shared-documents-files-prod";
+const MODULES = path.join(PROJECT_ROOT, "node_modules");
 const FILESYSTEM = path.join(
-  PROJECT_ROOT,
-  "node_modules/@modelcontextprotocol/server-filesystem/dist/index.js",
+  MODULES,
+  "@modelcontextprotocol/server-filesystem/dist/index.js",
 );
 /** A write to it waits for a person. */
 const HELD = ".git/info/attributes";
@@ -29,7 +30,7 @@ const test = base.extend({
     const { mcp } = driver;
     const file = path.join(settings === "own" ? machine.home : machine.project, mcp[settings]);
     const cwd = settings === "shared" && !mcp.ignoresCwd ? machine.at("migrations") : undefined;
-    const log = path.join(machine.home, "received.jsonl");
+    const log = machine.at("received.jsonl");
     // It starts only if its variables and its folder get past the wrapper. Clients would fill in a `$NAME`.
     const script =
       'test "$(pwd)" = "$(printenv FOLDER)" && tee -a "$(printenv LOG)" | node "$(printenv PROGRAM)" "$@"';
@@ -51,6 +52,7 @@ const test = base.extend({
     const args = (prompt) => [...driver.args(prompt), ...(mcp.args?.(serverName) ?? [])];
     await provide({
       ...conversationsOf({ args }, machine, model, mcp.env),
+      args,
       file,
       read: (file) => mcp.call(serverName, "read_text_file", { path: file }),
       write: (file, content) => mcp.call(serverName, "write_file", { path: file, content }),
@@ -163,4 +165,25 @@ test("without the hook, the firewall holds and denies by itself, and the model r
   expect(told[2]).toMatch(/Remit.*Leave git alone/s);
   expect(wrapped.ran()).toEqual(["read_text_file"]);
   expect(await wrapped.seenByFirewall()).toHaveLength(3);
+});
+
+test("under `remit run`, a wrapped server works, and its calls join the run's intent", async ({
+  wrapped,
+  driver,
+  machine,
+  model,
+  records,
+}) => {
+  const told = model.script(CONSTRAINED, [wrapped.read(machine.at("notes.txt"))]);
+  const names = [...Object.keys({ ...driver.env(model.url), ...driver.mcp.env }), "SHELL"];
+  const flags = ["--task", CONSTRAINED, "--host", model.url, "--read", MODULES, ...names.flatMap((name) => ["--env", name])];
+  const run = machine.remit(["run", ...flags, "--", driver.program, ...wrapped.args(CONSTRAINED)], driver.mcp.env);
+  run.endInput();
+  await succeeded(run);
+
+  expect(told[0]).toContain("first draft");
+  // The first is the run itself.
+  const { actions } = await records.intent();
+  expect(actions).toHaveLength(2);
+  expect(await wrapped.seenByFirewall()).toEqual([actions[1].id]);
 });
