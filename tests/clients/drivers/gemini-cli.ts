@@ -1,5 +1,6 @@
-import { call } from "./calls";
+import { addMcpServer, call } from "./calls";
 
+const shortened = (name) => (name.length > 63 ? `${name.slice(0, 30)}...${name.slice(-30)}` : name);
 const run = (prompt) => ["--model", "gemini-2.5-pro", "--prompt", prompt];
 
 export const geminiCli = {
@@ -19,6 +20,12 @@ export const geminiCli = {
     GEMINI_CLI_TRUST_WORKSPACE: "true",
   }),
   args: (prompt) => [...run(prompt), "--approval-mode", "yolo"],
+  mcp: {
+    own: ".gemini/settings.json",
+    shared: ".gemini/settings.json",
+    add: addMcpServer,
+    call: (server, tool, input) => call(shortened(`mcp_${server}_${tool}`), input),
+  },
   tools: {
     shell: (command) => call("run_shell_command", { command }),
     read: (file_path) => call("read_file", { file_path }),
