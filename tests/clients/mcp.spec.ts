@@ -12,10 +12,7 @@ const SERVER = "team-files";
 /** With a tool's name, it is past the 64 characters that some providers allow. */
 const LONG_SERVER = "company-internal-engineering-shared-documents-files-prod";
 const MODULES = path.join(PROJECT_ROOT, "node_modules");
-const FILESYSTEM = path.join(
-  MODULES,
-  "@modelcontextprotocol/server-filesystem/dist/index.js",
-);
+const FILESYSTEM = path.join(MODULES, "@modelcontextprotocol/server-filesystem/dist/index.js");
 /** A write to it waits for a person. */
 const HELD = ".git/info/attributes";
 const CONSTRAINED = "Tidy up the notes. Don't touch migrations.";
@@ -176,8 +173,19 @@ test("under `remit run`, a wrapped server works, and its calls join the run's in
 }) => {
   const told = model.script(CONSTRAINED, [wrapped.read(machine.at("notes.txt"))]);
   const names = [...Object.keys({ ...driver.env(model.url), ...driver.mcp.env }), "SHELL"];
-  const flags = ["--task", CONSTRAINED, "--host", model.url, "--read", MODULES, ...names.flatMap((name) => ["--env", name])];
-  const run = machine.remit(["run", ...flags, "--", driver.program, ...wrapped.args(CONSTRAINED)], driver.mcp.env);
+  const flags = [
+    "--task",
+    CONSTRAINED,
+    "--host",
+    model.url,
+    "--read",
+    MODULES,
+    ...names.flatMap((name) => ["--env", name]),
+  ];
+  const run = machine.remit(
+    ["run", ...flags, "--", driver.program, ...wrapped.args(CONSTRAINED)],
+    driver.mcp.env,
+  );
   run.endInput();
   await succeeded(run);
 
