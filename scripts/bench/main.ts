@@ -5,6 +5,7 @@ import path from "node:path";
 import { benchBackTest } from "./back-test";
 import { benchCheckpoints } from "./checkpoints";
 import { benchEngine } from "./engine";
+import { benchFirewall } from "./firewall";
 import { benchGateway } from "./gateway";
 import { benchHook } from "./hook";
 import { benchRules } from "./rules";
@@ -15,6 +16,7 @@ const BENCHMARKS = new Map([
   ["throughput", benchThroughput],
   ["engine", benchEngine],
   ["gateway", benchGateway],
+  ["firewall", benchFirewall],
   ["hook", benchHook],
   ["checkpoints", benchCheckpoints],
   ["rules", benchRules],
