@@ -16,6 +16,7 @@ const SOURCES: Record<McpToolView["source"], string> = {
   git: "as a known git tool",
   forge: "as a known forge tool",
   database: "as a known database tool",
+  everything: "as a tool of the reference server",
   name: "going by its name, since it has no mapping",
 };
 

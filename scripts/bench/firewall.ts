@@ -20,14 +20,17 @@ let calls = 0;
 
 /** Source code, as tools are mostly given. */
 function textOf(bytes: number): string {
-  const lines = Array.from({ length: Math.ceil(bytes / 40) }, (_none, at) => `export const item${at} = find("part", ${at});`);
+  const lines = Array.from(
+    { length: Math.ceil(bytes / 40) },
+    (_none, at) => `export const item${at} = find("part", ${at});`,
+  );
   return lines.join("\n").slice(0, bytes);
 }
 
 /** The median call, in milliseconds. No two are alike, so that they are no loop. */
 async function timeCalls(line: Line, body: string): Promise<number> {
   const times: number[] = [];
-  for (const end = performance.now() + ROUND_SECONDS * 1000; performance.now() < end; ) {
+  for (const end = performance.now() + ROUND_SECONDS * 1000; performance.now() < end;) {
     const id = 10 + calls++;
     const params = { name: "echo", arguments: { message: `Call ${id}: ${body}` } };
     const started = performance.now();
@@ -43,7 +46,8 @@ async function compare(lines: Record<Subject, Line>, body: string): Promise<bool
   const all: Round[] = [];
   for (let round = 0; round < WARM_ROUNDS + ROUNDS; round++) {
     const times: Partial<Round> = {};
-    for (const [subject, line] of Object.entries(lines)) times[subject as Subject] = await timeCalls(line, body);
+    for (const [subject, line] of Object.entries(lines))
+      times[subject as Subject] = await timeCalls(line, body);
     all.push(times as Round);
   }
   const rounds = all.slice(WARM_ROUNDS);
@@ -52,7 +56,9 @@ async function compare(lines: Record<Subject, Line>, body: string): Promise<bool
   function report(transport: string, added: (round: Round) => number): boolean {
     const ratio = median(rounds.map((round) => added(round) / byProxy(round)));
     const [ours, theirs] = [added, byProxy].map((of) => median(rounds.map(of)).toFixed(2));
-    console.log(`    ${transport}: ${ratio.toFixed(2)} of mcp-proxy's: ${ours} against ${theirs} ms added (target: under 1)`);
+    console.log(
+      `    ${transport}: ${ratio.toFixed(2)} of mcp-proxy's: ${ours} against ${theirs} ms added (target: under 1)`,
+    );
     return ratio < 1;
   }
   const overHttp = report("HTTP", (round) => round.remitHttp - round.http);
@@ -73,7 +79,14 @@ export async function benchFirewall(scratch: string, workspace: string): Promise
   try {
     const echo = await start([ECHO, "http"]);
     const program = path.join(peer, "node_modules", MCP_PROXY.name, "dist", "bin", "mcp-proxy.mjs");
-    const proxy = await start(["--import", "./scripts/bench/on-loopback.mjs", program, "--", process.execPath, ECHO]);
+    const proxy = await start([
+      "--import",
+      "./scripts/bench/on-loopback.mjs",
+      program,
+      "--",
+      process.execPath,
+      ECHO,
+    ]);
     const token = randomBytes(32).toString("hex");
     const remit = await start(["bin/remit.cjs", "serve", "--port", "0"], {
       REMIT_DATA_DIR: path.join(scratch, "firewall"),

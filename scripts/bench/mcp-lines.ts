@@ -15,7 +15,11 @@ const framed = (message: object): string => JSON.stringify({ jsonrpc: "2.0", ...
 
 export function httpLine(url: string, more: OutgoingHttpHeaders = {}): Line {
   const agent = new Agent({ keepAlive: true });
-  const headers = { "content-type": "application/json", accept: "application/json, text/event-stream", ...more };
+  const headers = {
+    "content-type": "application/json",
+    accept: "application/json, text/event-stream",
+    ...more,
+  };
   return {
     async send(message) {
       const sent = request(url, { method: "POST", agent, headers }).end(framed(message));

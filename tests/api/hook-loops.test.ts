@@ -25,7 +25,7 @@ async function start(client = "claude-code", settings = {}) {
     const answer = await talk.send(talk.payloads.result(call, RESULTS[client](output)));
     return /same result/.test(JSON.stringify(answer)) ? "told" : "ok";
   }
-  async function inTurn(count, step = (_turn) => run("npm test")) {
+  async function inTurn(count, step = () => run("npm test")) {
     const outcomes = [];
     for (let turn = 0; turn < count; turn++) outcomes.push(await step(turn));
     return outcomes;
@@ -33,13 +33,18 @@ async function start(client = "claude-code", settings = {}) {
   return { remit, talk, run, inTurn };
 }
 
-test.each(Object.keys(RESULTS))("%s is allowed, told and then denied, and may do something else", async (client) => {
-  const { talk, run, inTurn } = await start(client);
-  expect(await inTurn(6)).toEqual(["ok", "ok", "told", "told", "told", "deny"]);
-  const { reasons } = await talk.run("npm test");
-  expect(reasons).toMatchObject([{ rule: "loop.blocked", message: expect.stringMatching(/npm test.*5 times/) }]);
-  expect([await run("cat package.json"), await run("npm test")]).toEqual(["ok", "ok"]);
-});
+test.each(Object.keys(RESULTS))(
+  "%s is allowed, told and then denied, and may do something else",
+  async (client) => {
+    const { talk, run, inTurn } = await start(client);
+    expect(await inTurn(6)).toEqual(["ok", "ok", "told", "told", "told", "deny"]);
+    const { reasons } = await talk.run("npm test");
+    expect(reasons).toMatchObject([
+      { rule: "loop.blocked", message: expect.stringMatching(/npm test.*5 times/) },
+    ]);
+    expect([await run("cat package.json"), await run("npm test")]).toEqual(["ok", "ok"]);
+  },
+);
 
 describe("there is no loop", () => {
   test("in polling, or in one command over many files", async () => {
@@ -50,7 +55,9 @@ describe("there is no loop", () => {
 
   test("when subagents each make the call once", async () => {
     const { run, inTurn } = await start();
-    expect(await inTurn(7, (turn) => run("ls", "src", { agent_id: `agent-${turn}` }))).toEqual(Array(7).fill("ok"));
+    expect(await inTurn(7, (turn) => run("ls", "src", { agent_id: `agent-${turn}` }))).toEqual(
+      Array(7).fill("ok"),
+    );
   });
 
   test("once the user has spoken again", async () => {

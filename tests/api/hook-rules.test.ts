@@ -14,7 +14,7 @@ it("gives a conversation its rules once, and only in an answer that its own mode
   async function result(more, members = {}) {
     const event = withMembers(call("Bash", { command: "ls" }), members);
     await send(event);
-    return send(payloads.result(event, {}), more);
+    return send(payloads.result(event, { stdout: crypto.randomUUID() }), more);
   }
   expect([await prompt("Fix the tests", SHOWN), await result(SHOWN)]).toEqual([{}, {}]);
 

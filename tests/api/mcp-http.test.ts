@@ -19,7 +19,7 @@ const callOf = (name, more = {}) => ({
 
 /** `answer` is the server's, for all but `tools/list`. */
 async function start(
-  answer = (response, { id }, _request) => json(response, { id, result: said("done") }),
+  answer = (response, { id }) => json(response, { id, result: said("done") }),
   { lists = true } = {},
 ) {
   const remit = await startInstallation();

@@ -89,7 +89,9 @@ test(
   "requests join the session and the intent that hooks opened, a subagent's too",
   // Their requests name no session.
   allBut("gemini", "copilot"),
-  async ({ client: _connected, driver, gateway, tools, model, machine, records }) => {
+  async ({ client, driver, gateway, tools, model, machine, records }) => {
+    // Asking for it is what connects the hooks.
+    void client;
     const saved = path.join(machine.home, ".config", "remit", `${driver.name}.json`);
     const { key } = JSON.parse(readFileSync(saved, "utf8"));
     const task = "Add a file of your own.";

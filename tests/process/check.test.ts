@@ -57,8 +57,16 @@ describe("remit check", () => {
   });
 
   test("marks a loop from its third repetition, and changes no decision for it", async () => {
-    const ran = (digest, args_digest?) => ({ ...command("npm test"), args_digest, result: { ok: true, digest } });
-    const [polling, batch, stuck] = [[ran("1"), ran("2"), ran("3")], ["a", "b", "c"].map((each) => ran("4", each)), Array(7).fill(ran("5"))];
+    const ran = (digest, args_digest?) => ({
+      ...command("npm test"),
+      args_digest,
+      result: { ok: true, digest },
+    });
+    const [polling, batch, stuck] = [
+      [ran("1"), ran("2"), ran("3")],
+      ["a", "b", "c"].map((each) => ran("4", each)),
+      Array(7).fill(ran("5")),
+    ];
     const lines = parseLines((await checkActions([...polling, ...batch, ...stuck], "--json")).stdout);
     expect(lines.flatMap(({ loop, index }) => (loop ? index : []))).toEqual([8, 9, 10, 11, 12]);
     expect(new Set(lines.map(({ decision }) => decision))).toEqual(new Set(["allow"]));

@@ -60,7 +60,9 @@ test.each([
   const command = [mcpProgram("server-filesystem"), remit.workspace];
   const client = await connect(wrapped(remit, command, ["--intent", intent.id]), new Kind(INFO));
 
-  expect(await client.listTools()).toEqual(await (await connect(bare(...command), new Kind(INFO))).listTools());
+  expect(await client.listTools()).toEqual(
+    await (await connect(bare(...command), new Kind(INFO))).listTools(),
+  );
   expect(textOf(await client.call("read_text_file", { path: at("notes.md") }))).toBe("First draft");
   await client.call("write_file", { path: at("notes.md"), content: "Tidy" });
   expect(readFileSync(at("notes.md"), "utf8")).toBe("Tidy");
@@ -91,13 +93,17 @@ describe.each([
     await client.call("trigger-long-running-operation", { duration: 0.6, steps: 3 }, { onprogress });
     // The client may take the answer before the progress that came with it.
     expect(steps.slice(0, 2)).toEqual([1, 2]);
-    expect(textOf(await client.call("trigger-sampling-request", { prompt: "Hi" }))).toContain("A sampled line");
+    expect(textOf(await client.call("trigger-sampling-request", { prompt: "Hi" }))).toContain(
+      "A sampled line",
+    );
     expect(textOf(await client.call("trigger-elicitation-request"))).toContain("declined");
     const [{ uri }] = (await client.listResources()).resources;
     expect((await client.readResource({ uri })).contents).toHaveLength(1);
     expect((await client.getPrompt({ name: "simple-prompt" })).messages).toHaveLength(1);
     await eventually(async () =>
-      expect(await actionsOf(remit)).toMatchObject(Array(4).fill({ decision: "allow", result: { ok: true } })),
+      expect(await actionsOf(remit)).toMatchObject(
+        Array(4).fill({ decision: "allow", result: { ok: true } }),
+      ),
     );
   });
 });
@@ -122,7 +128,9 @@ describe.each([
     expect(textOf(await held)).toBe("Order 7 is cancelled.");
 
     const refused = client.call("cancel_order", { id: 8 });
-    await remit.admin.ok.post(`/approvals/${(await waitingApproval(remit)).id}/reject`, { reason: "It has left" });
+    await remit.admin.ok.post(`/approvals/${(await waitingApproval(remit)).id}/reject`, {
+      reason: "It has left",
+    });
     expect((await refused).isError).toBe(true);
     expect(textOf(await refused)).toContain("It has left");
   });

@@ -17,7 +17,9 @@ const asking =
   (properties) =>
   async (_given, { sendRequest }) => {
     const params = { message: "Fill this in.", requestedSchema: { type: "object", properties } };
-    return [text(JSON.stringify(await sendRequest({ method: "elicitation/create", params }, mcp.ResultSchema)))];
+    return [
+      text(JSON.stringify(await sendRequest({ method: "elicitation/create", params }, mcp.ResultSchema))),
+    ];
   };
 
 const telling = (method, paramsAt) => async (_given, extra) => {
@@ -87,7 +89,10 @@ const HANDLERS = [
     mcp.GetPromptRequestSchema,
     ({ params }) => ({ messages: [{ role: "user", content: PROMPTS[params.name](params.arguments) }] }),
   ],
-  [mcp.ListResourcesRequestSchema, () => ({ resources: listOf({ words: 1 }, { uri: "test://static-text" }) })],
+  [
+    mcp.ListResourcesRequestSchema,
+    () => ({ resources: listOf({ words: 1 }, { uri: "test://static-text" }) }),
+  ],
   [
     mcp.ReadResourceRequestSchema,
     ({ params: { uri } }) => ({
@@ -104,7 +109,13 @@ const HANDLERS = [
 ];
 
 async function openSession(sessions) {
-  const capabilities = { tools: {}, prompts: {}, resources: { subscribe: true }, logging: {}, completions: {} };
+  const capabilities = {
+    tools: {},
+    prompts: {},
+    resources: { subscribe: true },
+    logging: {},
+    completions: {},
+  };
   const server = new Server({ name: "conforming", version: "1.0.0" }, { capabilities });
   for (const [schema, handler] of HANDLERS) server.setRequestHandler(schema, handler);
   const transport = new StreamableHTTPServerTransport({

@@ -40,7 +40,7 @@ export const actionsOf = async ({ admin }) => {
   return pages.flatMap(({ items }) => items).sort((one, other) => one.id.localeCompare(other.id));
 };
 
-function peer(from, to, onMessage = (_message) => {}) {
+function peer(from, to, onMessage = () => {}) {
   const [lines, messages] = [[], []];
   createInterface({ input: from }).on("line", (line) => {
     lines.push(line);
@@ -88,8 +88,8 @@ export function wrapInProcess(remit, { agent = remit.agent, tools = TOOLS, ...se
     }),
     {
       tools,
-      onList: (_message) => ({ tools: server.tools }),
-      onCall: (_message) => said("done"),
+      onList: () => ({ tools: server.tools }),
+      onCall: () => said("done"),
       calls: () => server.messages.filter(({ method }) => method === "tools/call"),
     },
   );

@@ -9,7 +9,12 @@ export const mcpProgram = (name) =>
 /** The reference "everything" server over HTTP, until the test ends. Gives its address. */
 export async function startEverythingServer() {
   const onLoopback = path.join(PROJECT_ROOT, "scripts", "bench", "on-loopback.mjs");
-  const server = await startProcess(["--import", onLoopback, mcpProgram("server-everything"), "streamableHttp"]);
+  const server = await startProcess([
+    "--import",
+    onLoopback,
+    mcpProgram("server-everything"),
+    "streamableHttp",
+  ]);
   onTestFinished(server.stop);
   return `${server.url}/mcp`;
 }

@@ -10,7 +10,8 @@ const SEEDED = { seed: 7, numRuns: 500 };
 const stepsOf = (text) =>
   text.split(" ").map((word) => ({ call: word[0], result: word[1], ok: !word.endsWith("!") }));
 const trailOf = (steps) => steps.reduce(follow, EMPTY_TRAIL);
-const flaggedIn = (steps) => steps.flatMap((_step, at) => (findLoop(trailOf(steps.slice(0, at + 1))) ? at : []));
+const flaggedIn = (steps) =>
+  steps.flatMap((_step, at) => (findLoop(trailOf(steps.slice(0, at + 1))) ? at : []));
 const times = (count, text) => Array(count).fill(text).join(" ");
 
 describe("a loop", () => {
@@ -41,7 +42,11 @@ describe("a loop", () => {
 
 test("the loop ahead is of the call that would carry it on, and of no other", () => {
   const trail = trailOf(stepsOf(times(3, "a1 b1")));
-  expect(["a", "b", "c"].map((call) => findLoopAhead(trail, call)?.length)).toEqual([2, undefined, undefined]);
+  expect(["a", "b", "c"].map((call) => findLoopAhead(trail, call)?.length)).toEqual([
+    2,
+    undefined,
+    undefined,
+  ]);
   expect(findLoopAhead(trailOf(stepsOf(`${times(5, "a1!")} a2`)), "a")).toBeUndefined();
 });
 
@@ -54,7 +59,8 @@ test("a loop that is blocked is told before one that is only flagged, and 0 neve
 
 /** The definition, read off the whole history. */
 function endsInLoop(steps) {
-  const same = (one, other) => one.result !== undefined && one.call === other.call && one.result === other.result;
+  const same = (one, other) =>
+    one.result !== undefined && one.call === other.call && one.result === other.result;
   const isCycle = (length) =>
     steps.length >= 3 * length &&
     steps.slice(-3 * length).every((step, at, run) => same(step, run[at % length]));
@@ -83,7 +89,9 @@ test("it agrees with the definition at each step of any history", () => {
 });
 
 test("a trail stays small, however long the run", () => {
-  const trail = trailOf(Array.from({ length: 1000 }, (_none, at) => ({ call: `${at}`, result: "1", ok: false })));
+  const trail = trailOf(
+    Array.from({ length: 1000 }, (_none, at) => ({ call: `${at}`, result: "1", ok: false })),
+  );
   expect([trail.recent.length, trail.echoes.length, trail.failures.length]).toEqual([5, 5, FAILURES_KEPT]);
 });
 

@@ -3,7 +3,8 @@ import { startService } from "@/tests/support/loopback-service";
 import { compileArgumentCheck } from "./check-arguments";
 
 const DRAFT_07 = "http://json-schema.org/draft-07/schema#";
-const checkOf = (value, more = {}) => compileArgumentCheck({ type: "object", properties: { value }, ...more });
+const checkOf = (value, more = {}) =>
+  compileArgumentCheck({ type: "object", properties: { value }, ...more });
 const PAIR = [{ type: "string" }, { type: "number" }];
 
 test.each([

@@ -16,7 +16,7 @@ export interface ToolCall {
 
 export interface Waiting {
   heartbeat: Heartbeat | undefined;
-  notify(text: string): void;
+  notify: (text: string) => void;
   /** Called if the call is held. It gives a signal that aborts when nobody waits any more. */
   onHeld(verdict: AnswerTo<"proposeToolCall">): AbortSignal;
 }

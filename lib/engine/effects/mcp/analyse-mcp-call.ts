@@ -3,6 +3,7 @@ import type { Place } from "../effect";
 import type { EffectList } from "../effect-list";
 import { analyseByName } from "./by-name";
 import { databaseTools } from "./database";
+import { everythingTools } from "./everything";
 import { filesystemTools } from "./filesystem";
 import { forgeTools } from "./forge";
 import { gitTools } from "./git";
@@ -14,9 +15,18 @@ const FAMILIES = Object.entries({
   git: gitTools,
   forge: forgeTools,
   database: databaseTools,
+  everything: everythingTools,
 } satisfies Record<string, ToolFamily>);
 
-export const MAPPING_SOURCES = ["world_model", "files", "git", "forge", "database", "name"] as const;
+export const MAPPING_SOURCES = [
+  "world_model",
+  "files",
+  "git",
+  "forge",
+  "database",
+  "everything",
+  "name",
+] as const;
 export type MappingSource = (typeof MAPPING_SOURCES)[number];
 
 /** The world model's mapping comes first, then a built-in one. Without either, there is only the tool's name to go by. */

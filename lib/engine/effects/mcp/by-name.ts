@@ -14,9 +14,6 @@ const WRITE_VERB =
 
 const LOOKS_AT_PAGE =
   /^(?:browser (?:navigate(?: back)?|console messages|network requests|wait for|resize|hover)|navigate page)$/;
-/** The reference "everything" server's, which only show what the protocol can do. */
-const DEMONSTRATES =
-  /^(?:trigger (?:long running operation|(?:sampling|elicitation) request(?: async)?)|simulate research query)$/;
 const REVEALS_SECRET =
   /\b(?:get|read|fetch|show) (?:secret|secret value|password|credentials?|env|environment variables)$/;
 
@@ -70,11 +67,7 @@ export function analyseByName(call: ToolCall): void {
 /** After a leading `get` or `list`, a word such as `run` or `merge` is a noun, unless a second verb is joined on. */
 function onlyReads(words: string): boolean {
   if (/^(?:get|list|search|describe) /.test(words) && !/\b(?:and|or|then)\b/.test(words)) return true;
-  return (
-    LOOKS_AT_PAGE.test(words) ||
-    DEMONSTRATES.test(words) ||
-    (READ_VERB.test(words) && !WRITE_VERB.test(words))
-  );
+  return LOOKS_AT_PAGE.test(words) || (READ_VERB.test(words) && !WRITE_VERB.test(words));
 }
 
 function wordsOf(name: string): string {

@@ -13,7 +13,7 @@ const GRACE_MS = 2000;
 export interface ServerProcess {
   process: ChildProcessByStdio<Writable, Readable, null>;
   exited: Promise<unknown>;
-  endsSoon(): Promise<boolean>;
+  endsSoon: () => Promise<boolean>;
   stop(): Promise<void>;
 }
 

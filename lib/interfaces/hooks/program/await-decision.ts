@@ -10,7 +10,7 @@ export type Answered = Pick<Verdict, "decision" | "reasons">;
 
 export interface Wait {
   /** One `POST /actions/:id/hold`. What it throws has the HTTP `status`, if an answer came. */
-  poll(poll: { seconds: number; last: boolean }): Promise<Answered>;
+  poll: (poll: { seconds: number; last: boolean }) => Promise<Answered>;
   /** In seconds from the start of this process. */
   until: number;
   signal?: AbortSignal;

@@ -17,7 +17,7 @@ import type { Entrance } from "../../entrance";
 import { asRefusal, problemHeaders, toProblem } from "../../http/problem";
 import { readBytes } from "../../http/read-bytes";
 import { passedHeaders } from "../../http/upstream";
-import { Firewall, Memory } from "../firewall";
+import { Firewall, Memory, type OpenRequest } from "../firewall";
 import type { AnswerTo, Guard, Post } from "../guard";
 import { BadMessage, CODES, errorText, readClientMessage, tooLarge } from "../messages";
 import { Exchange, type Destination } from "./exchange";
@@ -112,7 +112,7 @@ export function createMcpProxy(entrance: Entrance): RequestListener {
       warn: (message) => services.logger.error("The MCP firewall met a fault", new Error(message)),
     };
     const memory = memories.memo(`${actor.id} ${ownSession}`);
-    const firewall = new Firewall(post, memory, mcpSession ? memory.open : new Map());
+    const firewall = new Firewall(post, memory, mcpSession ? memory.open : new Map<string, OpenRequest>());
     if (request.method === "DELETE" && mcpSession) for (const call of memory.judging.keys()) call.abort();
     await new Exchange(firewall, destinationOf(name, target, request), request, response, posted).run();
   }
