@@ -6,8 +6,10 @@ import { expect, test } from "vitest";
 import { ESCALATION_SECONDS } from "@/lib/engine/access/routing";
 import { EMERGENCY_GRANT_SECONDS } from "@/lib/engine/access/standing";
 import { SHELL_LIMITS } from "@/lib/engine/effects/shell/limits";
+import { GATEWAY_LIMITS } from "@/lib/engine/gateway/limits";
 import { CHECK_LIMITS } from "@/lib/engine/intent/check-limits";
 import { LIMITS } from "@/lib/engine/limits";
+import { FAILURES_KEPT } from "@/lib/engine/loops/trail";
 import { SANDBOX_PLAN_LIMITS } from "@/lib/engine/sandbox/terms";
 import { BRIEFING_CHARS } from "@/lib/engine/world-model/briefing";
 import { checkWorldModel } from "@/lib/engine/world-model/check-world-model";
@@ -31,6 +33,8 @@ import { EXACT_OUTPUT_HOURS } from "@/lib/features/execution/record-result";
 import { ATTEMPT_LIMITS } from "@/lib/features/identity/attempts";
 import { LIFETIMES } from "@/lib/features/identity/credentials";
 import { MAX_MODEL_INPUT_CHARS } from "@/lib/features/intents/consult-models";
+import { TRAIL_MINUTES } from "@/lib/features/loops/trails";
+import { MCP_LIMITS } from "@/lib/features/mcp/limits";
 import { NOTIFICATION_LIMITS } from "@/lib/features/notifications/limits";
 import { COPY_LIMITS } from "@/lib/features/sandbox/limits";
 import { IDEMPOTENCY_DAYS } from "@/lib/features/use-case/idempotency";
@@ -113,6 +117,10 @@ test("the page of limits lists each one at its real value", () => {
     ...GOVERNANCE_LIMITS,
     ...SYNC_LIMITS,
     ...MODEL_COMMAND_LIMITS,
+    ...MCP_LIMITS,
+    ...GATEWAY_LIMITS,
+    TRAIL_MINUTES,
+    FAILURES_KEPT,
     BRIEFING_CHARS,
     EMERGENCY_GRANT_SECONDS,
     EXACT_OUTPUT_HOURS,
@@ -156,9 +164,9 @@ test("the published JSON Schema is the one that Remit uses", () => {
   expect(JSON.parse(read("docs/world-model.schema.json"))).toEqual(worldModelJsonSchema());
 });
 
-test("the world model guide's examples are valid, and its change request is accepted", async () => {
+test("the guides' world models are valid, and their change request is accepted", async () => {
   const examples = (page) => [...read(page).matchAll(/```yaml\n(.*?)```/gs)].map(([, yaml]) => yaml);
-  const models = examples("docs/world-model.md");
+  const models = ["world-model", "mcp", "gateway", "loops"].flatMap((page) => examples(`docs/${page}.md`));
   expect(models.length).toBeGreaterThan(2);
   for (const yaml of models)
     expect(checkWorldModel(yaml, { now: new Date("2027-01-04") }).problems, yaml).toEqual([]);
