@@ -1,6 +1,5 @@
 import { setMaxListeners } from "node:events";
 import type { CustomValidator } from "./features/decisions/custom-validators";
-import { caughtUp } from "./features/gateway/ledger";
 import { settleAbandoned } from "./features/gateway/settle-request";
 import { Authenticator } from "./features/identity/authenticator";
 import type { Services } from "./features/services";
@@ -119,7 +118,6 @@ export async function openRuntime(options: RuntimeOptions): Promise<Runtime> {
     stopWork,
     async close() {
       await stopWork();
-      await caughtUp(services);
       await writer.idle();
       await checkpoints.close();
       await database.close();

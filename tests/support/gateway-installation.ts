@@ -1,5 +1,4 @@
 import { onTestFinished } from "vitest";
-import { caughtUp } from "@/lib/features/gateway/ledger";
 import { eventually } from "./eventually";
 import { askThrough, sendThrough } from "./gateway";
 import { startInstallation } from "./installation";
@@ -14,7 +13,11 @@ export async function startGateway({ policy, agent: settings, env } = {}) {
   if (settings) remit.agent = await remit.addAgent({ ownerId: remit.owner.id, ...settings });
 
   /** Once all that has ended is settled. */
-  const read = (path) => caughtUp(remit.services()).then(() => remit.admin.ok.get(path));
+  const read = (path) =>
+    remit
+      .services()
+      .writer.caughtUp()
+      .then(() => remit.admin.ok.get(path));
   const session = async (name = "default") => (await read(`/agent-sessions?name=${name}`)).items[0];
   return {
     ...remit,

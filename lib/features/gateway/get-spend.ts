@@ -6,7 +6,6 @@ import { identifierSchema } from "../../engine/text";
 import { query } from "../use-case/use-case";
 import { currentWorldModel } from "../world-model/current-world-model";
 import { dayOf, toDayBook } from "./books";
-import { caughtUp } from "./ledger";
 import { spendSchema, toSpend } from "./session-view";
 
 function addTo(sums: Map<string, Tally>, key: string, more: Tally): void {
@@ -35,7 +34,7 @@ export const getSpend = query({
   }),
   async read({ services, agents, input: { days, agentId } }) {
     const { db } = services;
-    await caughtUp(services);
+    await services.writer.caughtUp();
     const from = dayOf(new Date(services.now().getTime() - (days - 1) * DAY_MS));
     const visible = await db.agent.findMany({
       where: { id: agentId, AND: agents },

@@ -1,7 +1,7 @@
 import { insertRows } from "../../platform/database/insert-rows";
 import type { RemitError } from "../../platform/errors";
 import type { Transaction } from "../../platform/writer/transaction";
-import type { Writer } from "../../platform/writer/writer";
+import type { CommitOptions } from "../../platform/writer/writer";
 import type { Services } from "../services";
 import { Books } from "./books";
 import type { Standing } from "./standing";
@@ -41,48 +41,11 @@ async function enterAll(tx: Transaction, entries: Entry<unknown>[]): Promise<unk
   return outcomes;
 }
 
-/** A client that asks again at once then pays for one sync to disk, not two. */
-const LINGER_MS = 3;
-
-/** The entries that are waiting for company, and the last that was sent to the writer. */
-interface Queue {
-  lingering: (() => void)[];
-  timer?: NodeJS.Timeout | undefined;
-  last?: Promise<unknown>;
-}
-
-const queues = new WeakMap<Writer, Queue>();
-
-function queueOf(writer: Writer): Queue {
-  const queue = queues.get(writer) ?? { lingering: [] };
-  queues.set(writer, queue);
-  return queue;
-}
-
-function release(queue: Queue): void {
-  clearTimeout(queue.timer);
-  queue.timer = undefined;
-  for (const send of queue.lingering.splice(0)) send();
-}
-
 /** Entries are made in the order in which they come, so a request sees the bill of the one before it. */
-export function enter<Result>({ writer }: Services, entry: Entry<Result>): Promise<Result> {
-  const queue = queueOf(writer);
-  release(queue);
-  return (queue.last = writer.commitWithOthers(enterAll, entry)) as Promise<Result>;
-}
-
-/** As `enter`, for an entry that no caller is waiting for. It may linger, to share the next one's commit. */
-export function enterSoon(services: Services, entry: Entry<void>): Promise<void> {
-  if (services.stopping.aborted) return enter(services, entry);
-  const queue = queueOf(services.writer);
-  queue.timer ??= setTimeout(release, LINGER_MS, queue);
-  return new Promise((resolve) => queue.lingering.push(() => resolve(enter(services, entry))));
-}
-
-/** Resolves once every entry so far has been made, so that whoever has had an answer can read its bill. */
-export async function caughtUp({ writer }: Services): Promise<void> {
-  const queue = queueOf(writer);
-  release(queue);
-  await queue.last?.catch(() => undefined);
+export function enter<Result>(
+  { writer }: Services,
+  entry: Entry<Result>,
+  options?: CommitOptions,
+): Promise<Result> {
+  return writer.commitWithOthers(enterAll, entry, options) as Promise<Result>;
 }

@@ -8,7 +8,6 @@ import type { ModelRequestRow } from "../../platform/database/client";
 import { endStateSchema } from "../audit/events/gateway";
 import { byId, newestFirst, pageInput, pageOf, toPage } from "../use-case/paging";
 import { query } from "../use-case/use-case";
-import { caughtUp } from "./ledger";
 import { findSession } from "./session-view";
 
 const requestViewSchema = z.object({
@@ -49,7 +48,7 @@ export const listModelRequests = query({
   output: pageOf(requestViewSchema),
   async read({ services, agents, input }) {
     const { db } = services;
-    await caughtUp(services);
+    await services.writer.caughtUp();
     const { id: agentSessionId } = await findSession(db, agents, input.id);
     const rows = await db.modelRequest.findMany(newestFirst(input, { agentSessionId }));
     const kept = await db.modelContent.findMany({

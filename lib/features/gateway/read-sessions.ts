@@ -4,7 +4,6 @@ import { sessionIdSchema } from "../intents/assess-request";
 import { findToolBlocks } from "../loops/tool-blocks";
 import { byId, newestFirst, pageInput, pageOf, toPage } from "../use-case/paging";
 import { query } from "../use-case/use-case";
-import { caughtUp } from "./ledger";
 import { sessionViewSchema, toSessionViews, viewSession, WITH_SESSION_FACTS } from "./session-view";
 
 /** An intent that names no session has one to itself, which is listed only while a tool call of it is blocked. */
@@ -18,7 +17,7 @@ export const listAgentSessions = query({
   }),
   output: pageOf(sessionViewSchema),
   async read({ services, agents, input }) {
-    await caughtUp(services);
+    await services.writer.caughtUp();
     const { agentId, name, blocked } = input;
     const looping = [...(await findToolBlocks(services, services.db)).keys()];
     const listed = blocked ? { gateway: { block: { not: null } } } : { name: { not: null } };
@@ -37,5 +36,5 @@ export const getAgentSession = query({
   permission: "gateway:read",
   input: z.object({ id: identifierSchema }),
   output: sessionViewSchema,
-  read: (call) => caughtUp(call.services).then(() => viewSession(call, call.input)),
+  read: (call) => call.services.writer.caughtUp().then(() => viewSession(call, call.input)),
 });

@@ -17,7 +17,7 @@ import type { Admitted, Ticket } from "./admit-request";
 import { dayOf, tallyOfModel } from "./books";
 import { chainId, digestWith, writeChain } from "./chains";
 import { sealContent, type Content } from "./content";
-import { enter, enterSoon, type Ledger } from "./ledger";
+import { enter, type Ledger } from "./ledger";
 
 /** How a request ended. With neither a status nor `unsent`, nobody knows what the provider did with it. */
 export interface Ending {
@@ -123,7 +123,7 @@ export function settleRequest(services: Services, admitted: Admitted, ending: En
   closing.durationMs = Math.min(Math.max(0, now - ticket.startedAt.getTime()), 2 ** 31 - 1);
   closing.sealed = content && sealContent(services, ticket.id, content);
 
-  return enterSoon(services, async (ledger) => {
+  async function settle(ledger: Ledger): Promise<void> {
     await close(ledger, ticket, closing);
     const { state, bill } = closing;
     const { pace } = await ledger.books.day(ticket.agentId, dayOf(ticket.startedAt));
@@ -133,7 +133,8 @@ export function settleRequest(services: Services, admitted: Admitted, ending: En
     const { repeats } = await ledger.books.session(ticket.agentSessionId);
     noteAnswer(repeats, { request: sequel.fingerprint, status, answersBefore: sequel.answersBefore, now });
     if (answer) await carryOn(services, ledger, admitted, answer);
-  });
+  }
+  return enter(services, settle, { unhurried: true });
 }
 
 /** At start: what was running when the server died may have been billed, so its reservation counts as spent. */

@@ -3,7 +3,7 @@ import { holdersOf, reachOf, type PermissionName } from "../../engine/access/per
 import { RemitError } from "../../platform/errors";
 import { sha256 } from "../../platform/hashing";
 import type { Transaction } from "../../platform/writer/transaction";
-import type { GroupCommit } from "../../platform/writer/writer";
+import type { CommitOptions, GroupCommit } from "../../platform/writer/writer";
 import type { Services } from "../services";
 import { assertStillActive } from "./active-credentials";
 import type { Actor } from "./actor";
@@ -76,7 +76,7 @@ export function query<Input extends z.ZodType, Output>(
 
 export type PreparedCall<Input, Prepared> = Call<Input> & { prepared: Prepared };
 
-interface CommandSteps<Input, Output, Prepared, Receipt extends { id: string }> {
+interface CommandSteps<Input, Output, Prepared, Receipt extends { id: string }> extends CommitOptions {
   /** I/O and slow work, outside any transaction. */
   prepare?: (call: Call<Input>) => Promise<Prepared>;
   /** Database only, through `tx`. Rechecks whatever `prepare` relied on. */
@@ -96,7 +96,7 @@ export function command<
 >(
   definition: Signature<Input, Output> & CommandSteps<z.output<Input>, Output, Prepared, Receipt>,
 ): UseCase<Input, Output> {
-  const { permission, input, output, prepare, commit, commitTogether, respond } = definition;
+  const { permission, input, output, prepare, commit, commitTogether, respond, unhurried } = definition;
 
   function commitAlone(
     call: PreparedCall<z.output<Input>, Prepared>,
@@ -108,11 +108,14 @@ export function command<
       key: sha256(idempotency.key),
       requestHash: fingerprint(services.keys.fingerprinting, idempotency.operation, call.input),
     };
-    return services.writer.commit(async (tx) => {
-      await assertStillActive(tx.db, actor);
-      const work = (): Promise<Receipt> => commit({ ...call, tx });
-      return request ? atMostOnce(tx, request, work) : work();
-    });
+    return services.writer.commit(
+      async (tx) => {
+        await assertStillActive(tx.db, actor);
+        const work = (): Promise<Receipt> => commit({ ...call, tx });
+        return request ? atMostOnce(tx, request, work) : work();
+      },
+      { unhurried },
+    );
   }
 
   async function prepareAndCommit(
@@ -123,7 +126,7 @@ export function command<
       const ready = { prepared: (await prepare?.(call)) as Prepared, ...call };
       try {
         return await (commitTogether && !idempotency
-          ? call.services.writer.commitWithOthers(commitTogether, ready)
+          ? call.services.writer.commitWithOthers(commitTogether, ready, { unhurried })
           : commitAlone(ready, idempotency));
       } catch (error) {
         if (!(error instanceof PrepareAgain) || attempt === PREPARE_ATTEMPTS) throw error;

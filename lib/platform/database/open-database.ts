@@ -2,9 +2,10 @@ import Sqlite from "libsql";
 import { CommandError, messageOf } from "../errors";
 import { PrismaClient, type Db } from "./client";
 import { migrate } from "./migrate";
-import { withShortcut } from "./raw-sql";
+import { addShortcut, withShortcut } from "./raw-sql";
 import { singleConnection } from "./single-connection";
 import { SqliteConnection } from "./sqlite-connection";
+import { Turns } from "./turns";
 
 export interface Database {
   /** For reading. */
@@ -23,10 +24,15 @@ export async function openDatabase(file: string): Promise<Database> {
     throw new CommandError(`The database ${file} cannot be opened: ${messageOf(error)}.`);
   }
   const connection = new SqliteConnection(file);
+  const turns = new Turns();
   const client = new PrismaClient({
-    adapter: singleConnection(connection.toAdapter()),
+    adapter: singleConnection(connection.toAdapter(), turns),
     transactionOptions: { maxWait: 60_000, timeout: 60_000 },
     errorFormat: "minimal",
+  });
+  addShortcut(client, {
+    rows: (query) => turns.take(() => connection.rows(query)),
+    run: (query) => turns.take(() => connection.run(query)),
   });
   return {
     db: client,

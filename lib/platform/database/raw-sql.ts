@@ -1,24 +1,26 @@
 import { z } from "zod";
 import { Prisma, type Db } from "./client";
 
-/** A connection on which a statement runs at once, giving rows by column name, or the count of rows changed. */
+/** A connection on which a statement runs as it is, giving rows by column name, or the count of rows changed. */
 export interface DirectConnection {
-  rows(query: Prisma.Sql): unknown[];
-  run(query: Prisma.Sql): number;
+  rows(query: Prisma.Sql): unknown[] | Promise<unknown[]>;
+  run(query: Prisma.Sql): number | Promise<number>;
 }
 
 const shortcuts = new WeakMap<Db, DirectConnection>();
 
-/**
- * While `work` runs, raw SQL on the transaction goes straight to its connection. Prisma's own handling of a
- * raw statement costs more than SQLite takes to run it.
- */
+/** Raw SQL then goes straight to the connection. Prisma's handling of it costs more than SQLite takes to run it. */
+export function addShortcut(db: Db, connection: DirectConnection): void {
+  shortcuts.set(db, connection);
+}
+
+/** The same for a transaction, while `work` runs. */
 export async function withShortcut<Result>(
   transaction: Db,
   connection: DirectConnection,
   work: () => Promise<Result>,
 ): Promise<Result> {
-  shortcuts.set(transaction, connection);
+  addShortcut(transaction, connection);
   try {
     return await work();
   } finally {

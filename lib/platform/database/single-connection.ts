@@ -4,6 +4,7 @@ import type {
   SqlQuery,
   Transaction,
 } from "@prisma/driver-adapter-utils";
+import type { Turns } from "./turns";
 
 /** SQLite's own limit. Prisma would assume the 999 of old builds, which one full page of a list exceeds. */
 export const MAX_PARAMETERS = 32_766;
@@ -15,38 +16,25 @@ const statement = (sql: string): SqlQuery => ({ sql, args: [], argTypes: [] });
  * each transaction and never closes it. A query on the outer client waits for the open transaction, so
  * code inside one must use only that transaction.
  */
-export function singleConnection(factory: SqlDriverAdapterFactory): SqlDriverAdapterFactory {
+export function singleConnection(factory: SqlDriverAdapterFactory, turns: Turns): SqlDriverAdapterFactory {
   return {
     provider: factory.provider,
     adapterName: factory.adapterName,
-    connect: async () => takingTurns(await factory.connect()),
+    connect: async () => takingTurns(await factory.connect(), turns),
   };
 }
 
-function takingTurns(connection: SqlDriverAdapter): SqlDriverAdapter {
-  let lastTurn: Promise<void> = Promise.resolve();
-
-  /** Resolves, with the way to end the turn, once all earlier turns have ended. */
-  const nextTurn = (): Promise<() => void> =>
-    new Promise((start) => {
-      lastTurn = lastTurn.then(() => new Promise((end) => start(end)));
-    });
-
-  async function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const endTurn = await nextTurn();
-    return work().finally(endTurn);
-  }
-
+function takingTurns(connection: SqlDriverAdapter, turns: Turns): SqlDriverAdapter {
   return {
     provider: connection.provider,
     adapterName: connection.adapterName,
     getConnectionInfo: () => ({ maxBindValues: MAX_PARAMETERS, supportsRelationJoins: false }),
-    queryRaw: (query) => inTurn(() => connection.queryRaw(query)),
-    executeRaw: (query) => inTurn(() => connection.executeRaw(query)),
-    executeScript: (script) => inTurn(() => connection.executeScript(script)),
-    dispose: () => inTurn(() => connection.dispose()),
+    queryRaw: (query) => turns.take(() => connection.queryRaw(query)),
+    executeRaw: (query) => turns.take(() => connection.executeRaw(query)),
+    executeScript: (script) => turns.take(() => connection.executeScript(script)),
+    dispose: () => turns.take(() => connection.dispose()),
     async startTransaction() {
-      const endTurn = await nextTurn();
+      const endTurn = await turns.next();
       try {
         await connection.executeRaw(statement("BEGIN IMMEDIATE"));
       } catch (error) {

@@ -1,9 +1,12 @@
 import { generateKeyPairSync } from "node:crypto";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import fc from "fast-check";
 import Sqlite from "libsql";
 import { expect, onTestFinished, test } from "vitest";
 import { scratchFolder } from "@/tests/support/scratch";
+import { Prisma } from "../database/client";
 import { openDatabase } from "../database/open-database";
+import { queryRows } from "../database/raw-sql";
 import { RemitError } from "../errors";
 import { HeadKeeper } from "../event-log/head-keeper";
 import { readEvents } from "../event-log/read-events";
@@ -66,6 +69,34 @@ test("commits that arrive together share one transaction", async () => {
   const { writer, batches } = await openWriter();
   await Promise.all(["a", "b", "c"].map((name) => writer.commit((tx) => note(tx, name))));
   expect(batches.map(({ events }) => events.length)).toEqual([3]);
+});
+
+test("an unhurried commit keeps its place in the next transaction, and is made even if none follows", async () => {
+  const { db, writer, batches } = await openWriter();
+  const unhurried = (name) => writer.commit((tx) => note(tx, name), { unhurried: true });
+  await Promise.all([unhurried("a"), writer.commit((tx) => note(tx, "b"))]);
+  await unhurried("c");
+  void unhurried("d");
+  await writer.caughtUp();
+  expect(batches.map(({ events }) => events.map(({ actorId }) => actorId))).toEqual([
+    ["a", "b"],
+    ["c"],
+    ["d"],
+  ]);
+  expect((await namesKept(db)).changes).toEqual(["a", "b", "c", "d"]);
+});
+
+test("a raw read outside a transaction never sees what that has not committed", async () => {
+  const { db, writer } = await openWriter();
+  let read;
+  const failing = writer.commit(async (tx) => {
+    await note(tx, "undone");
+    read = queryRows(db, Prisma.sql`SELECT "key" FROM "Counter"`);
+    await nextTurn();
+    throw new Error("undone");
+  });
+  await expect(failing).rejects.toThrow("undone");
+  expect(await read).toEqual([]);
 });
 
 test("exactly what was acknowledged is kept, whichever of its neighbours fail", async () => {

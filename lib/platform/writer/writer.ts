@@ -10,6 +10,12 @@ import { BufferedTransaction, type Transaction } from "./transaction";
 
 export const MAX_WAITING_COMMITS = 20_000;
 const MAX_BATCH = 256;
+const LINGER_MS = 3;
+
+export interface CommitOptions {
+  /** Nobody is kept waiting by it, so it may linger a moment, to share the next commit's sync to disk. */
+  unhurried?: boolean | undefined;
+}
 
 /**
  * Commits many like items with a few statements. It returns one outcome for each item, in order, and must
@@ -50,29 +56,54 @@ export interface WriterOptions {
 export class Writer {
   private readonly waiting: Waiting[] = [];
   private draining: Promise<void> | undefined;
+  private lingering: NodeJS.Timeout | undefined;
+  private latest: Promise<unknown> | undefined;
 
   constructor(private readonly options: WriterOptions) {}
 
   /** `work` may touch only the database, and only through `tx`. Resolves once its changes are durable. */
-  commit<Result>(work: (tx: Transaction) => Result | Promise<Result>): Promise<Result> {
-    return this.commitWithOthers<undefined, Result>(async (tx) => [await work(tx)], undefined);
+  commit<Result>(
+    work: (tx: Transaction) => Result | Promise<Result>,
+    options?: CommitOptions,
+  ): Promise<Result> {
+    return this.commitWithOthers<undefined, Result>(async (tx) => [await work(tx)], undefined, options);
   }
 
   /** Items that wait with the same `group` function reach it in one call. */
-  commitWithOthers<Item, Result>(group: GroupCommit<Item, Result>, item: Item): Promise<Result> {
+  commitWithOthers<Item, Result>(
+    group: GroupCommit<Item, Result>,
+    item: Item,
+    options?: CommitOptions,
+  ): Promise<Result> {
     if (this.waiting.length >= MAX_WAITING_COMMITS) {
       return Promise.reject(
         new RemitError("unavailable", "Remit is overloaded; nothing was changed. Try again."),
       );
     }
-    return new Promise<Result>((resolve, reject) => {
-      this.waiting.push({ group, item, resolve, reject });
-      this.draining ??= this.drain();
-    });
+    const outcome = new Promise<Result>((resolve, reject) =>
+      this.waiting.push({ group, item, resolve, reject }),
+    );
+    this.latest = outcome;
+    if (!options?.unhurried) this.hurry();
+    else if (!this.draining) this.lingering ??= setTimeout(() => this.hurry(), LINGER_MS);
+    return outcome;
+  }
+
+  /** Resolves once every commit so far has been made or has failed, however many follow. */
+  async caughtUp(): Promise<void> {
+    this.hurry();
+    await this.latest?.catch(() => undefined);
   }
 
   async idle(): Promise<void> {
+    this.hurry();
     while (this.draining) await this.draining;
+  }
+
+  private hurry(): void {
+    clearTimeout(this.lingering);
+    this.lingering = undefined;
+    if (this.waiting.length > 0) this.draining ??= this.drain();
   }
 
   private async drain(): Promise<void> {
