@@ -7,8 +7,8 @@ export const reportToolResult = command({
   permission: "session:drive",
   input: callResultInput.pick({ ok: true, output: true, digest: true }).extend({ id: identifierSchema }),
   output: callEndSchema,
-  unhurried: true,
   prepare: (call) => examineResult(call, call.input.id, MCP_LIMITS.keptResultChars),
   commit: ({ services, tx, prepared }) => finishCall(services, tx, prepared),
+  isUnhurried: ({ observation }) => !observation,
   respond: (_call, receipt) => Promise.resolve(receipt),
 });

@@ -3,7 +3,7 @@ import { holdersOf, reachOf, type PermissionName } from "../../engine/access/per
 import { RemitError } from "../../platform/errors";
 import { sha256 } from "../../platform/hashing";
 import type { Transaction } from "../../platform/writer/transaction";
-import type { CommitOptions, GroupCommit } from "../../platform/writer/writer";
+import type { GroupCommit } from "../../platform/writer/writer";
 import type { Services } from "../services";
 import { assertStillActive } from "./active-credentials";
 import type { Actor } from "./actor";
@@ -76,13 +76,15 @@ export function query<Input extends z.ZodType, Output>(
 
 export type PreparedCall<Input, Prepared> = Call<Input> & { prepared: Prepared };
 
-interface CommandSteps<Input, Output, Prepared, Receipt extends { id: string }> extends CommitOptions {
+interface CommandSteps<Input, Output, Prepared, Receipt extends { id: string }> {
   /** I/O and slow work, outside any transaction. */
   prepare?: (call: Call<Input>) => Promise<Prepared>;
   /** Database only, through `tx`. Rechecks whatever `prepare` relied on. */
   commit: (call: PreparedCall<Input, Prepared> & { tx: Transaction }) => Promise<Receipt>;
   /** `commit` for many calls at once, on a hot path. It must check their credentials itself. */
   commitTogether?: GroupCommit<PreparedCall<Input, Prepared>, NoInfer<Receipt>>;
+  /** Whether `commit` may linger for company, since its answer keeps nobody waiting. */
+  isUnhurried?: (prepared: NoInfer<Prepared>) => boolean;
   /** Runs once the commit is durable. A repeated request's receipt holds only `id`. */
   respond: (call: Call<Input>, receipt: { id: string } & Partial<Receipt>) => Promise<NoInfer<Output>>;
 }
@@ -96,7 +98,7 @@ export function command<
 >(
   definition: Signature<Input, Output> & CommandSteps<z.output<Input>, Output, Prepared, Receipt>,
 ): UseCase<Input, Output> {
-  const { permission, input, output, prepare, commit, commitTogether, respond, unhurried } = definition;
+  const { permission, input, output, prepare, commit, commitTogether, respond, isUnhurried } = definition;
 
   function commitAlone(
     call: PreparedCall<z.output<Input>, Prepared>,
@@ -114,7 +116,7 @@ export function command<
         const work = (): Promise<Receipt> => commit({ ...call, tx });
         return request ? atMostOnce(tx, request, work) : work();
       },
-      { unhurried },
+      { unhurried: isUnhurried?.(call.prepared) },
     );
   }
 
@@ -126,7 +128,7 @@ export function command<
       const ready = { prepared: (await prepare?.(call)) as Prepared, ...call };
       try {
         return await (commitTogether && !idempotency
-          ? call.services.writer.commitWithOthers(commitTogether, ready, { unhurried })
+          ? call.services.writer.commitWithOthers(commitTogether, ready)
           : commitAlone(ready, idempotency));
       } catch (error) {
         if (!(error instanceof PrepareAgain) || attempt === PREPARE_ATTEMPTS) throw error;

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import { MCP_LIMITS } from "../../features/mcp/limits";
 import { messageOf } from "../../platform/errors";
@@ -287,15 +288,13 @@ export class Firewall {
     outcome: Outcome | (() => Outcome),
   ): Promise<string | undefined> {
     const { post, memory } = this;
-    const send = async (): Promise<string | undefined> =>
-      twin
-        ? undefined
-        : (
-            await post.guard("reportToolResult", {
-              id,
-              ...(typeof outcome === "function" ? outcome() : outcome),
-            })
-          ).notice;
+    const send = async (): Promise<string | undefined> => {
+      if (twin) return undefined;
+      // The client's answer goes out first.
+      await nextTurn();
+      const result = typeof outcome === "function" ? outcome() : outcome;
+      return (await post.guard("reportToolResult", { id, ...result })).notice;
+    };
     const sending = send()
       .catch(
         (error: unknown) => void post.warn(`The result of a call could not be recorded. ${messageOf(error)}`),

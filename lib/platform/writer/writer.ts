@@ -10,7 +10,7 @@ import { BufferedTransaction, type Transaction } from "./transaction";
 
 export const MAX_WAITING_COMMITS = 20_000;
 const MAX_BATCH = 256;
-const LINGER_MS = 3;
+const LINGER_MS = 20;
 
 export interface CommitOptions {
   /** Nobody is kept waiting by it, so it may linger a moment, to share the next commit's sync to disk. */
