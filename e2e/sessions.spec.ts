@@ -104,7 +104,9 @@ test("stored content is announced, and an auditor reads it on the record", async
     "the incident",
   );
   await visit(page, "/audit?type=model");
-  await expect(page.getByText("Auditor read the content of a request to a model.")).toBeVisible();
+  await expect(
+    page.getByText("Auditor read the content of a request to a model.", { exact: true }),
+  ).toBeVisible();
 });
 
 test("a WebSocket attempt still gets 426 once the panel has served a page", async ({ remit, open }) => {

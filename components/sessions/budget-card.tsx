@@ -2,7 +2,7 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/page";
 import { formatCount } from "@/components/ui/words";
-import { MEASURES, type Measure, type Scope } from "@/lib/engine/gateway/budget";
+import { MEASURES, type Measure, type Scope } from "@/lib/engine/gateway/measures";
 import { formatUsd } from "@/lib/engine/gateway/money";
 import type { SessionView } from "@/lib/features/gateway/session-view";
 import { MEASURE_LABELS } from "./budget-fields";

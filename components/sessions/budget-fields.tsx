@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Input } from "@/components/ui/field";
 import type { FormValues } from "@/components/ui/form-values";
-import { MEASURES, type Measure } from "@/lib/engine/gateway/budget";
+import { MEASURES, type Measure } from "@/lib/engine/gateway/measures";
 import type { Budget } from "@/lib/engine/gateway/policy";
 
 export const MEASURE_LABELS = { requests: "Requests", tokens: "Tokens", usd: "US dollars" } as const;

@@ -7,7 +7,7 @@ import { CodeBlock } from "@/components/ui/code";
 import { Textarea } from "@/components/ui/field";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { Notice } from "@/components/ui/notice";
-import { formatMeasure, MEASURES, type Scope } from "@/lib/engine/gateway/budget";
+import { formatMeasure, MEASURES, type Scope } from "@/lib/engine/gateway/measures";
 import { LIMITS } from "@/lib/engine/limits";
 import type { SessionView } from "@/lib/features/gateway/session-view";
 import { BudgetFields, readBudget } from "./budget-fields";

@@ -1,13 +1,9 @@
 import type { Account, Amount } from "./account";
-import { formatUsd, toNanoUsd, toUsd } from "./money";
+import { formatMeasure, MEASURES, type Measure, type Scope } from "./measures";
+import { toNanoUsd, toUsd } from "./money";
 import type { Objection } from "./objection";
 import type { Budget } from "./policy";
 import { tokensOf } from "./usage";
-
-export const MEASURES = ["requests", "tokens", "usd"] as const;
-export type Measure = (typeof MEASURES)[number];
-
-export type Scope = "session" | "day";
 
 export interface Claim {
   model: string;
@@ -37,13 +33,6 @@ export function spentOf(account: Account): Record<Measure, number> {
     tokens: spentTokens(account),
     usd: toUsd(spentNanoUsd(account)),
   };
-}
-
-const NUMBER = new Intl.NumberFormat("en");
-
-export function formatMeasure(measure: Measure, amount: number): string {
-  if (measure === "usd") return formatUsd(amount);
-  return `${NUMBER.format(amount)} ${amount === 1 ? measure.slice(0, -1) : measure}`;
 }
 
 const WHOSE = { session: "This session's budget", day: "This agent's budget for today" } as const;

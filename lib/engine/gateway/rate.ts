@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { formatMeasure } from "./budget";
+import { formatMeasure } from "./measures";
 import type { Objection } from "./objection";
 import type { Rate } from "./policy";
 

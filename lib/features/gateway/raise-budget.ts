@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { budgetInForce, formatMeasure, MEASURES } from "../../engine/gateway/budget";
+import { budgetInForce } from "../../engine/gateway/budget";
+import { formatMeasure, MEASURES } from "../../engine/gateway/measures";
 import { budgetSchema, limitsOf, type Budget } from "../../engine/gateway/policy";
 import { identifierSchema, reasonSchema } from "../../engine/text";
 import { budgetOf } from "../agents/agents";

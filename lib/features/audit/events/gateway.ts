@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { apiSchema } from "../../../engine/gateway/apis";
-import { formatMeasure, MEASURES } from "../../../engine/gateway/budget";
+import { formatMeasure, MEASURES } from "../../../engine/gateway/measures";
 import { formatUsd } from "../../../engine/gateway/money";
 import { gatewayRuleSchema } from "../../../engine/gateway/objection";
 import { budgetSchema } from "../../../engine/gateway/policy";
