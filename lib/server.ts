@@ -10,6 +10,7 @@ import { listen } from "./interfaces/http/listen";
 import { sendProblem } from "./interfaces/http/problem";
 import { refusalOf } from "./interfaces/http/request-guard";
 import { createMcpProxy, MCP_PREFIX } from "./interfaces/mcp/http/create-proxy";
+import { withTraces } from "./interfaces/otlp/receive-traces";
 import { startPanel } from "./interfaces/panel/start-panel";
 import type { Config } from "./platform/config";
 import { claimDataFolder } from "./platform/data-folder";
@@ -91,7 +92,9 @@ export async function startServer(config: Config, options: ServerOptions = {}): 
       () => runtime.stopWork(),
     );
 
-    const pages = withGateway(runtime, config.upstreams, panel ? await startPanel(runtime) : noPanel);
+    const gateway = withGateway(runtime, config.upstreams, panel ? await startPanel(runtime) : noPanel);
+    // The gateway takes all else under /v1/.
+    const pages = withTraces(runtime, gateway);
     const access = await ensureAdminAccess(runtime.services, config.adminToken);
     listener.serve(
       route(new Set(address.hosts), address.publicUrl, createApi(runtime), createMcpProxy(runtime), pages),

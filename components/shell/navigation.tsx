@@ -14,6 +14,7 @@ import {
   Target,
   User,
   UsersRound,
+  Waypoints,
   WifiOff,
   type LucideIcon,
 } from "lucide-react";
@@ -28,6 +29,7 @@ const ICONS: Record<Section["href"], LucideIcon> = {
   "/": LayoutGrid,
   "/approvals": Inbox,
   "/intents": Target,
+  "/runs": Waypoints,
   "/sessions": MessagesSquare,
   "/agents": Bot,
   "/mcp-servers": Plug,

@@ -1,4 +1,4 @@
-import type { Step, Stretch } from "./steps";
+import type { Step, Stretch } from "@/lib/features/replay/steps";
 
 /** Shares of the track's width. */
 export interface Bar {
@@ -10,16 +10,14 @@ export interface Bar {
 /** However long nothing ran, it takes up no more room than this. */
 export const MAX_IDLE_MS = 500;
 
-const stretchesOf = (step: Step): Stretch[] => (step.kind === "action" ? step.stretches : []);
-
 /** Lays steps on one axis on which running time is to scale and idle time, waiting included, is compressed. */
-export function layOutBars(steps: readonly Step[]): Bar[][] {
+export function layOutBars(steps: readonly Pick<Step, "time" | "stretches">[]): Bar[][] {
   const startingAt = new Map<number, number>();
   const add = (time: number, count: number): unknown =>
     startingAt.set(time, (startingAt.get(time) ?? 0) + count);
   for (const step of steps) {
     add(step.time, 0);
-    for (const { kind, from, to } of stretchesOf(step)) {
+    for (const { kind, from, to } of step.stretches) {
       add(from, kind === "running" ? 1 : 0);
       add(to, kind === "running" ? -1 : 0);
     }
@@ -38,7 +36,7 @@ export function layOutBars(steps: readonly Step[]): Bar[][] {
 
   const at = (time: number): number => (offsets.get(time) ?? 0) / (length || 1);
   return steps.map((step) => {
-    const bars = stretchesOf(step).map(({ kind, from, to }) => ({
+    const bars = step.stretches.map(({ kind, from, to }) => ({
       kind,
       left: at(from),
       width: at(to) - at(from),

@@ -9,16 +9,16 @@ interface Listener {
 }
 
 const RETRY_MS = { first: 500, longest: 10_000 };
-/** A long history is drawn in batches of this many while it arrives. */
+/** What a dropped connection missed is handed on in batches of this many. */
 const BATCH_SIZE = 2000;
 /** The server speaks at least every 15 s, so a longer silence is a connection that died unannounced. */
 const SILENCE_MS = 40_000;
 
-/** Follows an intent's events from its first, resuming after the last one seen. Returns a way to stop. */
-export function followStream(intentId: string, listener: Listener): () => void {
+/** Follows an intent's events from after a `seq`, resuming after the last one seen. Returns a way to stop. */
+export function followStream(intentId: string, after: number, listener: Listener): () => void {
   let source: EventSource | undefined;
   let timer: ReturnType<typeof setTimeout> | undefined;
-  let lastSeq = 0;
+  let lastSeq = after;
   let retryMs = RETRY_MS.first;
   const batch: EventView[] = [];
 

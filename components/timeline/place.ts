@@ -1,6 +1,10 @@
+import type { Origin } from "@/lib/features/replay/runs";
+
 /** Where a timeline's steps happened, and what its reader may do about them. */
 export interface TimelinePlace {
-  intentId: string;
-  workspace: string;
+  /** An intent's own id, for a run that was judged. */
+  runId: string;
+  origin: Origin;
+  workspace: string | undefined;
   mayRollBack: boolean;
 }

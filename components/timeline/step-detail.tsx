@@ -9,9 +9,9 @@ import { CodeBlock, RawRecord } from "@/components/ui/code";
 import { Fact, Facts } from "@/components/ui/facts";
 import { plural } from "@/components/ui/words";
 import type { Verdict } from "@/lib/features/decisions/verdict";
+import type { ActionStep } from "@/lib/features/replay/steps";
 import type { TimelinePlace } from "./place";
 import { StepChanges } from "./step-changes";
-import type { ActionStep } from "./steps";
 
 /** Outputs are large and are not in the log, so each is read when its step is opened. */
 function Output({ actionId }: { actionId: string }): ReactNode {
@@ -48,7 +48,7 @@ function checkpointOf({ verdict: { facts }, result, changed, changesUnknown }: A
 }
 
 export function ActionStepDetail({ step, place }: { step: ActionStep; place: TimelinePlace }): ReactNode {
-  const { intentId, workspace, mayRollBack } = place;
+  const { runId: intentId, workspace = "", mayRollBack } = place;
   const { facts, content } = step.verdict;
   const isMonitored = step.started !== undefined && facts.actionType === "command_execution";
   const { contentBytes } = content.action.parameters;

@@ -1,67 +1,64 @@
 import { ArrowDown } from "lucide-react";
-import { useLayoutEffect, useRef, useState, type ReactNode } from "react";
+import { useLayoutEffect, useRef, type ReactNode, type RefObject } from "react";
 import { Button } from "@/components/ui/button";
 import { plural } from "@/components/ui/words";
 import { layOutBars } from "./bars";
+import type { Move } from "./moves";
 import type { TimelinePlace } from "./place";
+import { parentsToName } from "./span-parents";
 import { StepRow } from "./step-row";
-import type { Step } from "./steps";
+import type { StepPage } from "./use-window";
 
-/** However long the run, no more rows than this are in the page. */
-const WINDOW = 100;
 const NEAR_END_PX = 8;
 
 interface Props {
-  steps: Step[];
+  page: StepPage;
   place: TimelinePlace;
-  openSeq: number | undefined;
-  onOpen: (seq: number | undefined) => void;
+  openKey: string | undefined;
+  following: boolean;
+  /** Another window has been asked for, and `page` is still the last. */
+  isTurning: boolean;
+  /** The step that opens next was reached by keyboard. */
+  takesFocus: RefObject<boolean>;
+  onChoose: (choice: { cursor: string | undefined; step?: string | undefined }) => void;
+  onMove: (move: Move, from: string) => void;
 }
 
-/** Shows the newest steps and keeps up with them, until the reader scrolls back or opens one. */
-export function StepWindow({ steps, place, openSeq, onOpen }: Props): ReactNode {
+/** However long the run, one window is in the page. It keeps up until the reader scrolls back or opens a step. */
+export function StepWindow(props: Props): ReactNode {
+  const { page, place, openKey, following, isTurning, takesFocus: takesFocusRef, onChoose, onMove } = props;
+  const { items, offset, total, previousCursor, nextCursor } = page;
   const scroller = useRef<HTMLDivElement>(null);
-  const latestStart = Math.max(0, steps.length - WINDOW);
-  const [heldStart, setHeldStart] = useState<number>();
-  const openIndex = steps.findIndex(({ seq }) => seq === openSeq);
-  const following = heldStart === undefined && openIndex < 0;
-  const start = heldStart ?? (openIndex < 0 ? latestStart : Math.min(openIndex, latestStart));
-  const shown = steps.slice(start, start + WINDOW);
-  const later = steps.length - start - shown.length;
-  const bars = layOutBars(shown);
+  const start = items[0]?.key;
+  const openIndex = items.findIndex(({ key }) => key === openKey);
+  const [bars, named] = [layOutBars(items), parentsToName(items)];
 
   useLayoutEffect(() => {
     if (following) scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
-  }, [following, steps]);
+  }, [following, items]);
 
-  // A step that is opened, by a click or by a link, is brought into view whole.
+  // A step that is opened, by a click, a key or a link, is brought into view whole.
   useLayoutEffect(() => {
-    if (openIndex >= 0)
-      scroller.current?.querySelector(`[data-seq="${openSeq}"]`)?.scrollIntoView({ block: "nearest" });
-  }, [openIndex, openSeq]);
+    if (openIndex < 0) return;
+    const row = scroller.current?.querySelectorAll("li[data-step]")[openIndex];
+    row?.scrollIntoView({ block: "nearest" });
+    if (takesFocusRef.current) row?.querySelector("button")?.focus({ preventScroll: true });
+    takesFocusRef.current = false;
+  }, [openIndex, openKey, takesFocusRef]);
 
   function onScroll({ scrollHeight, scrollTop, clientHeight }: HTMLElement): void {
-    const atEnd = scrollHeight - scrollTop - clientHeight < NEAR_END_PX;
-    setHeldStart(atEnd && later === 0 && openIndex < 0 ? undefined : start);
+    if (isTurning || openKey) return;
+    const follows = scrollHeight - scrollTop - clientHeight < NEAR_END_PX && nextCursor === null;
+    if (follows !== following) onChoose({ cursor: follows ? undefined : start });
   }
 
-  function turnTo(newStart: number, top: number): void {
-    setHeldStart(newStart);
-    scroller.current?.scrollTo({ top });
-  }
-
-  function toggle(seq: number): void {
-    setHeldStart(start);
-    onOpen(seq === openSeq ? undefined : seq);
-  }
-
-  function follow(): void {
-    setHeldStart(undefined);
-    onOpen(undefined);
+  function turnTo(cursor: string): void {
+    onChoose({ cursor, step: undefined });
+    scroller.current?.scrollTo({ top: 0 });
   }
 
   return (
-    <>
+    <div className="min-w-0">
       <div
         ref={scroller}
         role="group"
@@ -69,45 +66,52 @@ export function StepWindow({ steps, place, openSeq, onOpen }: Props): ReactNode 
         onScroll={(event) => onScroll(event.currentTarget)}
         className="@container relative max-h-[min(40rem,75dvh)] overflow-y-auto py-1 [overflow-anchor:none]"
       >
-        {start > 0 && (
-          <Button variant="quiet" className="w-full" onClick={() => turnTo(Math.max(0, start - WINDOW), 0)}>
-            Show earlier ({plural(start, "step")})
+        {previousCursor !== null && (
+          <Button variant="quiet" className="w-full" onClick={() => turnTo(previousCursor)}>
+            Show earlier ({plural(offset, "step")})
           </Button>
         )}
         <ol>
-          {shown.map((step, index) => (
+          {items.map((step, index) => (
             <StepRow
-              key={step.seq}
+              key={step.key}
               step={step}
               bars={bars[index] ?? []}
               place={place}
-              open={step.seq === openSeq}
-              onToggle={() => toggle(step.seq)}
+              namesParent={named.has(step.key)}
+              open={step.key === openKey}
+              onToggle={() => onChoose({ cursor: start, step: step.key === openKey ? undefined : step.key })}
+              onMove={(move) => onMove(move, step.key)}
             />
           ))}
         </ol>
-        {later > 0 && (
-          <Button variant="quiet" className="w-full" onClick={() => turnTo(start + WINDOW, 0)}>
-            Show later ({plural(later, "step")})
+        {nextCursor !== null && (
+          <Button variant="quiet" className="w-full" onClick={() => turnTo(nextCursor)}>
+            Show later ({plural(total - offset - items.length, "step")})
           </Button>
         )}
       </div>
       <div className="text-muted flex min-h-10 items-center justify-between gap-3 border-t px-4 text-xs">
         <span>
-          {plural(steps.length, "step")}
+          {plural(total, "step")}
           <span className="max-lg:hidden">
             {" "}
             · Bars show running time to scale, with waits and idle gaps compressed
           </span>
         </span>
-        {following ? (
-          "Following the latest"
-        ) : (
-          <Button size="small" className="text-ink" onClick={follow}>
-            <ArrowDown aria-hidden /> Follow the latest
-          </Button>
-        )}
+        {place.origin !== "imported" &&
+          (following ? (
+            <span className="shrink-0">Following the latest</span>
+          ) : (
+            <Button
+              size="small"
+              className="text-ink"
+              onClick={() => onChoose({ cursor: undefined, step: undefined })}
+            >
+              <ArrowDown aria-hidden /> Follow the latest
+            </Button>
+          ))}
       </div>
-    </>
+    </div>
   );
 }

@@ -2,8 +2,7 @@ import type { ReactNode } from "react";
 import { Bar, BarChart, CartesianGrid, ResponsiveContainer, Tooltip, XAxis, YAxis } from "recharts";
 import { formatClock } from "@/components/ui/time";
 import { formatCount, formatDuration } from "@/components/ui/words";
-import { toBuckets } from "./buckets";
-import type { ActionStep, Standing } from "./steps";
+import type { Bucket, Standing } from "@/lib/engine/replay/buckets";
 
 /** Solid, outlined and hatched, so that they differ by more than colour. */
 const SERIES: { key: Standing; name: string; fill: string; stroke: string }[] = [
@@ -30,8 +29,13 @@ const TOOLTIP = {
   fontSize: 12,
 };
 
-export default function VerdictChart({ actions }: { actions: ActionStep[] }): ReactNode {
-  const { buckets, widthMs } = toBuckets(actions);
+export default function VerdictChart({
+  buckets,
+  widthMs,
+}: {
+  buckets: Bucket[];
+  widthMs: number;
+}): ReactNode {
   return (
     <figure className="space-y-2 border-b px-4 pt-3 pb-1">
       <figcaption className="text-muted flex flex-wrap items-center gap-x-4 gap-y-1 text-xs">

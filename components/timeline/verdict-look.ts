@@ -1,7 +1,7 @@
 import { Ban, Check, Clock, EyeOff, TriangleAlert, UserCheck } from "lucide-react";
 import type { BadgeLook } from "@/components/ui/badge";
 import type { Judgement } from "@/lib/engine/policy/judgement";
-import type { ActionStep } from "./steps";
+import type { ActionStep } from "@/lib/features/replay/steps";
 
 export function verdictLook({ verdict: { facts }, wasHeld }: ActionStep): BadgeLook {
   return decisionLook(facts, wasHeld);

@@ -58,7 +58,7 @@ export const field = (scope, label) => scope.getByLabel(label, { exact: true });
 export const block = (scope, label) => scope.getByRole("group", { name: label, exact: true });
 export const card = (scope, title) => scope.getByRole("region", { name: title, exact: true });
 export const heading = (page) => page.getByRole("heading", { level: 1 });
-export const steps = (page) => block(page, "Steps").locator("li[data-seq]");
+export const steps = (page) => block(page, "Steps").locator("li[data-step]");
 export const currentState = (page) =>
   page.getByRole("list", { name: "Lifecycle" }).locator("[aria-current=step]");
 

@@ -61,6 +61,7 @@ import {
 } from "./notifications/read-notifications";
 import { sendMessages } from "./notifications/send-messages";
 import { retryDelivery, testChannel } from "./notifications/send-now";
+import { REPLAY_USE_CASES } from "./replay/use-cases";
 import { getRollback, listRollbacks } from "./rollback/read-rollbacks";
 import { rollBackIntent, undoRollback } from "./rollback/roll-back";
 import { runRollback } from "./rollback/run-rollback";
@@ -135,6 +136,7 @@ export const USE_CASES = {
   getShadowReport,
   getChanges,
   getDiff,
+  ...REPLAY_USE_CASES,
   rollBackIntent,
   listRollbacks,
   getRollback,

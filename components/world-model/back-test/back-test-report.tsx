@@ -25,7 +25,7 @@ const SHIFTS: { shift: Shift; label: string; alarming?: boolean }[] = [
 
 const FIRST_ROWS = 5;
 
-function Row({ row }: { row: Report["differences"][number] }): ReactNode {
+export function DifferenceRow({ row }: { row: Report["differences"][number] }): ReactNode {
   return (
     <li className="hover:bg-sunken relative flex gap-x-4 gap-y-1 px-3 py-2 text-sm @max-md:flex-col">
       <div className="min-w-0 grow">
@@ -73,7 +73,7 @@ function Group({ shift, label, report }: { shift: Shift; label: string; report: 
       {rows.length > 0 && (
         <ul className="divide-y overflow-clip rounded-lg border">
           {(showsAll ? rows : rows.slice(0, FIRST_ROWS)).map((row) => (
-            <Row key={row.actionId} row={row} />
+            <DifferenceRow key={row.actionId} row={row} />
           ))}
         </ul>
       )}
@@ -91,6 +91,31 @@ function Group({ shift, label, report }: { shift: Shift; label: string; report: 
   );
 }
 
+export function ShiftTotals({ counts }: Pick<Report, "counts">): ReactNode {
+  return <Totals totals={SHIFTS.map(({ shift, ...total }) => ({ ...total, count: counts[shift] }))} />;
+}
+
+export function ReplayGaps({
+  withoutContent,
+  unreadable,
+}: Pick<Report, "withoutContent" | "unreadable">): ReactNode {
+  return (
+    <>
+      {withoutContent > 0 && (
+        <Notice tone="warn" title={`${plural(withoutContent, "action")} replayed with a part missing`}>
+          A changed rule looks at what the log does not keep: a file’s content, a secret, or the end of a long
+          text.
+        </Notice>
+      )}
+      {unreadable > 0 && (
+        <Notice tone="warn" title={`${plural(unreadable, "action")} could not be replayed`}>
+          The change may decide those differently too.
+        </Notice>
+      )}
+    </>
+  );
+}
+
 export function BackTestReport({
   report,
   days,
@@ -100,7 +125,7 @@ export function BackTestReport({
   days: number;
   baseVersion: string;
 }): ReactNode {
-  const { replayed, counts, withoutContent, unreadable } = report;
+  const { replayed, counts } = report;
   const differing = SHIFTS.reduce((sum, { shift }) => sum + counts[shift], 0);
   return (
     <div className="space-y-3">
@@ -122,20 +147,8 @@ export function BackTestReport({
       {report.ownAgentsOnly && replayed > 0 && (
         <Notice title="Only your own agents’ differences are counted here. An approver sees all." />
       )}
-      {differing > 0 && (
-        <Totals totals={SHIFTS.map(({ shift, ...total }) => ({ ...total, count: counts[shift] }))} />
-      )}
-      {withoutContent > 0 && (
-        <Notice tone="warn" title={`${plural(withoutContent, "action")} replayed with a part missing`}>
-          A changed rule looks at what the log does not keep: a file’s content, a secret, or the end of a long
-          text.
-        </Notice>
-      )}
-      {unreadable > 0 && (
-        <Notice tone="warn" title={`${plural(unreadable, "action")} could not be replayed`}>
-          The change may decide those differently too.
-        </Notice>
-      )}
+      {differing > 0 && <ShiftTotals counts={counts} />}
+      <ReplayGaps {...report} />
       {SHIFTS.map(
         ({ shift, label }) =>
           counts[shift] > 0 && <Group key={shift} shift={shift} label={label} report={report} />,

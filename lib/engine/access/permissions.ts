@@ -36,6 +36,8 @@ const PERMISSIONS = {
   "intent:overrule": { admin: "all", operator: "all" },
   "intent:rollback": SUPERVISORS,
   "change:read": { ...PEOPLE, engineer: "own" },
+  "run:report": { admin: "all", agent: "own" },
+  "run:import": { ...DRAFTERS, engineer: "own" },
   "workspace:read": { admin: "all", operator: "all", manager: "all", auditor: "all" },
   "workspace:manage": { admin: "all" },
   "mcp:manage": { admin: "all" },

@@ -220,5 +220,6 @@ gateway:
 # The event log and every version of this model are kept for good.
 retention:
   deliveries_days: 30
+  spans_days: 90 # reported and imported spans, and artifacts
   back_tests_days: 7 # of drafts that were never submitted
 `;

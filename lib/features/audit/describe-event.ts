@@ -7,11 +7,13 @@ import { GATEWAY_SENTENCES } from "./events/gateway";
 import { GOVERNING_SENTENCES } from "./events/governing";
 import { RUNNING_SENTENCES } from "./events/running";
 import { TOOL_SENTENCES } from "./events/tools";
+import { TRACE_SENTENCES } from "./events/traces";
 import { UNDOING_SENTENCES } from "./events/undoing";
 
 const SENTENCES = {
   ...RUNNING_SENTENCES,
   ...TOOL_SENTENCES,
+  ...TRACE_SENTENCES,
   ...CHECK_SENTENCES,
   ...COPY_SENTENCES,
   ...GATEWAY_SENTENCES,

@@ -15,6 +15,7 @@ import { GATEWAY_EVENTS } from "./events/gateway";
 import { GOVERNING_EVENTS } from "./events/governing";
 import { RUNNING_EVENTS } from "./events/running";
 import { TOOL_EVENTS } from "./events/tools";
+import { TRACE_EVENTS } from "./events/traces";
 import { UNDOING_EVENTS } from "./events/undoing";
 
 const id = z.string();
@@ -208,6 +209,7 @@ export const EVENT_TYPES = {
 
   ...RUNNING_EVENTS,
   ...TOOL_EVENTS,
+  ...TRACE_EVENTS,
   ...CHECK_EVENTS,
   ...COPY_EVENTS,
   ...GATEWAY_EVENTS,

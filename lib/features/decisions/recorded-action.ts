@@ -24,8 +24,9 @@ function cutLongText(text: string, maxChars: number): string {
   return left > 0 ? `${kept}\n[remit] ${left} more characters are not shown.` : kept;
 }
 
-function abridge(action: Action, maxChars: number): RecordedAction {
-  return redactValue(mapTexts(action, (text) => cutLongText(text, maxChars))) as RecordedAction;
+/** A redacted copy of a JSON value, with its long texts cut. */
+export function abridge<Value>(value: Value, maxChars: number): Value {
+  return redactValue(mapTexts(value, (text) => cutLongText(text, maxChars))) as Value;
 }
 
 /** The log says how much was written to a file, but does not keep a copy of it. */

@@ -4,7 +4,8 @@ import { priceIn, type GatewayPolicy } from "../../engine/gateway/policy";
 import { costAt, type BilledUsage } from "../../engine/gateway/usage";
 
 export interface Purchase {
-  provider: Provider;
+  /** Without one, only the world model's prices apply. */
+  provider: Provider | undefined;
   /** Its names, the most exact first. */
   models: readonly string[];
   usage: BilledUsage;
@@ -21,6 +22,7 @@ async function load(): Promise<PriceList> {
   const { calcPrice } = await import("@pydantic/genai-prices");
 
   function listed(model: string, { provider, usage, serviceTier, at }: Purchase): number | undefined {
+    if (!provider) return undefined;
     const counts = {
       input_tokens: usage.inputTokens,
       output_tokens: usage.outputTokens,

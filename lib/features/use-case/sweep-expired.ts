@@ -3,6 +3,7 @@ import { expireOldCheckpoints } from "../checkpoints/expire-checkpoints";
 import { sweepGateway } from "../gateway/sweep-gateway";
 import { sweepToolBlocks } from "../loops/tool-blocks";
 import { sweepDeliveries } from "../notifications/deliveries";
+import { expireOldTraces } from "../replay/expire-traces";
 import type { Services } from "../services";
 import { sweepBackTests } from "../world-model/back-tests/back-test-store";
 import { currentWorldModel } from "../world-model/current-world-model";
@@ -28,6 +29,7 @@ export async function sweepExpired(services: Services): Promise<void> {
     await startScanIfDue(tx, worldModel);
     await db.counter.deleteMany({ where: { expiresAt: { lt: now } } });
   });
+  await expireOldTraces(services);
   // A damaged store refuses the changes that need it, but must not keep the server from starting.
   await expireOldCheckpoints(services).catch((error: unknown) =>
     services.logger.error("Old checkpoints could not be dropped", error),

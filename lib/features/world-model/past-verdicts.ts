@@ -94,6 +94,8 @@ export interface Period {
   /** One past the last. */
   endSeq: number;
   verdicts: number;
+  /** Only this intent's. */
+  intentId?: string;
 }
 
 export async function findPeriod(db: Db, since: Date): Promise<Period> {
@@ -116,6 +118,11 @@ async function* readPages({ db, stopping }: Services, period: Period): AsyncIter
   if (period.verdicts === 0) return;
   const agentAt = await readAgentHistory(db);
   const records = new Records(db);
+  // For one intent the type is hidden from the planner, which would otherwise walk every intent's verdicts.
+  const wanted =
+    period.intentId === undefined
+      ? Prisma.sql`"type" = 'action.decided'`
+      : Prisma.sql`"intentId" = ${period.intentId} AND "type" || '' = 'action.decided'`;
   for (let before = period.endSeq; ;) {
     if (stopping.aborted) throw new Interrupted();
     const rows = rowsSchema.parse(
@@ -123,7 +130,7 @@ async function* readPages({ db, stopping }: Services, period: Period): AsyncIter
         db,
         Prisma.sql`
         SELECT "seq", "time", "intentId", "payload", "content" FROM "Event"
-        WHERE "type" = 'action.decided' AND "seq" >= ${period.firstSeq} AND "seq" < ${before}
+        WHERE ${wanted} AND "seq" >= ${period.firstSeq} AND "seq" < ${before}
         ORDER BY "seq" DESC LIMIT ${PAGE_SIZE}`,
       ),
     );

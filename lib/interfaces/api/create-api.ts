@@ -3,7 +3,9 @@ import { getRequestListener, type HttpBindings } from "@hono/node-server";
 import { Hono, type Context } from "hono";
 import { LIMITS } from "../../engine/limits";
 import { isLoopback } from "../../engine/policy/matching/addresses";
+import { REPLAY_LIMITS } from "../../engine/replay/limits";
 import { worldModelJsonSchema } from "../../engine/world-model/schema/document";
+import type { Download } from "../../features/replay/download";
 import type { IdempotencyKey } from "../../features/use-case/idempotency";
 import { invalidField } from "../../features/use-case/parse-input";
 import { authorize } from "../../features/use-case/use-case";
@@ -12,11 +14,13 @@ import { notFound, RemitError } from "../../platform/errors";
 import type { Entrance } from "../entrance";
 import { answerHook, HOOK_PATH } from "../hooks/answer-hook";
 import { asRefusal, problemHeaders, toProblem } from "../http/problem";
+import { readBytes } from "../http/read-bytes";
 import { identifyCaller } from "./identify-caller";
 import { OPEN_ROUTES } from "./open-routes";
 import { openApiDocument } from "./openapi";
 import { readJsonBody, readJsonOrYamlBody } from "./read-body";
 import { MODEL_SCHEMA_PATH, ROUTES, STREAM_PATH, type Route } from "./routes";
+import { downloadResponse } from "./send-download";
 import { streamTimeline } from "./stream-timeline";
 
 export const API_PREFIX = "/api/v1";
@@ -48,7 +52,9 @@ function problemResponse(refusal: RemitError, extra: object = {}): Response {
 }
 
 /** `?status=` is how a form says "any", and `null` is how many languages leave a member out. In a PATCH it clears. */
-async function readInput(context: ApiContext, { method, takesYaml }: Route): Promise<object> {
+async function readInput(context: ApiContext, { method, takesYaml, takesFile }: Route): Promise<object> {
+  if (takesFile)
+    return { file: (await readBytes(context.env.incoming, REPLAY_LIMITS.traceBytes)).toString("base64") };
   const readBody = takesYaml ? readJsonOrYamlBody : readJsonBody;
   const given = method === "GET" ? context.req.query() : await readBody(context.env.incoming);
   const blank = { GET: "", POST: null, PATCH: undefined }[method];
@@ -86,7 +92,10 @@ async function answer(entrance: Entrance, route: Route, context: ApiContext): Pr
           idempotency: idempotencyOf(context, route.useCase),
           signal: route.useCase === "holdAction" ? untilCallerLeaves(context) : undefined,
         };
-  return jsonResponse(await useCase.run(entrance.services, actor, input, options), route.status);
+  const output = await useCase.run(entrance.services, actor, input, options);
+  return route.givesFile
+    ? downloadResponse(output as Download, entrance.services.logger)
+    : jsonResponse(output, route.status);
 }
 
 async function answerHookRequest(entrance: Entrance, context: ApiContext): Promise<Response> {

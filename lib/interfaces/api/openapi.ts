@@ -47,7 +47,10 @@ const parameter = (name: string, where: string, schema: unknown = { type: "strin
   schema,
 });
 
-function describeRoute({ method, path, useCase, summary, status, takesYaml }: Route): object {
+const FILE_CONTENT = { "application/octet-stream": {} };
+
+function describeRoute(route: Route): object {
+  const { method, path, useCase, summary, status, takesYaml, takesFile, givesFile } = route;
   const { permission, input, output } = USE_CASES[useCase];
   const inPath = parameterNames(path);
   const rest = withoutMembers(toJsonSchema(input, "input"), inPath);
@@ -65,15 +68,19 @@ function describeRoute({ method, path, useCase, summary, status, takesYaml }: Ro
       method === "GET"
         ? undefined
         : {
-            content: {
-              "application/json": { schema: rest },
-              ...(takesYaml && { "application/yaml": { schema: rest } }),
-            },
+            content: takesFile
+              ? FILE_CONTENT
+              : {
+                  "application/json": { schema: rest },
+                  ...(takesYaml && { "application/yaml": { schema: rest } }),
+                },
           },
     responses: {
       [status]: {
         description: summary,
-        content: { "application/json": { schema: toJsonSchema(output, "output") } },
+        content: givesFile
+          ? FILE_CONTENT
+          : { "application/json": { schema: toJsonSchema(output, "output") } },
       },
       default: PROBLEM_RESPONSE,
     },

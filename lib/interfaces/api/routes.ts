@@ -8,6 +8,10 @@ export interface Route {
   status: 200 | 201;
   /** Its body may be YAML too. */
   takesYaml?: boolean;
+  /** Its body is a file, which the use case gets as `file`, in base64. */
+  takesFile?: boolean;
+  /** Its use case gives a `Download`. */
+  givesFile?: boolean;
 }
 
 const routeFor =
@@ -24,6 +28,7 @@ const get = routeFor("GET");
 const post = routeFor("POST");
 const create = routeFor("POST", 201);
 const patch = routeFor("PATCH");
+const download = (...route: Parameters<typeof get>): Route => ({ ...get(...route), givesFile: true });
 
 /** A use case's input is the path's parameters over the body, or for a GET, over the query. */
 export const ROUTES: readonly Route[] = [
@@ -116,6 +121,24 @@ export const ROUTES: readonly Route[] = [
   get("/intents/:id/rollbacks", "listRollbacks", "List an intent's rollbacks, newest first"),
   get("/rollbacks/:id", "getRollback", "Read a rollback's report"),
   post("/rollbacks/:id/undo", "undoRollback", "Undo a rollback, or preview that"),
+
+  post("/spans", "reportSpans", "Record spans and artifacts"),
+  get("/runs", "listRuns", "List intents, and reported and imported runs, newest first"),
+  { ...create("/runs/import", "importRun", "Import a run from Remit's JSON Lines"), takesFile: true },
+  get("/runs/:id", "getRun", "Read what a run is, and where it is from"),
+  get("/runs/:id/steps", "listSteps", "Read a window of a run's steps, and its totals"),
+  get("/runs/:id/steps/:step/span", "getSpan", "Read a span's attributes and events"),
+  download("/runs/:id/steps/:step/artifact", "getArtifact", "Download an artifact"),
+  get(
+    "/runs/:id/steps/:step/state",
+    "getStepState",
+    "Read the permissions and files as they stood at a step",
+  ),
+  get("/runs/:id/steps/:step/files/:ref", "getStepDiff", "Read how a file had changed by a step"),
+  get("/runs/:id/compare", "compareRuns", "Compare two runs, from where they first part"),
+  post("/runs/:id/judge", "judgeRun", "Judge a run again under another world model"),
+  download("/runs/:id/export", "exportRun", "Export a run as JSON Lines, as OTLP, or for `remit check`"),
+  post("/runs/:id/delete", "deleteRun", "Delete an imported run"),
 
   get("/intents/:id/variables", "listVariables", "Read an intent's saved variables"),
   post("/intents/:id/variables", "saveVariable", "Save a variable"),

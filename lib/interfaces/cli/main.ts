@@ -8,6 +8,7 @@ import { addEverydayCommands } from "./everyday/commands";
 import type { ExplainFlags } from "./explain";
 import { addMcpCommands } from "./mcp/commands";
 import { addRunCommand } from "./run/command";
+import { addRunsCommands } from "./runs/commands";
 import { addSandboxCommands } from "./sandbox/commands";
 import { addWorldModelCommands } from "./world-model/commands";
 
@@ -34,6 +35,7 @@ function buildProgram(): Command {
   addSetupCommands(program);
   addEverydayCommands(program);
   addRunCommand(program);
+  addRunsCommands(program);
   addMcpCommands(program);
   addSandboxCommands(program);
   addWorldModelCommands(program);

@@ -19,11 +19,13 @@ export function wholeForTerminal(text: string): string[] {
     .map((line) => line.replace(UNSEEN, spell));
 }
 
-/** One line that parses to `value`, with nothing in it that a terminal would act on. */
-export function jsonForTerminal(value: unknown): string {
+/** A line of JSON that parses as before, with nothing in it that a terminal would act on. */
+export function escapeUnseen(json: string): string {
   const escape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return JSON.stringify(value).replace(UNSEEN, (char) => char.split("").map(escape).join(""));
+  return json.replace(UNSEEN, (char) => char.split("").map(escape).join(""));
 }
+
+export const jsonForTerminal = (value: unknown): string => escapeUnseen(JSON.stringify(value));
 
 /** Waits for a slow reader, so that output never piles up in memory. */
 export async function print(lines: readonly string[]): Promise<void> {

@@ -56,6 +56,7 @@ const verificationSchema = z.looseObject({
   ),
 });
 
+export const acceptedSchema = z.looseObject({ accepted: z.number() });
 export const namedSchema = z.looseObject({ name: z.string() });
 export const variablesSchema = z.looseObject({ items: z.array(namedSchema.extend({ value: z.unknown() })) });
 

@@ -4,6 +4,7 @@ import { SDK_LIMITS } from "./limits";
 import { call, retrying } from "./retry";
 import { followRules } from "./rules";
 import { checkedSeconds, type Settings } from "./settings";
+import { tracingOf } from "./spans";
 import { send, toJson, type ApiRequest } from "./transport";
 import type { CallOptions, Intent, IntentRecord, Rules } from "./types";
 
@@ -66,6 +67,7 @@ export function toIntent(settings: Settings, first: IntentRecord, firstRules?: R
     url: `${settings.url}/intents/${id}`,
     guard: (tool, guard) => guardTool(settings, propose, tool, guard),
     propose,
+    ...tracingOf(settings, id),
     revise: (request, options) => update("POST", "/intents/:id/revisions", request, options),
     refresh: (options) => update("GET", "/intents/:id", {}, options),
     complete: (options) => update("POST", "/intents/:id/complete", {}, options),

@@ -3,7 +3,8 @@ import { checkedKey, checkedOrigin, DEFAULT_URL, unlessBlank, type Connection } 
 import { SDK_DEFAULTS, SDK_LIMITS } from "./limits";
 import type { RemitOptions } from "./types";
 
-export interface Settings extends Connection, Pick<RemitOptions, "onHold" | "onReportError" | "onRules"> {
+export interface Settings
+  extends Connection, Pick<RemitOptions, "onHold" | "onReportError" | "onRules" | "onSpanError"> {
   holdSeconds: number;
   timeoutSeconds: number;
   retrySeconds: number;
@@ -18,7 +19,7 @@ export function checkedSeconds(seconds: number, name: string, least = 0): number
 }
 
 export function readSettings(options: RemitOptions, env: Record<string, string | undefined>): Settings {
-  const { url, key, holdSeconds, onHold, onReportError, onRules } = options;
+  const { url, key, holdSeconds, onHold, onReportError, onRules, onSpanError } = options;
   const { timeoutSeconds = SDK_DEFAULTS.timeoutSeconds, retrySeconds = SDK_DEFAULTS.retrySeconds } = options;
   const secret = unlessBlank(key ?? env.REMIT_KEY);
   if (secret === undefined) {
@@ -39,5 +40,6 @@ export function readSettings(options: RemitOptions, env: Record<string, string |
     onHold,
     onReportError,
     onRules,
+    onSpanError,
   };
 }

@@ -8,6 +8,8 @@ export interface ApiRequest {
   path: string;
   /** What the path does not take goes into the body, or for a GET, into the query. */
   input: object;
+  /** Sent as the body instead. */
+  file?: Uint8Array<ArrayBuffer> | undefined;
   /** For the whole exchange, reading the answer included. */
   seconds: number;
   idempotencyKey?: string | undefined;
@@ -50,31 +52,27 @@ function parseJson(text: string): unknown {
   }
 }
 
-function interpret<Answer>(url: string, response: Response, text: string, schema: z.ZodType<Answer>): Answer {
-  const { ok, status } = response;
-  const body = parseJson(text);
-  const answer = ok ? schema.safeParse(body) : undefined;
-  if (answer?.success) return answer.data;
-  const problem = ok ? undefined : problemSchema.safeParse(body).data;
-  if (problem) throw new RemitClientError(problem.code, problem.detail, { status, problem });
+function failure(url: string, { ok, status }: Response, text: string): RemitClientError {
+  const problem = ok ? undefined : problemSchema.safeParse(parseJson(text)).data;
+  if (problem) return new RemitClientError(problem.code, problem.detail, { status, problem });
   const message = `${url} answered ${status}, and not as Remit would.`;
-  throw new RemitClientError("bad_answer", message, ok ? {} : { status });
+  return new RemitClientError("bad_answer", message, ok ? {} : { status });
 }
 
 /**
- * One exchange with the API. It returns only a success that fits `schema`. An abort throws the signal's
+ * One exchange with the API. It returns only a success that `read` makes something of. An abort throws the signal's
  * reason, and all else a `RemitClientError`. No redirect is followed, so the key goes nowhere else.
  */
-export async function send<Answer>(
+export async function exchange<Answer>(
   { url, key }: Connection,
   request: ApiRequest,
-  schema: z.ZodType<Answer>,
+  read: (text: string, response: Response) => Answer | undefined,
 ): Promise<Answer> {
-  const { method, seconds, idempotencyKey, signal } = request;
+  const { method, seconds, idempotencyKey, signal, file } = request;
   const { target, body } = encode(request);
   const headers = {
     authorization: `Bearer ${key}`,
-    ...(body !== undefined && { "content-type": "application/json" }),
+    ...(body !== undefined && { "content-type": file ? "application/octet-stream" : "application/json" }),
     ...(idempotencyKey !== undefined && { "idempotency-key": idempotencyKey }),
   };
   signal?.throwIfAborted();
@@ -89,7 +87,7 @@ export async function send<Answer>(
     response = await fetch(url + target, {
       method,
       headers,
-      body,
+      body: file ?? body,
       redirect: "manual",
       signal: cutOff.signal,
     });
@@ -105,5 +103,16 @@ export async function send<Answer>(
     clearTimeout(timer);
     signal?.removeEventListener("abort", abort);
   }
-  return interpret(url, response, text, schema);
+  const answer = response.ok ? read(text, response) : undefined;
+  if (answer === undefined) throw failure(url, response, text);
+  return answer;
+}
+
+/** An exchange whose answer is JSON that fits `schema`. */
+export function send<Answer>(
+  connection: Connection,
+  request: ApiRequest,
+  schema: z.ZodType<Answer>,
+): Promise<Answer> {
+  return exchange(connection, request, (text) => schema.safeParse(parseJson(text)).data);
 }

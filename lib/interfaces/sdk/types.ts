@@ -250,7 +250,34 @@ export interface Guard<Args extends unknown[], Value> {
   holdSeconds?: number | undefined;
 }
 
-export interface Intent {
+/** JSON values. The names of OpenTelemetry's GenAI conventions are understood. */
+export type Attributes = Record<string, unknown>;
+
+export interface Artifact {
+  /** A file's name. */
+  name: string;
+  /** Text is redacted, and so are bytes that read as text. */
+  content: string | Uint8Array;
+  mediaType?: string;
+}
+
+export interface Tracing {
+  /**
+   * Runs `work`, and records it on the timeline as reported: nothing is judged. Its value or its error passes
+   * through, also if the span could not be recorded.
+   */
+  span<Value>(name: string, work: (span: Span) => Value, attributes?: Attributes): Promise<Awaited<Value>>;
+  /** Keeps a file with the run. It throws unless the file is stored. */
+  saveArtifact(artifact: Artifact, options?: CallOptions): Promise<void>;
+}
+
+/** Its own spans and artifacts lie within it. */
+export interface Span extends Tracing {
+  setAttributes(attributes: Attributes): void;
+  addEvent(name: string, attributes?: Attributes): void;
+}
+
+export interface Intent extends Tracing {
   readonly id: string;
   /** As the server last gave it to this object. */
   readonly record: IntentRecord;
@@ -327,4 +354,6 @@ export interface RemitOptions {
   onRules?: (rules: Rules & { intentId: string }) => unknown;
   /** Told when a guarded tool's result could not be reported. Default: a warning on standard error. */
   onReportError?: (error: unknown, verdict: Verdict) => unknown;
+  /** The same for a span that could not be recorded. */
+  onSpanError?: (error: unknown, name: string) => unknown;
 }

@@ -20,6 +20,7 @@ export type {
   ModelRequest as ModelRequestRow,
   Rollback as RollbackRow,
   TerminalSignIn as TerminalSignInRow,
+  Trace as TraceRow,
   User as UserRow,
   BackTest as BackTestRow,
   Scan as ScanRow,

@@ -68,7 +68,7 @@ export default async function IntentPage({ params }: PageProps): Promise<ReactNo
       <ChecksCard intent={intent} />
       <VariablesCard variables={variables.items} />
       <div id="timeline" className="scroll-mt-4">
-        <Timeline key={id} intentId={id} workspace={workspace} mayRollBack={may.rollBack} />
+        <Timeline key={id} runId={id} origin="judged" workspace={workspace} mayRollBack={may.rollBack} />
       </div>
     </>
   );

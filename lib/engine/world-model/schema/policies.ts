@@ -62,5 +62,8 @@ export type Policies = z.output<typeof policiesSchema>;
 
 export const retentionSchema = z.object({
   deliveries_days: days(30).describe("Messages to channels, and what became of them."),
+  spans_days: days(90).describe(
+    "Reported and imported spans and artifacts, from when their trace last grew.",
+  ),
   back_tests_days: days(7).describe("Back-tests of drafts that were never submitted."),
 });

@@ -23,6 +23,14 @@ export const byShift = (a: { shift: Shift }, b: { shift: Shift }): number =>
 export const countOf = (tallies: readonly { shift: Shift; count: number }[], shift: Shift): number =>
   tallies.reduce((sum, tally) => sum + (tally.shift === shift ? tally.count : 0), 0);
 
+export function shiftOf({
+  before,
+  after,
+}: Pick<z.infer<typeof divergenceSchema>, "before" | "after">): Shift {
+  if (after === "ask") return before === "deny" ? "eased" : "newly_held";
+  return after === "allow" ? "newly_allowed" : "newly_denied";
+}
+
 export const divergenceSchema = z.object({
   shift: shiftSchema,
   time: z.string(),

@@ -6,16 +6,11 @@ import { enqueue, handle } from "../../use-case/job";
 import { RUN_BACK_TEST } from "../jobs";
 import { daysBefore, GOVERNANCE_LIMITS } from "../limits";
 import { findPeriod, Interrupted, pastVerdicts } from "../past-verdicts";
-import type { BackTestPage, Divergence } from "../worker/replay-tasks";
+import type { BackTestPage } from "../worker/replay-tasks";
 import { replayer } from "../worker/threads";
-import { byShift, countOf, SHIFTS, UNFINISHED, type BackTestReport, type Shift } from "./back-test-store";
+import { byShift, countOf, shiftOf, SHIFTS, UNFINISHED, type BackTestReport } from "./back-test-store";
 
 const PROGRESS_MS = 500;
-
-function shiftOf({ before, after }: Divergence): Shift {
-  if (after === "ask") return before === "deny" ? "eased" : "newly_held";
-  return after === "allow" ? "newly_allowed" : "newly_denied";
-}
 
 type Tally = BackTestReport["tallies"][number];
 

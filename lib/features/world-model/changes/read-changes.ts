@@ -5,14 +5,23 @@ import { notFound } from "../../../platform/errors";
 import { changeStatusSchema } from "../../audit/events/governing";
 import type { Actor } from "../../use-case/actor";
 import { byId, newestFirst, pageInput, pageOf, toPage } from "../../use-case/paging";
-import { query } from "../../use-case/use-case";
+import { query, type Call } from "../../use-case/use-case";
 import { logRead } from "../log-read";
 import { inspector } from "../worker/threads";
-import { findChange } from "./change-store";
+import { findChange, type Change } from "./change-store";
 import { changeSummarySchema, changeViewSchema, toChangeSummaries, viewChange } from "./change-view";
 
 /** A suggestion quotes an agent's actions, so it is for those who see every agent's. */
 const seesSuggestions = ({ role }: Actor): boolean => can(role, "world-model:review");
+
+export async function findVisibleChange(
+  { services, actor }: Call<unknown>,
+  idOrRef: string,
+): Promise<Change> {
+  const change = await findChange(services.db, idOrRef);
+  if (change.source === "suggestion" && !seesSuggestions(actor)) throw notFound("change request");
+  return change;
+}
 
 export const listChanges = query({
   permission: "world-model:read",
@@ -40,8 +49,7 @@ export const getChange = query({
   }),
   async read(call) {
     const { db } = call.services;
-    const { id, draft, baseNumber, source } = await findChange(db, call.input.id);
-    if (source === "suggestion" && !seesSuggestions(call.actor)) throw notFound("change request");
+    const { id, draft, baseNumber } = await findVisibleChange(call, call.input.id);
     const base = await db.worldModel.findUniqueOrThrow({ where: { number: baseNumber } });
     await logRead(call, { version: base.version, part: "comparison" });
     return { ...(await viewChange(call, id)), draft, patch: await inspector.diff(base.yaml, draft) };

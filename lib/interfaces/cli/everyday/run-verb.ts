@@ -47,6 +47,8 @@ const outlineSchema = z.union([
   z.object({ paused: z.boolean() }),
   z.object({ version: z.string(), yaml: z.string() }),
   z.object({ patch: z.string() }),
+  z.object({ firstDivergence: z.number().nullable() }),
+  z.object({ under: z.string(), replayed: z.number() }),
   z.object({ items: z.array(z.object({ version: z.string() })) }),
 ]);
 

@@ -1,4 +1,5 @@
-import { standingOf, type ActionStep, type Standing } from "./steps";
+/** How an action fared. One that a person approved still counts as held, since it cost an interruption. */
+export type Standing = "allowed" | "held" | "denied";
 
 export type Bucket = { start: number } & Record<Standing, number>;
 
@@ -7,7 +8,10 @@ const MIN_BUCKETS = 8;
 const ROUND_SECONDS = [1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 10_800, 21_600, 86_400];
 
 /** Counts actions in equal, round stretches of time. Empty ones are kept, so that a pause looks like one. */
-export function toBuckets(actions: readonly ActionStep[]): { buckets: Bucket[]; widthMs: number } {
+export function toBuckets(actions: readonly { time: number; standing: Standing }[]): {
+  buckets: Bucket[];
+  widthMs: number;
+} {
   const timed = actions.filter(({ time }) => Number.isFinite(time));
   if (timed.length === 0) return { buckets: [], widthMs: 0 };
   const first = timed.reduce((least, { time }) => Math.min(least, time), Infinity);
@@ -24,7 +28,7 @@ export function toBuckets(actions: readonly ActionStep[]): { buckets: Bucket[]; 
   }));
   for (const action of timed) {
     const bucket = buckets[indexOf(action.time)];
-    if (bucket) bucket[standingOf(action)] += 1;
+    if (bucket) bucket[action.standing] += 1;
   }
   return { buckets, widthMs };
 }
