@@ -41,6 +41,7 @@ async function inspectPages({ remit, open }, wanted) {
   const more = {
     request: `/approvals/${scene.request.approvalId}`,
     "rule change": `/approvals/${scene.change.approvalId}`,
+    "stepping through": `/intents/${scene.rollback.intentId}?step=last&replay=on`,
     "closed approvals": "/approvals?status=approved",
     "not found": "/intents/INT-0",
   };
@@ -50,6 +51,10 @@ async function inspectPages({ remit, open }, wanted) {
     if (name === "/intents/[id]") {
       await steps(page).filter({ hasText: "Denied" }).getByRole("button").click();
       await expect(page.locator(".recharts-surface")).toBeVisible();
+    } else if (name === "stepping through") {
+      await expect(page.getByText("Files, since the run began")).toBeVisible();
+    } else if (name === "/runs/[id]") {
+      await expect(page.getByText("An imported file says so")).toBeVisible();
     } else if (name === "/intents/new") {
       await field(page, "Request").fill("Deploy to production. Don't touch migrations.");
       await expect(card(page, "How Remit reads it")).toContainText("High risk");
@@ -82,6 +87,7 @@ test("dialogs are accessible, and give the focus back", async ({ remit, open }) 
     ["/world-model/edit", ["Protect files…", "Add an exception…"]],
     ["/sessions", ["Lift block…"]],
     [`/sessions/${scene.session.id}`, ["Raise budget…"]],
+    ["/runs", ["Import…"]],
     ["/agents", ["Register agent"]],
     ["/people", ["Add person"]],
     ["/mcp-servers", ["Register a server"]],

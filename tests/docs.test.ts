@@ -10,6 +10,7 @@ import { GATEWAY_LIMITS } from "@/lib/engine/gateway/limits";
 import { CHECK_LIMITS } from "@/lib/engine/intent/check-limits";
 import { LIMITS } from "@/lib/engine/limits";
 import { FAILURES_KEPT } from "@/lib/engine/loops/trail";
+import { REPLAY_LIMITS } from "@/lib/engine/replay/limits";
 import { SANDBOX_PLAN_LIMITS } from "@/lib/engine/sandbox/terms";
 import { BRIEFING_CHARS } from "@/lib/engine/world-model/briefing";
 import { checkWorldModel } from "@/lib/engine/world-model/check-world-model";
@@ -113,6 +114,7 @@ test("the page of limits lists each one at its real value", () => {
     ...CHECK_LIMITS,
     ...WORKSPACE_LIMITS,
     ...VARIABLE_LIMITS,
+    ...REPLAY_LIMITS,
     ...MODEL_LIMITS,
     ...GOVERNANCE_LIMITS,
     ...SYNC_LIMITS,
@@ -160,13 +162,21 @@ test("the API guide's example works as printed", async () => {
   ]);
 });
 
+test("the replay guide's file imports as printed", async () => {
+  const { owner } = await startInstallation();
+  const { id } = await owner.ok.post("/runs/import", /```jsonl\n(.*?)```/s.exec(read("docs/replay.md"))[1]);
+  expect((await owner.ok.get(`/runs/${id}/steps`)).items).toMatchObject([{ name: "plan" }]);
+});
+
 test("the published JSON Schema is the one that Remit uses", () => {
   expect(JSON.parse(read("docs/world-model.schema.json"))).toEqual(worldModelJsonSchema());
 });
 
 test("the guides' world models are valid, and their change request is accepted", async () => {
   const examples = (page) => [...read(page).matchAll(/```yaml\n(.*?)```/gs)].map(([, yaml]) => yaml);
-  const models = ["world-model", "mcp", "gateway", "loops"].flatMap((page) => examples(`docs/${page}.md`));
+  const models = ["world-model", "replay", "mcp", "gateway", "loops"].flatMap((page) =>
+    examples(`docs/${page}.md`),
+  );
   expect(models.length).toBeGreaterThan(2);
   for (const yaml of models)
     expect(checkWorldModel(yaml, { now: new Date("2027-01-04") }).problems, yaml).toEqual([]);

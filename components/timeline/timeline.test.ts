@@ -1,66 +1,29 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { layOutBars, MAX_IDLE_MS } from "./bars";
-import { MAX_BUCKETS, toBuckets } from "./buckets";
-import { standingOf, toSteps } from "./steps";
+import { stepAfterMove } from "./moves";
+import { parentsToName } from "./span-parents";
 
-const stepsOf = (...events) =>
-  toSteps(
-    events.map(([ms, type, facts, readable = true], index) => ({
-      seq: index + 1,
-      time: new Date(ms).toISOString(),
-      type,
-      facts,
-      content: {},
-      readable,
-    })),
-  );
-const ran = (actionId, from, to) => [
-  [from, "action.decided", { actionId, decision: "allow" }],
-  [to, "action.finished", { actionId, ok: true }],
-];
-
-describe("steps", () => {
-  it("folds a held action, its approval and its result into one", () => {
-    const steps = stepsOf(
-      [0, "action.decided", { actionId: "a", approvalId: "p", decision: "ask" }],
-      [0, "approval.requested", { actionId: "a", approvalId: "p" }],
-      [5, "intent.halted", {}],
-      [9, "approval.voted", { approvalId: "p" }],
-      [9, "action.settled", { actionId: "a", decision: "allow" }],
-      [12, "action.finished", { actionId: "a", ok: false }],
-    );
-    expect(steps.map(({ kind }) => kind)).toEqual(["action", "note"]);
-    expect(steps[0]).toMatchObject({
-      result: { ok: false },
-      stretches: [
-        { kind: "waiting", from: 0, to: 9 },
-        { kind: "running", from: 9, to: 12 },
-      ],
-    });
-    expect(standingOf(steps[0])).toBe("held");
-  });
-
-  it("shows a damaged event as a note, whatever it claims to be", () => {
-    expect(stepsOf([0, "action.decided", {}, false])).toMatchObject([{ kind: "note" }]);
-  });
-});
+const ran = (from, to, kind = "running") => ({ time: from, stretches: [{ kind, from, to }] });
 
 describe("bars", () => {
-  it("keeps running time to scale and compresses an idle hour", () => {
-    const [[first], [second]] = layOutBars(stepsOf(...ran("a", 0, 1000), ...ran("b", 3_600_000, 3_603_000)));
+  it("keeps running time to scale and compresses an idle hour, also within a span", () => {
+    const [[whole], [first], [second]] = layOutBars([
+      ran(0, 3_603_000, "enclosing"),
+      ran(0, 1000),
+      ran(3_600_000, 3_603_000),
+    ]);
     const length = 4000 + MAX_IDLE_MS;
+    expect(whole).toEqual({ kind: "enclosing", left: 0, width: 1 });
     expect(first).toEqual({ kind: "running", left: 0, width: 1000 / length });
     expect(second.left).toBeCloseTo((1000 + MAX_IDLE_MS) / length);
     expect(second.width).toBeCloseTo(3000 / length);
   });
 
-  it("stays within the track, even when the clock went back", () => {
+  it("stays within the track, in whatever order steps ran", () => {
     fc.assert(
       fc.property(fc.array(fc.tuple(fc.nat(1e7), fc.nat(1e7))), (runs) => {
-        for (const { left, width } of layOutBars(
-          stepsOf(...runs.flatMap(([from, to], id) => ran(`a${id}`, from, to))),
-        ).flat()) {
+        for (const { left, width } of layOutBars(runs.map(([from, ms]) => ran(from, from + ms))).flat()) {
           expect(Math.min(left, width)).toBeGreaterThanOrEqual(0);
           expect(left + width).toBeLessThanOrEqual(1 + 1e-9);
         }
@@ -69,18 +32,33 @@ describe("bars", () => {
   });
 });
 
-describe("buckets", () => {
-  it("counts every action once, in a bounded number of buckets", () => {
-    fc.assert(
-      fc.property(fc.array(fc.integer({ min: 0, max: 1e10 })), (times) => {
-        const { buckets } = toBuckets(
-          stepsOf(
-            ...times.map((time, id) => [time, "action.decided", { actionId: `a${id}`, decision: "deny" }]),
-          ),
-        );
-        expect(buckets.length).toBeLessThanOrEqual(MAX_BUCKETS);
-        expect(buckets.reduce((sum, { denied }) => sum + denied, 0)).toBe(times.length);
-      }),
-    );
-  });
+it("names a span's parent only where the indentation would suggest another", () => {
+  const span = (key, depth, parent?) => ({ kind: "span", key, depth, parent: parent && { key: parent } });
+  const steps = [
+    span("a", 0),
+    span("a1", 1, "a"),
+    { kind: "action" },
+    span("a2", 1, "a"),
+    span("b", 0),
+    span("a3", 1, "a"),
+  ];
+  expect([...parentsToName(steps)]).toEqual(["a3"]);
+});
+
+it("steps across a window's edges, and stops at the run's", () => {
+  const page = { items: [{ key: "b" }, { key: "c" }], stepBefore: "a", nextCursor: null };
+  const moves = [
+    ["b", "previous"],
+    ["b", "next"],
+    ["c", "next"],
+    ["c", "first"],
+    ["b", "last"],
+  ];
+  expect(moves.map(([from, move]) => stepAfterMove(page, from, move))).toEqual([
+    "a",
+    "c",
+    undefined,
+    "first",
+    "c",
+  ]);
 });

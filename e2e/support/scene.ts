@@ -1,5 +1,6 @@
 import { command, fileAction } from "../../tests/support/actions";
 import { askThrough, repeated } from "../../tests/support/gateway";
+import { chat, runFile, span } from "../../tests/support/spans";
 import { addShopServer } from "./mcp-scene";
 
 /** A small team part-way through some work, made through the public API alone. `pause` spaces the actions out. */
@@ -52,7 +53,9 @@ export async function setScene(remit, pause = async () => {}) {
   const rules = await changeTheRules(remit, operator);
   const mcpServer = await addShopServer(agent);
   const session = await runIntoLoop(remit, agent);
+  const imported = await engineer.ok.post("/runs/import", recordedRun());
   return {
+    imported,
     session,
     signIn,
     operator,
@@ -67,6 +70,40 @@ export async function setScene(remit, pause = async () => {}) {
     mcpServer,
     ...rules,
   };
+}
+
+function recordedRun() {
+  const at = Date.now() - 60_000;
+  const tool = {
+    "gen_ai.operation.name": "execute_tool",
+    "gen_ai.tool.call.arguments": '{"command": "npm test"}',
+  };
+  const spans = [
+    span(1, {
+      name: "invoke_agent checkout",
+      at,
+      ms: 9000,
+      attributes: { "gen_ai.operation.name": "invoke_agent" },
+    }),
+    span(2, {
+      name: "chat gpt-4o-mini",
+      parent: 1,
+      at: at + 100,
+      ms: 2400,
+      attributes: chat("gpt-4o-mini", 1000, 200),
+    }),
+    span(3, {
+      name: "execute_tool run",
+      parent: 1,
+      at: at + 2600,
+      ms: 6000,
+      attributes: tool,
+      status: "error",
+    }),
+    span(4, { name: "report.txt", parent: 3, at: at + 8500, ms: 0, artifact: { text: "1 failing\n" } }),
+    span(5, { name: "cache lookup", parent: 9, at: at + 8700, ms: 200 }),
+  ];
+  return runFile(spans, "The nightly checkout run");
 }
 
 /** Leaves an agent session that has spent something, and is blocked. */
@@ -128,6 +165,7 @@ export function pagesOf({
   scan,
   mcpServer,
   session,
+  imported,
 }) {
   return {
     "/": "/",
@@ -140,6 +178,10 @@ export function pagesOf({
     "/intents/[id]/rollback": `/intents/${rollback.intentId}/rollback`,
     "/rollbacks/[id]": `/rollbacks/${rollback.id}`,
     "/rollbacks/[id]/undo": `/rollbacks/${rollback.id}/undo`,
+    "/runs": "/runs",
+    "/runs/[id]": `/runs/${imported.id}?step=first&replay=on`,
+    "/runs/[id]/compare": `/runs/${running.id}/compare?with=${rollback.intentId}`,
+    "/runs/[id]/judge": `/runs/${running.id}/judge?under=${change.ref}`,
     "/world-model": "/world-model",
     "/world-model/document": "/world-model/document",
     "/world-model/edit": "/world-model/edit",

@@ -8,6 +8,7 @@ import { benchEngine } from "./engine";
 import { benchFirewall } from "./firewall";
 import { benchGateway } from "./gateway";
 import { benchHook } from "./hook";
+import { benchReplay } from "./replay";
 import { benchRules } from "./rules";
 import { benchThroughput } from "./throughput";
 import { FOLDERS } from "./work";
@@ -20,6 +21,7 @@ const BENCHMARKS = new Map([
   ["hook", benchHook],
   ["checkpoints", benchCheckpoints],
   ["rules", benchRules],
+  ["replay", benchReplay],
   ["back-test", benchBackTest],
 ]);
 

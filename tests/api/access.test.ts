@@ -9,6 +9,7 @@ import { problem, startInstallation } from "../support/installation";
 import { startService } from "../support/loopback-service";
 import { startPostgres } from "../support/postgres";
 import { startProvider } from "../support/provider";
+import { keyOf, runFile, span } from "../support/spans";
 
 const PEOPLE = ["admin", "operator", "manager", "auditor", "engineer"];
 const EVERYONE = [...PEOPLE, "agent"];
@@ -90,6 +91,22 @@ const aFileChange = once(async ({ agent }) => {
   const { id, intentId } = await agent.act(await agent.open(FIX), write);
   return { id: intentId, query: `?first=${id}.0` };
 });
+const aRun =
+  (query = "") =>
+  async (remit) => ({ ...(await aReplay(remit)), query });
+const aReplay = once(async (remit) => {
+  const { id } = await aFileChange(remit);
+  await remit.agent.ok.post("/spans", { intentId: id, spans: [span(1, { artifact: { text: "{}" } })] });
+  const [{ ref }] = (await remit.admin.ok.get(`/runs/${id}/steps/${keyOf(1)}/state`)).files;
+  return { id, step: keyOf(1), ref };
+});
+const IMPORTERS = PEOPLE.filter((role) => role !== "auditor");
+/** Only its importer deletes one, and to any other engineer the owner's is not there. */
+const anImport = ({ owner }, caller) =>
+  (["operator", "manager"].includes(caller.role) ? caller : owner).ok.post(
+    "/runs/import",
+    runFile([span(1)]),
+  );
 const aRollback = async ({ agent, admin }) =>
   admin.ok.post(`/intents/${(await agent.open(FIX)).id}/rollback`);
 const aSandboxRun = once(async ({ agent }) => {
@@ -227,6 +244,22 @@ const EXPECTED = {
   "GET /intents/:id/rollbacks": [PEOPLE, anIntent()],
   "GET /rollbacks/:id": [PEOPLE, aRollback],
   "POST /rollbacks/:id/undo": [SUPERVISORS, aRollback],
+  "POST /spans": [
+    ["admin", "agent"],
+    async (remit) => ({ body: { intentId: (await aReplay(remit)).id, spans: [] } }),
+  ],
+  "GET /runs": [EVERYONE, none],
+  "POST /runs/import": [IMPORTERS, async () => ({ body: runFile([span(1)]) })],
+  "GET /runs/:id": [EVERYONE, aRun()],
+  "GET /runs/:id/steps": [EVERYONE, aRun()],
+  "GET /runs/:id/steps/:step/span": [EVERYONE, aRun()],
+  "GET /runs/:id/steps/:step/artifact": [EVERYONE, aRun()],
+  "GET /runs/:id/steps/:step/state": [PEOPLE, aRun()],
+  "GET /runs/:id/steps/:step/files/:ref": [PEOPLE, aRun()],
+  "GET /runs/:id/compare": [EVERYONE, async (remit) => aRun(`?with=${(await aReplay(remit)).id}`)(remit)],
+  "POST /runs/:id/judge": [PEOPLE, aRun()],
+  "GET /runs/:id/export": [EVERYONE, aRun("?format=otlp")],
+  "POST /runs/:id/delete": [IMPORTERS, anImport],
   "GET /me/sandbox": [EVERYONE, none],
   "GET /actions/:id/monitor": [EVERYONE, anAction],
   "POST /intents/:id/sandbox-runs": [["admin", "agent"], anIntent({ command: "git push" })],
@@ -403,7 +436,7 @@ describe.each(ROUTES)("$method $path", (route) => {
     }
 
     if (
-      !/^\/(agents|agent-sessions|intents|actions|approvals|teams|rollbacks|sandbox-runs|mcp\/\w+)\/:id/.test(
+      !/^\/(agents|agent-sessions|intents|actions|approvals|teams|rollbacks|runs|sandbox-runs|mcp\/\w+)\/:id/.test(
         route.path,
       )
     )

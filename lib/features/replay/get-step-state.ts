@@ -62,16 +62,14 @@ export const getStepState = query({
     const moment = await findMoment(call);
     const { intent, log } = moment;
     const all = await filesAtStep(db, log.fileChanges, moment);
-    const files = all
-      .slice(0, REPLAY_LIMITS.filesPerStep)
-      .map(({ path, before, after, now, expired }) => ({
-        path,
-        before,
-        after,
-        now,
-        expired,
-        ref: refOf(path),
-      }));
+    const files = all.slice(0, REPLAY_LIMITS.filesPerStep).map(({ path, before, after, now, expired }) => ({
+      path,
+      before,
+      after,
+      now,
+      expired,
+      ref: refOf(path),
+    }));
     return {
       ...(await termsAtStep(db, intent, log, moment)),
       seesFiles: intent.agent.location === "local" || all.length > 0,
