@@ -72,6 +72,24 @@ test("a link opens any action of a long run, keys cross its windows, and late sp
   await expect(openStep(page)).toContainText("asked for");
 });
 
+test("a reported trace grows while it is watched, and leads to its intent once it names one", async ({
+  remit,
+  open,
+}) => {
+  const agent = await remit.addAgent();
+  const intent = await agent.open("Fix the tests");
+  const report = (...spans) => agent.ok.post("/spans", { spans });
+  await report(span(2, { parent: 1 }));
+  const page = await open(remit.admin, "/runs?origin=reported");
+  await link(page, "span 2").click();
+  await expect(steps(page)).toHaveText([/Reported.*span 2.*Orphan/]);
+  await report(span(3, { parent: 1 }));
+  await expect(steps(page)).toHaveCount(2);
+  await report(span(1, { attributes: { "remit.intent.id": intent.ref } }));
+  await expect(heading(page)).toHaveText("Fix the tests");
+  await expect(steps(page).filter({ hasText: "Reported" })).toHaveCount(3);
+});
+
 test("a run is compared with another, and judged again", async ({ remit, open }) => {
   const agent = await remit.addAgent();
   const intents = [];

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { glimpseOf } from "@/components/actions/action-parts";
 import { ORIGINS } from "@/components/runs/origins";
 import { Badge } from "@/components/ui/badge";
-import { Code, CodeBlock, Exact } from "@/components/ui/code";
+import { Code, Exact, RawRecord } from "@/components/ui/code";
 import { Time } from "@/components/ui/time";
 import { formatDuration, plural } from "@/components/ui/words";
 import type { ActionStep, SpanStep, Step } from "@/lib/features/replay/steps";
@@ -18,7 +18,7 @@ import { ActionStepDetail } from "./step-detail";
 import { verdictLook } from "./verdict-look";
 
 /** For each level, as a share of the list's width. */
-const INDENT_CQW = 1.5;
+const INDENT_CQW = 2;
 
 const BAR_LOOKS: Record<Bar["kind"], string> = {
   running: "h-2 bg-accent-solid",
@@ -29,7 +29,7 @@ const BAR_LOOKS: Record<Bar["kind"], string> = {
 
 function Track({ bars }: { bars: Bar[] }): ReactNode {
   return (
-    <span aria-hidden className="relative mr-1 hidden h-5 w-1/5 shrink-0 items-center @2xl:flex">
+    <span aria-hidden className="relative mr-1 hidden h-5 w-1/5 shrink-0 items-center @xl:flex">
       {bars.map(({ kind, left, width }, index) => (
         <span
           key={index}
@@ -167,7 +167,12 @@ export function StepRow({ step, bars, place, namesParent, open, onToggle, onMove
           {step.kind === "action" && <ActionStepDetail step={step} place={place} />}
           {step.kind === "span" && <SpanDetail step={step} place={place} />}
           {step.kind === "note" && (
-            <CodeBlock label="Raw record" text={JSON.stringify(step.events[0], null, 2)} />
+            <>
+              <p className="text-muted text-sm">
+                Event {step.seq} of the log, <Time iso={new Date(step.time).toISOString()} />
+              </p>
+              <RawRecord record={step.events[0]} />
+            </>
           )}
         </div>
       )}

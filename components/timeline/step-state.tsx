@@ -6,7 +6,8 @@ import { STATUSES } from "@/components/intents/statuses";
 import { ConstraintsFact, PermissionsFact } from "@/components/intents/structure-facts";
 import { readApi } from "@/components/shell/read-api";
 import { Badge } from "@/components/ui/badge";
-import { Fact, Facts } from "@/components/ui/facts";
+import { Code } from "@/components/ui/code";
+import { Fact, Facts, ListFact } from "@/components/ui/facts";
 import { formatCount } from "@/components/ui/words";
 import type { OutputOf } from "@/lib/features/use-cases";
 
@@ -23,7 +24,8 @@ export function StepState({ runId, stepKey }: { runId: string; stepKey: string }
   });
   if (error) return <p role="alert">This step could not be read. {error.message}</p>;
   if (!data) return <p className="text-muted">Reading how things stood…</p>;
-  const { status, halted, grants, constraints, constraintsExact, seesFiles, files, moreFiles } = data;
+  const { status, halted, grants, constraints, constraintsExact, seesFiles, files, moreFiles, putBack } =
+    data;
   return (
     // The last step's state stays until the next has come, and fades if that takes a while.
     <div
@@ -61,6 +63,12 @@ export function StepState({ runId, stepKey }: { runId: string; stepKey: string }
             <p className="text-muted mt-1 text-xs">{formatCount(moreFiles)} more are not listed.</p>
           )}
         </Fact>
+        <ListFact
+          label="Put back by this step"
+          items={putBack.map((file) => (
+            <Code key={file}>{file}</Code>
+          ))}
+        />
       </Facts>
     </div>
   );

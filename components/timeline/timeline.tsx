@@ -13,7 +13,7 @@ import { Card, EmptyState } from "@/components/ui/page";
 import { segmentClasses, Segmented } from "@/components/ui/segmented";
 import type { Show } from "@/lib/features/replay/list-steps";
 import type { Connection } from "./follow-stream";
-import { stepAfterMove, type Move } from "./moves";
+import { stepAfterMove, takeMove, type Move } from "./moves";
 import type { TimelinePlace } from "./place";
 import { RunTotals } from "./run-totals";
 import { StepWindow } from "./step-window";
@@ -121,6 +121,10 @@ export function Timeline(place: TimelinePlace): ReactNode {
           variant={stepping ? "primary" : "secondary"}
           aria-pressed={Boolean(stepping)}
           onClick={toggleStepping}
+          onKeyDown={(event) => {
+            const pressed = stepping && takeMove(event);
+            if (pressed) move(pressed, openKey, true);
+          }}
         >
           <Footprints aria-hidden /> Step through
         </Button>

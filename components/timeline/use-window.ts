@@ -76,6 +76,10 @@ export function useWindow(
     placeholderData: keepPreviousData,
     refetchInterval: ({ state }) => (origin === "reported" || state.status === "error") && POLL_MS,
   });
+  const router = useRouter();
+  const hasJoined = result.data !== undefined && result.data.runId !== runId;
+  // Its page then leads to the intent.
+  useEffect(() => void (hasJoined && router.refresh()), [hasJoined, router]);
   const [firstSeq, setFirstSeq] = useState<number>();
   if (origin === "judged" && firstSeq === undefined && result.data) setFirstSeq(result.data.lastSeq);
   const connection = useStream(runId, firstSeq);

@@ -246,6 +246,7 @@ test("a bad request gets a Status that names the cause, and stores nothing", asy
   const many = JSON.stringify({
     resourceSpans: [{ scopeSpans: [{ spans: Array(REPLAY_LIMITS.spansPerRequest + 1).fill({}) }] }],
   });
+  const large = { note: "x".repeat(1_000_000) };
   const gzip = { "content-encoding": "gzip" };
   for (const [status, code, message, ...request] of [
     [400, 3, /not an OTLP export of traces in JSON/, `{"resourceSpans": ${SECRET}`],
@@ -253,6 +254,13 @@ test("a bad request gets a Status that names the cause, and stores nothing", asy
     [400, 3, /cannot be decompressed/, "{}", gzip],
     [413, 8, /Decompressed/, gzipSync(Buffer.alloc(REPLAY_LIMITS.traceBytes + 1), { level: 1 }), gzip],
     [413, 8, /at most 10000 spans/, many],
+    [413, 8, /at most 2000000 values/, `{"resourceSpans":[${"{},".repeat(REPLAY_LIMITS.traceParts / 2)}{}]}`],
+    [
+      413,
+      8,
+      /resource counted for each span/,
+      Array.from({ length: 70 }, () => span(1, { resource: large })),
+    ],
     [415, 12, /Content-Type/, "{}", { "content-type": "text/plain" }],
     [405, 12, /POST/, undefined, {}, "GET"],
     [401, 16, /./, [span(1)], { authorization: "Bearer rmt_k_unknown" }],
@@ -266,6 +274,8 @@ test("a bad request gets a Status that names the cause, and stores nothing", asy
     "content-type": "application/x-protobuf",
   });
   expect([cutOff.status, cutOff.text.slice(0, 3)]).toEqual([400, "\x08\x03\x12"]);
+  const empties = Buffer.alloc(2 * REPLAY_LIMITS.traceParts + 2, Buffer.from([0x0a, 0]));
+  expect((await post(remit, empties, { "content-type": "application/x-protobuf" })).status).toBe(413);
   expect(await remit.agent.post("/spans", { spans: [span(1), span(2, { start: "noon" })] })).toMatchObject({
     status: 400,
     body: { detail: expect.stringMatching(/^Span 2: start must be a time/) },

@@ -64,6 +64,7 @@ test("each step has the files and permissions of its time, and looking changes n
   await owner.ok.post(`/intents/${intent.id}/approve`);
   const granted = await write("a.txt", "two\n");
   await admin.ok.post(`/intents/${intent.id}/rollback`, { toActionId: waiting.id });
+  expect((await owner.ok.get(`/runs/${intent.id}/steps/last/state`)).putBack).toEqual(["b.txt"]);
   passSeconds(2 * 86_400);
   await admin.ok.post(`/intents/${intent.id}/halt`);
   const events = eventCount();

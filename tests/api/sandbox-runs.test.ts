@@ -54,6 +54,15 @@ describe("a sandbox run", () => {
 
     // The new folders come along, and the old one stays for the file in it that was not chosen.
     const applied = await apply(ran, { changes: indexesOf(ran, "a.txt", "n/m/x", "old") });
+    // In a replay, the files change at the step that applied them, and not at the command.
+    const steps = `/runs/${ran.intentId}/steps`;
+    const { found, items } = await owner.ok.get(`${steps}?action=${ran.id}`);
+    const { key } = items.find(({ events }) => events[0].type === "sandbox.applied");
+    expect((await owner.ok.get(`${steps}/${found}/state`)).files).toEqual([]);
+    expect((await owner.ok.get(`${steps}/${key}/state`)).files[0]).toMatchObject({
+      path: "a.txt",
+      now: true,
+    });
     expect(standings(applied)).toEqual({
       "a.txt": "applied",
       "b.txt": "not_applied",

@@ -4,6 +4,8 @@ const MIB = 2 ** 20;
 export const REPLAY_LIMITS = {
   /** An OTLP request or an imported file, also once it is decompressed. */
   traceBytes: 64 * MIB,
+  /** Values in such a request, or in a line of such a file. */
+  traceParts: 2_000_000,
   spansPerRequest: 10_000,
   spansPerRun: 100_000,
   /** Of each kind: attributes, events and links. */

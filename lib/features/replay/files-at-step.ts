@@ -39,12 +39,13 @@ async function readRecorded(db: Db, changes: FileChange[]): Promise<Map<string, 
 /**
  * What the run had changed once the log's step at `seq` was done, from the records of its checkpoints and rollbacks.
  * The workspace itself is not looked at. `isOwn` says whether that step is the one being looked at.
+ * `putBack` has the paths that it returned to how they began.
  */
 export async function filesAtStep(
   db: Db,
   all: readonly FileChange[],
   { seq, isOwn }: { seq: number; isOwn: boolean },
-): Promise<FileAtStep[]> {
+): Promise<{ changed: FileAtStep[]; putBack: string[] }> {
   const changes = all.filter(({ stepSeq }) => stepSeq <= seq);
   const files = new Map<string, FileAtStep>();
   const pace = pacer();
@@ -65,7 +66,13 @@ export async function filesAtStep(
       }
     }
   }
-  return [...files.values()]
-    .filter(({ before, after, now }) => now || !isSameEntry(before, after))
-    .sort((a, b) => Number(b.now) - Number(a.now) || (a.path < b.path ? -1 : 1));
+  const sorted = [...files.values()].sort(
+    (a, b) => Number(b.now) - Number(a.now) || (a.path < b.path ? -1 : 1),
+  );
+  return {
+    changed: sorted.filter(({ before, after }) => !isSameEntry(before, after)),
+    putBack: sorted.flatMap(({ path, before, after, now }) =>
+      now && isSameEntry(before, after) ? path : [],
+    ),
+  };
 }

@@ -56,12 +56,14 @@ export const getStepState = query({
     /** Each path that the run had changed, from how it began. `now` marks those that this step changed. */
     files: z.array(pathChangeSchema.extend({ ref: z.string(), now: z.boolean(), expired: z.boolean() })),
     moreFiles: z.number(),
+    /** The paths that this step returned to how they began. */
+    putBack: z.array(z.string()),
   }),
   async read(call) {
     const { db } = call.services;
     const moment = await findMoment(call);
     const { intent, log } = moment;
-    const all = await filesAtStep(db, log.fileChanges, moment);
+    const { changed: all, putBack } = await filesAtStep(db, log.fileChanges, moment);
     const files = all.slice(0, REPLAY_LIMITS.filesPerStep).map(({ path, before, after, now, expired }) => ({
       path,
       before,
@@ -75,6 +77,7 @@ export const getStepState = query({
       seesFiles: intent.agent.location === "local" || all.length > 0,
       files,
       moreFiles: all.length - files.length,
+      putBack: putBack.slice(0, REPLAY_LIMITS.filesPerStep),
     };
   },
 });
@@ -88,7 +91,7 @@ export const getStepDiff = query({
     const { services, agents, input } = call;
     const { db } = services;
     const moment = await findMoment(call);
-    const files = await filesAtStep(db, moment.log.fileChanges, moment);
+    const { changed: files } = await filesAtStep(db, moment.log.fileChanges, moment);
     const file = files.find(({ path }) => refOf(path) === input.ref);
     if (!file) throw notFound("change to a file");
     if (file.expired)

@@ -7,7 +7,7 @@ import { query } from "../use-case/use-case";
 import { isAction } from "./log-outline";
 import { indexOfStep, outlineOf, type Entry } from "./outline";
 import { readSteps } from "./read-steps";
-import { findRun } from "./runs";
+import { findRun, type Run } from "./runs";
 import { stepSchema } from "./steps";
 
 const WINDOW = 100;
@@ -17,8 +17,10 @@ const LEAD_IN = 0.1;
 const showSchema = z.enum(["actions", "stopped", "models", "spans"]);
 export type Show = z.infer<typeof showSchema>;
 
-const VIEWS: Record<Show, (entry: Entry) => boolean> = {
-  actions: (entry) => (entry.kind === "span" ? entry.placed.node.role === "tool" : isAction(entry)),
+const VIEWS: Record<Show, (entry: Entry, run: Run) => boolean> = {
+  // No number of spans can crowd an intent's own actions out of this view.
+  actions: (entry, { intent }) =>
+    intent ? isAction(entry) : entry.kind === "span" && entry.placed.node.role === "tool",
   stopped: (entry) => isAction(entry) && entry.stopped,
   models: (entry) => (entry.kind === "span" ? entry.placed.node.role : entry.kind) === "model",
   spans: (entry) => entry.kind === "span",
@@ -41,6 +43,8 @@ export const listSteps = query({
     limit: z.coerce.number().int().min(1).max(REPLAY_LIMITS.stepsPerWindow).default(WINDOW),
   }),
   output: z.object({
+    /** The intent's, if the run that was asked for has joined one. */
+    runId: z.string(),
     items: z.array(stepSchema),
     /** The step after the window, and the one that starts the window before it. */
     nextCursor: key,
@@ -68,7 +72,7 @@ export const listSteps = query({
     const run = await findRun(services.db, agents, input.id);
     const outline = await outlineOf(services, run.id);
     const { log, lastSeq, spans, orphans, spend } = outline;
-    const entries = show ? outline.entries.filter(VIEWS[show]) : outline.entries;
+    const entries = show ? outline.entries.filter((entry) => VIEWS[show](entry, run)) : outline.entries;
     const indexOf = (wanted: string | undefined): number => (wanted ? indexOfStep(entries, wanted) : -1);
     const keyAt = (index: number): string | null => entries[index]?.key ?? null;
 
@@ -77,6 +81,7 @@ export const listSteps = query({
     const around = Math.min(latest, Math.max(0, found - Math.floor(limit * LEAD_IN)));
     const offset = from >= 0 ? from : found >= 0 ? around : latest;
     return {
+      runId: run.id,
       items: await readSteps(services.db, outline, entries.slice(offset, offset + limit)),
       nextCursor: keyAt(offset + limit),
       previousCursor: offset > 0 ? keyAt(Math.max(0, offset - limit)) : null,

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { isMembers, parseOrUndefined } from "../../engine/gateway/loose";
+import { hasTooManyParts } from "../../engine/replay/json-parts";
 import { REPLAY_LIMITS } from "../../engine/replay/limits";
 import { spanSchema, type Span } from "../../engine/replay/span";
 import { RemitError } from "../../platform/errors";
@@ -37,6 +38,7 @@ const badLine = (line: number, cause: string): RemitError =>
 
 /** Many languages write `null` for what they leave out. The parser's own message might quote a secret. */
 function parseLine(text: string): Record<string, unknown> {
+  if (hasTooManyParts(text)) throw fault(`It holds more than ${REPLAY_LIMITS.traceParts} values.`);
   const value = parseOrUndefined(text);
   if (!isMembers(value)) throw fault("It is not a JSON object. Each line must be one whole record.");
   return Object.fromEntries(Object.entries(value).filter(([, member]) => member !== null));

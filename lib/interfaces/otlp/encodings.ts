@@ -1,50 +1,52 @@
-import { fromBinary, fromJson, toBinary, toJson, type JsonObject } from "@bufbuild/protobuf";
-import { fromOtlp, otlpRequestSchema } from "../../engine/replay/from-otlp";
-import { parseInput } from "../../features/use-case/parse-input";
-import { RemitError } from "../../platform/errors";
+import { fromJson, toBinary, type JsonObject } from "@bufbuild/protobuf";
+import { pacer } from "../../features/replay/pace";
+import { codeOf, messageOf, RemitError } from "../../platform/errors";
+import { Thread } from "../../platform/thread";
 import { schemaOf, type MessageName } from "./messages";
+import type { Encoded } from "./read-request";
 
 export interface Encoding {
+  format: Encoded["format"];
   mediaType: string;
-  /** A request's spans, in Remit's own form. */
-  read(body: Buffer): unknown[];
   write(name: MessageName, message: JsonObject): string | Uint8Array;
 }
 
-/** A parser's own message might quote a secret. */
-function parsed(format: string, parse: () => unknown): ReturnType<typeof otlpRequestSchema.parse> {
-  let request: unknown;
-  try {
-    request = parse();
-  } catch {
-    throw new RemitError("invalid_input", `The request body is not an OTLP export of traces in ${format}.`);
-  }
-  return parseInput(otlpRequestSchema, request);
-}
-
-const utf8 = new TextDecoder("utf-8", { fatal: true });
-
 export const JSON_ENCODING: Encoding = {
+  format: "JSON",
   mediaType: "application/json",
-  read: (body) =>
-    fromOtlp(
-      parsed("JSON", () => JSON.parse(utf8.decode(body))),
-      "hex",
-    ),
   write: (_name, message) => JSON.stringify(message),
 };
 
 const PROTOBUF_ENCODING: Encoding = {
+  format: "protobuf",
   mediaType: "application/x-protobuf",
-  read(body) {
-    const schema = schemaOf("Request");
-    const decode = (): unknown => toJson(schema, fromBinary(schema, body, { readUnknownFields: false }));
-    return fromOtlp(parsed("protobuf", decode), "base64");
-  },
   write: (name, message) => toBinary(schemaOf(name), fromJson(schemaOf(name), message)),
 };
 
 export function encodingFor(contentType = ""): Encoding | undefined {
   const mediaType = contentType.split(";")[0]?.trim().toLowerCase();
   return [JSON_ENCODING, PROTOBUF_ENCODING].find((encoding) => encoding.mediaType === mediaType);
+}
+
+const reader = new Thread<Encoded>({
+  title: "the thread that reads traces",
+  source: "lib/interfaces/otlp/worker.ts",
+  bundle: "otlp-worker.js",
+  idleSeconds: 300,
+});
+
+/** A request's spans, in Remit's own form. */
+export async function readSpans({ format }: Encoding, body: Buffer): Promise<unknown[]> {
+  const texts = await reader.call({ format, body }).catch((error: unknown) => {
+    // A refusal loses its class on the way from the thread.
+    const code = codeOf(error);
+    throw code === "invalid_input" || code === "too_large" ? new RemitError(code, messageOf(error)) : error;
+  });
+  const spans: unknown[] = [];
+  const pace = pacer();
+  for (const text of texts as string[]) {
+    spans.push(JSON.parse(text));
+    await pace();
+  }
+  return spans;
 }

@@ -10,9 +10,9 @@ import type { Entrance } from "../entrance";
 import { decompress, isPlain } from "../gateway/decompress";
 import { asRefusal } from "../http/problem";
 import { readBytes } from "../http/read-bytes";
-import { encodingFor, JSON_ENCODING, type Encoding } from "./encodings";
+import { encodingFor, JSON_ENCODING, readSpans, type Encoding } from "./encodings";
 
-const { traceBytes, spansPerRequest } = REPLAY_LIMITS;
+const { traceBytes } = REPLAY_LIMITS;
 
 const TRACES_PATH = /^\/v1\/traces\/?(?:\?|$)/;
 const INTENT_HEADER = "x-remit-intent";
@@ -53,12 +53,7 @@ async function receive(
   const actor = await identifyCaller(entrance, request);
   // The use case checks this too. Here it spares reading a body that will be refused.
   authorize(actor, reportSpans.permission);
-  const spans = encoding.read(await readBody(request));
-  if (spans.length > spansPerRequest)
-    throw new RemitError(
-      "too_large",
-      `A request holds at most ${spansPerRequest} spans. Send smaller batches.`,
-    );
+  const spans = await readSpans(encoding, await readBody(request));
   const input = { intentId: request.headers[INTENT_HEADER] || undefined, spans, partial: true };
   const { rejected, fault = "" } = await reportSpans.run(entrance.services, actor, input);
   return rejected === 0

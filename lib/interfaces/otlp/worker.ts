@@ -1,0 +1,4 @@
+import { serveThread } from "../../platform/thread";
+import { readRequest } from "./read-request";
+
+serveThread(readRequest);
