@@ -55,7 +55,7 @@ const withSpans: Fill = async (agent, intentId, size, work) => {
 
 const KINDS = { actions: withActions, spans: withSpans };
 
-/** Gives a way to time an intent's page, from the click until its steps and the count of all of them are painted. */
+/** Gives a way to time an intent's page, from the start of navigation until its steps and the count of all of them are painted. */
 async function signIn(
   browser: Browser,
   baseURL: string,
@@ -67,11 +67,12 @@ async function signIn(
   return async (id, size) => {
     const page = await context.newPage();
     await page.goto(`/intents/${id}`, { waitUntil: "commit" });
-    const shown = await page.waitForFunction(`(() => {
-      const list = document.querySelector("[aria-label=Steps]");
-      const total = parseInt(list?.nextElementSibling.textContent.replaceAll(",", ""));
-      return total >= ${size} && list.querySelector("li") && new Promise((done) => setTimeout(() => done(performance.now())));
-    })()`);
+    const shown = await page.waitForFunction((least) => {
+      const list = document.querySelector("[aria-label=Steps]:has(li)");
+      const total = parseInt(list?.nextElementSibling?.textContent.replaceAll(",", "") ?? "");
+      // It is asked before each frame, so the timer fires once that frame is painted.
+      return total >= least && new Promise((done) => setTimeout(() => done(performance.now())));
+    }, size);
     const ms = Number(await shown.jsonValue());
     await page.close();
     return ms;

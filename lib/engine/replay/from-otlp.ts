@@ -22,6 +22,8 @@ export const otlpRequestSchema = z.object({
 
 const LARGEST_NANOS = 2n ** 64n;
 
+const isUnset = (given: unknown): boolean => given === undefined || given === null;
+
 /** JSON has no exact form for a large integer or for infinity, so those stay text. */
 function numberOf(given: unknown, fits: (value: number) => boolean): unknown {
   if (typeof given !== "string" && typeof given !== "number") return null;
@@ -31,8 +33,8 @@ function numberOf(given: unknown, fits: (value: number) => boolean): unknown {
 function valueOf(given: unknown, levels: number): unknown {
   const { stringValue, boolValue, intValue, doubleValue, bytesValue, arrayValue, kvlistValue } =
     membersOf(given);
-  if (intValue != null) return numberOf(intValue, Number.isSafeInteger);
-  if (doubleValue != null) return numberOf(doubleValue, Number.isFinite);
+  if (!isUnset(intValue)) return numberOf(intValue, Number.isSafeInteger);
+  if (!isUnset(doubleValue)) return numberOf(doubleValue, Number.isFinite);
   // Past the limit one more level is kept, so that the span is refused for its depth.
   if (arrayValue)
     return levels < 0 ? [] : itemsOf(membersOf(arrayValue).values).map((item) => valueOf(item, levels - 1));
@@ -49,7 +51,7 @@ function attributesOf(given: unknown, levels: number = REPLAY_LIMITS.attributeDe
 
 /** Undefined for one that is unset. What is no time becomes an empty text, which the span's own check names. */
 function timeOf(given: unknown): string | undefined {
-  if (given == null || given === 0 || given === "0") return undefined;
+  if (isUnset(given) || given === 0 || given === "0") return undefined;
   const isWhole = typeof given === "string" ? /^\d{1,20}$/.test(given) : Number.isInteger(given);
   const nanos = isWhole ? BigInt(given as string | number) : -1n;
   return nanos >= 0n && nanos < LARGEST_NANOS ? fromNanos(nanos) : "";
@@ -73,7 +75,7 @@ function spanOf(span: Members, idOf: (given: unknown) => unknown): Members {
   return {
     traceId: idOf(span.traceId),
     spanId: idOf(span.spanId),
-    parentSpanId: parent == null || (typeof parent === "string" && /^0*$/.test(parent)) ? undefined : parent,
+    parentSpanId: isUnset(parent) || (typeof parent === "string" && /^0*$/.test(parent)) ? undefined : parent,
     name: span.name ?? "",
     kind: enumOf(span.kind, "SPAN_KIND_", SPAN_KINDS),
     start,
