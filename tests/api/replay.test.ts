@@ -395,6 +395,7 @@ describe("export and import", () => {
     for (const same of [
       `\uFEFF${good.replaceAll("\n", "\r\n\r\n")}`,
       Buffer.from(`\uFEFF${good}`, "utf16le"),
+      good.replace(/T([\d:.]+)Z/g, " $1+0000"),
       [opening, first, first, second, end].join("\n"),
     ])
       expect((await owner.ok.post("/runs/import", same)).id).toBe(id);

@@ -12,13 +12,19 @@ const hexId = (digits: number): z.ZodType<string, string> =>
     .regex(new RegExp(`^(?!0+$)[0-9a-f]{${digits}}$`, "i"), `must be ${digits} hex digits, and not all zeros`)
     .toLowerCase();
 
-const timeSchema = z.iso
+const isoSchema = z.iso
   .datetime({ offset: true, error: "must be a time with its zone, such as 2027-01-04T09:30:00.250Z" })
   .max(40)
   .refine((iso) => {
     const year = new Date(iso).getUTCFullYear();
     return Number.isNaN(year) || (year >= YEARS.first && year <= YEARS.last);
   }, `must be from ${YEARS.first} to ${YEARS.last}`);
+
+/** Python writes a space for the T, and `strftime` writes a zone without its colon. */
+const timeSchema = z
+  .string()
+  .overwrite((time) => time.replace(/^(.{10}) /, "$1T").replace(/([+-]\d\d)(\d\d)$/, "$1:$2"))
+  .pipe(isoSchema);
 
 function isStorable(value: unknown, levels: number): boolean {
   if (typeof value === "number") return Number.isFinite(value);

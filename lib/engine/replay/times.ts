@@ -14,5 +14,7 @@ export function fromNanos(nanos: bigint): string {
   return `${seconds}.${fraction.replace(/(?:000){1,2}$/, "")}Z`;
 }
 
+export const inUtc = (iso: string): string => fromNanos(toNanos(iso));
+
 /** To the microsecond. */
 export const toMs = (iso: string): number => Number(toNanos(iso) / 1000n) / 1000;

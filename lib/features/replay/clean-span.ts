@@ -2,7 +2,7 @@ import { LIMITS } from "../../engine/limits";
 import { REMIT, roleOf, usageOf } from "../../engine/replay/attributes";
 import { REPLAY_LIMITS } from "../../engine/replay/limits";
 import { spanKey, type Span } from "../../engine/replay/span";
-import { toMs } from "../../engine/replay/times";
+import { inUtc, toMs } from "../../engine/replay/times";
 import { encodingOf } from "../../platform/encoding";
 import { sha256 } from "../../platform/hashing";
 import { redactText } from "../../platform/redaction/redact";
@@ -81,8 +81,8 @@ export function cleanSpan(span: Span): CleanSpan {
     parentSpanId,
     name,
     kind,
-    start,
-    end,
+    start: inUtc(start),
+    end: end && inUtc(end),
     status,
     links: links?.map((link) => ({ ...link, attributes: abridge(link.attributes, attributeChars) })),
     artifact: artifact?.about,
