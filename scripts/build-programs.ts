@@ -19,6 +19,7 @@ export async function buildPrograms(): Promise<void> {
     entryPoints: {
       "checkpoint-worker": "lib/platform/checkpoints/worker.ts",
       "otlp-worker": "lib/interfaces/otlp/worker.ts",
+      "span-worker": "lib/features/replay/worker.ts",
       "world-model-worker": "lib/features/world-model/worker/worker.ts",
     },
     outdir: "dist",

@@ -66,10 +66,25 @@ export function countUsage<Node extends BilledSpan>(
     for (const marked of marks) for (let up = parent; up && !marked.has(up); up = up.parent) marked.add(up);
   }
 
+  // A call may have a small one within it, such as an embedding, without being its sum.
+  const inputBelow = new Map<Placed<Node> | undefined, number>();
+  for (const span of spans.toReversed()) {
+    const input = Math.max(span.node.usage?.inputTokens ?? 0, inputBelow.get(span) ?? 0);
+    inputBelow.set(span.parent, (inputBelow.get(span.parent) ?? 0) + input);
+  }
+  function isRepeated(span: Placed<Node>): boolean {
+    const { role, usage } = span.node;
+    if (!usage)
+      return (
+        aboveCall.has(span) || (span.parent?.node.role === "model" && span.parent.node.usage !== undefined)
+      );
+    return aboveUsage.has(span) && (role !== "model" || (inputBelow.get(span) ?? 0) >= usage.inputTokens / 2);
+  }
+
   const unmatched = [...calls];
   function whereCounted(span: Placed<Node>): CountedAt | undefined {
     const { role, usage, start, end, countedElsewhere } = span.node;
-    if (countedElsewhere || (usage ? aboveUsage : aboveCall).has(span)) return "spans";
+    if (countedElsewhere || isRepeated(span)) return "spans";
     if (role !== "model")
       return (calls[firstFrom(calls, start)]?.time ?? Infinity) <= end ? "gateway" : undefined;
     // Without tokens to go by, only a call that ended within a second of the span is taken for the same.
@@ -94,6 +109,8 @@ export function countUsage<Node extends BilledSpan>(
   }
 
   const bills = [...calls, ...reported];
+  // A paid tool costs money, and is no model call.
+  const fees = spans.filter((span) => !isBilled(span.node) && !span.hasChildren);
   const sum = (amount: (bill: Bill) => number | undefined): number =>
     bills.reduce((total, bill) => total + (amount(bill) ?? 0), 0);
   const spend = {
@@ -103,7 +120,14 @@ export function countUsage<Node extends BilledSpan>(
     outputTokens: sum(({ usage }) => usage?.outputTokens),
     cacheReadTokens: sum(({ usage }) => usage?.cacheReadTokens),
     cacheWriteTokens: sum(({ usage }) => usage?.cacheWriteTokens),
-    usd: Number(sum(({ usd }) => usd).toFixed(9)),
+    usd: Number(
+      fees
+        .reduce(
+          (total, { node }) => total + (node.usd ?? 0),
+          sum(({ usd }) => usd),
+        )
+        .toFixed(9),
+    ),
     unknownUsage: sum(({ usage }) => Number(!usage)),
     unknownCost: sum(({ usd }) => Number(usd === undefined)),
   };

@@ -30,6 +30,12 @@ function numberOf(given: unknown, fits: (value: number) => boolean): unknown {
   return fits(Number(given)) ? Number(given) : String(given);
 }
 
+/** Bytes that read as text become text, so that a secret in them can be found. Others stay in base64. */
+function readable(base64: string): string {
+  const text = Buffer.from(base64, "base64").toString();
+  return /[^\P{Cc}\s]|\uFFFD/u.test(text) ? base64 : text;
+}
+
 function valueOf(given: unknown, levels: number): unknown {
   const { stringValue, boolValue, intValue, doubleValue, bytesValue, arrayValue, kvlistValue } =
     membersOf(given);
@@ -39,7 +45,7 @@ function valueOf(given: unknown, levels: number): unknown {
   if (arrayValue)
     return levels < 0 ? [] : itemsOf(membersOf(arrayValue).values).map((item) => valueOf(item, levels - 1));
   if (kvlistValue) return levels < 0 ? {} : (attributesOf(membersOf(kvlistValue).values, levels - 1) ?? {});
-  return stringValue ?? boolValue ?? bytesValue ?? null;
+  return stringValue ?? boolValue ?? (typeof bytesValue === "string" ? readable(bytesValue) : null);
 }
 
 function attributesOf(given: unknown, levels: number = REPLAY_LIMITS.attributeDepth): Attributes | undefined {

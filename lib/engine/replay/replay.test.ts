@@ -72,6 +72,17 @@ describe("counting usage", () => {
   const span = (key, end, more) => ({ key, role: "model", start: end - 100, end, ...more });
   const count = (calls, spans) => countUsage(calls, placeSpans(spans)).spend;
 
+  it("keeps a call that has a small one within it, takes a wrapper's inner span for the same call, and adds fees", () => {
+    const outer = span("chat", 1000, { usage: tokens(50_000, 5000), usd: 1 });
+    const spans = [
+      outer,
+      span("embedding", 950, { parent: "chat", usage: tokens(8, 0), usd: 0 }),
+      span("http", 990, { parent: "chat" }),
+      span("search", 2000, { role: "tool", usd: 2.5 }),
+    ];
+    expect(count([], spans)).toMatchObject({ calls: 2, inputTokens: 50_008, usd: 3.5, unknownCost: 0 });
+  });
+
   it("counts each call once, whoever reports it, and whatever sums it up", () => {
     const call = fc.record({
       usage: fc.tuple(fc.nat(3), fc.nat(3)).map(([a, b]) => tokens(a, b)),

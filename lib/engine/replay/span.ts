@@ -34,7 +34,11 @@ function isStorable(value: unknown, levels: number): boolean {
 
 const attributesSchema = z
   .record(z.string(), z.unknown())
-  .refine((all) => Object.keys(all).length <= itemsPerSpan, `must have at most ${itemsPerSpan} members`)
+  // An export adds a few of Remit's own, and must import again.
+  .refine(
+    (all) => Object.keys(all).filter((name) => !name.startsWith("remit.")).length <= itemsPerSpan,
+    `must have at most ${itemsPerSpan} members`,
+  )
   .refine(
     (all) => isStorable(all, attributeDepth),
     `must be nested at most ${attributeDepth} levels deep, with finite numbers`,
@@ -49,7 +53,10 @@ export const SPAN_KINDS = ["internal", "server", "client", "producer", "consumer
 export const mediaTypeSchema = z
   .string()
   .max(200)
-  .regex(/^[\w.+-]+\/[\w.+-]+(?:; ?[\w-]+=[\w.-]+)*$/, "must be a media type, such as text/plain");
+  .regex(
+    /^[\w.+-]+\/[\w.+-]+(?:; ?[\w-]+=(?:[\w.-]+|"[\w.-]+"))*$/,
+    "must be a media type, such as text/plain",
+  );
 
 const sizeOf = ({ text, base64 = "" }: { text?: string | undefined; base64?: string | undefined }): number =>
   text === undefined ? Buffer.byteLength(base64, "base64") : Buffer.byteLength(text);

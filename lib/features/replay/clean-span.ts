@@ -10,8 +10,10 @@ import { abridge } from "../decisions/recorded-action";
 import { invalidField } from "../use-case/parse-input";
 import { spanSummarySchema, type CleanSpan, type SpanSummary, type StoredSpan } from "./stored-span";
 
-const { attributeChars, spanChars } = REPLAY_LIMITS;
+const { attributeChars, spanChars, artifactBytes } = REPLAY_LIMITS;
 const LARGEST_USD = 1e6;
+
+export const spanTooLarge = (): Error => invalidField("The span", `must be at most ${spanChars} characters`);
 
 /** One redacted line, which any database can hold. */
 export function cleanName(name: string): string {
@@ -36,7 +38,11 @@ function cleanArtifact(given: NonNullable<Span["artifact"]>): {
   const text = given.text ?? asText(sent);
   const bytes = text === undefined ? sent : Buffer.from(redactText(text));
   const isText = text !== undefined;
-  const mediaType = redactText(given.mediaType ?? (isText ? "text/plain" : "application/octet-stream"));
+  if (bytes.length > artifactBytes)
+    throw invalidField("artifact", `must be at most ${artifactBytes} bytes once it is redacted`);
+  const usual = isText ? "text/plain" : "application/octet-stream";
+  const mediaType =
+    given.mediaType && redactText(given.mediaType) === given.mediaType ? given.mediaType : usual;
   return { about: { mediaType, bytes: bytes.length, sha256: sha256(bytes), isText }, bytes };
 }
 
@@ -89,7 +95,7 @@ export function cleanSpan(span: Span): CleanSpan {
     ...abridge(texts, attributeChars),
   };
   const body = JSON.stringify(stored);
-  if (body.length > spanChars) throw invalidField("The span", `must be at most ${spanChars} characters`);
+  if (body.length > spanChars) throw spanTooLarge();
   return {
     key: spanKey(traceId, spanId),
     traceId,

@@ -14,14 +14,12 @@ import { downloadSchema } from "./download";
 import { runAsSpans, type KeyedSpan } from "./run-as-spans";
 import { writeRunFile } from "./run-file";
 import { findRun, type About, type Run } from "./runs";
-import { traceIdOf } from "./step-as-span";
+import { ROOT_ID, traceIdOf } from "./step-as-span";
 
 const formatSchema = z.enum(["jsonl", "otlp", "check"]);
 export type ExportFormat = z.infer<typeof formatSchema>;
 
 const JSON_LINES = "application/jsonl";
-/** No event's `seq` reaches it. */
-const ROOT_ID = "f".repeat(16);
 
 async function* withoutKeys(pages: AsyncIterable<KeyedSpan[]>): AsyncGenerator<Span[]> {
   for await (const page of pages) yield page.map(({ span }) => span);

@@ -37,8 +37,8 @@ export const importRun = command({
     file: z.string(),
   }),
   output: runSchema,
-  async prepare({ input }) {
-    const { about, spans } = await readRunFile(await unpack(Buffer.from(input.file, "base64")));
+  async prepare({ services, input }) {
+    const { about, spans } = await readRunFile(services, await unpack(Buffer.from(input.file, "base64")));
     const text = JSON.stringify(about);
     return { about: text, spans, key: sha256([text, ...spans.map(({ bodyHash }) => bodyHash)].join("\n")) };
   },

@@ -1,39 +1,21 @@
 import { z } from "zod";
-import { toUsd } from "../../engine/gateway/money";
-import { LIMITS } from "../../engine/limits";
-import { claimsOf, modelsOf, providerOf, REMIT } from "../../engine/replay/attributes";
+import { claimsOf, REMIT } from "../../engine/replay/attributes";
 import { REPLAY_LIMITS } from "../../engine/replay/limits";
+import { placeSpans } from "../../engine/replay/place-spans";
 import { spanSchema, type Span } from "../../engine/replay/span";
 import { identifierSchema } from "../../engine/text";
 import { RemitError } from "../../platform/errors";
-import { loadPriceList } from "../gateway/prices";
 import { sessionIdSchema } from "../intents/assess-request";
 import { findIntent } from "../intents/intent-store";
-import type { Services } from "../services";
 import { invalidField, parseInput } from "../use-case/parse-input";
 import { command } from "../use-case/use-case";
-import { latestKnownWorldModel } from "../world-model/current-world-model";
 import { admitSpans, type Arrival } from "./admit-spans";
-import { cleanSpan } from "./clean-span";
 import { IntentFinder } from "./join-intent";
 import { pacer } from "./pace";
+import { prepareSpan } from "./prepare-span";
 import type { SpanSummary } from "./stored-span";
 
 const { spansPerRequest, spansPerRun } = REPLAY_LIMITS;
-
-async function priceOf(
-  services: Services,
-  span: Span,
-  { usage, start }: SpanSummary,
-): Promise<number | undefined> {
-  const { attributes = {} } = span;
-  const models = modelsOf(attributes).map((model) => model.slice(0, LIMITS.nameChars));
-  if (!usage || models.length === 0) return undefined;
-  const { gateway } = (await latestKnownWorldModel(services)).document;
-  const purchase = { provider: providerOf(attributes), models, usage, at: new Date(start) };
-  const nanoUsd = (await loadPriceList())(gateway, purchase);
-  return nanoUsd === undefined ? undefined : toUsd(nanoUsd);
-}
 
 /** The span's own attribute comes first, then the request's intent, and then the span's session. */
 async function intentOf(
@@ -50,6 +32,12 @@ async function intentOf(
   }
   const name = sessionIdSchema.safeParse(session).data;
   return ofRequest ?? (name === undefined ? undefined : finder.bySession(name, summary));
+}
+
+/** One trace may span several intents, so a span that names none goes with its nearest ancestor that came with it. */
+function followParents(arrivals: readonly Arrival[]): void {
+  const nodes = arrivals.map((arrival) => ({ key: arrival.span.key, arrival, ...arrival.span.summary }));
+  for (const { node, parent } of placeSpans(nodes)) node.arrival.intentId ??= parent?.node.arrival.intentId;
 }
 
 const faultAt = (index: number, cause: string): string => `Span ${index + 1}: ${cause}`;
@@ -84,8 +72,7 @@ export const reportSpans = command({
     for (const [index, given] of input.spans.entries()) {
       try {
         const parsed = parseInput(spanSchema, given);
-        const span = cleanSpan(parsed);
-        span.summary.usd ??= await priceOf(services, parsed, span.summary);
+        const span = await prepareSpan(services, parsed);
         arrivals.push({ index, span, intentId: await intentOf(finder, parsed, span.summary, intent?.id) });
       } catch (error) {
         if (!(error instanceof RemitError)) throw error;
@@ -94,6 +81,7 @@ export const reportSpans = command({
       }
       await pace();
     }
+    followParents(arrivals);
     return { agentId, arrivals, faults };
   },
   async commit({ tx, actor, input, prepared: { agentId, arrivals, faults } }) {

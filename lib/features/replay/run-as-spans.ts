@@ -12,7 +12,7 @@ import { outlineOf, type Entry, type Outline, type SpanEntry } from "./outline";
 import { pacer } from "./pace";
 import { readSteps } from "./read-steps";
 import type { Run } from "./runs";
-import { stepAsSpan, type Extras } from "./step-as-span";
+import { besideTheLog, stepAsSpan, type Extras } from "./step-as-span";
 import type { Step } from "./steps";
 import { storedSpanSchema } from "./stored-span";
 
@@ -112,7 +112,8 @@ export async function* runAsSpans(services: Services, run: Run, wanted: Wanted):
     yield steps.flatMap((step) => {
       const extras = step.kind === "action" ? extrasOf(step.verdict.facts.actionId) : undefined;
       const span = step.kind === "span" ? stored.get(step.key) : stepAsSpan(run.id, step, extras);
-      return span ? { key: step.key, span } : [];
+      if (!span) return [];
+      return { key: step.key, span: run.intent && step.kind === "span" ? besideTheLog(run.id, span) : span };
     });
   }
 }

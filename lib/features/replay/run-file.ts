@@ -6,9 +6,11 @@ import { spanSchema, type Span } from "../../engine/replay/span";
 import { RemitError } from "../../platform/errors";
 import { redactValue } from "../../platform/redaction/redact";
 import { linesOf } from "../../platform/text-lines";
+import type { Services } from "../services";
 import { parseInput } from "../use-case/parse-input";
-import { cleanName, cleanSpan } from "./clean-span";
+import { cleanName } from "./clean-span";
 import { pacer } from "./pace";
+import { prepareSpan } from "./prepare-span";
 import { aboutSchema, type About } from "./runs";
 import type { CleanSpan } from "./stored-span";
 
@@ -45,12 +47,15 @@ function parseLine(text: string): Record<string, unknown> {
 }
 
 /** The whole file, checked and redacted, or the first fault with its line. Of a span given twice, the first stands. */
-export async function readRunFile(bytes: Buffer): Promise<{ about: About; spans: CleanSpan[] }> {
+export async function readRunFile(
+  services: Services,
+  bytes: Buffer,
+): Promise<{ about: About; spans: CleanSpan[] }> {
   const spans = new Map<string, CleanSpan>();
   let about: About | undefined;
   let [given, lastLine, ended] = [0, 1, false];
 
-  function take(record: Record<string, unknown>): void {
+  async function take(record: Record<string, unknown>): Promise<void> {
     if (ended) throw fault("It follows the end of the run. A file holds one run.");
     if (!about) {
       if (record.type !== "run")
@@ -60,7 +65,7 @@ export async function readRunFile(bytes: Buffer): Promise<{ about: About; spans:
     } else if (record.type === "span") {
       if (++given > REPLAY_LIMITS.spansPerRun)
         throw fault(`A run holds at most ${REPLAY_LIMITS.spansPerRun} spans.`);
-      const span = cleanSpan(parseInput(spanSchema, record));
+      const span = await prepareSpan(services, parseInput(spanSchema, record));
       if (!spans.has(span.key)) spans.set(span.key, span);
     } else if (record.type === "end") {
       const { spans: stated } = parseInput(closingSchema, record);
@@ -74,7 +79,7 @@ export async function readRunFile(bytes: Buffer): Promise<{ about: About; spans:
   for await (const { number, text } of linesOf([bytes], badLine)) {
     lastLine = number;
     try {
-      take(parseLine(text));
+      await take(parseLine(text));
     } catch (error) {
       throw error instanceof RemitError ? badLine(number, error.message) : error;
     }

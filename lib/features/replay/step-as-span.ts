@@ -6,6 +6,7 @@ import { shorten } from "../../engine/policy/describe-effect";
 import { REMIT, usageAttributes } from "../../engine/replay/attributes";
 import { REPLAY_LIMITS } from "../../engine/replay/limits";
 import type { Attributes, Span } from "../../engine/replay/span";
+import { sha256 } from "../../platform/hashing";
 import type { RecordedAction, VerdictEvent } from "../audit/event-types";
 import { knownEventOf, type ActionStep, type NoteStep } from "./steps";
 
@@ -20,6 +21,18 @@ type Description = Pick<Span, "name" | "kind" | "status" | "attributes" | "event
 const PROVIDER_NAMES = { openai: "openai", anthropic: "anthropic", gemini: "gcp.gemini" } as const;
 
 export const traceIdOf = (runId: string): string => runId.replaceAll("-", "");
+
+/** No event's `seq` reaches it. */
+export const ROOT_ID = "f".repeat(16);
+
+/** What an agent reported within an intent can neither take the id of one of the log's steps, nor pass for a verdict. */
+export function besideTheLog(runId: string, span: Span): Span {
+  const { [REMIT.decision]: claimed, ...attributes } = span.attributes ?? {};
+  const isTaken =
+    span.traceId === traceIdOf(runId) && (span.spanId === ROOT_ID || span.spanId.startsWith("000000"));
+  const spanId = isTaken ? sha256(span.spanId).slice(0, 16) : span.spanId;
+  return { ...span, spanId, attributes: { ...attributes, "remit.verdict.claimed": claimed } };
+}
 
 const oneLine = (text: string): string => shorten(text.replace(/\s+/g, " "), LIMITS.sentenceChars / 2);
 

@@ -10,6 +10,9 @@ import type { Artifact, Attributes, Span, Tracing } from "./types";
 /** `String.fromCharCode` takes its bytes as arguments, of which there may be only so many. */
 const BYTES_AT_ONCE = 8192;
 
+/** Escaped as JSON, a longer one might not fit a request. */
+const LONG_TEXT = 1_000_000;
+
 const randomId = (bytes: number): string =>
   Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (byte) =>
     byte.toString(16).padStart(2, "0"),
@@ -18,7 +21,8 @@ const randomId = (bytes: number): string =>
 const now = (): string => new Date().toISOString();
 
 function contentOf(content: Artifact["content"]): { text: string } | { base64: string } {
-  if (typeof content === "string") return { text: content };
+  if (typeof content === "string")
+    return content.length < LONG_TEXT ? { text: content } : contentOf(new TextEncoder().encode(content));
   if (!ArrayBuffer.isView(content))
     throw new RemitClientError("invalid_input", "content must be a string or a Uint8Array.");
   let binary = "";

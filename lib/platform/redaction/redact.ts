@@ -58,17 +58,26 @@ const memberNames = new LRUCache<string, { redacted: string; isSecret: boolean }
 
 function redactMember(value: unknown, isSecret: boolean): unknown {
   if (typeof value === "string") return isSecret && mayHideWhole(value) ? REDACTED : redactText(value);
-  if (Array.isArray(value)) return value.map((item) => redactMember(item, isSecret));
+  if (Array.isArray(value))
+    return value.map((item, index) => redactMember(item, isSecret || followsSecretOption(value, index)));
   if (!isPlainObject(value)) return value;
   // `fromEntries` defines own properties, so `__proto__` stays an ordinary key.
   return Object.fromEntries(
     Object.entries(value).map(([key, member]) => {
       const name = memberNames.memo(key);
       // Environment variables and headers often come as `{ name, value }`.
-      const isNamedSecret = key === "value" && typeof value.name === "string" && isSecretName(value.name);
+      const isNamedSecret =
+        key === "value" && (isSecret || (typeof value.name === "string" && isSecretName(value.name)));
       return [name.redacted, redactMember(member, name.isSecret || isNamedSecret)];
     }),
   );
+}
+
+/** As in a list of a program's arguments, such as `["--password", "…"]`. Another option is no value. */
+function followsSecretOption(items: readonly unknown[], index: number): boolean {
+  const [option, item] = [items[index - 1], items[index]];
+  if (typeof option !== "string" || typeof item !== "string" || !/^--[\w-]{1,60}$/.test(option)) return false;
+  return isSecretName(option) && /^[^-\s;&|<>][^\s;&|<>]*$/.test(item);
 }
 
 /** False for what is empty, only refers to a secret, is a target, or would run if a shell saw it. */

@@ -1,0 +1,4 @@
+import { serveThread } from "../../platform/thread";
+import { cleanSpan } from "./clean-span";
+
+serveThread(cleanSpan);
