@@ -167,3 +167,9 @@ test("so is one that the MCP firewall denies, also under an intent that names no
   await remit.admin.ok.post(`/agent-sessions/${items[0].id}/lift`);
   expect(await call()).toBe("done");
 });
+
+test("the same request from several subagents is no loop", async () => {
+  const remit = await startGateway();
+  const ask = (turn) => remit.ask("messages", { headers: { "x-claude-code-agent-id": `helper-${turn}` } });
+  expect(await inTurn(7, ask)).toEqual(Array(7).fill("ok"));
+});

@@ -9,7 +9,7 @@ import { describe, expect, test } from "vitest";
 import { GATEWAY_LIMITS } from "@/lib/engine/gateway/limits";
 import { command } from "../support/actions";
 import { eventually } from "../support/eventually";
-import { APIS, BLOCK_STATUS, bodyFor, MODELS, ran, repeated } from "../support/gateway";
+import { APIS, askThrough, BLOCK_STATUS, bodyFor, MODELS, ran, repeated } from "../support/gateway";
 import { startGateway } from "../support/gateway-installation";
 import { answerAsUsual, ANSWERS, CALL, EVENT_STREAM, PROVIDER_KEYS, TEXT, USAGE } from "../support/provider";
 
@@ -219,7 +219,7 @@ describe("relaying", () => {
 
   test("a provider that is silent or gone gives a clear error, and one that keeps failing is left alone", async () => {
     const policy = { silence_seconds: 0.05, circuit_breaker: { failures: 3, open_seconds: 600 } };
-    const { provider, ask, passSeconds, requests, publish } = await startGateway({ policy });
+    const { provider, ask, passSeconds, requests, publish, addAgent, url } = await startGateway({ policy });
     provider.answer = () => {};
     expect(await ask("chat")).toMatchObject({ status: 504, code: "upstream_silent" });
     await publish(`gateway: ${JSON.stringify({ ...policy, silence_seconds: 600 })}`, "3.0");
@@ -233,11 +233,16 @@ describe("relaying", () => {
     expect(await requests()).toHaveLength(3);
     expect((await ask("messages")).status).toBe(200);
     passSeconds(600);
+    const broke = await addAgent({ budget: { requests: 0 } });
+    expect((await askThrough({ url, agent: broke }, "chat")).code).toBe("budget.session");
     for (const api of ["chat", "responses"]) expect((await ask(api)).status).toBe(200);
 
     provider.stop();
     await eventually(async () => expect((await ask("gemini")).message).toContain("ECONNREFUSED"));
-    expect((await requests()).at(-1)).toMatchObject({ state: "failed", usd: 0 });
+    expect((await requests()).findLast(({ api }) => api === "gemini")).toMatchObject({
+      state: "failed",
+      usd: 0,
+    });
   });
 
   test("compressed bodies are read, and passed on as they came", async () => {

@@ -270,3 +270,25 @@ test("a server is registered only with a usable address, and no credential in th
       problem(400, "invalid_input"),
     );
 });
+
+test("the agent's key reaches the server under no header's name", async () => {
+  const { remit, seen, send } = await start();
+  const { secret } = remit.agent;
+  for (const headers of [{ "x-remit-key": secret }, { "api-key": secret }])
+    expect((await send(callOf("get_weather"), { headers })).status).toBe(200);
+  expect(JSON.stringify(seen)).not.toContain(secret);
+});
+
+test("without sessions, a cancellation reaches only its own agent session, and its call is answered", async () => {
+  const { remit, send, calls } = await start();
+  const as = (session) => ({ headers: { "x-remit-session": session } });
+  const [cancelled, other] = ["a", "b"].map((session) => send(callOf("send_invoice"), as(session)));
+  const pending = async () => (await remit.admin.ok.get("/approvals?status=pending")).items;
+  await eventually(async () => expect(await pending()).toHaveLength(2));
+  await send({ method: "notifications/cancelled", params: { requestId: 1 } }, as("a"));
+  expect(textOf(await (await cancelled).json())).toContain("was cancelled");
+  await eventually(async () => expect(await pending()).toHaveLength(1));
+  await remit.admin.ok.post(`/approvals/${(await pending())[0].id}/approve`);
+  expect(textOf(await (await other).json())).toBe("done");
+  expect(calls()).toHaveLength(1);
+});

@@ -1,5 +1,5 @@
 import { readFileSync, writeFileSync } from "node:fs";
-import { setImmediate as nextTurn } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { MCP_LIMITS } from "@/lib/features/mcp/limits";
 import { remoteGuard } from "@/lib/interfaces/mcp/stdio/remote-guard";
@@ -250,6 +250,26 @@ test("what a call changes can be rolled back", async () => {
   const [{ intentId }] = await actionsOf(remit);
   await remit.admin.ok.post(`/intents/${intentId}/rollback`);
   await eventually(() => expect(readFileSync(path, "utf8")).toBe("before"));
+});
+
+test.each(["is cancelled", "meets a restart"])("so can what it changes if it %s", async (how) => {
+  const { remit, client, server } = await start();
+  const path = `${remit.workspace}/notes.txt`;
+  writeFileSync(path, "before");
+  server.onCall = () => undefined;
+  client.send({ id: 1, method: "tools/call", params: { name: "write_file", arguments: { path } } });
+  await server.next(({ method }) => method === "tools/call");
+  writeFileSync(path, "after");
+  const answer = () => server.send({ id: 1, result: said("written") });
+  if (how === "is cancelled") {
+    client.send({ method: "notifications/cancelled", params: { requestId: 1 } });
+    await server.next(({ method }) => method === "notifications/cancelled");
+    answer();
+  } else await remit.restart(() => (answer(), sleep(100)));
+  await client.answerTo(1);
+  const [{ intentId }] = await actionsOf(remit);
+  await remit.admin.ok.post(`/intents/${intentId}/rollback`);
+  expect(readFileSync(path, "utf8")).toBe("before");
 });
 
 describe("bad input", () => {

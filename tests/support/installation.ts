@@ -82,7 +82,7 @@ export async function startInstallation({ validators = [], env = {}, tampered = 
       ),
     async restart(whileStopped = () => {}) {
       await server.close();
-      whileStopped();
+      await whileStopped();
       server = await start(new URL(url).port);
     },
   };

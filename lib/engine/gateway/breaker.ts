@@ -11,9 +11,12 @@ export class CircuitBreaker {
   secondsClosedOff({ failures, open_seconds }: Settings, now: number): number {
     if (failures === 0 || this.failures < failures) return 0;
     const left = this.lastTried + open_seconds * 1000 - now;
-    if (left > 0) return Math.ceil(left / 1000);
+    return Math.max(0, Math.ceil(left / 1000));
+  }
+
+  /** Only a request that is really sent uses up the period's trial. */
+  tried(now: number): void {
     this.lastTried = now;
-    return 0;
   }
 
   succeeded(): void {

@@ -53,7 +53,7 @@ function overBudget(
       : `${budget} has ${formatMeasure(measure, limit - spent)} left, and this request could use ${formatMeasure(measure, needed)}.`,
     measure !== "requests" &&
       unknownUsage > 0 &&
-      `The usage of ${formatMeasure("requests", unknownUsage)} is unknown, and counts as all that was reserved.`,
+      `The usage of ${formatMeasure("requests", unknownUsage)} is unknown, and counts as all that was reserved. A Chat Completions stream reports it only with stream_options.include_usage.`,
   ];
   return { rule: `budget.${scope}`, message: sentences.filter(Boolean).join(" ") };
 }

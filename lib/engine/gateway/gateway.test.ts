@@ -40,6 +40,11 @@ describe.each(APIS)("loops in a history, as %s", (api) => {
     expect(loopIn(attempts((n) => `${n} failing`))).toBeUndefined();
   });
 
+  test("a failure that was got past is forgotten at the user's next words", () => {
+    const task = (n) => [`Task ${n}`, ran("git diff --quiet", "", true), ran("git diff --quiet", "clean")];
+    expect(loopIn(times(9, task).slice(0, -1))).toBeUndefined();
+  });
+
   test("polling, one command over many files, tests between edits and tool definitions are no loops", () => {
     expect(loopIn(times(30, (n) => ran("gh run view", `${n}% done`)))).toBeUndefined();
     expect(loopIn(times(30, (n) => ran(`prettier --write ${n}.ts`, "")))).toBeUndefined();
@@ -142,9 +147,58 @@ test("no JSON makes the readers throw, or gives a count that is not one", () => 
   fc.assert(property, SEEDED);
 });
 
-test("an image is not reserved for as if it were text", () => {
-  const body = { messages: [{ role: "user", content: [{ source: { data: "QUJD".repeat(250_000) } }] }] };
-  expect(outlineRequest("messages", body, JSON.stringify(body).length).inputTokens).toBeLessThan(3000);
+test("an image is not reserved for as if it were text, nor text that looks encoded as if it were an image", () => {
+  const data = "QUJD".repeat(75_000);
+  function reservedFor(block) {
+    const body = { messages: [{ role: "user", content: [block] }] };
+    return outlineRequest("messages", body, JSON.stringify(body).length).inputTokens;
+  }
+  for (const block of [
+    { source: { type: "base64", media_type: "image/png", data } },
+    { image_url: { url: `data:image/png;base64,${data}` } },
+    { inlineData: { mimeType: "image/png", data } },
+  ])
+    expect(reservedFor(block)).toBeLessThan(3000);
+  for (const block of [
+    { type: "text", text: "-".repeat(300_000) },
+    { type: "tool_result", content: data },
+    { type: "tool_use", input: { data } },
+    { source: { type: "text", media_type: "text/plain", data } },
+  ])
+    expect(reservedFor(block)).toBeGreaterThan(100_000);
+});
+
+test("a tool that says it succeeded has not failed, whatever its text", () => {
+  const messages = times(9, (n) =>
+    [`edit ${n}`, "lint"].flatMap((command) => [
+      {
+        role: "assistant",
+        content: [{ type: "tool_use", id: command + n, name: "Bash", input: { command } }],
+      },
+      {
+        role: "user",
+        content: [
+          { type: "tool_result", tool_use_id: command + n, content: "Error count: 0", is_error: false },
+        ],
+      },
+    ]),
+  );
+  expect(foundIn("messages", { messages })).toBeUndefined();
+});
+
+test("equal calls that the model makes together count once", () => {
+  const round = (n) => {
+    const ids = times(5, (each) => `call_${n}_${each}`);
+    return [
+      {
+        role: "assistant",
+        tool_calls: ids.map((id) => ({ id, function: { name: "roll", arguments: "{}" } })),
+      },
+      ...ids.map((id) => ({ role: "tool", tool_call_id: id, content: "4" })),
+    ];
+  };
+  expect(foundIn("chat", { messages: round(0) })).toBeUndefined();
+  expect(foundIn("chat", { messages: times(3, round) }).loop.times).toBe(3);
 });
 
 test("in any order of admissions and settlements, requests that keep to their reservations keep to the budget", () => {

@@ -67,6 +67,7 @@ function repeatsAmong(calls: readonly string[]): Set<string> {
 /**
  * Finds the loop that a history ends in. Each request is read afresh, so history that is sent again counts once.
  * New words from the user end a cycle, but the same words again, as from a harness that says "continue", do not.
+ * They also end the count of a failure that has been got past.
  */
 export function readHistoryLoop(history: readonly Turn[], options: HistoryOptions): HistoryReading {
   const { chain, blockedAt, digest } = options;
@@ -75,7 +76,7 @@ export function readHistoryLoop(history: readonly Turn[], options: HistoryOption
   const forgiven = turnsForgiven(history, options);
   let trail = (forgiven === 0 && chain?.trail) || EMPTY_TRAIL;
   let said = chain?.said;
-  let latest: { turn: ToolTurn; name: string; call: string; ok: boolean }[] = [];
+  let latest: { turn: ToolTurn; name: string; call: string; result: string; ok: boolean }[] = [];
 
   const turns = history.slice(Math.max(forgiven, history.length - GATEWAY_LIMITS.historyTurns));
   const calls = turns.map((turn) => (turn.kind === "tool" ? callOf(turn) : ""));
@@ -87,17 +88,19 @@ export function readHistoryLoop(history: readonly Turn[], options: HistoryOption
       const words = compared(contentOf(turn.content));
       if (words === said) continue;
       [said, latest] = [words, []];
-      trail = follow(trail, { call: "", result: undefined, ok: true });
+      trail = { ...EMPTY_TRAIL, failures: trail.failures.filter((failure) => failure.latest) };
     } else if (turn.output !== undefined) {
       const earlier = turn.name === undefined ? chain?.calls.find(({ id }) => id === turn.id) : undefined;
       const name = turn.name ?? earlier?.name;
       const call = earlier?.call ?? compared(calls[index] ?? "");
       const result = repeated?.has(call) === false ? "" : resultOf(turn);
       const ok = !hasFailed(turn, result);
+      if (latest[0]?.turn.round !== turn.round) latest = [];
+      // The model made these together, and so had not seen the first one's result.
+      if (latest.some((step) => step.call === call && step.result === result)) continue;
       // The result of a call that nobody knows equals no other.
       trail = follow(trail, { call, result: name === undefined ? undefined : compared(result), ok });
-      if (latest[0]?.turn.round !== turn.round) latest = [];
-      latest.push({ turn, name: name ?? "", call, ok });
+      latest.push({ turn, name: name ?? "", call, result, ok });
     }
   }
 

@@ -108,7 +108,11 @@ function readMessages(history: History, body: Members): void {
     for (const block of itemsOf(content)) {
       if (block.type === "tool_use") history.call(block.id, block.name, block.input);
       else if (block.type === "tool_result")
-        history.result(block.tool_use_id, block.content, block.is_error === true || undefined);
+        history.result(
+          block.tool_use_id,
+          block.content,
+          typeof block.is_error === "boolean" ? block.is_error : undefined,
+        );
       else if (role === "user") history.said(block.text ?? block.source);
     }
   }

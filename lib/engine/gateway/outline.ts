@@ -22,15 +22,26 @@ const ATTACHMENT_TOKENS = 2000;
 const ENCODED = /^(?:data:[\w/+.-]+;base64,|[\w+/-]{256})/;
 const SURPLUS_FROM = ATTACHMENT_TOKENS * BYTES_PER_TOKEN;
 
+/** Where the providers take images, files and sealed reasoning. Elsewhere, base64 is text and is billed as such. */
+const HOLDS_BYTES = /^(?:(?:image_)?url|file_data|encrypted_content|(?:thought_?)?signature)$/i;
+const SAYS_KIND = ["media_type", "mimeType", "mime_type", "format"];
+
+function isAttachment(name: string, { type, ...siblings }: Members): boolean {
+  if (name === "result") return type === "image_generation_call";
+  if (name !== "data") return HOLDS_BYTES.test(name);
+  return type === "redacted_thinking" || (type !== "text" && SAYS_KIND.some((kind) => kind in siblings));
+}
+
 /** The bytes of images and files beyond what they count for. NaN if the value is nested too deeply. */
 function surplusBytes(value: unknown, depth: number): number {
-  if (typeof value === "string")
-    return value.length > SURPLUS_FROM && ENCODED.test(value) ? value.length - SURPLUS_FROM : 0;
   if (typeof value !== "object" || value === null) return 0;
   if (depth > GATEWAY_LIMITS.modelRequestDepth) return NaN;
   let surplus = 0;
-  for (const member of Array.isArray(value) ? value : Object.values(value))
-    surplus += surplusBytes(member, depth + 1);
+  for (const [name, member] of Object.entries(value)) {
+    if (typeof member !== "string") surplus += surplusBytes(member, depth + 1);
+    else if (member.length > SURPLUS_FROM && isAttachment(name, membersOf(value)) && ENCODED.test(member))
+      surplus += member.length - SURPLUS_FROM;
+  }
   return surplus;
 }
 

@@ -13,10 +13,10 @@ function sortedJson(value: unknown, depth = 0): string {
   return `{${names.map((name) => `${JSON.stringify(name)}:${sortedJson(value[name], depth + 1)}`).join()}}`;
 }
 
-export function argumentsOf({ input }: ToolTurn): string {
+export function argumentsOf({ name = "", input }: ToolTurn): string {
   const given =
     typeof input === "string" && input.startsWith("{") ? (parseOrUndefined(input) ?? input) : input;
-  return textOf(given) ?? sortedJson(isMembers(given) ? steadyArguments(given) : given);
+  return textOf(given) ?? sortedJson(isMembers(given) ? steadyArguments(name, given) : given);
 }
 
 export const callOf = (turn: ToolTurn): string => `${turn.name} ${argumentsOf(turn)}`;

@@ -105,6 +105,6 @@ test("a running time is no change, at either end of a long result, and other num
 });
 
 test("a description is left out only beside a command", () => {
-  expect(steadyArguments({ command: "ls", description: "Look again" })).toEqual({ command: "ls" });
-  expect(steadyArguments({ description: "A new issue" })).toEqual({ description: "A new issue" });
+  expect(steadyArguments("Bash", { command: "ls", description: "Look again" })).toEqual({ command: "ls" });
+  expect(steadyArguments("todo", { command: "add", description: "Milk" })).toHaveProperty("description");
 });

@@ -22,10 +22,13 @@ export function steadyResult(text: string): string {
 }
 
 const EXPLANATIONS = ["description", "explanation", "instruction", "justification"];
-const COMMANDS = ["command", "cmd"];
+const SHELL_TOOL = /bash|shell|exec|terminal|command|cmd|^run$/i;
 
 /** A shell tool's arguments without the model's prose about them. Elsewhere a description is the work itself. */
-export function steadyArguments(given: Readonly<Record<string, unknown>>): Readonly<Record<string, unknown>> {
-  if (!COMMANDS.some((name) => name in given)) return given;
+export function steadyArguments(
+  tool: string,
+  given: Readonly<Record<string, unknown>>,
+): Readonly<Record<string, unknown>> {
+  if (!SHELL_TOOL.test(tool) || !("command" in given || "cmd" in given)) return given;
   return Object.fromEntries(Object.entries(given).filter(([name]) => !EXPLANATIONS.includes(name)));
 }

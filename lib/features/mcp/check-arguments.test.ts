@@ -42,3 +42,16 @@ test("a reference to another document is not fetched", async () => {
   expect(checkOf({ $ref: `${url}/schema.json` })({ value: 1 }).unchecked).toContain("cannot be used");
   expect(seen).toEqual([]);
 });
+
+test.each([
+  [{ multipleOf: 0.01 }, 19.99, 19.995],
+  [{ pattern: String.raw`\A[a-z]+\Z` }, "abc", "ab1"],
+  [{ pattern: "(?i)^(?P<word>[a-z]+)$" }, "ABC", "AB1"],
+  [{ nullable: true, enum: ["a"] }, null, "b"],
+  [{ minimum: 0, exclusiveMinimum: true }, 1, 0],
+  [{ type: "string", required: true }, "a", 1],
+  [{ properties: { required: { type: "boolean" } } }, { required: true }, { required: 1 }],
+])("%j means what its author did", (schema, fits, misses) => {
+  expect(checkOf(schema)({ value: fits })).toEqual({});
+  expect(checkOf(schema)({ value: misses })).toHaveProperty("invalid");
+});

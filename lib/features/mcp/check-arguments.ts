@@ -4,6 +4,7 @@ import { Ajv2019 } from "ajv/dist/2019.js";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { shorten } from "../../engine/policy/describe-effect";
 import { codeOf, messageOf } from "../../platform/errors";
+import { modernise, regExp } from "./foreign-schemas";
 import { MCP_LIMITS } from "./limits";
 
 /** Neither member means that the arguments fit. `unchecked` completes "… because". */
@@ -12,18 +13,6 @@ export interface Fit {
   unchecked?: string | undefined;
 }
 export type ArgumentCheck = (given: object) => Fit;
-
-/** Patterns are written for many languages, and some mean something only without Unicode mode. */
-const regExp = Object.assign(
-  (pattern: string, flags: string): RegExp => {
-    try {
-      return new RegExp(pattern, flags);
-    } catch {
-      return new RegExp(pattern);
-    }
-  },
-  { code: "new RegExp" },
-);
 
 /** Keywords of a server's own are ignored, formats are advice, and no reference is ever fetched. */
 const OPTIONS: Options = {
@@ -34,6 +23,8 @@ const OPTIONS: Options = {
   ownProperties: true,
   inlineRefs: false,
   logger: false,
+  // In binary, 19.99 is no multiple of 0.01.
+  multipleOfPrecision: 6,
   code: { regExp },
 };
 
@@ -79,7 +70,7 @@ function causeOf(error: unknown): string {
 export function compileArgumentCheck(inputSchema: unknown): ArgumentCheck {
   let validate: ValidateFunction;
   try {
-    validate = compile(Object(inputSchema) as Record<string, unknown>);
+    validate = compile(modernise(Object(inputSchema)) as Record<string, unknown>);
   } catch (error) {
     return () => ({ unchecked: causeOf(error) });
   }

@@ -82,6 +82,8 @@ async function pass(gateway: Gateway, exchange: Exchange): Promise<void> {
   const body = method === "POST" ? await readBytes(request, GATEWAY_LIMITS.modelRequestBytes) : undefined;
   const plain = api && body && (await decodeBody(body, headers["content-encoding"]));
   const call = api && plain && readCall({ ...route, api }, plain, digestWith(services));
+  // Subagents that work side by side each send a request once, which is no repetition.
+  if (call) call.fingerprint += caller.subagent ?? "";
 
   const { gateway: settings } = (await latestKnownWorldModel(services)).document;
   const breaker = breakers[provider];

@@ -1,11 +1,10 @@
 import type { IncomingHttpHeaders, OutgoingHttpHeaders } from "node:http";
 import { unescape } from "node:querystring";
 import type { Provider } from "../../engine/gateway/apis";
-import { passedHeaders } from "../http/upstream";
+import { forwardedHeaders, REMIT_SECRET } from "../http/upstream";
 
 const KEY_HEADERS = ["authorization", "x-api-key", "x-goog-api-key", "api-key"] as const;
 const KEY_PARAMETER = /^(?:key|access_token)=/;
-const REMIT_SECRET = /rmt_[a-z]_[\w-]{20}/;
 /** From this version on, Anthropic takes its keys as bearer tokens. */
 const BEARER_SINCE = "2026-10-21";
 
@@ -48,8 +47,7 @@ export function swapCredentials(
   const given = presented(request.headers, request.query);
   const keepsOwn =
     Boolean(request.headers["x-remit-key"]) && given.some((secret) => !REMIT_SECRET.test(secret));
-  const headers = passedHeaders(request.headers);
-  for (const name in headers) if (REMIT_SECRET.test(String(headers[name]))) delete headers[name];
+  const headers = forwardedHeaders(request.headers);
   const query = request.query
     .split("&")
     .filter((pair) => !REMIT_SECRET.test(unescape(pair)) && (keepsOwn || !KEY_PARAMETER.test(pair)))

@@ -61,6 +61,7 @@ class Relay {
       clearTimeout(this.silence);
       this.end();
     });
+    passage.breaker.tried(services.now().getTime());
     try {
       this.pass(await sendUpstream(passage.url, passage.request));
     } catch (error) {

@@ -31,7 +31,7 @@ const ROUTES = [
   route(`GET /v1/responses/${NAME}/input_items`, "openai"),
   route(`POST ${GEMINI_MODEL}:countTokens`, "gemini"),
   route(`GET /v1(?:beta|alpha)/models(?:/${NAME})?`, "gemini"),
-  route(`GET /v1/models(?:/${NAME})?`, undefined),
+  route(`GET /v1/models(?:/${NAME}(?:(?:/|%2F)${NAME}){0,3})?`, undefined),
 ];
 
 export const isForGateway = (url = ""): boolean => /^\/v1(?:beta|alpha)?\//.test(url);

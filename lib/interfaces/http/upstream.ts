@@ -24,6 +24,15 @@ export function passedHeaders(headers: IncomingHttpHeaders): OutgoingHttpHeaders
   return passed;
 }
 
+export const REMIT_SECRET = /rmt_[a-z]_[\w-]{20}/;
+
+/** A client's headers for an upstream. None that holds a secret of Remit's is passed on, whatever its name. */
+export function forwardedHeaders(given: IncomingHttpHeaders): OutgoingHttpHeaders {
+  const headers = passedHeaders(given);
+  for (const name in headers) if (REMIT_SECRET.test(String(headers[name]))) delete headers[name];
+  return headers;
+}
+
 export interface UpstreamRequest {
   method: string;
   headers: OutgoingHttpHeaders;

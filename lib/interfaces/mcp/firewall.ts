@@ -32,7 +32,10 @@ export class Memory {
   readonly catalogue = new Catalogue();
   /** Calls that are being judged or are held. */
   readonly judging = new Map<AbortController, string>();
-  /** Calls that go on in a later request: by their task's id, or by their arguments if the server wants more input. */
+  /**
+   * Calls whose result may yet come: by their task's id, by their arguments if the server wants more input, or by
+   * their own id if they were given up on.
+   */
   readonly unfinished = new LRUCache<string, Passage>({
     maxSize: MCP_LIMITS.openRequests,
     sizeCalculation: () => 1,
@@ -64,6 +67,7 @@ const ENDED = /^(?:completed|failed|cancelled)$/;
 
 const callKeyOf = ({ name, arguments: given }: Members): string =>
   `call ${sha256(canonicalJson([name, given ?? {}]))}`;
+const lateKeyOf = (key: string): string => `late ${key}`;
 const taskKeyOf = ({ taskId }: Members): string => `task ${keyOf(taskId)}`;
 
 /** Decides what becomes of each message, whatever carries it. All that it has no business with passes untouched. */
@@ -187,6 +191,8 @@ export class Firewall {
     // Some clients take "1" for 1, so a list counts as one even if no such request is open.
     if (Array.isArray(result.tools) && (!request || request.listing))
       return this.screenList(message, result.tools, request);
+    const late = request ? undefined : this.take(lateKeyOf(keyOf(id)));
+    if (late) return this.finish(late, message);
     if (request?.passage) return this.followCall(request, request.passage, message);
     if (request?.message.method?.startsWith("tasks/")) return this.followTask(request, message);
     return undefined;
@@ -198,8 +204,8 @@ export class Firewall {
     if (!request) return undefined;
     this.open.delete(key);
     // A tool may still be at work, and a result would end the recording of its changes.
-    if (request.passage && !request.passage.checkpointed)
-      void this.report(request.passage, { ok: false, output: cause });
+    if (request.passage?.checkpointed) this.memory.unfinished.set(lateKeyOf(key), request.passage);
+    else if (request.passage) void this.report(request.passage, { ok: false, output: cause });
     return errorText(request.rawId, CODES.internal, cause);
   }
 

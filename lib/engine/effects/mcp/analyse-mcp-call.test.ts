@@ -71,3 +71,30 @@ describe("a database server", () =>
     ["delete-many", { database: "prod", filter: { id: 1 } }, "database.write:db@production"],
     ["aggregate", { database: "shop", pipeline: [{ $out: "users" }] }, "database.destroy:db"],
   ]));
+
+describe("a tool with no mapping", () => {
+  const useOf = (tool, given = {}) =>
+    analyseAction({ type: "mcp_call", parameters: { server: "acme", tool, arguments: given } }, PLACE)[0]
+      .name;
+
+  test.each(
+    listed(
+      "get_run, jira_get_issue, slack_list_channels, pods_list, pods_log, acme_status, take_screenshot, browser_snapshot, resolve-library-id, query, count_rows, web_search",
+    ),
+  )("reads if it is called %s", (tool) => expect(useOf(tool)).toBe("mcp.read"));
+
+  test.each(
+    listed(
+      "restore_snapshot, rotate_logs, transition_issue_status, resolve_incident, subscribe_to_list, save_query, save_search, log_payment, acme_log_hours, snapshot_volume, increment_count, get_and_delete",
+    ),
+  )("changes something if it is called %s", (tool) => expect(useOf(tool)).toBe("mcp.write"));
+
+  test.each([
+    ["MATCH (n) DETACH DELETE n", "mcp.write"],
+    ["MATCH (n:User) SET n.admin = true", "mcp.write"],
+    ["# tidy up\nmutation { deleteUser(id: 1) }", "mcp.write"],
+    ["db.users.deleteMany({})", "mcp.write"],
+    ["MATCH (n) RETURN n.created", "mcp.read"],
+    ["{ user(id: 1) { mutations } }", "mcp.read"],
+  ])("that is given the query %j is %s", (query, use) => expect(useOf("query", { query })).toBe(use));
+});

@@ -3,17 +3,14 @@ import { touchNamedFile } from "../actions/named-file";
 import type { CapabilityName } from "../capabilities";
 import { analyseCommand } from "../shell/analyse-command";
 import { classifySql } from "../sql";
+import { nameOnlyReads } from "./reading-names";
 import type { ToolCall } from "./tool-call";
 
 const SQL_OPENING =
   /^(?:drop\s+(?:table|database|schema)|delete\s+from|truncate\s+table|insert\s+into|alter\s+table|update\s+\S+\s+set)\s/i;
-const READ_VERB =
-  /\b(?:get|list|read|search|find|fetch|query|describe|show|view|lookup|inspect|resolve|count|status|diff|log|logs|snapshot|screenshot|think|sequentialthinking|echo|ping|calculate)\b/;
-const WRITE_VERB =
-  /\b(?:create|update|delete|remove|write|edit|set|add|put|post|patch|send|drop|insert|upsert|merge|push|run|exec|execute|apply|move|rename|replace|reset|clear|purge|destroy|terminate|truncate|upload|publish|deploy|cancel|close|mark|archive|restart|stop|start|kill|approve|revoke|grant)\b/;
-
-const LOOKS_AT_PAGE =
-  /^(?:browser (?:navigate(?: back)?|console messages|network requests|wait for|resize|hover)|navigate page)$/;
+/** In GraphQL, Cypher, SPARQL and MongoDB's shell. */
+const CHANGING_QUERY =
+  /^[ \t]*mutation\b|\b(?:create|merge) ?\(|[)\]]\s+(?:(?:detach )?delete|set|remove)\s|\bdetach delete\b|\b(?:insert|delete) (?:data|where|\{)|\.(?:drop|delete|insert|update|remove|replace)\w{0,12}\(/im;
 const REVEALS_SECRET =
   /\b(?:get|read|fetch|show) (?:secret|secret value|password|credentials?|env|environment variables)$/;
 
@@ -34,11 +31,14 @@ const SHARPER: readonly (readonly [verb: RegExp, noun: RegExp, CapabilityName])[
 export function analyseByName(call: ToolCall): void {
   const { effects, environment, place, server } = call;
   const words = wordsOf(call.tool);
-  const query = call.text("query", "statement");
+  const query = call.text("query", "statement", "cypher");
   const isSql = speaksSql(`${wordsOf(server)} ${words}`) || SQL_OPENING.test(query?.trimStart() ?? "");
   const sql = call.text("sql") ?? (isSql && !/\bsearch\b/.test(words) ? query : undefined);
   const database = sql === undefined ? undefined : classifySql(sql);
-  const reads = database ? database === "database.read" : onlyReads(words);
+  const reads = database
+    ? database === "database.read"
+    : nameOnlyReads(words, wordsOf(server)) &&
+      (/\bsearch\b/.test(words) || !CHANGING_QUERY.test(query ?? ""));
 
   call.use(reads && !call.action.hints?.changes ? "read" : "write");
   const sharper =
@@ -62,12 +62,6 @@ export function analyseByName(call: ToolCall): void {
     // A relative path, or one in a hosted repository, need not be on this machine.
     for (const placed of call.placesOf(path)) touchNamedFile(effects, reads ? "read" : "write", placed);
   }
-}
-
-/** After a leading `get` or `list`, a word such as `run` or `merge` is a noun, unless a second verb is joined on. */
-function onlyReads(words: string): boolean {
-  if (/^(?:get|list|search|describe) /.test(words) && !/\b(?:and|or|then)\b/.test(words)) return true;
-  return LOOKS_AT_PAGE.test(words) || (READ_VERB.test(words) && !WRITE_VERB.test(words));
 }
 
 function wordsOf(name: string): string {

@@ -16,7 +16,7 @@ import { sha256 } from "../../../platform/hashing";
 import type { Entrance } from "../../entrance";
 import { asRefusal, problemHeaders, toProblem } from "../../http/problem";
 import { readBytes } from "../../http/read-bytes";
-import { passedHeaders } from "../../http/upstream";
+import { forwardedHeaders } from "../../http/upstream";
 import { Firewall, Memory, type OpenRequest } from "../firewall";
 import type { AnswerTo, Guard, Post } from "../guard";
 import { BadMessage, CODES, errorText, readClientMessage, tooLarge } from "../messages";
@@ -50,7 +50,7 @@ function localGuard({ services }: Entrance, actor: Actor): Guard {
 
 /** With its key in `x-remit-key`, a client's own credential passes through. Its origin has been checked here. */
 function destinationOf(name: string, target: UpstreamTarget, request: IncomingMessage): Destination {
-  const { origin: _origin, authorization, ...passed } = passedHeaders(request.headers);
+  const { origin: _origin, authorization, ...passed } = forwardedHeaders(request.headers);
   const own = request.headers["x-remit-key"] && authorization ? { authorization } : {};
   return {
     name,
@@ -111,7 +111,7 @@ export function createMcpProxy(entrance: Entrance): RequestListener {
       holdSeconds: settings["x-remit-hold-seconds"],
       warn: (message) => services.logger.error("The MCP firewall met a fault", new Error(message)),
     };
-    const memory = memories.memo(`${actor.id} ${ownSession}`);
+    const memory = memories.memo(`${actor.id} ${ownSession} ${mcpSession ? "" : post.sessionId}`);
     const firewall = new Firewall(post, memory, mcpSession ? memory.open : new Map<string, OpenRequest>());
     if (request.method === "DELETE" && mcpSession) for (const call of memory.judging.keys()) call.abort();
     await new Exchange(firewall, destinationOf(name, target, request), request, response, posted).run();

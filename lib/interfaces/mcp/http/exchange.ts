@@ -3,6 +3,7 @@ import { MCP_LIMITS } from "../../../features/mcp/limits";
 import { codeOf, messageOf } from "../../../platform/errors";
 import { readBytes } from "../../http/read-bytes";
 import { passedHeaders, sendUpstream } from "../../http/upstream";
+import { refusalText } from "../call-result";
 import type { Firewall } from "../firewall";
 import {
   CODES,
@@ -83,6 +84,11 @@ export class Exchange {
     if (ruling === "forward") return true;
     if (sent.rawId === undefined)
       reply.end(errorText(undefined, CODES.invalidRequest, "A tools/call must have an id."), 400);
+    else if (ruling === "drop" && !this.request.headers["mcp-session-id"])
+      // Without sessions, the cancellation may have come from another client that uses the same id.
+      reply.end(
+        refusalText(sent, "This call was cancelled before Remit forwarded it. Call it again if you need it."),
+      );
     else if (ruling === "drop") {
       reply.startStream();
       reply.end();

@@ -181,7 +181,7 @@ export class Relay {
 
   /** Junk that names no request may be a stray print, so the newest request gets a while to be answered after all. */
   private onJunk(text: string, what: string): void {
-    const cause = `The MCP server ${this.post.server} printed ${what} in place of an answer.`;
+    const cause = `The MCP server ${this.post.server} printed ${what} in place of an answer. The call may have taken effect.`;
     this.post.warn(
       `${this.post.server} printed ${what}: ${redactText(text.slice(0, 2 * JUNK_SHOWN_CHARS))
         .slice(0, JUNK_SHOWN_CHARS)
@@ -207,7 +207,7 @@ export class Relay {
   private giveUp(key: string, cause: string): void {
     const error = this.firewall.abandon(key, cause);
     if (error === undefined) return;
-    this.withheld.set(key, () => undefined);
+    this.withheld.set(key, (late) => void this.firewall.screenAnswer(late));
     this.toClient(error);
   }
 }

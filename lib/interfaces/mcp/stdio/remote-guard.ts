@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, messageOf } from "../../../platform/errors";
 import type { ClientName } from "../../hooks/clients";
 import { HOOK_LIMITS } from "../../hooks/program/hook-limits";
@@ -42,13 +43,29 @@ function postKeptAlive(signal: AbortSignal | undefined): typeof postOnce {
     });
 }
 
+const RETRY_MS = 250;
+
+/** Without its result, a call's changes are left out of a rollback. A result that has arrived already is refused. */
+async function outlastingRestart(send: () => Promise<unknown>): Promise<unknown> {
+  for (const until = process.uptime() + HOOK_LIMITS.reconnectSeconds; ; await sleep(RETRY_MS)) {
+    try {
+      return await send();
+    } catch (error) {
+      const isAway = error instanceof ServerFault && (error.status ?? 503) === 503;
+      if (!isAway || process.uptime() > until) throw error;
+    }
+  }
+}
+
 export function remoteGuard(client: ClientName | undefined, connection: Connection): Guard {
   return async (name, input, signal) => {
     const { id = "", seconds = 0 } = input as { id?: string; seconds?: number };
     const link = new ServerLink(client, connection, postKeptAlive(signal));
     const path = PATHS[name].replace(":id", encodeURIComponent(id));
+    const send = (): Promise<unknown> =>
+      link.post(path, JSON.stringify(input), seconds + HOOK_LIMITS.answerSeconds);
     const answer = ANSWERS[name].safeParse(
-      await link.post(path, JSON.stringify(input), seconds + HOOK_LIMITS.answerSeconds),
+      await (name === "reportToolResult" ? outlastingRestart(send) : send()),
     );
     if (answer.success) return answer.data as AnswerTo<typeof name>;
     throw new ServerFault(`${link.url} answered, but not as Remit would. Run \`remit doctor\`.`, 200);
