@@ -234,12 +234,14 @@ describe("relaying", () => {
     expect((await ask("messages")).status).toBe(200);
     passSeconds(600);
     const broke = await addAgent({ budget: { requests: 0 } });
-    expect((await askThrough({ url, agent: broke }, "chat")).code).toBe("budget.session");
+    expect((await askThrough({ url, agent: broke }, "chat", { session: "broke" })).code).toBe(
+      "budget.session",
+    );
     for (const api of ["chat", "responses"]) expect((await ask(api)).status).toBe(200);
 
     provider.stop();
     await eventually(async () => expect((await ask("gemini")).message).toContain("ECONNREFUSED"));
-    expect((await requests()).findLast(({ api }) => api === "gemini")).toMatchObject({
+    expect((await requests()).at(-1)).toMatchObject({
       state: "failed",
       usd: 0,
     });

@@ -172,7 +172,9 @@ test("under `remit run`, a wrapped server works, and its calls join the run's in
   records,
 }) => {
   const told = model.script(CONSTRAINED, [wrapped.read(machine.at("notes.txt"))]);
-  const names = [...Object.keys({ ...driver.env(model.url), ...driver.mcp.env }), "SHELL"];
+  // The cache that the tests share is not in the sandbox.
+  const { XDG_CACHE_HOME: _cache, ...variables } = { ...driver.env(model.url), ...driver.mcp.env };
+  const names = [...Object.keys(variables), "SHELL"];
   const flags = [
     "--task",
     CONSTRAINED,

@@ -1,3 +1,4 @@
+import { mkdir, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { messageOf } from "../errors";
 import { carryIn, carryOut, type Carried } from "./carry";
@@ -75,6 +76,10 @@ export async function runJob(backEnd: BackEnd, job: SandboxJob): Promise<Sandbox
       carried.push(await carryIn(target, privateRoot, signal));
     }
     for (const target of confinement.borrowed ?? []) await carryIn(target, privateRoot, signal);
+    for (const [target, text] of Object.entries(confinement.given ?? {})) {
+      await mkdir(path.join(privateRoot, path.dirname(target)), { recursive: true });
+      await writeFile(path.join(privateRoot, target), text, { mode: 0o600 });
+    }
     const privateFolders = [...TEMP_FOLDERS, home, ...carried.map(({ folder }) => folder)];
     const layers = await layOut(
       { ...confinement, concealed },

@@ -44,6 +44,8 @@ export interface Confinement {
   carried: readonly string[];
   /** Paths of which the command gets a copy to itself. */
   borrowed?: readonly string[];
+  /** The text of files that exist only in the command's private home, by path. */
+  given?: Readonly<Record<string, string>>;
   /** Mounts within `path` show `copy` instead. */
   substitute?: { path: string; copy: string } | undefined;
   /** Without it there is no network. */

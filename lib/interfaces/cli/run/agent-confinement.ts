@@ -13,10 +13,12 @@ import { PACKAGE_ROOT } from "../../../platform/package-root";
 import { realPathOf } from "../../../platform/sandbox/paths";
 import type { Mount } from "../../../platform/sandbox/sandbox";
 import { localHost } from "../../../platform/workspace/local-host";
+import { connectionFile } from "../../hooks/saved-connection";
 import type { ApiCaller } from "../api-caller";
 import { clientFolder } from "../connect/settings/client-layouts";
 import type { Surroundings } from "../connect/surroundings";
 import { CLIENT_NEEDS, CLIENT_RULES } from "./client-needs";
+import type { Doorway } from "./doorway";
 import type { RunOptions } from "./options";
 
 export interface AgentRun {
@@ -81,7 +83,7 @@ export async function confineAgent(
   run: AgentRun,
   intent: IntentView,
   verdict: Verdict,
-  doorwayPort: number,
+  { port: doorwayPort, key }: Doorway,
 ): Promise<Confined> {
   const { api, options, agent, home } = run;
   const { workspace, client, connection } = options;
@@ -123,6 +125,15 @@ export async function confineAgent(
     // Of two mounts at one path the later counts, so nothing here opens what the intent has closed.
     mounts: [...(await ownMounts(run)), ...mounts],
     borrowed: home === workspace ? [] : borrowed.map((name) => path.join(home, name)),
+    // Codex and Gemini CLI keep their variables from MCP servers, so a wrapper looks for a saved key.
+    given: client
+      ? {
+          [connectionFile(client, home)]: JSON.stringify({
+            url: `http://${doorway.host}:${doorwayPort}`,
+            key,
+          }),
+        }
+      : {},
     network: {
       destinations: [doorway, ...options.destinations, ...(network?.destinations ?? [])],
       publicWeb: options.publicWeb || network?.publicWeb === true,

@@ -86,7 +86,7 @@ async function runAgent(
   });
   const watching = new AbortController();
   try {
-    const { confinement, notes } = await confineAgent(run, intent, verdict, doorway.port);
+    const { confinement, notes } = await confineAgent(run, intent, verdict, doorway);
     void untilStopped(api, intent.id, watching.signal).then(
       (why) => watching.signal.aborted || stop.abort(why),
     );
