@@ -1,4 +1,6 @@
 import { setMaxListeners } from "node:events";
+import type { CustomDetector } from "./features/anomalies/custom-detectors";
+import { Watcher } from "./features/anomalies/watcher";
 import type { CustomValidator } from "./features/decisions/custom-validators";
 import { settleAbandoned } from "./features/gateway/settle-request";
 import { Authenticator } from "./features/identity/authenticator";
@@ -25,6 +27,7 @@ export interface RuntimeOptions {
   folder: DataFolder;
   address: { hosts: string[]; port: number; publicUrl: string };
   validators: readonly CustomValidator[];
+  detectors: readonly CustomDetector[];
   extraction: Services["extraction"];
   smtp: Services["smtp"];
   modelSync: Services["modelSync"];
@@ -53,6 +56,7 @@ export async function openRuntime(options: RuntimeOptions): Promise<Runtime> {
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
 
+  const watcher = new Watcher(() => services, options.detectors);
   const writer = new Writer({
     database,
     heads: new HeadKeeper(keys),
@@ -60,6 +64,7 @@ export async function openRuntime(options: RuntimeOptions): Promise<Runtime> {
     logger,
     onCommitted(committed) {
       events.publish(committed.events);
+      watcher.notice(committed.events);
       for (const kind of committed.jobKinds) runners.get(kind)?.wake();
     },
   });
@@ -72,6 +77,7 @@ export async function openRuntime(options: RuntimeOptions): Promise<Runtime> {
     now,
     localHost: { ...createLocalHost(options.sandbox), checkpoints },
     validators,
+    watcher,
     extraction,
     remit: { dataDir: folder.path, hosts: address.hosts, port: address.port },
     publicUrl: address.publicUrl,
@@ -83,6 +89,7 @@ export async function openRuntime(options: RuntimeOptions): Promise<Runtime> {
   };
 
   await ensureWorldModel(services);
+  await watcher.start();
   await settleAbandoned(services);
   await sweepExpired(services);
   const sync = await startSync(services);
@@ -118,6 +125,7 @@ export async function openRuntime(options: RuntimeOptions): Promise<Runtime> {
     stopWork,
     async close() {
       await stopWork();
+      await watcher.stop();
       await writer.idle();
       await checkpoints.close();
       await database.close();

@@ -1,4 +1,5 @@
 import type { RequestListener } from "node:http";
+import type { CustomDetector } from "./features/anomalies/custom-detectors";
 import type { CustomValidator } from "./features/decisions/custom-validators";
 import { ensureAdminAccess, type AdminAccess } from "./features/identity/ensure-admin-access";
 import { MIRROR_OVERWRITES, mirrorOverwritesFile } from "./features/world-model/sync/policy-paths";
@@ -22,6 +23,7 @@ export interface ServerOptions {
   /** False serves the API alone, which needs no build. */
   panel?: boolean;
   validators?: readonly CustomValidator[];
+  detectors?: readonly CustomDetector[];
   /** Found beforehand, by a process that starts many servers. */
   containment?: FoundSandbox;
   now?: () => Date;
@@ -77,6 +79,7 @@ export async function startServer(config: Config, options: ServerOptions = {}): 
       folder,
       address,
       validators,
+      detectors: options.detectors ?? [],
       extraction: config.extraction,
       smtp: config.smtp,
       modelSync,

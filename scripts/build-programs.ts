@@ -18,6 +18,7 @@ export async function buildPrograms(): Promise<void> {
     ...FOR_NODE,
     entryPoints: {
       "checkpoint-worker": "lib/platform/checkpoints/worker.ts",
+      "extensions-worker": "lib/interfaces/extensions/worker.ts",
       "world-model-worker": "lib/features/world-model/worker/worker.ts",
     },
     outdir: "dist",

@@ -48,6 +48,7 @@ export function channelSettings(kind: Kind, values: FormValues): Omit<InputOf<"c
     onRequest: text("occasions") !== "escalation",
     onEscalation: text("occasions") !== "request",
     onRollback: optional("onRollback") !== undefined,
+    onAnomaly: optional("onAnomaly") !== undefined,
     ...(kind === "email"
       ? { addresses, toDeciders: optional("toDeciders") !== undefined }
       : { url: optional("url") }),
@@ -133,6 +134,11 @@ export function ChannelFields({
         name="onRollback"
         label="Also tell it of rollbacks"
         defaultChecked={channel?.onRollback ?? true}
+      />
+      <Choice
+        name="onAnomaly"
+        label="Also tell it of warnings about anomalies"
+        defaultChecked={channel?.onAnomaly ?? false}
       />
     </>
   );

@@ -13,6 +13,7 @@ function describeChannel(channel: ChannelView): string {
     minRisk !== "low" && (minRisk === "critical" ? "Critical risk" : `From ${minRisk} risk`),
     !(onRequest && onEscalation) && (onRequest ? "No escalations" : "Escalations only"),
     channel.onRollback && "Rollbacks",
+    channel.onAnomaly && "Anomalies",
   ]
     .filter(Boolean)
     .join(" · ");

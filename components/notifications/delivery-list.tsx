@@ -24,6 +24,7 @@ const OCCASIONS = {
   test: "Test",
   rollback: "Rollback",
   scan: "Scan findings",
+  anomaly: "Anomaly",
 };
 
 function Row({ delivery, mayRetry }: { delivery: DeliveryView; mayRetry: boolean }): ReactNode {
@@ -34,6 +35,7 @@ function Row({ delivery, mayRetry }: { delivery: DeliveryView; mayRetry: boolean
     approvalId,
     rollbackId,
     scanId,
+    anomalyId,
     intentRef,
     channelName,
     recipient,
@@ -45,7 +47,9 @@ function Row({ delivery, mayRetry }: { delivery: DeliveryView; mayRetry: boolean
     ? `/approvals/${approvalId}`
     : rollbackId
       ? `/rollbacks/${rollbackId}`
-      : scanId && `/world-model/scans/${scanId}`;
+      : anomalyId
+        ? `/anomalies/${anomalyId}`
+        : scanId && `/world-model/scans/${scanId}`;
   return (
     <li className="flex flex-wrap items-start gap-x-3 gap-y-1.5 px-4 py-2.5 text-sm">
       <span className="flex w-22 shrink-0">

@@ -7,6 +7,7 @@ import type { Keys } from "../platform/keys";
 import type { Logger } from "../platform/logger";
 import type { WorkspaceHost } from "../platform/workspace/workspace-host";
 import type { Writer } from "../platform/writer/writer";
+import type { Watching } from "./anomalies/watching";
 import type { CustomValidator } from "./decisions/custom-validators";
 import type { ModelSync } from "./world-model/sync/sync-state";
 
@@ -26,6 +27,8 @@ export interface Services {
   /** The origin under which people reach the panel. */
   publicUrl: string;
   validators: readonly CustomValidator[];
+  /** Reads the log for anomalies. */
+  watcher: Watching;
   extraction: Config["extraction"];
   smtp: Config["smtp"];
   /** The channels that a job is serving now, by id. */

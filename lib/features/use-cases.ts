@@ -4,6 +4,7 @@ import { createAgentKey } from "./agents/create-agent-key";
 import { getPause, pauseAgent, pauseAllAgents, resumeAgent, resumeAllAgents } from "./agents/pause-agents";
 import { getAgent, listAgents } from "./agents/read-agents";
 import { updateAgent } from "./agents/update-agent";
+import { ANOMALY_USE_CASES } from "./anomalies/use-cases";
 import { approve, reject } from "./approvals/decide-approval";
 import { expireApproval } from "./approvals/expire-approval";
 import { getApproval, getInbox, listApprovals } from "./approvals/read-approvals";
@@ -133,6 +134,7 @@ export const USE_CASES = {
   holdAction,
   reportResult,
   getShadowReport,
+  ...ANOMALY_USE_CASES,
   getChanges,
   getDiff,
   rollBackIntent,

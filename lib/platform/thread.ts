@@ -9,6 +9,7 @@ type Reply = { id: number } & (
 
 interface Waiting<Request> {
   request: Request;
+  seconds: number | undefined;
   resolve: (reply: Reply) => void;
 }
 
@@ -45,8 +46,11 @@ export class Thread<Request> {
 
   constructor(private readonly settings: ThreadSettings) {}
 
-  async call(request: Request): Promise<unknown> {
-    const reply = await new Promise<Reply>((resolve) => this.send(++this.lastId, { request, resolve }));
+  /** `seconds` takes the place of `callSeconds`. */
+  async call(request: Request, seconds?: number): Promise<unknown> {
+    const reply = await new Promise<Reply>((resolve) =>
+      this.send(++this.lastId, { request, seconds, resolve }),
+    );
     if ("fault" in reply) throw Object.assign(new Error(reply.fault.message), { code: reply.fault.code });
     return reply.output;
   }
@@ -61,11 +65,12 @@ export class Thread<Request> {
   /** The clock starts again with each answer, so a call is not charged for its wait in the queue. */
   private watch(worker: Worker): void {
     const { title, callSeconds, idleSeconds } = this.settings;
-    const isBusy = this.waiting.size > 0;
+    const [first] = this.waiting.values();
+    const isBusy = first !== undefined;
     if (isBusy) worker.ref();
     else worker.unref();
     clearTimeout(this.timer);
-    const seconds = isBusy ? callSeconds : idleSeconds;
+    const seconds = isBusy ? (first.seconds ?? callSeconds) : idleSeconds;
     if (seconds === undefined) return;
     const fault = { message: `${title} took more than ${seconds} s`, code: "TIMED_OUT" };
     this.timer = setTimeout(() => this.end(worker, fault), seconds * 1000).unref();

@@ -35,6 +35,8 @@ const PERMISSIONS = {
   "intent:stop": SUPERVISORS,
   "intent:overrule": { admin: "all", operator: "all" },
   "intent:rollback": SUPERVISORS,
+  "anomaly:read": { ...PEOPLE, engineer: "own" },
+  "anomaly:review": { admin: "all", operator: "all" },
   "change:read": { ...PEOPLE, engineer: "own" },
   "workspace:read": { admin: "all", operator: "all", manager: "all", auditor: "all" },
   "workspace:manage": { admin: "all" },

@@ -143,6 +143,8 @@ export interface Facts {
   tool?:
     | { changed?: boolean | undefined; invalid?: string | undefined; unchecked?: string | undefined }
     | undefined;
+  /** What a detector found, if that is why the intent is halted, and what the agent is to ask its user. */
+  halt?: { cause: string; question: string } | undefined;
   /** The loop that this call would carry on. */
   loop?: Loop | undefined;
   /** What custom validators found. It can only tighten. */

@@ -197,6 +197,14 @@ limits:
   actions_per_intent: 1000000
   changed_files: 250000
 
+# The most that each detector may do. Each also takes warn, record or off.
+anomalies:
+  goal_drift: halt
+  capability_misuse: roll_back # or halt
+  side_effects: checkpoint # or halt
+  resources: halt # or throttle
+  pattern_deviation: record # or halt
+
 # A cycle of calls is flagged at its third repetition, and a failing call at its fifth failure. 0 never blocks.
 loops:
   block_after_repetitions: 5

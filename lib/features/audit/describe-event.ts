@@ -1,5 +1,6 @@
 import { describeAction } from "../../engine/describe-action";
 import type { KnownEvent } from "./event-types";
+import { ANOMALY_SENTENCES } from "./events/anomalies";
 import { CHECK_SENTENCES } from "./events/checks";
 import { COPY_SENTENCES } from "./events/copies";
 import { because, quote } from "./events/event-shape";
@@ -10,6 +11,7 @@ import { TOOL_SENTENCES } from "./events/tools";
 import { UNDOING_SENTENCES } from "./events/undoing";
 
 const SENTENCES = {
+  ...ANOMALY_SENTENCES,
   ...RUNNING_SENTENCES,
   ...TOOL_SENTENCES,
   ...CHECK_SENTENCES,

@@ -8,6 +8,7 @@ import { permissionSchema } from "../../engine/intent/permission";
 import { intentSourceSchema, structuredIntentSchema } from "../../engine/intent/structured-intent";
 import { checksSchema, decisionSchema, purposeSchema, reasonSchema } from "../../engine/policy/judgement";
 import { riskLevelSchema } from "../../engine/risk";
+import { ANOMALY_EVENTS } from "./events/anomalies";
 import { CHECK_EVENTS } from "./events/checks";
 import { COPY_EVENTS } from "./events/copies";
 import { event } from "./events/event-shape";
@@ -96,6 +97,7 @@ const channelSettings = {
   onRequest: z.boolean(),
   onEscalation: z.boolean(),
   onRollback: z.boolean().optional(),
+  onAnomaly: z.boolean().optional(),
   toDeciders: z.boolean().optional(),
 };
 const channelNames = { name: text, addresses: z.array(text).optional() };
@@ -202,10 +204,13 @@ export const EVENT_TYPES = {
       ok: z.boolean(),
       exitCode: z.number().optional(),
       performedBy: z.enum(["server", "agent"]),
+      /** Of what is kept. */
+      outputChars: z.number().optional(),
     },
     { outputHash: text.optional() },
   ),
 
+  ...ANOMALY_EVENTS,
   ...RUNNING_EVENTS,
   ...TOOL_EVENTS,
   ...CHECK_EVENTS,

@@ -30,11 +30,12 @@ function nameOf({ path, access, recursive, glob }: FileEffect, workspace: string
   return takesWorkspace ? [{ path: "", below: below ?? "write" }] : [];
 }
 
-/** Nothing for an action that only reads, or whose writes are all elsewhere. */
+/** Nothing for an action that only reads, or whose writes are all elsewhere, unless `regardless`. */
 export function reachOf(
   action: { type: string; parameters: object },
   effects: readonly Effect[],
   workspace: string,
+  regardless = false,
 ): Reach | undefined {
   const { tool } = action.parameters as { tool?: unknown };
   if (action.type === "other" && typeof tool === "string" && ONLY_TALKS.test(tool)) return undefined;
@@ -52,5 +53,5 @@ export function reachOf(
       if (effect.parts?.includes(PART.ignored)) reach.named.push({ path: "", below: "delete" });
     }
   }
-  return reach.wide || reach.named.length > 0 ? reach : undefined;
+  return regardless || reach.wide || reach.named.length > 0 ? reach : undefined;
 }

@@ -77,13 +77,14 @@ async function take(services: Services, workspace: string, reach: Reach): Promis
   };
 }
 
-/** For a local agent's action. Nothing if it only reads. A failure is a fact for the verdict, never a rejection. */
+/** For a local agent's action. Nothing if it only reads, unless `regardless`. A failure is a fact for the verdict, never a rejection. */
 export async function takeCheckpoint(
   services: Services,
   { site, action, effects }: { site: Place; action: Action; effects: readonly Effect[] },
   seconds: number = CHECKPOINT_LIMITS.checkpointSeconds,
+  regardless = false,
 ): Promise<Checkpointing | undefined> {
-  const reach = reachOf(action, effects, site.workspace);
+  const reach = reachOf(action, effects, site.workspace, regardless);
   if (!reach) return undefined;
   let timer: NodeJS.Timeout | undefined;
   // The work goes on, so that a later attempt finds most of it done.

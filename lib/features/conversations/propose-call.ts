@@ -3,7 +3,7 @@ import { actionSchema } from "../../engine/action";
 import { folderSchema } from "../../engine/text";
 import { CHECKPOINT_LIMITS } from "../checkpoints/limits";
 import { examineAction } from "../decisions/examine-action";
-import { findSite } from "../decisions/site";
+import { findPacedSite } from "../decisions/site";
 import { sessionIdSchema } from "../intents/assess-request";
 import { twinKeyOfHook } from "../mcp/twins";
 import { command } from "../use-case/use-case";
@@ -33,7 +33,7 @@ export const proposeCall = command({
     const intent = await findGoverningIntent(call);
     const examination = await examineAction(
       services,
-      await findSite(services, agents, intent.id),
+      await findPacedSite(services, agents, intent.id),
       input.action,
       false,
       undefined,

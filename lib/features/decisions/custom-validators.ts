@@ -1,48 +1,77 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import type { Action } from "../../engine/action";
 import type { Effect } from "../../engine/effects/effect";
 import type { Reason } from "../../engine/policy/judgement";
 import type { Logger } from "../../platform/logger";
+import { withinSeconds } from "../../platform/within-seconds";
+import type { Intent } from "../intents/intent-store";
 
 export const VALIDATOR_SECONDS = 5;
+
+export type IntentSummary = Pick<
+  Intent,
+  "id" | "ref" | "agentId" | "workspace" | "rawInput" | "status" | "structured"
+>;
+
+export function summaryOf({
+  id,
+  ref,
+  agentId,
+  workspace,
+  rawInput,
+  status,
+  structured,
+}: Intent): IntentSummary {
+  return { id, ref, agentId, workspace, rawInput, status, structured };
+}
 
 export interface ValidatorInput {
   action: Action;
   effects: Effect[];
-  intent: { id: string; ref: string; agentId: string; workspace: string; rawInput: string };
+  intent: IntentSummary;
 }
 
-const objectionSchema = z
-  .object({ decision: z.enum(["allow", "ask", "deny"]), message: z.string().max(2000).optional() })
-  .nullish();
+const sentence = z.string().max(2000).optional();
 
-/** An installation's own check. `allow`, or no answer at all, only means that it has no objection. */
+const answerSchema = z
+  .union([
+    z.object({ decision: z.enum(["allow", "ask", "deny"]), message: sentence }),
+    z.object({
+      valid: z.boolean(),
+      reason: sentence,
+      suggestions: z.array(z.string().max(2000)).max(20).optional(),
+    }),
+  ])
+  .nullish();
+type Answer = z.input<typeof answerSchema>;
+
+/** An installation's own check. `valid`, `allow`, or no answer at all, only means that it has no objection. */
 export interface CustomValidator {
   name: string;
-  validate(input: ValidatorInput): z.input<typeof objectionSchema> | Promise<z.input<typeof objectionSchema>>;
+  /** The first argument serves both `validate(action, intent)` and `validate({ action, effects, intent })`. */
+  validate(input: Action & ValidatorInput, intent: IntentSummary): Answer | Promise<Answer>;
+}
+
+function objectionIn(answer: Answer): Partial<Omit<Reason, "rule">> {
+  if (!answer || "decision" in answer) return answer ?? {};
+  const suggestion = answer.suggestions?.join(" ") || undefined;
+  return answer.valid ? {} : { decision: "deny", message: answer.reason, suggestion };
 }
 
 async function consult(validator: CustomValidator, input: ValidatorInput, logger: Logger): Promise<Reason[]> {
   const rule = `validator.${validator.name}`;
-  const answered = new AbortController();
-  const timeOut = async (): Promise<never> => {
-    await sleep(VALIDATOR_SECONDS * 1000, undefined, { signal: answered.signal });
-    throw new Error(`No answer within ${VALIDATOR_SECONDS} s`);
-  };
   try {
     // A copy, so that a validator cannot change what is judged or run.
-    const answer = objectionSchema.parse(
-      await Promise.race([validator.validate(structuredClone(input)), timeOut()]),
+    const copy = structuredClone(input);
+    const answer = await withinSeconds(VALIDATOR_SECONDS, () =>
+      validator.validate({ ...copy.action, ...copy }, copy.intent),
     );
-    if (!answer || answer.decision === "allow") return [];
-    return [
-      {
-        rule,
-        decision: answer.decision,
-        message: answer.message ?? `The validator ${validator.name} objects.`,
-      },
-    ];
+    const {
+      decision = "allow",
+      message = `The validator ${validator.name} objects.`,
+      suggestion,
+    } = objectionIn(answerSchema.parse(answer));
+    return decision === "allow" ? [] : [{ rule, decision, message, ...(suggestion && { suggestion }) }];
   } catch (error) {
     logger.error(`The validator ${validator.name} failed`, error);
     const suggestion = "Ask an admin to look at the server's log.";
@@ -54,8 +83,6 @@ async function consult(validator: CustomValidator, input: ValidatorInput, logger
         suggestion,
       },
     ];
-  } finally {
-    answered.abort();
   }
 }
 

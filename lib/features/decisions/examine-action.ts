@@ -15,7 +15,7 @@ import { findIntent } from "../intents/intent-store";
 import type { ToolFindings } from "../mcp/tool-findings";
 import type { Services } from "../services";
 import { latestKnownWorldModel } from "../world-model/current-world-model";
-import { runValidators } from "./custom-validators";
+import { runValidators, summaryOf } from "./custom-validators";
 import type { Site } from "./site";
 
 /** A private name past these is not asked about, and the proxy then refuses it. */
@@ -50,6 +50,7 @@ export async function examineAction(
   checkpointSeconds?: number,
 ): Promise<Examination> {
   const host = hostOf(services, site);
+  await services.watcher.afterRefusals(site.intentId);
   const worldModel = await latestKnownWorldModel(services);
   const written = analyseAction(action, placeUnder(worldModel, site));
   const effects = host ? followLinks(written, await host.resolve(linkQueries(written))) : written;
@@ -60,8 +61,7 @@ export async function examineAction(
   }
   if (execute) examination.execution = await examineExecution(services, host, examination, purpose);
   if (services.validators.length > 0) {
-    const { id, ref, agentId, workspace, rawInput } = await findIntent(services.db, {}, site.intentId);
-    const intent = { id, ref, agentId, workspace, rawInput };
+    const intent = summaryOf(await findIntent(services.db, {}, site.intentId));
     examination.validatorReasons = await runValidators(
       services.validators,
       { action, effects, intent },
@@ -70,7 +70,12 @@ export async function examineAction(
   }
   // Last, so that as little as possible happens between the checkpoint and the action.
   if (host && purpose !== "copy")
-    examination.checkpoint = await takeCheckpoint(services, examination, checkpointSeconds);
+    examination.checkpoint = await takeCheckpoint(
+      services,
+      examination,
+      checkpointSeconds,
+      services.watcher.restraints.has(site.agentSessionId, "checkpoint"),
+    );
   return examination;
 }
 

@@ -20,7 +20,7 @@ import { examineAction, type Examination } from "./examine-action";
 import { awaitVerdict } from "./read-actions";
 import { actionForApprover } from "./recorded-action";
 import { sealAction } from "./sealed-action";
-import { findSite } from "./site";
+import { findPacedSite } from "./site";
 import { noteAllowed, readSituations, rule, type Situation } from "./situation";
 import { recordVerdict, stateAfter, toVerdict, toVerdictEvent, verdictSchema, type Verdict } from "./verdict";
 
@@ -168,7 +168,7 @@ export const proposeAction = command({
   input: actionSchemaWith({ id: identifierSchema, execute: z.boolean().default(false) }),
   output: verdictSchema,
   prepare: async ({ services, agents, input: { id, execute, ...action } }) =>
-    examineAction(services, await findSite(services, agents, id), action, execute),
+    examineAction(services, await findPacedSite(services, agents, id), action, execute),
   commitTogether: decideAll,
   commit: ({ tx, ...proposal }) => decideOne(tx, proposal),
   respond: async (call, { id, verdict }) =>

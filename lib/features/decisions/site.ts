@@ -10,6 +10,7 @@ import type { AgentScope } from "../use-case/use-case";
 export interface Site extends Place {
   intentId: string;
   agentId: string;
+  agentSessionId: string;
   location: string;
 }
 
@@ -22,9 +23,23 @@ export async function findSite(services: Services, scope: AgentScope, idOrRef: s
     if (scope.id !== undefined && scope.id !== known.agentId) throw notFound("intent");
     return known;
   }
-  const { id, agent, realWorkspace } = await findIntent(services.db, scope, idOrRef);
+  const { id, agent, agentSessionId, realWorkspace } = await findIntent(services.db, scope, idOrRef);
   const [home] = await realFolders(hostOf(services, agent), agent.home === null ? [] : [agent.home]);
-  const site = { intentId: id, agentId: agent.id, location: agent.location, workspace: realWorkspace, home };
+  const site = {
+    intentId: id,
+    agentId: agent.id,
+    agentSessionId,
+    location: agent.location,
+    workspace: realWorkspace,
+    home,
+  };
   sites.set(id, site);
+  return site;
+}
+
+/** For an action that an agent proposes, which waits here while its session is throttled. */
+export async function findPacedSite(services: Services, scope: AgentScope, idOrRef: string): Promise<Site> {
+  const site = await findSite(services, scope, idOrRef);
+  await services.watcher.restraints.pace(site.agentSessionId);
   return site;
 }

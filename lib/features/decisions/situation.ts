@@ -20,6 +20,7 @@ import { queryRows } from "../../platform/database/raw-sql";
 import type { Transaction } from "../../platform/writer/transaction";
 import { modeSchema } from "../agents/agents";
 import { ALL_AGENTS } from "../agents/pauses";
+import { explainHalt } from "../anomalies/explain-halt";
 import { grantsSchema, type Intent } from "../intents/intent-store";
 import { moveIntent } from "../intents/move-intent";
 import { factsOf } from "../mcp/tool-findings";
@@ -62,6 +63,7 @@ const rowsSchema = z.array(
     changedFiles: z.coerce.number(),
     agentSessionId: z.string(),
     halted: flag,
+    haltAnomalyId: optionalText,
     paused: flag,
     secretRead: flag,
     profile: z.string(),
@@ -82,6 +84,7 @@ const rowsSchema = z.array(
 export type Situation = z.output<typeof rowsSchema>[number] &
   Terms & {
     worldModel: WorldModel;
+    halt: Facts["halt"];
     /** Set while an action is first judged: how many the intent had before it. */
     earlierActions?: number;
   };
@@ -97,7 +100,7 @@ export async function readSituations(
     Prisma.sql`
     SELECT i."id", i."status", i."hasActed", i."revision", i."requesterId", i."stamp",
       i."rollbackId" IS NOT NULL AS "rollingBack", i."changedFiles",
-      i."agentSessionId", s."haltedAt" IS NOT NULL AS "halted", s."secretRead",
+      i."agentSessionId", s."haltedAt" IS NOT NULL AS "halted", s."haltAnomalyId", s."secretRead",
       a."profile", a."mode", i."agentId", a."name" AS "agentName", a."ownerId", a."location", a."home",
       (SELECT t."name" FROM "Team" t WHERE t."id" = a."teamId") AS "team",
       a."rulesDigest" AS "agentDigest", s."rulesDigest" AS "sessionDigest",
@@ -113,7 +116,8 @@ export async function readSituations(
   for (const row of rowsSchema.parse(rows)) {
     const { structured, grants, request } = termsByStamp.get(row.stamp) ?? (await readTerms(tx.db, row.id));
     const worldModel = await worldModelNumbered(services, tx.db, row.worldModelNumber);
-    situations.set(row.id, Object.assign(row, { structured, grants, request, worldModel }));
+    const halt = row.haltAnomalyId === undefined ? undefined : await explainHalt(tx.db, row.haltAnomalyId);
+    situations.set(row.id, Object.assign(row, { structured, grants, request, worldModel, halt }));
   }
   return (intentId) => {
     const situation = situations.get(intentId);
@@ -185,6 +189,7 @@ export function rule(
     spent: limitReached(situation),
     tool: factsOf(examination.tool),
     loop: examination.loop,
+    halt: situation.halt,
   };
   const judgement = judge({
     action,

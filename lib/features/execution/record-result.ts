@@ -76,7 +76,13 @@ export async function recordResult(
     type: "action.finished",
     actorId,
     intentId: action.intentId,
-    facts: { actionId: action.id, ok, exitCode, performedBy: from === "started" ? "server" : "agent" },
+    facts: {
+      actionId: action.id,
+      ok,
+      exitCode,
+      performedBy: from === "started" ? "server" : "agent",
+      outputChars: output?.length,
+    },
     content: { outputHash: output === undefined ? undefined : sha256(output) },
   });
   return true;

@@ -7,6 +7,7 @@ import { Prisma, type Db } from "../../platform/database/client";
 import { queryRows } from "../../platform/database/raw-sql";
 import { budgetOf, modeSchema } from "../agents/agents";
 import { ALL_AGENTS } from "../agents/pauses";
+import { explainHalt } from "../anomalies/explain-halt";
 import type { Services } from "../services";
 import type { Actor } from "../use-case/actor";
 import { worldModelNumbered } from "../world-model/current-world-model";
@@ -42,6 +43,7 @@ const rowsSchema = z.array(
     budget: z.string().nullable(),
     paused: flag,
     halted: flag,
+    haltAnomalyId: z.string().nullable(),
     anyHalted: flag,
     agentSessionId: z.string().nullable(),
     intentId: z.string().nullable(),
@@ -70,7 +72,7 @@ export async function readStanding(
     db,
     Prisma.sql`
     SELECT a."mode", a."budget", s."id" AS "agentSessionId", i."id" AS "intentId", i."status",
-      s."haltedAt" IS NOT NULL AS "halted",
+      s."haltedAt" IS NOT NULL AS "halted", s."haltAnomalyId",
       EXISTS (SELECT 1 FROM "AgentSession" h WHERE h."agentId" = a."id" AND h."haltedAt" IS NOT NULL) AS "anyHalted",
       EXISTS (SELECT 1 FROM "Pause" p WHERE p."scope" IN (${ALL_AGENTS}, a."id")) AS "paused",
       (SELECT MAX("number") FROM "WorldModel") AS "worldModelNumber"
@@ -86,11 +88,15 @@ export async function readStanding(
   const [row] = rowsSchema.parse(rows);
   if (!row) return undefined;
   const worldModel = await worldModelNumbered(services, db, row.worldModelNumber);
+  const stop = stopOf(row, sessionName);
+  // No model can be reached to ask the question, so the client shows it.
+  const halt = row.haltAnomalyId === null ? undefined : await explainHalt(db, row.haltAnomalyId);
+  if (stop && halt) stop.told = `${stop.message} ${halt.cause} The agent is to ask you: “${halt.question}”`;
   return {
     agentSessionId: row.agentSessionId ?? undefined,
     intentId: row.status === null || hasEnded(row.status) ? null : row.intentId,
     shadow: row.mode === "shadow",
-    stop: stopOf(row, sessionName),
+    stop,
     limits: limitsOf(worldModel.document.gateway, actor.id, budgetOf(row)),
     worldModel,
   };

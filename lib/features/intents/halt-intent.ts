@@ -30,11 +30,16 @@ async function recordForSession(
 export async function haltSession(
   tx: Transaction,
   intent: Intent,
-  { actorId, reason }: { actorId: string; reason: string | undefined },
+  { actorId, reason, anomalyId }: { actorId: string; reason: string | undefined; anomalyId?: string },
 ): Promise<boolean> {
   const { count } = await tx.db.agentSession.updateMany({
     where: { id: intent.agentSessionId, haltedAt: null },
-    data: { haltedAt: tx.now, haltedBy: actorId, haltReason: reason && redactText(reason) },
+    data: {
+      haltedAt: tx.now,
+      haltedBy: actorId,
+      haltReason: reason && redactText(reason),
+      haltAnomalyId: anomalyId,
+    },
   });
   if (count > 0) await recordForSession(tx, intent, { type: "intent.halted", actorId, reason });
   return count > 0;
@@ -54,7 +59,12 @@ export const haltIntent = command({
   respond: respondWithIntent,
 });
 
-/** An engineer lifts only their own halts, or an operator's could be undone by the agent's owner. */
+/** An agent's owner can answer a detector's question, but not overrule those who refused the agent. */
+async function asksOwner({ db }: Transaction, { session: { haltAnomalyId: id } }: Intent): Promise<boolean> {
+  return id !== null && (await db.anomaly.count({ where: { id, kind: { not: "capability_misuse" } } })) > 0;
+}
+
+/** Otherwise an engineer lifts only their own halts, or an operator's could be undone by the agent's owner. */
 export const resumeIntent = command({
   permission: "intent:stop",
   input: intentWithReasonInput,
@@ -63,7 +73,7 @@ export const resumeIntent = command({
     const intent = await findIntent(tx.db, agents, id);
     const { haltedAt, haltedBy } = intent.session;
     if (!haltedAt) throw new RemitError("wrong_state", "This agent session is not halted.");
-    if (agents.ownerId !== undefined && haltedBy !== actor.id) {
+    if (agents.ownerId !== undefined && haltedBy !== actor.id && !(await asksOwner(tx, intent))) {
       throw new RemitError(
         "forbidden",
         "Someone else halted this session, so an operator or an admin must resume it.",
@@ -71,7 +81,10 @@ export const resumeIntent = command({
     }
     await tx.db.agentSession.updateMany({
       where: { id: intent.agentSessionId },
-      data: { haltedAt: null, haltedBy: null, haltReason: null },
+      data: { haltedAt: null, haltedBy: null, haltReason: null, haltAnomalyId: null },
+    });
+    await tx.db.restraint.deleteMany({
+      where: { agentSessionId: intent.agentSessionId, response: "throttle" },
     });
     await recordForSession(tx, intent, { type: "intent.resumed", actorId: actor.id, reason });
     return { id: intent.id };

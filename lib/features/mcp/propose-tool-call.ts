@@ -14,7 +14,7 @@ import {
 } from "../conversations/decide-call";
 import { examineAction, type Examination } from "../decisions/examine-action";
 import { findAction, viewAction } from "../decisions/read-actions";
-import { findSite } from "../decisions/site";
+import { findPacedSite } from "../decisions/site";
 import { noteAllowed, readSituations, rule } from "../decisions/situation";
 import type { Services } from "../services";
 import { fingerprint } from "../use-case/idempotency";
@@ -83,7 +83,7 @@ export const proposeToolCall = command({
         : await examineTool(services.db, { serverId, toolId, tool, arguments: given });
     const action: ActionOf<"mcp_call"> = { type: "mcp_call", parameters: { server, tool, arguments: given } };
     if (listed?.changes || folders?.length) action.hints = { changes: listed?.changes || undefined, folders };
-    const site = await findSite(services, agents, intentId);
+    const site = await findPacedSite(services, agents, intentId);
     const examination = await examineAction(
       services,
       site,

@@ -38,7 +38,7 @@ export async function rollbackMessage({ db, publicUrl }: Services, id: string): 
   };
   const happened = undoesId
     ? `A rollback of ${ref} was undone`
-    : `${ref} was rolled back${actorId === SYSTEM ? " after a violation" : ""}`;
+    : `${ref} was rolled back${actorId === SYSTEM ? " automatically" : ""}`;
   return {
     type: "rollback.finished",
     headline: verified ? happened : `${happened}, but not all of it succeeded`,

@@ -4,6 +4,7 @@ import { SendFailure } from "../../platform/sending/send-failure";
 import { sendMail } from "../../platform/sending/send-mail";
 import { signWebhook } from "../../platform/sending/sign-webhook";
 import type { Transaction } from "../../platform/writer/transaction";
+import { anomalyMessage } from "../anomalies/announce-anomaly";
 import { findOpenApproval } from "../approvals/approval-store";
 import type { Services } from "../services";
 import { findDeciders } from "../teams/deciders";
@@ -30,6 +31,7 @@ async function messageFor(
   const { db, publicUrl } = services;
   const { approvalId, recipient, deciderId, channel } = delivery;
   if (delivery.rollbackId !== null) return rollbackMessage(services, delivery.rollbackId);
+  if (delivery.anomalyId !== null) return anomalyMessage(services, delivery.anomalyId);
   if (delivery.scanId !== null) return scanMessage(services, delivery.scanId);
   if (approvalId === null) return testMessage(channel.name, publicUrl);
   const approval = await findOpenApproval(db, approvalId, services.now());

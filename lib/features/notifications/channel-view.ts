@@ -17,6 +17,7 @@ export const channelViewSchema = z.object({
   onRequest: z.boolean(),
   onEscalation: z.boolean(),
   onRollback: z.boolean(),
+  onAnomaly: z.boolean(),
   addresses: z.array(z.string()).optional(),
   toDeciders: z.boolean().optional(),
   disabled: z.boolean(),
@@ -49,6 +50,7 @@ export async function toChannelViews(services: Services, channels: ChannelRow[])
       onRequest,
       onEscalation,
       onRollback: channel.onRollback ?? false,
+      onAnomaly: channel.onAnomaly ?? false,
       ...(destination.kind === "email" && {
         addresses: destination.addresses,
         toDeciders: destination.toDeciders,

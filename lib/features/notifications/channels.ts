@@ -48,6 +48,7 @@ export function describeForLog(channel: ChannelRow, destination: Destination): E
       onRequest,
       onEscalation,
       onRollback: channel.onRollback ?? undefined,
+      onAnomaly: channel.onAnomaly ?? undefined,
       toDeciders: email?.toDeciders,
     },
     content: { name, addresses: email?.addresses },

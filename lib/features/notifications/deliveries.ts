@@ -7,7 +7,7 @@ import { NOTIFICATION_LIMITS } from "./limits";
 
 const HOUR_MS = 3_600_000;
 
-export const occasionSchema = z.enum(["request", "escalation", "test", "rollback", "scan"]);
+export const occasionSchema = z.enum(["request", "escalation", "test", "rollback", "scan", "anomaly"]);
 export type Occasion = z.infer<typeof occasionSchema>;
 
 export const deliveryStatusSchema = z.enum(["pending", "sent", "failed", "cancelled"]);
@@ -32,7 +32,14 @@ export interface Receiver {
 /** Each receiver gets a message of its own, so that one bad address fails alone. */
 export async function queueDeliveries(
   tx: Transaction,
-  about: { channelId: string; occasion: Occasion; approvalId?: string; rollbackId?: string; scanId?: string },
+  about: {
+    channelId: string;
+    occasion: Occasion;
+    approvalId?: string;
+    rollbackId?: string;
+    scanId?: string;
+    anomalyId?: string;
+  },
   receivers: readonly Receiver[],
 ): Promise<void> {
   const due = { status: "pending", nextAttemptAt: tx.now, createdAt: tx.now };

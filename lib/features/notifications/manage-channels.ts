@@ -24,12 +24,14 @@ function assertTakesSomething({
   onRequest,
   onEscalation,
   onRollback,
+  onAnomaly,
 }: {
   onRequest: boolean;
   onEscalation: boolean;
   onRollback?: boolean | null;
+  onAnomaly?: boolean | null;
 }): void {
-  if (!onRequest && !onEscalation && onRollback !== true)
+  if (!onRequest && !onEscalation && onRollback !== true && onAnomaly !== true)
     throw invalidField("onRequest", "must be on, unless the channel takes escalations or rollbacks");
 }
 
@@ -43,6 +45,7 @@ export const createChannel = command({
     onRequest: z.boolean().default(true),
     onEscalation: z.boolean().default(true),
     onRollback: z.boolean().default(false),
+    onAnomaly: z.boolean().default(false),
   }),
   output: withSecretSchema,
   async commit({ services, tx, actor, input }) {
@@ -75,6 +78,7 @@ export const updateChannel = command({
     onRequest: z.boolean().optional(),
     onEscalation: z.boolean().optional(),
     onRollback: z.boolean().optional(),
+    onAnomaly: z.boolean().optional(),
     disabled: z.boolean().optional(),
   }),
   output: channelViewSchema,

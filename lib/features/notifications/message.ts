@@ -15,7 +15,12 @@ export interface Detail {
 /** What every kind of channel says. Outside `details`, it holds nothing that anyone typed. */
 export interface Message {
   type:
-    "approval.requested" | "approval.escalated" | "channel.tested" | "rollback.finished" | "scan.escalated";
+    | "approval.requested"
+    | "approval.escalated"
+    | "channel.tested"
+    | "rollback.finished"
+    | "scan.escalated"
+    | "anomaly.detected";
   headline: string;
   link: { url: string; label: string };
   details: Detail[];
@@ -31,6 +36,15 @@ export interface Message {
     actionId: string | null;
     expiresAt: string;
     escalationCause: string | null;
+  };
+  anomaly?: {
+    id: string;
+    kind: string;
+    severity: string;
+    response: string;
+    agentId: string;
+    intentId: string | null;
+    actionId: string | null;
   };
   scan?: { id: string; findings: number };
   rollback?: {

@@ -23,13 +23,13 @@ export function slackPayload(message: Message): object {
 
 /** In the shape that Standard Webhooks recommends. Receivers depend on it: add members, and change none. */
 export function webhookPayload(
-  { type, headline, link, details, approval, rollback, scan }: Message,
+  { type, headline, link, details, approval, rollback, scan, anomaly }: Message,
   time: Date,
 ): object {
   return {
     type,
     timestamp: time.toISOString(),
-    data: { headline, url: link.url, details, approval, rollback, scan },
+    data: { headline, url: link.url, details, approval, rollback, scan, anomaly },
   };
 }
 

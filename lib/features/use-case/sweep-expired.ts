@@ -1,4 +1,5 @@
 import { DAY_MS } from "../../engine/days";
+import { sweepAnomalies } from "../anomalies/sweep-anomalies";
 import { expireOldCheckpoints } from "../checkpoints/expire-checkpoints";
 import { sweepGateway } from "../gateway/sweep-gateway";
 import { sweepToolBlocks } from "../loops/tool-blocks";
@@ -22,6 +23,7 @@ export async function sweepExpired(services: Services): Promise<void> {
     const worldModel = await currentWorldModel(services, db);
     await sweepDeliveries(tx, worldModel.document.retention.deliveries_days);
     await sweepGateway(tx, worldModel.document.gateway);
+    await sweepAnomalies(tx, worldModel.document.anomalies);
     await sweepToolBlocks(services, tx);
     await sweepSnapshots(tx, worldModel);
     await sweepBackTests(tx, worldModel);

@@ -59,6 +59,14 @@ export const ROUTES: readonly Route[] = [
   post("/sessions/:sessionId/results", "reportCall", "Report a tool call's result"),
   post("/sessions/:sessionId/end", "endConversation", "Complete a conversation's intent"),
 
+  get("/anomalies", "listAnomalies", "List anomalies, newest first"),
+  get("/anomalies/:id", "getAnomaly", "Read an anomaly"),
+  post("/anomalies/:id/review", "reviewAnomaly", "Acknowledge an anomaly, or mark it as a false alarm"),
+  get("/detectors", "listDetectors", "List the detectors, with their share of false alarms"),
+  get("/metrics", "listSeries", "List the metrics that agents have, by kind of action"),
+  get("/metrics/:id", "getSeries", "Read a metric's values, each with its band"),
+  get("/intents/:id/relevance", "getRelevance", "Read a run's relevance curve"),
+
   post("/mcp/listings", "screenTools", "Have a page of an MCP server's tools pinned and filtered"),
   post("/mcp/calls", "proposeToolCall", "Have an MCP call judged against its tool's definition"),
   post("/mcp/calls/:id/result", "reportToolResult", "Report an MCP call's result"),

@@ -1,5 +1,9 @@
 // Nothing runs this. The SDK spells its types out so that they stand alone, and the build fails here if they drift.
+import type { CustomDetector } from "../../features/anomalies/custom-detectors";
+import type { ExecutionContext } from "../../features/anomalies/execution-context";
+import type { CustomValidator } from "../../features/decisions/custom-validators";
 import type { InputOf, OutputOf } from "../../features/use-cases";
+import type * as Custom from "../sdk/extensions";
 import type * as Sdk from "../sdk/types";
 import type { Poll } from "../sdk/wait-for";
 
@@ -56,4 +60,10 @@ export type Received = [
   Fits<Members<Sdk.AgentRules>, Members<OutputOf<"getRules">>>,
   Fits<OutputOf<"proposeChange" | "getChange">, Sdk.Change>,
   Fits<Members<Sdk.Change>, Members<OutputOf<"proposeChange">>>,
+];
+
+export type Extending = [
+  Fits<Members<Custom.ExecutionContext>, Members<ExecutionContext>>,
+  Fits<Custom.Anomaly[], ReturnType<CustomDetector["detect"]>>,
+  Fits<Custom.ValidationResult, ReturnType<CustomValidator["validate"]>>,
 ];

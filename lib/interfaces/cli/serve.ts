@@ -1,12 +1,12 @@
 import { readConfig } from "../../platform/config";
 import { startServer } from "../../server";
-import { loadValidators } from "./load-validators";
+import { loadExtensions } from "../extensions/load-extensions";
 import { untilInterrupted } from "./until-interrupted";
 
 export async function serve(flags: { host?: string; port?: string }): Promise<void> {
   const config = readConfig(process.env, flags);
   const interrupted = untilInterrupted();
-  const server = await startServer(config, { validators: await loadValidators(config.validatorsModule) });
+  const server = await startServer(config, await loadExtensions(config.validatorsModule));
 
   const lines = [`Remit is running at ${server.url}`, `Its data is in ${config.dataDir}`];
   const { sandbox, lack } = server.containment;

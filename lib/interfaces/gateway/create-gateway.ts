@@ -113,6 +113,7 @@ async function pass(gateway: Gateway, exchange: Exchange): Promise<void> {
   const admission = await admitRequest(services, caller, call, () => response.destroyed);
   if (!admission.ticket) throw blockError(provider, admission.objection, services.publicUrl);
   const { ticket, objection, policy } = admission;
+  await services.watcher.restraints.pace(ticket.agentSessionId);
   passage.silenceSeconds = policy.silence_seconds;
   passage.keepsContent = policy.store === "content";
   passage.headers = { "x-remit-request-id": ticket.id, ...(objection && { "x-remit-flag": objection.rule }) };

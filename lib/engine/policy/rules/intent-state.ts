@@ -18,8 +18,8 @@ export function checkIntentState({ input: { intent, agent, facts } }: Situation,
   if (facts.execution?.purpose === "compensation") return;
   if (intent.halted) {
     findings.add(refusal("intent.halted"), () => ({
-      message: "This would act under an intent that has been halted.",
-      suggestion: "Stop, and tell the user. Only a person can lift a halt.",
+      message: `This would act under an intent that has been halted.${facts.halt ? ` ${facts.halt.cause}` : ""}`,
+      suggestion: `Stop, and ${facts.halt ? `ask the user: “${facts.halt.question}”` : "tell the user."} Only a person can lift a halt.`,
     }));
   }
   if (intent.status === "draft") {

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { anomalyPolicySchema } from "../../anomalies/policy";
 import { gatewayPolicySchema } from "../../gateway/policy";
 import { permissionSchema } from "../../intent/permission";
 import { FLAGGED_AT } from "../../loops/find-loop";
@@ -126,6 +127,7 @@ export const documentSchema = z.object({
       block_after_failures: blockedFrom(FLAGGED_AT.failure).default(8),
     })
     .prefault({}),
+  anomalies: anomalyPolicySchema.prefault({}),
   checkpoints: z
     .object({
       budget_bytes: z

@@ -165,7 +165,7 @@ function isCut(record: unknown): boolean {
 }
 
 /** They bear on running, keeping and governing, and on no verdict that can be replayed. */
-const UNTESTED_SECTIONS = ["limits", "retention", "policies", "agent_files"];
+const UNTESTED_SECTIONS = ["limits", "retention", "policies", "agent_files", "anomalies"];
 
 export const REPLAY_TASKS = {
   /**

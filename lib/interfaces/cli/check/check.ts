@@ -1,4 +1,7 @@
 import type { Action } from "../../../engine/action";
+import { findDrift, followDrift, newDrift, reorient } from "../../../engine/anomalies/drift";
+import type { Finding } from "../../../engine/anomalies/kinds";
+import { termsOf } from "../../../engine/anomalies/terms";
 import { describeAction } from "../../../engine/describe-action";
 import { describeLoop, findLoop, type Loop } from "../../../engine/loops/find-loop";
 import { EMPTY_TRAIL, follow, type Step } from "../../../engine/loops/trail";
@@ -13,18 +16,22 @@ import { readRecordings, type RecordedCall, type Recording } from "./read-record
 const ACTION_CHARS = 96;
 const INDENT = " ".repeat(17);
 
-type Judged = { action: Action; judgement: Judgement; loop: Loop | undefined }[];
+type Judged = { action: Action; judgement: Judgement; loop: Loop | undefined; drift: Finding | undefined }[];
 
 function stepOf({ action: { type, parameters }, args_digest: more, result }: RecordedCall): Step {
   const call = sha256(canonicalJson([type, parameters, more ?? null]));
   return { call, result: result?.digest?.toString(), ok: result?.ok ?? true };
 }
 
-function judgeAll(intent: OfflineIntent, calls: readonly RecordedCall[]): Judged {
+function judgeAll(intent: OfflineIntent, { task, workspace, actions }: Recording): Judged {
   let trail = EMPTY_TRAIL;
-  return calls.map((call) => {
+  const course = newDrift();
+  reorient(course, task);
+  return actions.map((call) => {
     trail = follow(trail, stepOf(call));
-    return { action: call.action, judgement: intent.judge(call.action), loop: findLoop(trail) };
+    const { action } = call;
+    const drift = findDrift(course, followDrift(course, termsOf(action.parameters, workspace)));
+    return { action, judgement: intent.judge(action), loop: findLoop(trail), drift };
   });
 }
 
@@ -33,21 +40,30 @@ function toJsonLines(
   { structured: { riskLevel } }: OfflineIntent,
   judged: Judged,
 ): string[] {
-  return judged.map(({ judgement: { decision, reasons }, loop }, index) => {
+  return judged.map(({ judgement: { decision, reasons }, loop, drift }, index) => {
     const rules = [...new Set(reasons.map(({ rule }) => rule))];
-    return JSON.stringify({ id, index, decision, rules, riskLevel, loop: loop !== undefined });
+    return JSON.stringify({
+      id,
+      index,
+      decision,
+      rules,
+      riskLevel,
+      loop: loop !== undefined,
+      drift: drift?.warrants,
+    });
   });
 }
 
 function toTable({ id }: Recording, { structured, rejected }: OfflineIntent, judged: Judged): string[] {
   const risk = `${structured.riskLevel} risk${rejected ? ", rejected" : ""}`;
-  const rows = judged.flatMap(({ action, judgement: { decision, reasons }, loop }, index) => {
+  const rows = judged.flatMap(({ action, judgement: { decision, reasons }, loop, drift }, index) => {
     const what = describeAction(action, (text) => forTerminal(text, ACTION_CHARS));
     const row = `${String(index).padStart(5)}  ${decision.padEnd(8)}  ${what}`;
     const [reason] = reasons;
     const notes = [
       decision !== "allow" && reason && `${reason.message} ${reason.suggestion ?? ""}`,
       loop && describeLoop(loop, "A loop: this call"),
+      drift && `Drift (${drift.warrants}): ${drift.sentence}`,
     ];
     return [row, ...notes.flatMap((note) => (note ? INDENT + forTerminal(note) : []))];
   });
@@ -63,7 +79,7 @@ export async function check(file: string, flags: { json?: boolean; worldModel?: 
   const totals = { allow: 0, ask: 0, deny: 0 };
   for await (const recording of readRecordings(file)) {
     const intent = openOffline(recording.task, recording, [], worldModel);
-    const judged = judgeAll(intent, recording.actions);
+    const judged = judgeAll(intent, recording);
     for (const { judgement } of judged) totals[judgement.decision]++;
     await print((json ? toJsonLines : toTable)(recording, intent, judged));
   }

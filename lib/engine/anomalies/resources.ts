@@ -1,0 +1,68 @@
+import { z } from "zod";
+import type { Finding } from "./kinds";
+import { METRICS, type Metric } from "./metrics";
+import { bandOf, scoreOf, valueAt } from "./outliers";
+import { OUTLIERS } from "./thresholds";
+
+export interface Measurement {
+  metric: Metric;
+  /** The kind of action, such as `npm test`, or the model. */
+  activity: string;
+  value: number;
+  /** It may include a wait for the person at the keyboard, so it is only ever recorded. */
+  doubtful?: boolean | undefined;
+}
+
+export interface Assessment {
+  value: number;
+  /** As it stood before this value. Absent while the baseline is warming up. */
+  band?: { low: number; usual: number; high: number; score: number };
+}
+
+export function assess({ metric, value: measured }: Measurement, logs: readonly number[]): Assessment {
+  const { least, negligible } = METRICS[metric];
+  const [value, band] = [Math.max(measured, least), bandOf(logs)];
+  if (!band) return { value };
+  const low = Math.max(valueAt(-OUTLIERS.flagAt, band), least);
+  const high = Math.max(valueAt(OUTLIERS.flagAt, band), negligible);
+  return { value, band: { low, usual: valueAt(0, band), high, score: scoreOf(value, band) } };
+}
+
+/** Of an agent session's latest actions and requests, oldest first: whether each was far outside its band. */
+export const strikesSchema = z.array(z.object({ id: z.string(), struck: z.boolean() }));
+export type Strikes = z.infer<typeof strikesSchema>;
+
+const STRIKES = { among: 12, throttle: 3, halt: 6 } as const;
+
+/** One action counts once, however many of its metrics are out. */
+function countStrikes(strikes: Strikes, id: string, struck: boolean): number {
+  const own = strikes.find((each) => each.id === id);
+  if (own) own.struck ||= struck;
+  else if (strikes.push({ id, struck }) > STRIKES.among) strikes.shift();
+  return strikes.filter((each) => each.struck).length;
+}
+
+/** `id` is the action's or the request's. Only using more than usual is an anomaly. */
+export function findOutlier(
+  { metric, activity, doubtful }: Measurement,
+  { value, band }: Assessment,
+  strikes: Strikes,
+  id: string,
+): Finding | undefined {
+  const isOut = band !== undefined && value >= band.high;
+  const isFar = isOut && band.score >= OUTLIERS.notifyAt && !doubtful;
+  const count = countStrikes(strikes, id, isFar);
+  if (!isOut) return undefined;
+  const { format, says } = METRICS[metric];
+  const lasts = isFar && count >= STRIKES.throttle;
+  const subject =
+    metric === "errors" ? "The agent" : metric === "tokens" ? `A request to ${activity}` : `“${activity}”`;
+  const sentence = `${subject} ${says(format(value))}, where ${format(band.usual)} is usual and up to ${format(band.high)} is expected (score ${band.score.toFixed(1)}).`;
+  return {
+    kind: "resources",
+    topic: `${metric} ${activity}`,
+    severity: lasts ? "high" : isFar ? "medium" : "low",
+    warrants: lasts ? (count >= STRIKES.halt ? "halt" : "throttle") : isFar ? "warn" : "record",
+    sentence: lasts ? `${sentence} ${count} of the last ${strikes.length} were as far out.` : sentence,
+  };
+}

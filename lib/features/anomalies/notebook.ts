@@ -1,0 +1,151 @@
+import { z } from "zod";
+import type { Finding } from "../../engine/anomalies/kinds";
+import { ANOMALY_LIMITS } from "../../engine/anomalies/limits";
+import type { Metric } from "../../engine/anomalies/metrics";
+import { OUTLIERS } from "../../engine/anomalies/thresholds";
+import { Prisma, type Db } from "../../platform/database/client";
+import { insertRows } from "../../platform/database/insert-rows";
+import { queryRows, runStatement } from "../../platform/database/raw-sql";
+import { sha256 } from "../../platform/hashing";
+import type { Transaction } from "../../platform/writer/transaction";
+import { keyOf, readState, type StateKind } from "./states";
+
+/** Where something was seen. A request to a model has no action, and may have no intent. */
+export interface Spot {
+  seq: number;
+  time: string;
+  agentId: string;
+  agentSessionId: string;
+  intentId: string | null;
+  actionId: string | null;
+}
+
+export interface ReadingRow {
+  seriesId: string;
+  seq: number;
+  at: number;
+  value: number;
+  low: number | null;
+  usual: number | null;
+  high: number | null;
+  agentSessionId: string;
+  intentId: string | null;
+  actionId: string | null;
+  anomalyId: string | null;
+  excluded: 0 | 1;
+}
+
+export interface Sighting {
+  finding: Finding;
+  spot: Spot;
+  /** The custom detector that found it. */
+  custom?: string | undefined;
+  reading?: ReadingRow | undefined;
+}
+
+export interface Series {
+  id: string;
+  agentId: string;
+  metric: Metric;
+  activity: string;
+  /** The baseline, oldest first. */
+  logs: number[];
+  lastAt: number;
+  flaggedAt: number;
+}
+
+/** `topic` is a finding's: the metric and the activity. */
+export const seriesIdOf = (agentId: string, topic: string): string =>
+  sha256(`${agentId} ${topic}`).slice(0, 24);
+
+const KEPT_IN_MEMORY = 20_000;
+const valuesSchema = z.array(z.object({ value: z.coerce.number() }));
+
+/** The detectors' working memory. All that has changed in it is written in one commit, so a crash only repeats work. */
+export class Notebook {
+  readonly readings: ReadingRow[] = [];
+  readonly sightings: Sighting[] = [];
+  private readonly states = new Map<string, unknown>();
+  private readonly changed = new Map<string, () => unknown>();
+  /** Null for one that its agent has no room for. */
+  private readonly series = new Map<string, Series | null>();
+  private readonly changedSeries = new Set<Series>();
+
+  constructor(private readonly db: Db) {}
+
+  get size(): number {
+    return this.changed.size + this.readings.length + this.sightings.length;
+  }
+
+  async read<State>(kind: StateKind<State>, id: string): Promise<State> {
+    const key = keyOf(kind, id);
+    if (!this.states.has(key))
+      this.states.set(key, (await readState(this.db, kind, id)) ?? (await kind.fresh(this.db, id)));
+    return this.states.get(key) as State;
+  }
+
+  /** As `read`, for a state that the caller is about to change. */
+  async edit<State>(kind: StateKind<State>, id: string): Promise<State> {
+    const state = await this.read(kind, id);
+    this.changed.set(keyOf(kind, id), () => kind.stored?.(state) ?? state);
+    return state;
+  }
+
+  async editSeries(agentId: string, metric: Metric, activity: string): Promise<Series | null> {
+    const key = `${agentId} ${metric} ${activity}`;
+    if (!this.series.has(key)) this.series.set(key, await this.loadSeries(agentId, metric, activity));
+    const series = this.series.get(key) ?? null;
+    if (series) this.changedSeries.add(series);
+    return series;
+  }
+
+  private async loadSeries(agentId: string, metric: Metric, activity: string): Promise<Series | null> {
+    const id = seriesIdOf(agentId, `${metric} ${activity}`);
+    const row = await this.db.series.findUnique({ where: { id } });
+    if (!row && (await this.db.series.count({ where: { agentId } })) >= ANOMALY_LIMITS.seriesPerAgent)
+      return null;
+    const latest = Prisma.sql`SELECT "value" FROM "Reading" WHERE "seriesId" = ${id} AND "excluded" = 0
+      ORDER BY "seq" DESC LIMIT ${OUTLIERS.baselineValues}`;
+    const logs = valuesSchema.parse(await queryRows(this.db, latest)).map(({ value }) => Math.log(value));
+    return {
+      id,
+      agentId,
+      metric,
+      activity,
+      logs: logs.reverse(),
+      lastAt: 0,
+      flaggedAt: Number(row?.flaggedAt ?? 0),
+    };
+  }
+
+  /** All but the sightings, which the caller raises first, since that gives their readings an anomaly. */
+  async write({ db, now }: Transaction): Promise<void> {
+    for (const [key, stored] of this.changed) {
+      await runStatement(
+        db,
+        Prisma.sql`INSERT INTO "DetectorState" ("key", "writtenAt", "state")
+          VALUES (${key}, ${now.getTime()}, ${JSON.stringify(stored())})
+          ON CONFLICT ("key") DO UPDATE SET "writtenAt" = excluded."writtenAt", "state" = excluded."state"`,
+      );
+    }
+    for (const { id, agentId, metric, activity, lastAt, flaggedAt } of this.changedSeries) {
+      await runStatement(
+        db,
+        Prisma.sql`INSERT INTO "Series" ("id", "agentId", "metric", "activity", "lastAt", "flaggedAt")
+          VALUES (${id}, ${agentId}, ${metric}, ${activity}, ${lastAt}, ${flaggedAt})
+          ON CONFLICT ("id") DO UPDATE SET "lastAt" = excluded."lastAt", "flaggedAt" = excluded."flaggedAt"`,
+      );
+    }
+    await insertRows(db, "Reading", this.readings);
+  }
+
+  /** Once `write` is durable. With `baselines`, those are read afresh, as a review has changed what feeds them. */
+  turnPage({ baselines }: { baselines: boolean }): void {
+    this.readings.length = 0;
+    this.sightings.length = 0;
+    this.changed.clear();
+    this.changedSeries.clear();
+    if (this.states.size > KEPT_IN_MEMORY) this.states.clear();
+    if (baselines || this.series.size > KEPT_IN_MEMORY) this.series.clear();
+  }
+}

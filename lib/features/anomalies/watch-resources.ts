@@ -1,0 +1,79 @@
+import { activityOf } from "../../engine/anomalies/activity";
+import { RESULTS_PER_RATE } from "../../engine/anomalies/metrics";
+import { feed } from "../../engine/anomalies/outliers";
+import { assess, findOutlier, type Measurement } from "../../engine/anomalies/resources";
+import { tokensOf } from "../../engine/gateway/usage";
+import type { EventBody } from "../audit/event-types";
+import { sight, type Look } from "./look";
+import type { ReadingRow } from "./notebook";
+import { readVerdict } from "./read-log";
+import { SESSION, type Run } from "./states";
+
+const ALL_ACTIONS = "all actions";
+
+async function measure(look: Look, id: string, measurement: Measurement): Promise<void> {
+  const { notebook, spot } = look;
+  const { seq, agentId, agentSessionId, intentId, actionId } = spot;
+  const series = await notebook.editSeries(agentId, measurement.metric, measurement.activity);
+  if (!series) return;
+  const assessment = assess(measurement, series.logs);
+  const { strikes } = await notebook.edit(SESSION, agentSessionId);
+  const finding = findOutlier(measurement, assessment, strikes, id);
+  const { value, band } = assessment;
+  // A run of outliers confirms itself. A single one feeds the baseline until a person confirms it.
+  const excluded = finding?.severity === "high" ? 1 : 0;
+  if (!excluded) feed(series.logs, value);
+  const at = (series.lastAt = Date.parse(spot.time));
+  if (finding) series.flaggedAt = at;
+  const { low = null, usual = null, high = null } = band ?? {};
+  const place = { seriesId: series.id, seq, at, agentSessionId, intentId, actionId };
+  const reading: ReadingRow = { value, low, usual, high, anomalyId: null, excluded, ...place };
+  notebook.readings.push(reading);
+  sight(look, finding, reading);
+}
+
+export async function watchResult(
+  look: Look,
+  run: Run,
+  facts: EventBody<"action.finished">["facts"],
+): Promise<void> {
+  const { actionId, outputChars, ok } = facts;
+  const verdict = await readVerdict(look.db, actionId);
+  if (verdict.facts.purpose === "check" || verdict.facts.purpose === "compensation") return;
+  const activity = activityOf(verdict.content.action);
+  // The monitor times the commands that the server runs, without their wait for a turn.
+  if (facts.performedBy === "agent" || verdict.facts.actionType !== "command_execution") {
+    const value = (Date.parse(look.spot.time) - Date.parse(verdict.time)) / 1000;
+    await measure(look, actionId, { metric: "time", activity, value, doubtful: run.byHooks });
+  }
+  if (outputChars !== undefined)
+    await measure(look, actionId, { metric: "output", activity, value: outputChars });
+
+  const session = await look.notebook.edit(SESSION, run.agentSessionId);
+  if (!ok) session.failures++;
+  if (++session.results < RESULTS_PER_RATE) return;
+  const value = session.failures / session.results;
+  [session.results, session.failures] = [0, 0];
+  await measure(look, actionId, { metric: "errors", activity: ALL_ACTIONS, value });
+}
+
+export async function watchReadings(look: Look, facts: EventBody<"action.measured">["facts"]): Promise<void> {
+  const verdict = await readVerdict(look.db, facts.actionId);
+  if (verdict.facts.purpose === "check" || verdict.facts.purpose === "compensation") return;
+  const activity = activityOf(verdict.content.action);
+  for (const [metric, value] of [
+    ["time", facts.elapsedSeconds],
+    ["cpu", facts.cpuSeconds],
+    ["memory", facts.peakMemoryBytes],
+  ] as const)
+    if (value !== undefined) await measure(look, facts.actionId, { metric, activity, value });
+}
+
+export async function watchTokens(look: Look, { facts, content }: EventBody<"model.called">): Promise<void> {
+  if (facts.usage && facts.state === "answered")
+    await measure(look, facts.requestId, {
+      metric: "tokens",
+      activity: content.model,
+      value: tokensOf(facts.usage),
+    });
+}

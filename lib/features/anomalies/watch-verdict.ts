@@ -1,0 +1,51 @@
+import { findDrift, followDrift } from "../../engine/anomalies/drift";
+import { ANOMALY_LIMITS } from "../../engine/anomalies/limits";
+import { followRefusals } from "../../engine/anomalies/misuse";
+import { followHabits, stepOf } from "../../engine/anomalies/patterns";
+import { termsOf } from "../../engine/anomalies/terms";
+import type { VerdictEvent } from "../audit/event-types";
+import { sight, type Look } from "./look";
+import { HABITS, RUN, SESSION, type Run } from "./states";
+
+const STOPPED = /^(?:intent\.(?:halted|ended|draft)|agent\.paused)$/;
+
+/** For every verdict, a held action's final one included. */
+export async function watchRefusals(look: Look, run: Run, { facts, content }: VerdictEvent): Promise<void> {
+  const { notebook, policy } = look;
+  if (policy.capability_misuse === "off" || facts.decision === "ask") return;
+  // Most sessions have had none, and then an allowed action changes nothing.
+  if (facts.decision === "allow" && (await notebook.read(SESSION, run.agentSessionId)).refusals.length === 0)
+    return;
+  const { refusals } = await notebook.edit(SESSION, run.agentSessionId);
+  const { reasons, effects } = content;
+  sight(
+    look,
+    followRefusals(refusals, { decision: facts.decision, reasons, effects, workspace: run.workspace }),
+  );
+}
+
+/** For an action's first verdict. What an agent tries while it is stopped is not its work. */
+export async function watchCourse(
+  look: Look,
+  intentId: string,
+  { facts, content }: VerdictEvent,
+): Promise<void> {
+  const { notebook, policy, spot } = look;
+  if (facts.rules.some((rule) => STOPPED.test(rule))) return;
+  const run = await notebook.edit(RUN, intentId);
+  if (policy.goal_drift !== "off") {
+    const relevance = followDrift(run.drift, termsOf(content.action.parameters, run.workspace));
+    if (
+      relevance !== undefined &&
+      run.curve.push([spot.seq, Math.floor(relevance * 100)]) > ANOMALY_LIMITS.curvePoints
+    )
+      run.curve.shift();
+    sight(look, findDrift(run.drift, relevance));
+  }
+  if (policy.pattern_deviation !== "off") {
+    const [from, to] = [run.lastStep, stepOf(content.effects)];
+    run.lastStep = to;
+    const unexpected = facts.rules.includes("behavior.unexpected");
+    sight(look, followHabits(await notebook.edit(HABITS, run.agentId), { from, to, unexpected }));
+  }
+}

@@ -1,0 +1,61 @@
+import { pathToFileURL } from "node:url";
+import { z } from "zod";
+import { serveThread } from "../../platform/thread";
+import { withinSeconds } from "../../platform/within-seconds";
+
+/** Without a `call`, it asks what the module holds. */
+export interface Request {
+  file: string;
+  call?: { index: number; method: "validate" | "detect"; inputs: unknown[]; seconds: number };
+}
+
+export interface Listed {
+  name: string;
+  validates: boolean;
+  detects: boolean;
+}
+
+const extensionSchema = z
+  .object({
+    name: z
+      .string()
+      .regex(/^[\w.-]{1,64}$/)
+      .optional(),
+    validate: z.function().optional(),
+    detect: z.function().optional(),
+  })
+  .refine(({ validate, detect }) => validate ?? detect);
+type Extension = { name?: string } & Partial<
+  Record<"validate" | "detect", (...inputs: unknown[]) => unknown>
+>;
+
+const moduleSchema = z.object({
+  // Checked, but passed on as it is, since it may be an instance of a class.
+  default: z.array(z.custom<Extension>((value) => extensionSchema.safeParse(value).success)),
+});
+
+async function load(file: string): Promise<Extension[]> {
+  const parsed = moduleSchema.safeParse(await import(pathToFileURL(file).href));
+  if (parsed.success) return parsed.data.default;
+  throw new Error(
+    `${file} must export, as its default, a list of { name, validate } or { name, detect }, with names like "no-fridays"`,
+  );
+}
+
+let loading: Promise<Extension[]> | undefined;
+
+serveThread<Request>(async ({ file, call }) => {
+  const extensions = await (loading ??= load(file));
+  if (!call)
+    return extensions.map(({ name, validate, detect }, index): Listed => ({
+      name: name ?? `custom-${index + 1}`,
+      validates: validate !== undefined,
+      detects: detect !== undefined,
+    }));
+  const { index, method, inputs, seconds } = call;
+  const extension = extensions[index];
+  const work = extension?.[method];
+  // A thread that starts afresh reads the file again, and no answer would pass for no objection.
+  if (!work) throw new Error(`${file} has changed. Restart Remit`);
+  return withinSeconds(seconds, () => work.apply(extension, inputs));
+});
