@@ -80,6 +80,7 @@ test("dialogs are accessible, and give the focus back", async ({ remit, open }) 
     [`/approvals/${scene.request.approvalId}`, ["Narrow first…", "Refuse…"]],
     [`/intents/${scene.running.id}`, ["Follow up", "Reject…"]],
     ["/world-model/edit", ["Protect files…", "Add an exception…"]],
+    [`/anomalies/${scene.anomaly.id}`, ["False alarm…"]],
     ["/sessions", ["Lift block…"]],
     [`/sessions/${scene.session.id}`, ["Raise budget…"]],
     ["/agents", ["Register agent"]],

@@ -2,6 +2,7 @@ import { Plus, Target } from "lucide-react";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { load, requireViewer } from "@/app/_server/call";
+import { HaltNotices } from "@/components/anomalies/halt-notices";
 import { LiveInbox } from "@/components/approvals/live-inbox";
 import { VerifyCard } from "@/components/audit/verify-card";
 import { FirstSteps } from "@/components/overview/first-steps";
@@ -54,6 +55,7 @@ export default async function OverviewPage(): Promise<ReactNode> {
           )
         }
       />
+      <HaltNotices anomalies={(await load("listAnomalies", { state: "halting", limit: 3 })).items} />
       <ScanWarning />
       {isNew && (
         <FirstSteps

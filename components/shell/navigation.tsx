@@ -2,6 +2,7 @@
 
 import clsx from "clsx";
 import {
+  Activity,
   Bell,
   Bot,
   FolderCheck,
@@ -28,6 +29,7 @@ const ICONS: Record<Section["href"], LucideIcon> = {
   "/": LayoutGrid,
   "/approvals": Inbox,
   "/intents": Target,
+  "/anomalies": Activity,
   "/sessions": MessagesSquare,
   "/agents": Bot,
   "/mcp-servers": Plug,

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { Bar, BarChart, CartesianGrid, ResponsiveContainer, Tooltip, XAxis, YAxis } from "recharts";
+import { AXIS } from "@/components/ui/chart";
 import { formatClock } from "@/components/ui/time";
 import { formatCount, formatDuration } from "@/components/ui/words";
 import { toBuckets } from "./buckets";
@@ -22,7 +23,6 @@ const SERIES: { key: Standing; name: string; fill: string; stroke: string }[] = 
   { key: "denied", name: "Denied", fill: "url(#hatching)", stroke: "var(--color-bad-solid)" },
 ];
 
-const AXIS = { axisLine: false, tickLine: false, tick: { fontSize: 11, fill: "var(--color-muted)" } };
 const TOOLTIP = {
   background: "var(--color-surface)",
   border: "1px solid var(--color-line)",

@@ -1,4 +1,6 @@
+import { expect } from "@playwright/test";
 import { command, fileAction } from "../../tests/support/actions";
+import { offCourse, ON_COURSE } from "../../tests/support/anomalies";
 import { askThrough, repeated } from "../../tests/support/gateway";
 import { addShopServer } from "./mcp-scene";
 
@@ -52,7 +54,9 @@ export async function setScene(remit, pause = async () => {}) {
   const rules = await changeTheRules(remit, operator);
   const mcpServer = await addShopServer(agent);
   const session = await runIntoLoop(remit, agent);
+  const anomaly = await drift(remit, agent);
   return {
+    anomaly,
     session,
     signIn,
     operator,
@@ -67,6 +71,15 @@ export async function setScene(remit, pause = async () => {}) {
     mcpServer,
     ...rules,
   };
+}
+
+/** Leaves a run that has drifted, and has been warned of. */
+async function drift({ admin }, agent) {
+  const intent = await agent.open(ON_COURSE.request);
+  for (const action of [...ON_COURSE.actions(15), ...offCourse(8)]) await agent.act(intent, action);
+  const found = async () => (await admin.ok.get("/anomalies?kind=goal_drift")).items[0];
+  await expect.poll(found).toBeDefined();
+  return found();
 }
 
 /** Leaves an agent session that has spent something, and is blocked. */
@@ -128,6 +141,7 @@ export function pagesOf({
   scan,
   mcpServer,
   session,
+  anomaly,
 }) {
   return {
     "/": "/",
@@ -149,6 +163,8 @@ export function pagesOf({
     "/world-model/health": "/world-model/health",
     "/world-model/scans/[id]": `/world-model/scans/${scan.id}`,
     "/workspaces": "/workspaces",
+    "/anomalies": "/anomalies",
+    "/anomalies/[id]": `/anomalies/${anomaly.id}`,
     "/sessions": "/sessions",
     "/sessions/[id]": `/sessions/${session.id}`,
     "/agents": "/agents",

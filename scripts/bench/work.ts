@@ -1,7 +1,7 @@
 import type { Action } from "../../lib/engine/action";
 
 /** Mulberry32: small, and the same on every machine. */
-function seededRandom(seed: number): () => number {
+export function seededRandom(seed: number): () => number {
   let state = seed;
   return () => {
     state = (state + 0x6d2b79f5) | 0;

@@ -3,6 +3,7 @@ import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { USE_CASES } from "@/lib/features/use-cases";
 import { ROUTES, STREAM_PATH } from "@/lib/interfaces/api/routes";
 import { command, fileAction } from "../support/actions";
+import { misuse } from "../support/anomalies";
 import { askThrough, repeated } from "../support/gateway";
 import { adding } from "../support/governed";
 import { problem, startInstallation } from "../support/installation";
@@ -104,6 +105,16 @@ async function aWorkspace({ admin, scratch }) {
   mkdirSync(path);
   return { id: (await admin.ok.post("/workspaces", { path })).id, body: { checks: [] } };
 }
+const anAnomaly = async (remit) => ({
+  id: (await misuse(remit)).id,
+  body: { as: "acknowledged", reason: "It was real" },
+});
+const aSeries = once(async (remit) => {
+  const { id } = await anAction(remit);
+  await remit.agent.ok.post(`/actions/${id}/result`, { ok: true });
+  await remit.services().watcher.caughtUp();
+  return { id: (await remit.admin.ok.get("/metrics")).items[0].id };
+});
 const aListing = (description) => ({
   server: "shop",
   transport: "stdio",
@@ -317,6 +328,13 @@ const EXPECTED = {
   "GET /world-model/scans/:id": [REVIEWERS, ({ admin }) => admin.ok.post("/world-model/scans")],
   "GET /world-model/health": [REVIEWERS, none],
   "GET /world-model/sync": [REVIEWERS, none],
+  "GET /anomalies": [PEOPLE, none],
+  "GET /anomalies/:id": [PEOPLE, once(anAnomaly)],
+  "POST /anomalies/:id/review": [["admin", "operator"], anAnomaly],
+  "GET /detectors": [PEOPLE, none],
+  "GET /metrics": [PEOPLE, none],
+  "GET /metrics/:id": [PEOPLE, aSeries],
+  "GET /intents/:id/relevance": [PEOPLE, anIntent()],
   "POST /mcp/listings": [["agent"], async () => ({ body: aListing("Looks it up.") })],
   "POST /mcp/calls": [["agent"], async () => ({ body: aToolCall() })],
   "POST /mcp/calls/:id/result": [
@@ -403,7 +421,7 @@ describe.each(ROUTES)("$method $path", (route) => {
     }
 
     if (
-      !/^\/(agents|agent-sessions|intents|actions|approvals|teams|rollbacks|sandbox-runs|mcp\/\w+)\/:id/.test(
+      !/^\/(agents|agent-sessions|intents|actions|approvals|teams|rollbacks|sandbox-runs|anomalies|metrics|mcp\/\w+)\/:id/.test(
         route.path,
       )
     )

@@ -1,6 +1,7 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { command, fileAction } from "../support/actions";
+import { offCourse, ON_COURSE } from "../support/anomalies";
 import { rulesOf, startInstallation } from "../support/installation";
 import { runRemit } from "../support/remit-process";
 import { scratchFolder } from "../support/scratch";
@@ -69,6 +70,18 @@ describe("remit check", () => {
     ];
     const lines = parseLines((await checkActions([...polling, ...batch, ...stuck], "--json")).stdout);
     expect(lines.flatMap(({ loop, index }) => (loop ? index : []))).toEqual([8, 9, 10, 11, 12]);
+    expect(new Set(lines.map(({ decision }) => decision))).toEqual(new Set(["allow"]));
+  });
+
+  test("reports drift, first as a warning, and changes no decision for it", async () => {
+    const actions = [...ON_COURSE.actions(20), ...offCourse(22)];
+    const recording = { id: "a", task: ON_COURSE.request, ...PLACE, actions };
+    const lines = parseLines((await check(JSON.stringify(recording), "--json")).stdout);
+    expect(lines.map(({ drift }) => drift)).toEqual([
+      ...Array(26).fill(undefined),
+      ...Array(13).fill("warn"),
+      ...Array(3).fill("halt"),
+    ]);
     expect(new Set(lines.map(({ decision }) => decision))).toEqual(new Set(["allow"]));
   });
 

@@ -18,7 +18,12 @@ const sandboxes = {};
  * A real server on a scratch data folder, with an admin, and a local agent that an engineer owns. When the
  * test ends, it checks that the server logged no fault that the test did not take, and that the log verifies.
  */
-export async function startInstallation({ validators = [], env = {}, tampered = false } = {}) {
+export async function startInstallation({
+  validators = [],
+  detectors = [],
+  env = {},
+  tampered = false,
+} = {}) {
   const scratch = scratchFolder();
   const dataDir = scratch.at("data");
   const workspace = scratch.at("roots", "shop");
@@ -35,6 +40,7 @@ export async function startInstallation({ validators = [], env = {}, tampered = 
       panel: false,
       containment,
       validators,
+      detectors,
       now: () => new Date(Date.now() + clockOffsetMs),
       logger: { error: (message, cause) => faults.push(`${message}: ${cause}`) },
     });

@@ -1,6 +1,6 @@
 import { findSideEffects, SURPRISES } from "../../engine/anomalies/side-effects";
 import type { Effect } from "../../engine/effects/effect";
-import { UNKNOWN_HOME } from "../../engine/effects/paths";
+import { UNKNOWN_HOME } from "../../engine/effects/unknown-home";
 import { literalReach } from "../../engine/policy/matching/path-shape";
 import type { WorldModel } from "../../engine/world-model/world-model";
 import { isGitState } from "../../platform/checkpoints/entry";

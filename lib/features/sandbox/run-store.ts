@@ -75,13 +75,18 @@ export interface SandboxRun {
 /** `id` is the run's, or its review's. */
 export async function findRun(db: Db, scope: AgentScope, id: string): Promise<SandboxRun> {
   const row = await db.sandboxRun.findFirst({ where: { OR: [{ actionId: id }, { approvalId: id }] } });
-  if (!row || (await db.intent.count({ where: { id: row.intentId, agent: scope } })) === 0)
-    throw notFound("sandbox run");
+  const intent =
+    row &&
+    (await db.intent.findFirst({
+      where: { id: row.intentId, agent: scope },
+      select: { agentSessionId: true },
+    }));
+  if (!row || !intent) throw notFound("sandbox run");
   let changes: PathChange[] | undefined;
   const outcome = readJson(outcomeSchema, row.outcome ?? "");
   return {
     ...row,
-    site: outcome.site,
+    site: { ...outcome.site, ...intent },
     id: row.actionId,
     state: storedStateSchema.parse(row.state),
     changes: () => (changes ??= readJson(z.array(pathChangeSchema), row.changes)),

@@ -17,6 +17,7 @@ import { Timeline } from "@/components/timeline/timeline";
 import { PageHeader } from "@/components/ui/page";
 import { RiskBadge } from "@/components/ui/risk-badge";
 import { RelativeTime } from "@/components/ui/time";
+import { RunAnomalies } from "./run-anomalies";
 
 export const metadata: Metadata = { title: "Intent" };
 
@@ -67,6 +68,7 @@ export default async function IntentPage({ params }: PageProps): Promise<ReactNo
       </div>
       <ChecksCard intent={intent} />
       <VariablesCard variables={variables.items} />
+      <RunAnomalies intent={intent} />
       <div id="timeline" className="scroll-mt-4">
         <Timeline key={id} intentId={id} workspace={workspace} mayRollBack={may.rollBack} />
       </div>

@@ -1,0 +1,43 @@
+import type { ReactElement, ReactNode } from "react";
+import { ResponsiveContainer } from "recharts";
+import { useHydrated } from "@/components/ui/use-hydrated";
+
+const MOMENT = new Intl.DateTimeFormat(undefined, {
+  month: "short",
+  day: "numeric",
+  hour: "2-digit",
+  minute: "2-digit",
+  hourCycle: "h23",
+});
+
+export const formatMoment = (time: number): string => MOMENT.format(time);
+
+/** Its points are links, so Recharts' own keyboard handling is left off. */
+export const CHART = { accessibilityLayer: false, margin: { top: 10, right: 14, bottom: 0, left: 0 } };
+
+/** A chart is drawn only in the browser, which knows the reader's time zone. */
+export function ChartFrame({
+  label,
+  height,
+  legend,
+  children,
+}: {
+  label: string;
+  height: number;
+  legend: ReactNode;
+  children: ReactElement;
+}): ReactNode {
+  const hydrated = useHydrated();
+  return (
+    <figure aria-label={label} className="space-y-2">
+      {legend}
+      <div style={{ height }}>
+        {hydrated && (
+          <ResponsiveContainer height={height} initialDimension={{ width: 300, height }}>
+            {children}
+          </ResponsiveContainer>
+        )}
+      </div>
+    </figure>
+  );
+}

@@ -1,0 +1,65 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { CartesianGrid, ComposedChart, Line, ReferenceArea, Scatter, XAxis, YAxis } from "recharts";
+import { AXIS } from "@/components/ui/chart";
+import { formatClock } from "@/components/ui/time";
+import { DRIFT } from "@/lib/engine/anomalies/thresholds";
+import type { Relevance } from "@/lib/features/anomalies/read-metrics";
+import { CHART, ChartFrame } from "./chart-frame";
+import { chartPoint, Legend, type Point } from "./chart-point";
+import { actionHref } from "./looks";
+
+const percent = (share: number): string => `${Math.round(share * 100)}%`;
+
+export default function RelevanceChart({ curve: { intentId, points } }: { curve: Relevance }): ReactNode {
+  const data = points.map(({ relevance, actionId }, x): Point => ({
+    x,
+    y: relevance,
+    mark: relevance < DRIFT.warnBelow ? "medium" : "usual",
+    label: `Relevance ${percent(relevance)}`,
+    href: actionHref({ intentId, actionId }),
+  }));
+  const legend = (
+    <Legend marks={{ usual: "On course", medium: `Under ${percent(DRIFT.warnBelow)}` }}>
+      The share of terms in the last {DRIFT.window} actions that the request or earlier work has too
+    </Legend>
+  );
+  return (
+    <ChartFrame label="Relevance" height={160} legend={legend}>
+      <ComposedChart data={data} {...CHART}>
+        <CartesianGrid vertical={false} stroke="var(--color-line)" />
+        <XAxis
+          type="number"
+          dataKey="x"
+          domain={[0, data.length - 1]}
+          allowDecimals={false}
+          padding={{ left: 12, right: 4 }}
+          tickFormatter={(x: number) => formatClock(Date.parse(points[x]?.at ?? "") || 0)}
+          minTickGap={48}
+          height={22}
+          {...AXIS}
+        />
+        <YAxis
+          type="number"
+          dataKey="y"
+          domain={[0, 1]}
+          ticks={[0, 0.5, 1]}
+          padding={{ bottom: 8 }}
+          tickFormatter={percent}
+          width={44}
+          {...AXIS}
+        />
+        <ReferenceArea y1={0} y2={DRIFT.warnBelow} fill="var(--color-warn-soft)" fillOpacity={1} />
+        <Line
+          dataKey="y"
+          stroke="var(--color-accent-solid)"
+          dot={false}
+          activeDot={false}
+          isAnimationActive={false}
+        />
+        <Scatter dataKey="y" shape={chartPoint} isAnimationActive={false} />
+      </ComposedChart>
+    </ChartFrame>
+  );
+}
