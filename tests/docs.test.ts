@@ -5,6 +5,7 @@ import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { ESCALATION_SECONDS } from "@/lib/engine/access/routing";
 import { EMERGENCY_GRANT_SECONDS } from "@/lib/engine/access/standing";
+import { ANOMALY_LIMITS } from "@/lib/engine/anomalies/limits";
 import { SHELL_LIMITS } from "@/lib/engine/effects/shell/limits";
 import { GATEWAY_LIMITS } from "@/lib/engine/gateway/limits";
 import { CHECK_LIMITS } from "@/lib/engine/intent/check-limits";
@@ -54,6 +55,7 @@ import { MAX_LINE_CHARS } from "@/lib/interfaces/cli/read-lines";
 import { RUN_LIMITS } from "@/lib/interfaces/cli/run/limits";
 import { SERVICE_START_SECONDS } from "@/lib/interfaces/cli/service/service";
 import { MODEL_COMMAND_LIMITS } from "@/lib/interfaces/cli/world-model/limits";
+import { MODULE_LOAD_SECONDS } from "@/lib/interfaces/extensions/load-extensions";
 import { HOOK_LIMITS } from "@/lib/interfaces/hooks/program/hook-limits";
 import { HTTP_LIMITS } from "@/lib/interfaces/http/listen";
 import { SDK_LIMITS } from "@/lib/interfaces/sdk/limits";
@@ -117,6 +119,8 @@ test("the page of limits lists each one at its real value", () => {
     ...GOVERNANCE_LIMITS,
     ...SYNC_LIMITS,
     ...MODEL_COMMAND_LIMITS,
+    ...ANOMALY_LIMITS,
+    MODULE_LOAD_SECONDS,
     ...MCP_LIMITS,
     ...GATEWAY_LIMITS,
     TRAIL_MINUTES,
@@ -166,7 +170,9 @@ test("the published JSON Schema is the one that Remit uses", () => {
 
 test("the guides' world models are valid, and their change request is accepted", async () => {
   const examples = (page) => [...read(page).matchAll(/```yaml\n(.*?)```/gs)].map(([, yaml]) => yaml);
-  const models = ["world-model", "mcp", "gateway", "loops"].flatMap((page) => examples(`docs/${page}.md`));
+  const models = ["world-model", "mcp", "gateway", "loops", "anomalies"].flatMap((page) =>
+    examples(`docs/${page}.md`),
+  );
   expect(models.length).toBeGreaterThan(2);
   for (const yaml of models)
     expect(checkWorldModel(yaml, { now: new Date("2027-01-04") }).problems, yaml).toEqual([]);

@@ -5,6 +5,7 @@ import { apiCaller, type ApiCaller } from "../../lib/interfaces/cli/api-caller";
 import { rawSockets } from "./load";
 import { median } from "./median";
 import { modelWithRules } from "./rules";
+import { setAnomalies, WITHOUT_HALTS } from "./set-anomalies";
 import { startProcess } from "./start-process";
 import { prepareScripts } from "./throughput";
 import { WorkGenerator } from "./work";
@@ -62,6 +63,7 @@ export async function benchBackTest(scratch: string, workspace: string): Promise
   const remit = await startProcess(["bin/remit.cjs", "serve", "--port", "0"], settings);
   try {
     const admin = apiCaller(remit.url, token);
+    await setAnomalies(admin, WITHOUT_HALTS);
     // A remote agent's decision takes no checkpoint, which would hide a slowdown.
     const scripts = await prepareScripts(remit.url, admin, workspace, "remote");
     for (let made = 0; made < VERDICTS;) made += await rawSockets(remit.url, scripts, 2);

@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { benchBackTest } from "./back-test";
 import { benchCheckpoints } from "./checkpoints";
+import { benchDetectors } from "./detectors";
 import { benchEngine } from "./engine";
 import { benchFirewall } from "./firewall";
 import { benchGateway } from "./gateway";
@@ -14,6 +15,7 @@ import { FOLDERS } from "./work";
 
 const BENCHMARKS = new Map([
   ["throughput", benchThroughput],
+  ["detectors", benchDetectors],
   ["engine", benchEngine],
   ["gateway", benchGateway],
   ["firewall", benchFirewall],

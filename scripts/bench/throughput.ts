@@ -5,6 +5,7 @@ import Sqlite from "libsql";
 import { apiCaller, type ApiCaller } from "../../lib/interfaces/cli/api-caller";
 import { nodeClient, rawSockets, type LoadGenerator, type Script } from "./load";
 import { median } from "./median";
+import { setAnomalies, WITHOUT_HALTS } from "./set-anomalies";
 import { startProcess } from "./start-process";
 import { WorkGenerator } from "./work";
 
@@ -84,6 +85,7 @@ export async function benchThroughput(scratch: string, workspace: string): Promi
   const echo = await startProcess(["scripts/bench/echo-server.mjs"]);
   try {
     const admin = apiCaller(remit.url, token);
+    await setAnomalies(admin, WITHOUT_HALTS);
     const scripts = await prepareScripts(remit.url, admin, workspace, "local");
     const subjects = { echoUrl: echo.url, remitUrl: remit.url, scripts };
     console.log(`Durable decisions as a share of a bare JSON echo, at ${CONNECTIONS} connections:`);

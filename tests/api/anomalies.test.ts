@@ -70,6 +70,7 @@ describe("capability misuse", () => {
       expect(JSON.parse(seen[0].body)).toMatchObject({ type: "anomaly.detected", data: { anomaly: { id } } }),
     );
 
+    expect((await agent.act(await agent.open("Other work"), command("ls"))).decision).toBe("allow");
     expect(await owner.post(`/intents/${intent.id}/resume`)).toMatchObject(problem(403, "forbidden"));
     await admin.ok.post(`/intents/${intent.id}/resume`);
     await agent.act(intent, ROUTES_TO_MIGRATIONS[0]);

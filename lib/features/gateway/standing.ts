@@ -73,7 +73,8 @@ export async function readStanding(
     Prisma.sql`
     SELECT a."mode", a."budget", s."id" AS "agentSessionId", i."id" AS "intentId", i."status",
       s."haltedAt" IS NOT NULL AS "halted", s."haltAnomalyId",
-      EXISTS (SELECT 1 FROM "AgentSession" h WHERE h."agentId" = a."id" AND h."haltedAt" IS NOT NULL) AS "anyHalted",
+      EXISTS (SELECT 1 FROM "AgentSession" h WHERE h."agentId" = a."id" AND h."haltedAt" IS NOT NULL
+        AND h."haltAnomalyId" IS NULL) AS "anyHalted",
       EXISTS (SELECT 1 FROM "Pause" p WHERE p."scope" IN (${ALL_AGENTS}, a."id")) AS "paused",
       (SELECT MAX("number") FROM "WorldModel") AS "worldModelNumber"
     FROM "Credential" c

@@ -40,7 +40,7 @@ async function joinSession(
   agentId: string,
   name: string | undefined,
 ): Promise<AgentSessionRow> {
-  const halted = sender.role === "agent" && { agentId, haltedAt: { not: null } };
+  const halted = sender.role === "agent" && { agentId, haltedAt: { not: null }, haltAnomalyId: null };
   const where = name === undefined ? halted : { agentId, name };
   const known = where && (await tx.db.agentSession.findFirst({ where }));
   return (
