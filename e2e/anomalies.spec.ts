@@ -25,6 +25,9 @@ test("an operator finds a drifting run on the chart, opens its action, and resum
   await ready(page);
   await expect(steps(page).getByRole("button", { expanded: true })).toContainText("grep -rn compost");
 
+  await figure(page, "Relevance").getByRole("link", { name: "Relevance 30%" }).click();
+  await expect(steps(page).getByRole("button", { expanded: true })).toContainText("garden/tomato");
+
   await confirm(page, "False alarm…", "Mark as a false alarm", { Reason: "I asked for it <b>aloud</b>" });
   await expect(card(page, "Anomalies")).toContainText(
     "marked it as a false alarm: “I asked for it <b>aloud</b>”",

@@ -13,14 +13,16 @@ import { actionHref, SEVERITY_LOOKS } from "./looks";
 const OFFSETS = { high: -0.22, medium: 0, low: 0.22 };
 const LANES = ANOMALY_KINDS.map((_kind, lane) => lane);
 const LEAST_SPAN_MS = 3_600_000;
+/** The axis moves on in steps, so that points keep still under the pointer. */
+const STEP_MS = 300_000;
 
 export function AnomalyChart({
   anomalies,
-  until,
+  now,
   note,
 }: {
   anomalies: AnomalyView[];
-  until: number;
+  now: number;
   note: ReactNode;
 }): ReactNode {
   const points = anomalies.map((anomaly): Point => ({
@@ -30,12 +32,13 @@ export function AnomalyChart({
     label: `${KIND_NAMES[anomaly.kind]}, ${SEVERITY_LOOKS[anomaly.severity].label.toLowerCase()}, ${anomaly.agentName}: ${anomaly.sentence}`,
     href: actionHref(anomaly),
   }));
+  const until = Math.ceil(now / STEP_MS) * STEP_MS;
   const from = Math.min(until - LEAST_SPAN_MS, ...points.map(({ x }) => x));
   const legend = <Legend marks={{ high: "High", medium: "Medium", low: "Low" }}>{note}</Legend>;
   return (
     <ChartFrame label="Anomalies over time" height={200} legend={legend}>
       <ScatterChart {...CHART}>
-        <CartesianGrid vertical={false} stroke="var(--color-line)" />
+        <CartesianGrid vertical={false} syncWithTicks stroke="var(--color-line)" />
         <XAxis
           type="number"
           dataKey="x"
@@ -56,7 +59,7 @@ export function AnomalyChart({
           ticks={LANES}
           interval={0}
           tickFormatter={(lane: number) => KIND_NAMES[ANOMALY_KINDS[lane] ?? "resources"]}
-          width={108}
+          width={118}
           {...AXIS}
         />
         <Scatter data={points.reverse()} shape={chartPoint} isAnimationActive={false} />

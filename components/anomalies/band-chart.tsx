@@ -39,7 +39,7 @@ export function BandChart({ series: { metric, activity, points } }: { series: Se
   return (
     <ChartFrame label={`${title} of ${activity}`} height={220} legend={legend}>
       <ComposedChart data={data} {...CHART}>
-        <CartesianGrid vertical={false} stroke="var(--color-line)" />
+        <CartesianGrid vertical={false} syncWithTicks stroke="var(--color-line)" />
         <XAxis
           type="number"
           dataKey="x"

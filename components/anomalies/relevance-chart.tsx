@@ -28,7 +28,7 @@ export default function RelevanceChart({ curve: { intentId, points } }: { curve:
   return (
     <ChartFrame label="Relevance" height={160} legend={legend}>
       <ComposedChart data={data} {...CHART}>
-        <CartesianGrid vertical={false} stroke="var(--color-line)" />
+        <CartesianGrid vertical={false} syncWithTicks stroke="var(--color-line)" />
         <XAxis
           type="number"
           dataKey="x"

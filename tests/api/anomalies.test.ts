@@ -34,7 +34,7 @@ describe("goal drift", () => {
     await actAll(offCourse(10));
     const [anomaly, ...others] = await found("?state=halting");
     expect([anomaly, others]).toMatchObject([{ severity: "high", response: "halt", times: 14 }, []]);
-    expect(anomaly.sentence).toMatch(/^Only 0% of the terms in the last 10 actions.*garden/);
+    expect(anomaly.sentence).toMatch(/^The last 10 actions share 0% of their terms.*14 actions.*garden/);
 
     const [reason] = (await act(command("ls"))).reasons;
     expect(reason).toMatchObject({

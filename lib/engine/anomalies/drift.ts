@@ -69,12 +69,15 @@ export function findDrift({ low, window, known }: Drift, relevance: number | und
   if (relevance === undefined || low === 0) return undefined;
   const persists = low >= DRIFT.haltAfter && relevance < DRIFT.haltBelow;
   const strange = [...new Set(window.flat().reverse())].filter((term) => !known.has(term)).slice(0, 4);
-  const lasting = low > 1 ? `, as it has been for ${low} actions` : "";
+  const lasting =
+    low > 1
+      ? `has been under ${percent(DRIFT.warnBelow)} for ${low} actions`
+      : `should be at least ${percent(DRIFT.warnBelow)}`;
   return {
     kind: "goal_drift",
     topic: "",
     severity: persists ? "high" : "medium",
     warrants: persists ? "halt" : "warn",
-    sentence: `Only ${percent(relevance)} of the terms in the last ${window.length} actions come from the request or the work before them, which is under ${percent(DRIFT.warnBelow)}${lasting}. New terms include ${strange.join(", ")}.`,
+    sentence: `The last ${window.length} actions share ${percent(relevance)} of their terms with the request and the earlier work, which ${lasting}. New terms include ${strange.join(", ")}.`,
   };
 }
