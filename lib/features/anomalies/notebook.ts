@@ -58,15 +58,20 @@ export interface Series {
 export const seriesIdOf = (agentId: string, topic: string): string =>
   sha256(`${agentId} ${topic}`).slice(0, 24);
 
-const KEPT_IN_MEMORY = 20_000;
+/** The states of one kind, by id. */
+interface Pages<State> {
+  known: Map<string, State>;
+  changed: Set<string>;
+}
+
+const KEPT_IN_MEMORY = 5000;
 const valuesSchema = z.array(z.object({ value: z.coerce.number() }));
 
 /** The detectors' working memory. All that has changed in it is written in one commit, so a crash only repeats work. */
 export class Notebook {
   readonly readings: ReadingRow[] = [];
   readonly sightings: Sighting[] = [];
-  private readonly states = new Map<string, unknown>();
-  private readonly changed = new Map<string, () => unknown>();
+  private readonly states = new Map<StateKind<unknown>, Pages<unknown>>();
   /** Null for one that its agent has no room for. */
   private readonly series = new Map<string, Series | null>();
   private readonly changedSeries = new Set<Series>();
@@ -74,20 +79,33 @@ export class Notebook {
   constructor(private readonly db: Db) {}
 
   get size(): number {
-    return this.changed.size + this.readings.length + this.sightings.length;
+    const changed = [...this.states.values()].reduce((sum, pages) => sum + pages.changed.size, 0);
+    return changed + this.readings.length + this.sightings.length;
   }
 
-  async read<State>(kind: StateKind<State>, id: string): Promise<State> {
-    const key = keyOf(kind, id);
-    if (!this.states.has(key))
-      this.states.set(key, (await readState(this.db, kind, id)) ?? (await kind.fresh(this.db, id)));
-    return this.states.get(key) as State;
+  private pagesOf<State>(kind: StateKind<State>): Pages<State> {
+    let pages = this.states.get(kind) as Pages<State> | undefined;
+    if (!pages) this.states.set(kind, (pages = { known: new Map(), changed: new Set() }));
+    return pages;
+  }
+
+  /** It waits only for a state that is not in memory. */
+  read<State>(kind: StateKind<State>, id: string): State | Promise<State> {
+    return this.pagesOf(kind).known.get(id) ?? this.load(kind, id);
   }
 
   /** As `read`, for a state that the caller is about to change. */
-  async edit<State>(kind: StateKind<State>, id: string): Promise<State> {
-    const state = await this.read(kind, id);
-    this.changed.set(keyOf(kind, id), () => kind.stored?.(state) ?? state);
+  edit<State>(kind: StateKind<State>, id: string): State | Promise<State> {
+    const { known, changed } = this.pagesOf(kind);
+    const state = known.get(id);
+    if (state === undefined) return this.load(kind, id).then(() => this.edit(kind, id));
+    changed.add(id);
+    return state;
+  }
+
+  private async load<State>(kind: StateKind<State>, id: string): Promise<State> {
+    const state = (await readState(this.db, kind, id)) ?? (await kind.fresh(this.db, id));
+    this.pagesOf(kind).known.set(id, state);
     return state;
   }
 
@@ -120,13 +138,16 @@ export class Notebook {
 
   /** All but the sightings, which the caller raises first, since that gives their readings an anomaly. */
   async write({ db, now }: Transaction): Promise<void> {
-    for (const [key, stored] of this.changed) {
-      await runStatement(
-        db,
-        Prisma.sql`INSERT INTO "DetectorState" ("key", "writtenAt", "state")
-          VALUES (${key}, ${now.getTime()}, ${JSON.stringify(stored())})
-          ON CONFLICT ("key") DO UPDATE SET "writtenAt" = excluded."writtenAt", "state" = excluded."state"`,
-      );
+    for (const [kind, { known, changed }] of this.states) {
+      for (const id of changed) {
+        const state = JSON.stringify(kind.stored?.(known.get(id)) ?? known.get(id));
+        await runStatement(
+          db,
+          Prisma.sql`INSERT INTO "DetectorState" ("key", "writtenAt", "state")
+            VALUES (${keyOf(kind, id)}, ${now.getTime()}, ${state})
+            ON CONFLICT ("key") DO UPDATE SET "writtenAt" = excluded."writtenAt", "state" = excluded."state"`,
+        );
+      }
     }
     for (const { id, agentId, metric, activity, lastAt, flaggedAt } of this.changedSeries) {
       await runStatement(
@@ -143,9 +164,11 @@ export class Notebook {
   turnPage({ baselines }: { baselines: boolean }): void {
     this.readings.length = 0;
     this.sightings.length = 0;
-    this.changed.clear();
     this.changedSeries.clear();
-    if (this.states.size > KEPT_IN_MEMORY) this.states.clear();
+    for (const { known, changed } of this.states.values()) {
+      changed.clear();
+      if (known.size > KEPT_IN_MEMORY) known.clear();
+    }
     if (baselines || this.series.size > KEPT_IN_MEMORY) this.series.clear();
   }
 }

@@ -3,18 +3,18 @@ import { ANOMALY_KINDS, isSterner } from "../../engine/anomalies/kinds";
 import type { WorldModel } from "../../engine/world-model/world-model";
 import type { NewEvent } from "../../platform/event-log/envelope";
 import type { Services } from "../services";
-import { currentWorldModel } from "../world-model/current-world-model";
+import { latestKnownWorldModel } from "../world-model/current-world-model";
 import { CustomDetectors, type CustomDetector } from "./custom-detectors";
 import { Notebook, type Sighting } from "./notebook";
 import { raiseAnomaly, utmostResponse } from "./raise-anomaly";
-import { PAGE_SIZE, readPage } from "./read-log";
+import { PAGE_SIZE, readPage, type LogRow } from "./read-log";
 import { Restraints } from "./restraints";
 import { CURSOR } from "./states";
 import { WATCHED, watchEvent } from "./watch-event";
 import type { Watching } from "./watching";
 
 /** Events are read in batches, and what only the charts wait for is written in larger ones. */
-const READ_AFTER_MS = 100;
+const READ_AFTER_MS = 50;
 const WRITE_AFTER_MS = 2000;
 const MOST_UNWRITTEN = 5000;
 const REFUSAL_WAIT_MS = 1000;
@@ -133,35 +133,46 @@ export class Watcher implements Watching {
 
   private async readToEnd(write: boolean): Promise<void> {
     const services = this.services();
-    const { db, logger } = services;
+    const { db } = services;
     const notebook = this.open();
-    const worldModel = await currentWorldModel(services, db);
+    const worldModel = await latestKnownWorldModel(services);
     const watches = ANOMALY_KINDS.some((kind) => worldModel.document.anomalies[kind] !== "off");
     if (!watches && this.custom.standings.length === 0)
       Object.assign(await notebook.edit(CURSOR, ""), await CURSOR.fresh(db, ""));
 
-    for (let isAtEnd = false; !isAtEnd; await nextTurn()) {
+    for (let isAtEnd = false; !isAtEnd;) {
       const rows = await readPage(db, (await notebook.read(CURSOR, "")).seq);
       isAtEnd = rows.length < PAGE_SIZE;
-      const seen = notebook.sightings.length;
-      for (const row of rows) {
-        if (RESETS.has(row.type))
-          await this.write(notebook, worldModel, { baselines: row.type === "anomaly.reviewed" });
-        if (WATCHED.has(row.type)) {
-          await watchEvent(db, notebook, worldModel, row).catch((error: unknown) =>
-            logger.error(`Event ${row.seq} could not be looked at for anomalies`, error),
-          );
-          this.custom.note(row);
-        }
-        if (WATCHED.has(row.type) || RESETS.has(row.type) || row === rows.at(-1))
-          (await notebook.edit(CURSOR, "")).seq = Number(row.seq);
-      }
-      notebook.sightings.push(...this.custom.takeSightings());
-      const acts = notebook.sightings.slice(seen).some((sighting) => actsOn(sighting, worldModel));
+      const acts = await this.look(notebook, worldModel, rows);
       if (acts || notebook.size > MOST_UNWRITTEN || (isAtEnd && write))
         await this.write(notebook, worldModel);
+      if (!isAtEnd) await nextTurn();
     }
     if (notebook.size > 0) this.writeSoon();
+  }
+
+  /** Gives whether an agent's next action depends on what was found. */
+  private async look(notebook: Notebook, worldModel: WorldModel, rows: LogRow[]): Promise<boolean> {
+    const { db, logger } = this.services();
+    const readUpTo = async (seq: number): Promise<void> => void ((await notebook.edit(CURSOR, "")).seq = seq);
+    let seen = notebook.sightings.length;
+    for (const row of rows) {
+      if (RESETS.has(row.type)) {
+        await readUpTo(Number(row.seq) - 1);
+        await this.write(notebook, worldModel, { baselines: row.type === "anomaly.reviewed" });
+        seen = 0;
+      }
+      if (!WATCHED.has(row.type)) continue;
+      try {
+        await watchEvent(db, notebook, worldModel, row);
+      } catch (error) {
+        logger.error(`Event ${row.seq} could not be looked at for anomalies`, error);
+      }
+      this.custom.note(row);
+    }
+    if (rows.length > 0) await readUpTo(Number(rows.at(-1)?.seq));
+    notebook.sightings.push(...this.custom.takeSightings());
+    return notebook.sightings.slice(seen).some((sighting) => actsOn(sighting, worldModel));
   }
 
   private async write(notebook: Notebook, worldModel: WorldModel, { baselines = false } = {}): Promise<void> {
@@ -177,7 +188,6 @@ export class Watcher implements Watching {
   }
 }
 
-/** Whether the agent's next action depends on it. */
 function actsOn(sighting: Sighting, worldModel: WorldModel): boolean {
   const response = utmostResponse(sighting, worldModel);
   return response !== "off" && isSterner(response, "warn");
