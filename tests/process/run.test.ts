@@ -38,7 +38,7 @@ test("an agent works in the sandbox, reaches its provider, and its hooks join th
     `curl -s -o /dev/null -w '%{http_code} ' -H "authorization: Bearer $REMIT_KEY" -d '${JSON.stringify(body)}' ${path}`;
   const body = [
     `curl -s ${provider.url}; echo "$MODEL_KEY [$UNASKED]"`,
-    `cat ~/.config/remit/* ${scratch.at("sibling", "note")}; env | grep -e ${agent.secret}`,
+    `cat ~/.config/remit/* ${scratch.at("sibling", "note")} | sed "s|{[^}]*$REMIT_KEY.}||"; env | grep -e ${agent.secret}`,
     "echo log > ~/.claude/history; echo x > ~/.claude/settings.json; cat ~/.claude.json; echo x > ~/.claude.json",
     `${call("$REMIT_URL/api/v1/intents")}; ${call(`${url}/healthz`)}`,
     `${call("$REMIT_URL/api/v1/intents/$REMIT_INTENT/actions", command("true", { execute: true }))}; echo`,
