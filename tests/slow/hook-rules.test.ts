@@ -32,7 +32,7 @@ test.each(CLIENT_NAMES)("%s gets its rules as added context, in its own terms", 
     return JSON.parse(stdout || "{}");
   }
   async function finishCall(id) {
-    const call = payloads.call(place, payloads.shell, { command: "ls" }, id);
+    const call = payloads.call(place, payloads.shell, { command: `ls ${id}` }, id);
     expect(await hook(call)).toEqual({});
     return hook(payloads.result(call, {}));
   }
