@@ -2,6 +2,7 @@
 
 import clsx from "clsx";
 import {
+  Activity,
   Bell,
   Bot,
   FolderCheck,
@@ -30,6 +31,7 @@ const ICONS: Record<Section["href"], LucideIcon> = {
   "/approvals": Inbox,
   "/intents": Target,
   "/runs": Waypoints,
+  "/anomalies": Activity,
   "/sessions": MessagesSquare,
   "/agents": Bot,
   "/mcp-servers": Plug,

@@ -1,4 +1,6 @@
+import { expect } from "@playwright/test";
 import { command, fileAction } from "../../tests/support/actions";
+import { offCourse, ON_COURSE } from "../../tests/support/anomalies";
 import { askThrough, repeated } from "../../tests/support/gateway";
 import { chat, runFile, span } from "../../tests/support/spans";
 import { addShopServer } from "./mcp-scene";
@@ -53,9 +55,11 @@ export async function setScene(remit, pause = async () => {}) {
   const rules = await changeTheRules(remit, operator);
   const mcpServer = await addShopServer(agent);
   const session = await runIntoLoop(remit, agent);
+  const anomaly = await drift(remit, agent);
   const imported = await engineer.ok.post("/runs/import", recordedRun());
   return {
     imported,
+    anomaly,
     session,
     signIn,
     operator,
@@ -104,6 +108,15 @@ function recordedRun() {
     span(5, { name: "cache lookup", parent: 9, at: at + 8700, ms: 200 }),
   ];
   return runFile(spans, "The nightly checkout run");
+}
+
+/** Leaves a run that has drifted, and has been warned of. */
+async function drift({ admin }, agent) {
+  const intent = await agent.open(ON_COURSE.request);
+  for (const action of [...ON_COURSE.actions(15), ...offCourse(8)]) await agent.act(intent, action);
+  const found = async () => (await admin.ok.get("/anomalies?kind=goal_drift")).items[0];
+  await expect.poll(found).toBeDefined();
+  return found();
 }
 
 /** Leaves an agent session that has spent something, and is blocked. */
@@ -166,6 +179,7 @@ export function pagesOf({
   mcpServer,
   session,
   imported,
+  anomaly,
 }) {
   return {
     "/": "/",
@@ -191,6 +205,8 @@ export function pagesOf({
     "/world-model/health": "/world-model/health",
     "/world-model/scans/[id]": `/world-model/scans/${scan.id}`,
     "/workspaces": "/workspaces",
+    "/anomalies": "/anomalies",
+    "/anomalies/[id]": `/anomalies/${anomaly.id}`,
     "/sessions": "/sessions",
     "/sessions/[id]": `/sessions/${session.id}`,
     "/agents": "/agents",
