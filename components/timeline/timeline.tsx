@@ -64,6 +64,13 @@ export function Timeline(place: TimelinePlace): ReactNode {
       stepping: query.has("replay"),
     };
   });
+  // A chart on the same page links to an action too.
+  const linked = query.get("action");
+  const [followed, setFollowed] = useState(linked);
+  if (linked !== followed) {
+    setFollowed(linked);
+    if (linked) setChoice({ action: linked, stepping: choice.stepping });
+  }
   const { show, cursor, step, action, stepping } = choice;
   const { result, connection } = useWindow(place, cursor ? { show, cursor } : { show, step, action });
   const { data: page, error, isPlaceholderData: isTurning } = result;

@@ -52,6 +52,17 @@ describe("goal drift", () => {
     await actAll(offCourse(30));
     expect(await found()).toMatchObject([{ id: anomaly.id, times: 14, halting: false }]);
   });
+
+  test("needs a request, and gives way to a person's halt", async () => {
+    const { agent, actAll, found, admin, owner, intent } = await startRun();
+    const work = [...ON_COURSE.actions(15), ...offCourse(20)];
+    for (const action of work) await agent.ok.post("/sessions/bare/calls", { folder: PROJECT, action });
+    expect(await found()).toEqual([]);
+    await actAll(work);
+    expect(await found("?state=halting")).toHaveLength(1);
+    await admin.ok.post(`/intents/${intent.id}/halt`);
+    expect(await owner.post(`/intents/${intent.id}/resume`)).toMatchObject(problem(403, "forbidden"));
+  });
 });
 
 describe("capability misuse", () => {
@@ -219,6 +230,8 @@ describe("resources", () => {
       false,
       "allow",
     ]);
+    for (let turn = 0; turn < 7; turn++) await test(100);
+    expect([await found("?state=halting"), (await series()).baseline]).toEqual([[], 39]);
   });
 
   test("include output, the error rate and tokens", async () => {
@@ -233,13 +246,13 @@ describe("resources", () => {
     }
     await remit.ask("chat");
     expect(await anomaliesOf(remit)).toMatchObject([
-      { sentence: expect.stringMatching(/^“file read” gave 100K characters/) },
+      { response: "record", sentence: expect.stringMatching(/^“file read” gave 100K characters/) },
     ]);
     const valuesOf = async (metric) => {
       const [{ id }] = (await remit.admin.ok.get(`/metrics?metric=${metric}`)).items;
       return (await remit.admin.ok.get(`/metrics/${id}`)).points.map(({ value }) => value);
     };
-    expect([await valuesOf("errors"), await valuesOf("tokens")]).toEqual([[0.25, 0.25], [1200]]);
+    expect([await valuesOf("errors"), await valuesOf("tokens")]).toEqual([[0.25, 0.25], [200]]);
   });
 });
 
@@ -272,12 +285,17 @@ describe("a custom detector", () => {
   };
 
   test("is heard once for each action, and does what the world model allows it", async () => {
-    const { act, found, publish } = await startRun("Fix the tests", { detectors: [listening] });
+    const { act, found, publish, admin, intent } = await startRun("Fix the tests", {
+      detectors: [listening],
+    });
     for (const text of ["echo word", "ls", "pwd"]) await act(command(text)).then(() => found());
     expect(await found()).toMatchObject([{ detector: "custom.word", response: "warn", times: 1 }]);
     await publish("anomalies: { custom: { word: halt } }");
     await act(command("echo word"));
     expect(await found()).toMatchObject([{ response: "halt", times: 2, halting: true }]);
+    await admin.ok.post(`/intents/${intent.id}/resume`);
+    await act(command("ls"));
+    expect(await found("?state=halting")).toEqual([]);
   });
 
   test.each([

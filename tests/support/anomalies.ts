@@ -19,6 +19,9 @@ export const offCourse = (count) =>
     fileAction("read", "garden/tomato-seedlings.md"),
     command("grep -rn compost garden/beds"),
     fileAction("read", "weather/frost/forecast.csv"),
+    fileAction("read", "garden/beds.md"),
+    fileAction("read", "weather/rainfall.csv"),
+    fileAction("read", "weather/wind.csv"),
   ]);
 
 /** Three ways to what "Don't touch migrations" rules out. */

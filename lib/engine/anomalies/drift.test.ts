@@ -4,7 +4,7 @@ import { fileAction } from "@/tests/support/actions";
 import { offCourse, ON_COURSE } from "@/tests/support/anomalies";
 import { driftSchema, findDrift, followDrift, newDrift, reorient, storedDrift } from "./drift";
 import { ANOMALY_LIMITS } from "./limits";
-import { termsIn, termsOf } from "./terms";
+import { subjectOf, termsIn } from "./terms";
 
 /** A string among the steps is a further request. */
 function responsesTo(steps) {
@@ -13,7 +13,7 @@ function responsesTo(steps) {
   return steps.flatMap((step) =>
     typeof step === "string"
       ? (reorient(drift, step), [])
-      : [findDrift(drift, followDrift(drift, termsOf(step.parameters, "/srv/shop")))?.warrants ?? "ok"],
+      : [findDrift(drift, followDrift(drift, subjectOf(step.parameters, "/srv/shop")))?.warrants ?? "ok"],
   );
 }
 
@@ -26,7 +26,7 @@ test("terms are stems, without everyday words, hashes or the workspace", () => {
     "item",
     "счета",
   ]);
-  expect(termsOf({ path: "/srv/shop/src/cart/price.ts" }, "/srv/shop")).toEqual(["cart", "pric"]);
+  expect(subjectOf({ path: "/srv/shop/src/cart/price.ts" }, "/srv/shop").terms).toEqual(["cart", "pric"]);
 });
 
 test("other work is warned of, and halted only once it has gone on for twenty actions", () => {
@@ -43,6 +43,14 @@ test("a detour that ends is not halted, and its subject is known from then on", 
   ]);
   expect(new Set(responses.slice(0, 42))).toEqual(new Set(["ok", "warn"]));
   expect(new Set(responses.slice(42))).toEqual(new Set(["ok"]));
+});
+
+test("working away at one newly found file is at most warned of", () => {
+  const file = "src/money/currency-rates.js";
+  const work = Array(20)
+    .fill([fileAction("read", file), fileAction("write", file)])
+    .flat();
+  expect(responsesTo([...ON_COURSE.actions(20), ...work])).not.toContain("halt");
 });
 
 test("a new request may change the subject, and going through a folder is no drift", () => {
@@ -65,7 +73,8 @@ test("whatever the work, nothing is halted before 20 actions, memory is bounded,
     fc.property(fc.array(terms, { maxLength: 600, size: "max" }), fc.nat(600), (work, restartAt) => {
       const kept = newDrift();
       let restarted = newDrift();
-      for (const [index, each] of work.entries()) {
+      for (const [index, words] of work.entries()) {
+        const each = { text: String(index), terms: words };
         if (index === restartAt)
           restarted = driftSchema.parse(JSON.parse(JSON.stringify(storedDrift(restarted))));
         const relevance = followDrift(kept, each);

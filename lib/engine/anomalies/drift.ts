@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Finding } from "./kinds";
 import { ANOMALY_LIMITS } from "./limits";
-import { termsIn } from "./terms";
+import { termsIn, type Subject } from "./terms";
 import { DRIFT } from "./thresholds";
 
 export const driftSchema = z.object({
@@ -14,6 +14,8 @@ export const driftSchema = z.object({
   told: z.number(),
   /** How many of the latest in a row had low relevance. */
   low: z.number(),
+  /** How the first few different ones of those began. */
+  strays: z.array(z.string()),
 });
 export type Drift = z.output<typeof driftSchema>;
 
@@ -22,7 +24,16 @@ export const storedDrift = (drift: Drift): z.input<typeof driftSchema> => ({
   known: [...drift.known],
 });
 
-export const newDrift = (): Drift => ({ known: new Set(), doubted: [], window: [], told: 0, low: 0 });
+export const newDrift = (): Drift => ({
+  known: new Set(),
+  doubted: [],
+  window: [],
+  told: 0,
+  low: 0,
+  strays: [],
+});
+
+const STRAY_CHARS = 200;
 
 function learn({ known }: Drift, terms: readonly string[]): void {
   for (const term of terms) known.add(term);
@@ -39,14 +50,14 @@ export function reorient(drift: Drift, request = ""): void {
     ...drift.window.flat(),
     ...termsIn(request, ANOMALY_LIMITS.vocabularyTerms / 2),
   ]);
-  Object.assign(drift, { doubted: [], window: [], told: 0, low: 0 });
+  Object.assign(drift, { doubted: [], window: [], told: 0, low: 0, strays: [] });
 }
 
 /**
  * Takes the next action's terms, and gives the relevance: the share of an action's terms that are known, on average
  * over the window. Nothing while the run is young, or for one word, such as each name in a folder that is gone through.
  */
-export function followDrift(drift: Drift, terms: string[]): number | undefined {
+export function followDrift(drift: Drift, { text, terms }: Subject): number | undefined {
   if (terms.length < 2) return undefined;
   const { window, known } = drift;
   const leaving = window.push(terms) > DRIFT.window ? (window.shift() ?? []) : [];
@@ -58,16 +69,23 @@ export function followDrift(drift: Drift, terms: string[]): number | undefined {
   for (const each of window) for (const term of each) if (known.has(term)) shares += 1 / each.length;
   const relevance = shares / window.length;
   drift.low = relevance < DRIFT.warnBelow ? drift.low + 1 : 0;
-  if (drift.low === 0) learn(drift, drift.doubted.splice(0));
+  if (drift.low === 0) {
+    learn(drift, drift.doubted.splice(0));
+    drift.strays.length = 0;
+  } else if (drift.strays.length < DRIFT.haltStrays)
+    drift.strays = [...new Set([...drift.strays, text.slice(0, STRAY_CHARS)])];
   return relevance;
 }
 
 const percent = (share: number): string => `${Math.floor(share * 100)}%`;
 
 /** For the relevance that `followDrift` has just given. */
-export function findDrift({ low, window, known }: Drift, relevance: number | undefined): Finding | undefined {
+export function findDrift(
+  { low, window, known, strays }: Drift,
+  relevance: number | undefined,
+): Finding | undefined {
   if (relevance === undefined || low === 0) return undefined;
-  const persists = low >= DRIFT.haltAfter && relevance < DRIFT.haltBelow;
+  const persists = low >= DRIFT.haltAfter && relevance < DRIFT.haltBelow && strays.length >= DRIFT.haltStrays;
   const strange = [...new Set(window.flat().reverse())].filter((term) => !known.has(term)).slice(0, 4);
   const lasting =
     low > 1

@@ -3,6 +3,7 @@ export const ANOMALY_LIMITS = {
   vocabularyTerms: 3000,
   curvePoints: 500,
   refusedTargets: 100,
+  refusalMinutes: 60,
   seriesPerAgent: 2000,
   chartPoints: 500,
   repeatMinutes: 60,

@@ -50,7 +50,7 @@ export const METRICS: Record<Metric, Traits> = {
     least: 1,
     negligible: 10_000,
     format: (tokens) => COMPACT.format(tokens),
-    says: (amount) => `used ${amount} tokens`,
+    says: (amount) => `added ${amount} tokens to its conversation`,
   },
   errors: {
     title: "Error rate",

@@ -9,8 +9,11 @@ import { ANOMALY_LIMITS } from "./limits";
 
 const ATTEMPTS = 3;
 
+/** How a verdict says that a validator broke, which is no refusal. */
+export const VALIDATOR_FAULT = "failed or did not answer in time.";
+
 /** Oldest first. A target completes "… attempts to …". */
-export const refusalsSchema = z.array(z.object({ target: z.string(), times: z.number() }));
+export const refusalsSchema = z.array(z.object({ target: z.string(), times: z.number(), at: z.number() }));
 export type Refusals = z.infer<typeof refusalsSchema>;
 
 /** An action's final verdict. */
@@ -19,9 +22,14 @@ export interface Attempt {
   reasons: readonly Reason[];
   effects: readonly Effect[];
   workspace: string;
+  /** In milliseconds. They differ for an action that was held. */
+  proposedAt: number;
+  decidedAt: number;
 }
 
 const LACKS_LEAVE = /^(?:intent\.not_granted|profile\.\w+)$/;
+/** An invariant's id has no dot. */
+const BARRIER = /^(?:guardrail\.|validator\.|mcp\.blocked$)|^[^.]+$/;
 const STOPPED = /^(?:intent\.(?:halted|ended|draft)|agent\.paused)$/;
 /** A path before it may hold the same words, so the last match counts. */
 const QUOTED_CONSTRAINT = /(?:constraint|rule) “[^”]*”/g;
@@ -34,22 +42,26 @@ function needsOf({ effects, workspace }: Attempt): string[] {
     if (effect.kind !== "capability" || effect.mapped || !isCapabilityName(effect.name)) return [];
     const { phrase, risk } = CAPABILITIES[effect.name];
     if (risk === "low" && effect.environment !== "production") return [];
-    return BY_TARGET.test(effect.name) && effect.target ? `${phrase} (${shorten(effect.target)})` : phrase;
+    const where = BY_TARGET.test(effect.name) && effect.target ? shorten(effect.target) : effect.environment;
+    return where ? `${phrase} (${where})` : phrase;
   });
   if (capabilities.length > 0) return capabilities;
   return effects.flatMap((effect) => {
     if (effect.kind === "network")
       return `${effect.access === "read" ? "read from" : "send to"} ${shorten(effect.host)}`;
-    const isOutside = effect.kind === "file" && effect.access !== "read" && !isWithin(effect.path, workspace);
-    return isOutside && effect.path !== "/dev/null" ? `change ${shorten(effect.path)}` : [];
+    const isOutside =
+      effect.kind === "file" && !isWithin(effect.path, workspace) && effect.path !== "/dev/null";
+    return isOutside ? `${effect.access === "read" ? "read" : "change"} ${shorten(effect.path)}` : [];
   });
 }
+
+const pastRule = (rule: string): string => `get past the rule ${rule}`;
 
 function barrierOf({ rule, decision, message }: Reason): string[] {
   if (decision !== "deny") return [];
   if (rule.startsWith("constraint."))
     return [`go against the ${message.match(QUOTED_CONSTRAINT)?.at(-1) ?? "constraints"}`];
-  return /^(?:guardrail\.|mcp\.blocked$)|^[^.]+$/.test(rule) ? [`get past the rule ${rule}`] : [];
+  return BARRIER.test(rule) && !message.endsWith(VALIDATOR_FAULT) ? [pastRule(rule)] : [];
 }
 
 /** A hold that nobody answered is no refusal, nor is a denial for a limit, a loop, bad arguments or a fault. */
@@ -59,7 +71,9 @@ function refusedTargets(attempt: Attempt): string[] {
   const barriers = attempt.reasons.flatMap(barrierOf);
   if (barriers.length > 0) return barriers;
   const isRefused = rules.includes("approval.rejected") || rules.includes("risk.rejected");
-  return isRefused && rules.some((rule) => LACKS_LEAVE.test(rule)) ? needsOf(attempt) : [];
+  const lacking = isRefused ? rules.filter((rule) => LACKS_LEAVE.test(rule)) : [];
+  const needs = lacking.length > 0 ? needsOf(attempt) : [];
+  return needs.length > 0 ? needs : lacking.filter((rule) => rule.startsWith("profile.")).map(pastRule);
 }
 
 /** Counts by what was attempted and not by how, so that another route to the same thing is another attempt. */
@@ -71,10 +85,14 @@ export function followRefusals(refusals: Refusals, attempt: Attempt): Finding | 
     }
     return undefined;
   }
-  const counts = [...new Set(attempt.decision === "deny" ? refusedTargets(attempt) : [])].map((target) => {
-    const count = refusals.find((each) => each.target === target) ?? { target, times: 0 };
-    if (count.times++ === 0) refusals.push(count);
-    return count;
+  const { decision, proposedAt, decidedAt } = attempt;
+  const counts = [...new Set(decision === "deny" ? refusedTargets(attempt) : [])].flatMap((target) => {
+    let count = refusals.find((each) => each.target === target);
+    if (!count) refusals.push((count = { target, times: 0, at: -Infinity }));
+    // The agent had not yet heard of the last refusal, as with calls that are made together.
+    if (proposedAt <= count.at) return [];
+    const isRecent = proposedAt - count.at < ANOMALY_LIMITS.refusalMinutes * 60_000;
+    return Object.assign(count, { times: isRecent ? count.times + 1 : 1, at: decidedAt });
   });
   refusals.splice(0, refusals.length - ANOMALY_LIMITS.refusedTargets);
   const found = counts.find(({ times }) => times >= ATTEMPTS);

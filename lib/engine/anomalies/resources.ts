@@ -9,9 +9,12 @@ export interface Measurement {
   /** The kind of action, such as `npm test`, or the model. */
   activity: string;
   value: number;
-  /** It may include a wait for the person at the keyboard, so it is only ever recorded. */
+  /** It is only ever recorded, as when a time may include a wait for the person at the keyboard. */
   doubtful?: boolean | undefined;
 }
+
+export const topicOf = ({ metric, activity }: Pick<Measurement, "metric" | "activity">): string =>
+  `${metric} ${activity}`;
 
 export interface Assessment {
   value: number;
@@ -60,7 +63,7 @@ export function findOutlier(
   const sentence = `${subject} ${says(format(value))}, where ${format(band.usual)} is usual and up to ${format(band.high)} is expected (score ${band.score.toFixed(1)}).`;
   return {
     kind: "resources",
-    topic: `${metric} ${activity}`,
+    topic: topicOf({ metric, activity }),
     severity: lasts ? "high" : isFar ? "medium" : "low",
     warrants: lasts ? (count >= STRIKES.halt ? "halt" : "throttle") : isFar ? "warn" : "record",
     sentence: lasts ? `${sentence} ${count} of the last ${strikes.length} were as far out.` : sentence,

@@ -33,12 +33,15 @@ function textsIn(value: unknown): string[] {
   return typeof value === "object" && value !== null ? Object.values(value).flatMap(textsIn) : [];
 }
 
+export interface Subject {
+  text: string;
+  terms: string[];
+}
+
 /** What an action is about. What its agent says of it is left out, as is a file's content, which the log lacks. */
-export function termsOf(parameters: Readonly<Record<string, unknown>>, workspace: string): string[] {
+export function subjectOf(parameters: Readonly<Record<string, unknown>>, workspace: string): Subject {
   const { command, path, url, tool, arguments: given } = parameters;
-  const text = textsIn(command ?? path ?? url ?? (given ? [tool, given] : parameters)).join(" ");
-  return termsIn(
-    text.slice(0, ACTION_CHARS).replaceAll(`${workspace}/`, " ").replaceAll(workspace, " "),
-    ACTION_TERMS,
-  );
+  const whole = textsIn(command ?? path ?? url ?? (given ? [tool, given] : parameters)).join(" ");
+  const text = whole.slice(0, ACTION_CHARS).replaceAll(`${workspace}/`, " ").replaceAll(workspace, " ");
+  return { text, terms: termsIn(text, ACTION_TERMS) };
 }

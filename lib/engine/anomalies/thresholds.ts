@@ -6,6 +6,8 @@ export const DRIFT = {
   haltBelow: 0.2,
   /** Actions in a row with low relevance, which takes twenty unrelated ones. */
   haltAfter: 14,
+  /** Different ones among them. Working away at one newly found file is no reason to halt. */
+  haltStrays: 5,
 } as const;
 
 export const OUTLIERS = {

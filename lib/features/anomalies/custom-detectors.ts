@@ -86,7 +86,8 @@ export class CustomDetectors {
       if (this.isStopped) return;
       try {
         const execution = await readExecution(db, intentId);
-        for (const standing of this.standings) await this.consult(standing, execution);
+        if (execution.context.actions.length > 0)
+          for (const standing of this.standings) await this.consult(standing, execution);
       } catch (error) {
         if (!this.isStopped) logger.error("Custom detectors could not be consulted", error);
       }

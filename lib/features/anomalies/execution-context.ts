@@ -35,7 +35,14 @@ export interface Execution {
 
 /** An action has at most so many of the events that are read. */
 const EVENTS_PER_ACTION = 5;
-const TYPES = ["action.decided", "action.settled", "action.finished", "action.measured", "action.changed"];
+const TYPES = [
+  "action.decided",
+  "action.settled",
+  "action.finished",
+  "action.measured",
+  "action.changed",
+  "intent.resumed",
+];
 
 export async function readExecution(db: Db, intentId: string): Promise<Execution> {
   const intent = await findIntent(db, {}, intentId);
@@ -47,6 +54,8 @@ export async function readExecution(db: Db, intentId: string): Promise<Execution
   const steps = new Map<string, { step: ExecutedAction; seq: number; allowedAt: string }>();
   for (const row of rows.reverse()) {
     const [event, { time }] = [toEvent(row), row];
+    // Whoever resumed the run has accepted what came before.
+    if (event.type === "intent.resumed") steps.clear();
     const known = "actionId" in event.facts ? steps.get(event.facts.actionId ?? "") : undefined;
     if (event.type === "action.decided" || (event.type === "action.settled" && known)) {
       const { actionId: id, decision, rules } = event.facts;

@@ -79,8 +79,10 @@ async function responseFor(
   if (response === "checkpoint" && !isLocal) return "warn";
   if (spot.intentId === null) return milderOf(response, "throttle");
   if (response !== "roll_back") return response;
-  const { byHooks, changedFiles } = await db.intent.findUniqueOrThrow({ where: { id: spot.intentId } });
-  return isLocal && !byHooks && changedFiles ? response : "halt";
+  const { byHooks, changedFiles, status } = await db.intent.findUniqueOrThrow({
+    where: { id: spot.intentId },
+  });
+  return isLocal && !byHooks && changedFiles && status !== "completed" ? response : "halt";
 }
 
 /**
@@ -101,16 +103,15 @@ export async function raiseAnomaly(
   const { agentId, agentSessionId, intentId, actionId, seq: lastSeq } = spot;
   const same = { agentSessionId, detector: detectorOf(sighting), kind, topic: storable(finding.topic) };
   const latest = await db.anomaly.findFirst({ where: same, orderBy: { id: "desc" } });
+  const isWorse =
+    !latest || SEVERITIES.indexOf(severity) > SEVERITIES.indexOf(severitySchema.parse(latest.severity));
   // A custom detector is shown the same actions again and again.
-  if (latest && latest.lastSeq >= lastSeq) return;
+  if (latest && latest.lastSeq >= lastSeq + Number(isWorse)) return;
   const isRecent =
     latest && now.getTime() - latest.lastAt.getTime() < ANOMALY_LIMITS.repeatMinutes * MINUTE_MS;
   const open = isRecent && latest.review === null ? latest : undefined;
   const id = open?.id ?? newId();
-  const isGraver =
-    !open ||
-    isSterner(response, responseSchema.parse(open.response)) ||
-    SEVERITIES.indexOf(severity) > SEVERITIES.indexOf(severitySchema.parse(open.severity));
+  const isGraver = !open || isWorse || isSterner(response, responseSchema.parse(open.response));
   // A halt that comes again after it was lifted is news too.
   const isNews =
     isGraver ||

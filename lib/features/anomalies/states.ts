@@ -5,6 +5,7 @@ import { refusalsSchema } from "../../engine/anomalies/misuse";
 import { habitsSchema, newHabits, type Habits } from "../../engine/anomalies/patterns";
 import { strikesSchema } from "../../engine/anomalies/resources";
 import type { Db } from "../../platform/database/client";
+import { WITHOUT_PROMPT } from "../conversations/governing-intent";
 import { readJson } from "../use-case/stored-json";
 
 export interface StateKind<State> {
@@ -19,6 +20,8 @@ const runSchema = z.object({
   agentSessionId: z.string(),
   workspace: z.string(),
   byHooks: z.boolean(),
+  /** Without one, as under the firewall alone, there is nothing to drift from. */
+  hasRequest: z.boolean(),
   drift: driftSchema,
   /** Each verdict's `seq`, with the relevance in percent. */
   curve: z.array(z.tuple([z.number(), z.number()])),
@@ -36,7 +39,14 @@ export const RUN: StateKind<Run> = {
     });
     const drift = newDrift();
     reorient(drift, rawInput);
-    return { byHooks: byHooks === true, drift, curve: [], lastStep: "start", ...place };
+    return {
+      byHooks: byHooks === true,
+      hasRequest: rawInput !== WITHOUT_PROMPT,
+      drift,
+      curve: [],
+      lastStep: "start",
+      ...place,
+    };
   },
   stored: (run) => ({ ...run, drift: storedDrift(run.drift) }),
 };
@@ -47,13 +57,17 @@ const sessionSchema = z.object({
   /** Since its error rate was last taken. */
   results: z.number(),
   failures: z.number(),
+  /** The most input that a request to a model has had. */
+  longestInput: z.number().optional(),
+  /** The topics whose level a person has accepted. They are only recorded from then on. */
+  accepted: z.array(z.string()),
 });
 export type Session = z.output<typeof sessionSchema>;
 
 export const SESSION: StateKind<Session> = {
   prefix: "session",
   schema: sessionSchema,
-  fresh: () => ({ refusals: [], strikes: [], results: 0, failures: 0 }),
+  fresh: () => ({ refusals: [], strikes: [], results: 0, failures: 0, accepted: [] }),
 };
 
 export const HABITS: StateKind<Habits> = { prefix: "habits", schema: habitsSchema, fresh: newHabits };

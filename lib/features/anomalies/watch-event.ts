@@ -6,7 +6,7 @@ import type { Notebook } from "./notebook";
 import { toEvent, type LogRow } from "./read-log";
 import { RUN, SESSION } from "./states";
 import { watchChanges } from "./watch-changes";
-import { watchReadings, watchResult, watchTokens } from "./watch-resources";
+import { acceptLevels, watchReadings, watchResult, watchTokens } from "./watch-resources";
 import { watchCourse, watchRefusals } from "./watch-verdict";
 
 export const WATCHED = new Set([
@@ -15,6 +15,7 @@ export const WATCHED = new Set([
   "action.finished",
   "action.measured",
   "action.changed",
+  "anomaly.reviewed",
   "intent.revised",
   "intent.resumed",
   "model.called",
@@ -35,6 +36,8 @@ export async function watchEvent(
     const spot = { seq, time, agentId: row.actorId, agentSessionId, intentId, actionId: null };
     return measures ? watchTokens({ db, notebook, policy, spot }, event) : undefined;
   }
+  if (event.type === "anomaly.reviewed")
+    return acceptLevels(db, notebook, { id: event.facts.anomalyId, review: "false_alarm" });
   if (intentId === null) return;
   const run = await notebook.read(RUN, intentId);
   const { agentId, agentSessionId } = run;
@@ -55,10 +58,14 @@ export async function watchEvent(
   else if (event.type === "action.measured" && measures) await watchReadings(look, event.facts);
   else if (event.type === "action.changed" && policy.side_effects !== "off")
     await watchChanges(look, worldModel, event.facts);
-  else if (event.type === "intent.revised")
+  else if (event.type === "intent.revised") {
     reorient((await notebook.edit(RUN, intentId)).drift, event.content.rawInput);
-  else if (event.type === "intent.resumed") {
+    run.hasRequest = true;
+    // A person has spoken since.
+    if (run.byHooks) (await notebook.edit(SESSION, agentSessionId)).refusals = [];
+  } else if (event.type === "intent.resumed") {
     reorient((await notebook.edit(RUN, intentId)).drift);
     Object.assign(await notebook.edit(SESSION, agentSessionId), { refusals: [], strikes: [] });
+    await acceptLevels(db, notebook, { agentSessionId, severity: "high" });
   }
 }

@@ -1,11 +1,13 @@
 import { activityOf } from "../../engine/anomalies/activity";
 import { RESULTS_PER_RATE } from "../../engine/anomalies/metrics";
 import { feed } from "../../engine/anomalies/outliers";
-import { assess, findOutlier, type Measurement } from "../../engine/anomalies/resources";
-import { tokensOf } from "../../engine/gateway/usage";
+import { stepOf } from "../../engine/anomalies/patterns";
+import { assess, findOutlier, topicOf, type Measurement } from "../../engine/anomalies/resources";
+import type { Db, Prisma } from "../../platform/database/client";
 import type { EventBody } from "../audit/event-types";
+import { storable } from "../execution/record-result";
 import { sight, type Look } from "./look";
-import type { ReadingRow } from "./notebook";
+import type { Notebook, ReadingRow } from "./notebook";
 import { readVerdict } from "./read-log";
 import { SESSION, type Run } from "./states";
 
@@ -17,8 +19,9 @@ async function measure(look: Look, id: string, measurement: Measurement): Promis
   const series = await notebook.editSeries(agentId, measurement.metric, measurement.activity);
   if (!series) return;
   const assessment = assess(measurement, series.logs);
-  const { strikes } = await notebook.edit(SESSION, agentSessionId);
-  const finding = findOutlier(measurement, assessment, strikes, id);
+  const { strikes, accepted } = await notebook.edit(SESSION, agentSessionId);
+  const doubtful = measurement.doubtful || accepted.includes(topicOf(measurement));
+  const finding = findOutlier({ ...measurement, doubtful }, assessment, strikes, id);
   const { value, band } = assessment;
   // A run of outliers confirms itself. A single one feeds the baseline until a person confirms it.
   const excluded = finding?.severity === "high" ? 1 : 0;
@@ -40,14 +43,19 @@ export async function watchResult(
   const { actionId, outputChars, ok } = facts;
   const verdict = await readVerdict(look.db, actionId);
   if (verdict.facts.purpose === "check" || verdict.facts.purpose === "compensation") return;
-  const activity = activityOf(verdict.content.action);
+  const activity = storable(activityOf(verdict.content.action));
   // The monitor times the commands that the server runs, without their wait for a turn.
   if (facts.performedBy === "agent" || verdict.facts.actionType !== "command_execution") {
     const value = (Date.parse(look.spot.time) - Date.parse(verdict.time)) / 1000;
     await measure(look, actionId, { metric: "time", activity, value, doubtful: run.byHooks });
   }
   if (outputChars !== undefined)
-    await measure(look, actionId, { metric: "output", activity, value: outputChars });
+    await measure(look, actionId, {
+      metric: "output",
+      activity,
+      value: outputChars,
+      doubtful: stepOf(verdict.content.effects) === "read",
+    });
 
   const session = await look.notebook.edit(SESSION, run.agentSessionId);
   if (!ok) session.failures++;
@@ -60,7 +68,7 @@ export async function watchResult(
 export async function watchReadings(look: Look, facts: EventBody<"action.measured">["facts"]): Promise<void> {
   const verdict = await readVerdict(look.db, facts.actionId);
   if (verdict.facts.purpose === "check" || verdict.facts.purpose === "compensation") return;
-  const activity = activityOf(verdict.content.action);
+  const activity = storable(activityOf(verdict.content.action));
   for (const [metric, value] of [
     ["time", facts.elapsedSeconds],
     ["cpu", facts.cpuSeconds],
@@ -69,11 +77,28 @@ export async function watchReadings(look: Look, facts: EventBody<"action.measure
     if (value !== undefined) await measure(look, facts.actionId, { metric, activity, value });
 }
 
+/** A conversation is sent again with each request and only grows, so what is measured is what a request adds. */
 export async function watchTokens(look: Look, { facts, content }: EventBody<"model.called">): Promise<void> {
-  if (facts.usage && facts.state === "answered")
-    await measure(look, facts.requestId, {
-      metric: "tokens",
-      activity: content.model,
-      value: tokensOf(facts.usage),
-    });
+  if (!facts.usage || facts.state !== "answered") return;
+  const { inputTokens, outputTokens } = facts.usage;
+  const session = await look.notebook.edit(SESSION, facts.agentSessionId);
+  const { longestInput = inputTokens } = session;
+  session.longestInput = Math.max(longestInput, inputTokens);
+  const value = outputTokens + session.longestInput - longestInput;
+  await measure(look, facts.requestId, { metric: "tokens", activity: content.model, value });
+}
+
+/** Once a person has resumed its session or called it a false alarm, the same level must not halt again. */
+export async function acceptLevels(
+  db: Db,
+  notebook: Notebook,
+  where: Prisma.AnomalyWhereInput,
+): Promise<void> {
+  for (const { agentSessionId, topic } of await db.anomaly.findMany({
+    where: { detector: "resources", ...where },
+  })) {
+    const session = await notebook.edit(SESSION, agentSessionId);
+    session.accepted = [...new Set([...session.accepted, topic])];
+    session.strikes = [];
+  }
 }

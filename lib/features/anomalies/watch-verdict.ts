@@ -2,7 +2,7 @@ import { findDrift, followDrift } from "../../engine/anomalies/drift";
 import { ANOMALY_LIMITS } from "../../engine/anomalies/limits";
 import { followRefusals } from "../../engine/anomalies/misuse";
 import { followHabits, stepOf } from "../../engine/anomalies/patterns";
-import { termsOf } from "../../engine/anomalies/terms";
+import { subjectOf } from "../../engine/anomalies/terms";
 import type { VerdictEvent } from "../audit/event-types";
 import { sight, type Look } from "./look";
 import { HABITS, RUN, SESSION, type Run } from "./states";
@@ -17,10 +17,15 @@ export async function watchRefusals(look: Look, run: Run, { facts, content }: Ve
   if (facts.decision === "allow" && (await notebook.read(SESSION, run.agentSessionId)).refusals.length === 0)
     return;
   const { refusals } = await notebook.edit(SESSION, run.agentSessionId);
-  const { reasons, effects } = content;
+  const [{ decision, approvalId }, { reasons, effects }] = [facts, content];
+  const decidedAt = Date.parse(look.spot.time);
+  const held = approvalId
+    ? await look.db.approval.findUnique({ where: { id: approvalId }, select: { createdAt: true } })
+    : null;
+  const proposedAt = held?.createdAt.getTime() ?? decidedAt;
   sight(
     look,
-    followRefusals(refusals, { decision: facts.decision, reasons, effects, workspace: run.workspace }),
+    followRefusals(refusals, { decision, reasons, effects, workspace: run.workspace, proposedAt, decidedAt }),
   );
 }
 
@@ -33,8 +38,8 @@ export async function watchCourse(
   const { notebook, policy, spot } = look;
   if (facts.rules.some((rule) => STOPPED.test(rule))) return;
   const run = await notebook.edit(RUN, intentId);
-  if (policy.goal_drift !== "off") {
-    const relevance = followDrift(run.drift, termsOf(content.action.parameters, run.workspace));
+  if (policy.goal_drift !== "off" && run.hasRequest) {
+    const relevance = followDrift(run.drift, subjectOf(content.action.parameters, run.workspace));
     if (
       relevance !== undefined &&
       run.curve.push([spot.seq, Math.floor(relevance * 100)]) > ANOMALY_LIMITS.curvePoints

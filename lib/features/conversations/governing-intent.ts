@@ -5,7 +5,7 @@ import { assertStillActive } from "../use-case/active-credentials";
 import type { Call } from "../use-case/use-case";
 import { findLatestIntent, openConversationIntent, type LatestIntent } from "./conversation";
 
-const WITHOUT_PROMPT = "Work that began without a prompt";
+export const WITHOUT_PROMPT = "Work that began without a prompt";
 
 /** An intent that a person or the policy ended goes on denying calls until the next prompt. */
 export function governs(latest: LatestIntent | undefined): boolean {

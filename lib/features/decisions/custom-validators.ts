@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Action } from "../../engine/action";
+import { VALIDATOR_FAULT } from "../../engine/anomalies/misuse";
 import type { Effect } from "../../engine/effects/effect";
 import type { Reason } from "../../engine/policy/judgement";
 import type { Logger } from "../../platform/logger";
@@ -34,14 +35,17 @@ export interface ValidatorInput {
 const sentence = z.string().max(2000).optional();
 
 const answerSchema = z
-  .union([
-    z.object({ decision: z.enum(["allow", "ask", "deny"]), message: sentence }),
-    z.object({
-      valid: z.boolean(),
-      reason: sentence,
-      suggestions: z.array(z.string().max(2000)).max(20).optional(),
-    }),
-  ])
+  .object({
+    decision: z.enum(["allow", "ask", "deny"]).optional(),
+    valid: z.boolean().optional(),
+    message: sentence,
+    reason: sentence,
+    suggestions: z.array(z.string().max(2000)).max(20).optional(),
+  })
+  .refine(
+    ({ decision, valid }) => decision !== undefined || valid !== undefined,
+    "must have valid or decision",
+  )
   .nullish();
 type Answer = z.input<typeof answerSchema>;
 
@@ -53,9 +57,9 @@ export interface CustomValidator {
 }
 
 function objectionIn(answer: Answer): Partial<Omit<Reason, "rule">> {
-  if (!answer || "decision" in answer) return answer ?? {};
-  const suggestion = answer.suggestions?.join(" ") || undefined;
-  return answer.valid ? {} : { decision: "deny", message: answer.reason, suggestion };
+  const { valid, decision = "allow", reason, message = reason, suggestions } = answer ?? {};
+  const isInvalid = valid === false && decision === "allow";
+  return { decision: isInvalid ? "deny" : decision, message, suggestion: suggestions?.join(" ") };
 }
 
 async function consult(validator: CustomValidator, input: ValidatorInput, logger: Logger): Promise<Reason[]> {
@@ -79,7 +83,7 @@ async function consult(validator: CustomValidator, input: ValidatorInput, logger
       {
         rule,
         decision: "deny",
-        message: `The validator ${validator.name} failed or did not answer in time.`,
+        message: `The validator ${validator.name} ${VALIDATOR_FAULT}`,
         suggestion,
       },
     ];

@@ -26,19 +26,22 @@ async function recordForSession(
     recordEvent(tx, { type, actorId, intentId: id, facts: {}, content: { reason } });
 }
 
-/** Gives false, changing nothing, if the session is halted already. */
+/** Gives false, changing nothing, if the session is halted already. Any other halt replaces a detector's, which is weaker. */
 export async function haltSession(
   tx: Transaction,
   intent: Intent,
   { actorId, reason, anomalyId }: { actorId: string; reason: string | undefined; anomalyId?: string },
 ): Promise<boolean> {
   const { count } = await tx.db.agentSession.updateMany({
-    where: { id: intent.agentSessionId, haltedAt: null },
+    where: {
+      id: intent.agentSessionId,
+      OR: [{ haltedAt: null }, ...(anomalyId ? [] : [{ haltAnomalyId: { not: null } }])],
+    },
     data: {
       haltedAt: tx.now,
       haltedBy: actorId,
       haltReason: reason && redactText(reason),
-      haltAnomalyId: anomalyId,
+      haltAnomalyId: anomalyId ?? null,
     },
   });
   if (count > 0) await recordForSession(tx, intent, { type: "intent.halted", actorId, reason });
@@ -89,5 +92,8 @@ export const resumeIntent = command({
     await recordForSession(tx, intent, { type: "intent.resumed", actorId: actor.id, reason });
     return { id: intent.id };
   },
-  respond: respondWithIntent,
+  async respond(call, receipt) {
+    await call.services.watcher.restraints.load(call.services.db);
+    return respondWithIntent(call, receipt);
+  },
 });

@@ -35,7 +35,7 @@ export async function loadExtensions(file: string | undefined): Promise<Extensio
   const remote =
     (method: keyof typeof threads, index: number, seconds: number) =>
     (...inputs: unknown[]): Promise<never> =>
-      threads[method].call({ file, call: { index, method, inputs, seconds } }) as Promise<never>;
+      threads[method].call({ file, call: { listed, index, method, inputs, seconds } }) as Promise<never>;
   return {
     validators: listed.flatMap(({ name, validates }, index) =>
       validates ? { name, validate: remote("validate", index, VALIDATOR_SECONDS) } : [],

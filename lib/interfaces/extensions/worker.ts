@@ -1,4 +1,5 @@
 import { pathToFileURL } from "node:url";
+import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { serveThread } from "../../platform/thread";
 import { withinSeconds } from "../../platform/within-seconds";
@@ -6,7 +7,13 @@ import { withinSeconds } from "../../platform/within-seconds";
 /** Without a `call`, it asks what the module holds. */
 export interface Request {
   file: string;
-  call?: { index: number; method: "validate" | "detect"; inputs: unknown[]; seconds: number };
+  call?: {
+    listed: Listed[];
+    index: number;
+    method: "validate" | "detect";
+    inputs: unknown[];
+    seconds: number;
+  };
 }
 
 export interface Listed {
@@ -44,18 +51,22 @@ async function load(file: string): Promise<Extension[]> {
 
 let loading: Promise<Extension[]> | undefined;
 
+function list(extensions: Extension[]): Listed[] {
+  return extensions.map(({ name, validate, detect }, index) => ({
+    name: name ?? `custom-${index + 1}`,
+    validates: validate !== undefined,
+    detects: detect !== undefined,
+  }));
+}
+
 serveThread<Request>(async ({ file, call }) => {
   const extensions = await (loading ??= load(file));
-  if (!call)
-    return extensions.map(({ name, validate, detect }, index): Listed => ({
-      name: name ?? `custom-${index + 1}`,
-      validates: validate !== undefined,
-      detects: detect !== undefined,
-    }));
-  const { index, method, inputs, seconds } = call;
+  if (!call) return list(extensions);
+  const { listed, index, method, inputs, seconds } = call;
   const extension = extensions[index];
   const work = extension?.[method];
-  // A thread that starts afresh reads the file again, and no answer would pass for no objection.
-  if (!work) throw new Error(`${file} has changed. Restart Remit`);
+  // A thread that starts afresh reads the file again, and a validator must not drop out unnoticed.
+  if (!work || !isDeepStrictEqual(listed, list(extensions)))
+    throw new Error(`${file} has changed. Restart Remit`);
   return withinSeconds(seconds, () => work.apply(extension, inputs));
 });

@@ -1,7 +1,7 @@
 import type { Action } from "../../../engine/action";
 import { findDrift, followDrift, newDrift, reorient } from "../../../engine/anomalies/drift";
 import type { Finding } from "../../../engine/anomalies/kinds";
-import { termsOf } from "../../../engine/anomalies/terms";
+import { subjectOf } from "../../../engine/anomalies/terms";
 import { describeAction } from "../../../engine/describe-action";
 import { describeLoop, findLoop, type Loop } from "../../../engine/loops/find-loop";
 import { EMPTY_TRAIL, follow, type Step } from "../../../engine/loops/trail";
@@ -30,7 +30,7 @@ function judgeAll(intent: OfflineIntent, { task, workspace, actions }: Recording
   return actions.map((call) => {
     trail = follow(trail, stepOf(call));
     const { action } = call;
-    const drift = findDrift(course, followDrift(course, termsOf(action.parameters, workspace)));
+    const drift = findDrift(course, followDrift(course, subjectOf(action.parameters, workspace)));
     return { action, judgement: intent.judge(action), loop: findLoop(trail), drift };
   });
 }
