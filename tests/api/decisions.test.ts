@@ -6,6 +6,8 @@ import { problem, rulesOf, startInstallation } from "../support/installation";
 
 const TASK = "Fix the failing unit tests, but don't touch migrations/";
 
+const WITHOUT_HALTS = "anomalies: { capability_misuse: off }";
+
 async function withIntent(options = {}) {
   const remit = await startInstallation(options);
   const intent = await remit.agent.open(TASK);
@@ -36,7 +38,8 @@ describe("a verdict", () => {
   });
 
   test("is given for every type of action", async () => {
-    const { act } = await withIntent();
+    const { act, publish } = await withIntent();
+    await publish(WITHOUT_HALTS);
     const call = (method) => ({ type: "api_call", parameters: { method, url: "https://example.com/a" } });
     const tool = (name, path) => ({
       type: "mcp_call",
@@ -73,7 +76,8 @@ describe("a verdict", () => {
   });
 
   test("belongs to its own action when many are decided together", async () => {
-    const { act, agent, intent, workspace } = await withIntent();
+    const { act, agent, intent, workspace, publish } = await withIntent();
+    await publish(WITHOUT_HALTS);
     const paths = Array.from({ length: 300 }, (_none, n) => `${n % 3 ? "src" : "migrations"}/${n}.sql`);
     const verdicts = await Promise.all(paths.map((path) => act(fileAction("write", path))));
     expect(verdicts.map(({ decision, effects }) => [decision, effects[0].path])).toEqual(

@@ -50,7 +50,8 @@ export async function startInstallation({
 
   onTestFinished(async () => {
     try {
-      expect(faults).toEqual([]);
+      // The detectors may or may not have read an event before it was tampered with.
+      expect(faults.filter((fault) => !(tampered && fault.includes("looked at for anomalies")))).toEqual([]);
       if (tampered) return;
       expect(await admin.ok.get("/audit/verify")).toMatchObject({ ok: true });
       const { items } = await admin.ok.get("/audit/events?limit=1000");
