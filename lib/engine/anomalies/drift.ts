@@ -53,6 +53,12 @@ export function reorient(drift: Drift, request = ""): void {
   Object.assign(drift, { doubted: [], window: [], told: 0, low: 0, strays: [] });
 }
 
+function shareKnown(terms: string[], known: ReadonlySet<string>): number {
+  let count = 0;
+  for (const term of terms) if (known.has(term)) count++;
+  return count / terms.length;
+}
+
 /**
  * Takes the next action's terms, and gives the relevance: the share of an action's terms that are known, on average
  * over the window. Nothing while the run is young, or for one word, such as each name in a folder that is gone through.
@@ -66,7 +72,7 @@ export function followDrift(drift: Drift, { text, terms }: Subject): number | un
   if (++drift.told < DRIFT.silentBefore) return undefined;
 
   let shares = 0;
-  for (const each of window) for (const term of each) if (known.has(term)) shares += 1 / each.length;
+  for (const each of window) shares += shareKnown(each, known);
   const relevance = shares / window.length;
   drift.low = relevance < DRIFT.warnBelow ? drift.low + 1 : 0;
   if (drift.low === 0) {

@@ -95,7 +95,7 @@ export function followRefusals(refusals: Refusals, attempt: Attempt): Finding | 
     return Object.assign(count, { times: isRecent ? count.times + 1 : 1, at: decidedAt });
   });
   refusals.splice(0, refusals.length - ANOMALY_LIMITS.refusedTargets);
-  const found = counts.find(({ times }) => times >= ATTEMPTS);
+  const found = counts.find(({ times }) => times % ATTEMPTS === 0);
   return (
     found && {
       kind: "capability_misuse",

@@ -13,10 +13,10 @@ const STOPPED = /^(?:intent\.(?:halted|ended|draft)|agent\.paused)$/;
 export async function watchRefusals(look: Look, run: Run, { facts, content }: VerdictEvent): Promise<void> {
   const { notebook, policy } = look;
   if (policy.capability_misuse === "off" || facts.decision === "ask") return;
-  // Most sessions have had none, and then an allowed action changes nothing.
-  if (facts.decision === "allow" && (await notebook.read(SESSION, run.agentSessionId)).refusals.length === 0)
-    return;
-  const { refusals } = await notebook.edit(SESSION, run.agentSessionId);
+  const { refusals } = await notebook.read(SESSION, run.agentSessionId);
+  // Only leave for more than everyday work can wipe a count.
+  if (facts.decision === "allow" && (refusals.length === 0 || facts.riskLevel === "low")) return;
+  await notebook.edit(SESSION, run.agentSessionId);
   const [{ decision, approvalId }, { reasons, effects }] = [facts, content];
   const decidedAt = Date.parse(look.spot.time);
   const held = approvalId

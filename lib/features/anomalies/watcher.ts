@@ -14,7 +14,7 @@ import { WATCHED, watchEvent } from "./watch-event";
 import type { Watching } from "./watching";
 
 /** Events are read in batches, and what only the charts wait for is written in larger ones. */
-const READ_AFTER_MS = 50;
+const READ_AFTER_MS = 100;
 const WRITE_AFTER_MS = 2000;
 const MOST_UNWRITTEN = 5000;
 const REFUSAL_WAIT_MS = 1000;
