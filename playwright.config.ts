@@ -12,9 +12,16 @@ export const LAUNCH_OPTIONS = {
   ],
 };
 
+/** What `npm test` has time for. The rest is for `npm run test:slow`. */
+const QUICK = /\/(?:main-job|approvals|intents|rollback|timeline|access|audit)\.spec/;
+
 /** Each test starts its own `remit serve` from the production build, so there is no shared web server. */
 export default defineConfig({
   testDir: "e2e",
+  projects: [
+    { name: "quick", testMatch: QUICK },
+    { name: "slow", testIgnore: QUICK },
+  ],
   fullyParallel: true,
   forbidOnly: true,
   workers: 2,

@@ -118,9 +118,9 @@ it("lets agents read the watched file and the mirror, but not change them", asyn
     command("mv policy old"),
     command("rm -r mirror/.git"),
   ])
-    expect(rulesOf(await agent.act(await agent.open("Fix the tests"), action))).toContain(
-      "guardrail.remit_data",
-    );
+    expect(
+      rulesOf(await agent.act(await agent.open("Fix the tests", { workspace: folder.root }), action)),
+    ).toContain("guardrail.remit_data");
   expect(await agent.act(intent, fileAction("read", "policy/model.yaml"))).toMatchObject({
     decision: "allow",
   });
