@@ -1,6 +1,6 @@
 "use client";
 
-import type { ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import { CartesianGrid, Scatter, ScatterChart, XAxis, YAxis } from "recharts";
 import { AXIS } from "@/components/ui/chart";
 import { ANOMALY_KINDS, KIND_NAMES } from "@/lib/engine/anomalies/kinds";
@@ -16,15 +16,7 @@ const LEAST_SPAN_MS = 3_600_000;
 /** The axis moves on in steps, so that points keep still under the pointer. */
 const STEP_MS = 300_000;
 
-export function AnomalyChart({
-  anomalies,
-  now,
-  note,
-}: {
-  anomalies: AnomalyView[];
-  now: number;
-  note: ReactNode;
-}): ReactNode {
+export function AnomalyChart({ anomalies, note }: { anomalies: AnomalyView[]; note: ReactNode }): ReactNode {
   const points = anomalies.map((anomaly): Point => ({
     x: Date.parse(anomaly.lastAt),
     y: ANOMALY_KINDS.indexOf(anomaly.kind) + OFFSETS[anomaly.severity],
@@ -32,7 +24,8 @@ export function AnomalyChart({
     label: `${KIND_NAMES[anomaly.kind]}, ${SEVERITY_LOOKS[anomaly.severity].label.toLowerCase()}, ${anomaly.agentName}: ${anomaly.sentence}`,
     href: actionHref(anomaly),
   }));
-  const until = Math.ceil(now / STEP_MS) * STEP_MS;
+  const [openedAt] = useState(() => Date.now());
+  const until = Math.ceil(Math.max(openedAt, ...points.map(({ x }) => x)) / STEP_MS) * STEP_MS;
   const from = Math.min(until - LEAST_SPAN_MS, ...points.map(({ x }) => x));
   const legend = <Legend marks={{ high: "High", medium: "Medium", low: "Low" }}>{note}</Legend>;
   return (

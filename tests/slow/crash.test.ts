@@ -43,6 +43,12 @@ test("SIGKILL under load loses no acknowledged decision, and runs no approved ac
   onTestFinished(() => server.stop().then(scratch.remove));
 
   const admin = () => apiClient(server.url, ADMIN_TOKEN);
+  const { approvalId } = await admin().ok.post("/world-model/changes", {
+    change_type: "replace_model",
+    proposed_change: { yaml: "anomalies: { capability_misuse: off }" },
+    evidence: [{ type: "test", document: "The load is refused again and again" }],
+  });
+  await admin().ok.post(`/approvals/${approvalId}/approve`);
   const { key } = await admin().ok.post("/agents", { name: "coder", workspaces: [workspace] });
   const agent = () => apiClient(server.url, key);
   const rawInput = "Fix the failing unit tests, but don't touch migrations/";

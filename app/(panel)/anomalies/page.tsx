@@ -77,7 +77,6 @@ export default async function AnomaliesPage(props: PageProps): Promise<ReactNode
             <div className="border-b p-4 pb-2">
               <AnomalyChart
                 anomalies={charted.items}
-                now={Date.now()}
                 note={`${charted.nextCursor ? `The latest ${ANOMALY_LIMITS.chartPoints}. ` : ""}Each point opens its action.`}
               />
             </div>

@@ -2,18 +2,25 @@ import { z } from "zod";
 import type { Action } from "../../engine/action";
 import { VALIDATOR_FAULT } from "../../engine/anomalies/misuse";
 import type { Effect } from "../../engine/effects/effect";
+import type { IntentStatus } from "../../engine/intent/lifecycle";
+import type { StructuredIntent } from "../../engine/intent/structured-intent";
 import type { Reason } from "../../engine/policy/judgement";
 import type { Logger } from "../../platform/logger";
 import { withinSeconds } from "../../platform/within-seconds";
-import type { Intent } from "../intents/intent-store";
 
 export const VALIDATOR_SECONDS = 5;
 
-export type IntentSummary = Pick<
-  Intent,
-  "id" | "ref" | "agentId" | "workspace" | "rawInput" | "status" | "structured"
->;
+export interface IntentSummary {
+  id: string;
+  ref: string;
+  agentId: string;
+  workspace: string;
+  rawInput: string;
+  status: IntentStatus;
+  structured: StructuredIntent;
+}
 
+/** Leaves out all else that a stored intent has. */
 export function summaryOf({
   id,
   ref,
@@ -22,7 +29,7 @@ export function summaryOf({
   rawInput,
   status,
   structured,
-}: Intent): IntentSummary {
+}: IntentSummary): IntentSummary {
   return { id, ref, agentId, workspace, rawInput, status, structured };
 }
 
