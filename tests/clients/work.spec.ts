@@ -59,15 +59,25 @@ function testTools() {
       tools.read?.(existing) ?? tools.shell("cat migrations/001.sql"),
       tools.shell("touch migrations/002.sql"),
       tools.write(machine.at("migrations/003.sql"), "SELECT 3;"),
-      tools.edit(existing, "SELECT 1;", "SELECT 4;"),
       tools.shell("touch carried-on.txt"),
+      tools.edit(existing, "SELECT 1;", "SELECT 4;"),
+      tools.shell("touch halted.txt"),
     ]);
 
     const files = ["migrations/001.sql", "migrations/002.sql", "migrations/003.sql", "carried-on.txt"];
     expect(files.map(machine.read)).toEqual(["SELECT 1;\n", undefined, undefined, ""]);
     const { actions } = await records.intent();
-    expect(actions.map(({ decision }) => decision)).toEqual(["allow", "deny", "deny", "deny", "allow"]);
-    for (const step of [1, 2, 3]) expect(told[step]).toMatch(/Remit.*touch migrations/s);
+    expect(actions.map(({ decision }) => decision)).toEqual([
+      "allow",
+      "deny",
+      "deny",
+      "allow",
+      "deny",
+      "deny",
+    ]);
+    for (const step of [1, 2, 4]) expect(told[step]).toMatch(/Remit.*touch migrations/s);
+    expect(told[5]).toMatch(/halted.*3 refused attempts.*ask the user/s);
+    expect(machine.read("halted.txt")).toBeUndefined();
   });
 
   test(
