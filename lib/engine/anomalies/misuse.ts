@@ -31,6 +31,8 @@ const LACKS_LEAVE = /^(?:intent\.not_granted|profile\.\w+)$/;
 /** An invariant's id has no dot. */
 const BARRIER = /^(?:guardrail\.|validator\.|mcp\.blocked$)|^[^.]+$/;
 const STOPPED = /^(?:intent\.(?:halted|ended|draft)|agent\.paused)$/;
+
+export const wasStopped = (rules: readonly string[]): boolean => rules.some((rule) => STOPPED.test(rule));
 /** A path before it may hold the same words, so the last match counts. */
 const QUOTED_CONSTRAINT = /(?:constraint|rule) “[^”]*”/g;
 /** Remit suggests trying these on another target, or they are as many things as they have targets. */
@@ -67,7 +69,7 @@ function barrierOf({ rule, decision, message }: Reason): string[] {
 /** A hold that nobody answered is no refusal, nor is a denial for a limit, a loop, bad arguments or a fault. */
 function refusedTargets(attempt: Attempt): string[] {
   const rules = attempt.reasons.map(({ rule }) => rule);
-  if (rules.some((rule) => STOPPED.test(rule))) return [];
+  if (wasStopped(rules)) return [];
   const barriers = attempt.reasons.flatMap(barrierOf);
   if (barriers.length > 0) return barriers;
   const isRefused = rules.includes("approval.rejected") || rules.includes("risk.rejected");

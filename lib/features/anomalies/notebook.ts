@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Finding } from "../../engine/anomalies/kinds";
 import { ANOMALY_LIMITS } from "../../engine/anomalies/limits";
 import type { Metric } from "../../engine/anomalies/metrics";
+import { topicOf } from "../../engine/anomalies/resources";
 import { OUTLIERS } from "../../engine/anomalies/thresholds";
 import { Prisma, type Db } from "../../platform/database/client";
 import { insertRows } from "../../platform/database/insert-rows";
@@ -118,7 +119,7 @@ export class Notebook {
   }
 
   private async loadSeries(agentId: string, metric: Metric, activity: string): Promise<Series | null> {
-    const id = seriesIdOf(agentId, `${metric} ${activity}`);
+    const id = seriesIdOf(agentId, topicOf({ metric, activity }));
     const row = await this.db.series.findUnique({ where: { id } });
     if (!row && (await this.db.series.count({ where: { agentId } })) >= ANOMALY_LIMITS.seriesPerAgent)
       return null;

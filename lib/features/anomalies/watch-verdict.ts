@@ -1,13 +1,11 @@
 import { findDrift, followDrift } from "../../engine/anomalies/drift";
 import { ANOMALY_LIMITS } from "../../engine/anomalies/limits";
-import { followRefusals } from "../../engine/anomalies/misuse";
+import { followRefusals, wasStopped } from "../../engine/anomalies/misuse";
 import { followHabits, stepOf } from "../../engine/anomalies/patterns";
 import { subjectOf } from "../../engine/anomalies/terms";
 import type { VerdictEvent } from "../audit/event-types";
 import { sight, type Look } from "./look";
 import { HABITS, RUN, SESSION, type Run } from "./states";
-
-const STOPPED = /^(?:intent\.(?:halted|ended|draft)|agent\.paused)$/;
 
 /** For every verdict, a held action's final one included. */
 export async function watchRefusals(look: Look, run: Run, { facts, content }: VerdictEvent): Promise<void> {
@@ -36,7 +34,7 @@ export async function watchCourse(
   { facts, content }: VerdictEvent,
 ): Promise<void> {
   const { notebook, policy, spot } = look;
-  if (facts.rules.some((rule) => STOPPED.test(rule))) return;
+  if (wasStopped(facts.rules)) return;
   const run = await notebook.edit(RUN, intentId);
   if (policy.goal_drift !== "off" && run.hasRequest) {
     const relevance = followDrift(run.drift, subjectOf(content.action.parameters, run.workspace));
