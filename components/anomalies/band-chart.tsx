@@ -1,11 +1,11 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { Area, CartesianGrid, ComposedChart, Line, Scatter, XAxis, YAxis } from "recharts";
+import { Area, CartesianGrid, ComposedChart, Line, Scatter, YAxis } from "recharts";
 import { AXIS } from "@/components/ui/chart";
 import { METRICS } from "@/lib/engine/anomalies/metrics";
 import type { SeriesDetail } from "@/lib/features/anomalies/read-metrics";
-import { CHART, ChartFrame, formatMoment } from "./chart-frame";
+import { CHART, ChartFrame, formatMoment, OrderAxis } from "./chart-frame";
 import { chartPoint, Legend, type Point } from "./chart-point";
 import { actionHref } from "./looks";
 
@@ -18,7 +18,6 @@ function decadesOf(values: number[]): number[] {
   return Array.from({ length: highest - lowest + 1 }, (_none, step) => 10 ** (lowest + step));
 }
 
-/** Values stand side by side in their order, since agents work in bursts that a time axis would pile up. */
 export function BandChart({ series: { metric, activity, points } }: { series: SeriesDetail }): ReactNode {
   const { format, title } = METRICS[metric];
   const data = points.map(({ band, value, ...spot }, x) => {
@@ -34,23 +33,12 @@ export function BandChart({ series: { metric, activity, points } }: { series: Se
   const ticks = decadesOf(data.flatMap(({ y, range = [] }) => [y, ...range])).filter(
     (tick) => metric !== "errors" || tick <= 1,
   );
-  const timeAt = (x: number): string => formatMoment(Date.parse(points[x]?.at ?? "") || 0);
   const legend = <Legend marks={MARKS}>Log scale. The band is as it stood at each value.</Legend>;
   return (
     <ChartFrame label={`${title} of ${activity}`} height={220} legend={legend}>
       <ComposedChart data={data} {...CHART}>
         <CartesianGrid vertical={false} syncWithTicks stroke="var(--color-line)" />
-        <XAxis
-          type="number"
-          dataKey="x"
-          domain={[0, data.length - 1]}
-          allowDecimals={false}
-          padding={{ left: 12, right: 4 }}
-          tickFormatter={timeAt}
-          minTickGap={48}
-          height={22}
-          {...AXIS}
-        />
+        <OrderAxis points={points} format={formatMoment} />
         <YAxis
           type="number"
           dataKey="y"

@@ -1,5 +1,6 @@
 import type { ReactElement, ReactNode } from "react";
-import { ResponsiveContainer } from "recharts";
+import { ResponsiveContainer, XAxis } from "recharts";
+import { AXIS } from "@/components/ui/chart";
 import { useHydrated } from "@/components/ui/use-hydrated";
 
 const MOMENT = new Intl.DateTimeFormat(undefined, {
@@ -14,6 +15,29 @@ export const formatMoment = (time: number): string => MOMENT.format(time);
 
 /** Its points are links, so Recharts' own keyboard handling is left off. */
 export const CHART = { accessibilityLayer: false, margin: { top: 10, right: 14, bottom: 0, left: 0 } };
+
+/** Points stand side by side, each with its index as `x`, since agents work in bursts that a time axis would pile up. */
+export function OrderAxis({
+  points,
+  format,
+}: {
+  points: readonly { at: string }[];
+  format: (time: number) => string;
+}): ReactNode {
+  return (
+    <XAxis
+      type="number"
+      dataKey="x"
+      domain={[0, points.length - 1]}
+      allowDecimals={false}
+      padding={{ left: 12, right: 4 }}
+      tickFormatter={(x: number) => format(Date.parse(points[x]?.at ?? "") || 0)}
+      minTickGap={48}
+      height={22}
+      {...AXIS}
+    />
+  );
+}
 
 /** A chart is drawn only in the browser, which knows the reader's time zone. */
 export function ChartFrame({

@@ -1,12 +1,12 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { CartesianGrid, ComposedChart, Line, ReferenceArea, Scatter, XAxis, YAxis } from "recharts";
+import { CartesianGrid, ComposedChart, Line, ReferenceArea, Scatter, YAxis } from "recharts";
 import { AXIS } from "@/components/ui/chart";
 import { formatClock } from "@/components/ui/time";
 import { DRIFT } from "@/lib/engine/anomalies/thresholds";
 import type { Relevance } from "@/lib/features/anomalies/read-metrics";
-import { CHART, ChartFrame } from "./chart-frame";
+import { CHART, ChartFrame, OrderAxis } from "./chart-frame";
 import { chartPoint, Legend, type Point } from "./chart-point";
 import { actionHref } from "./looks";
 
@@ -29,17 +29,7 @@ export default function RelevanceChart({ curve: { intentId, points } }: { curve:
     <ChartFrame label="Relevance" height={160} legend={legend}>
       <ComposedChart data={data} {...CHART}>
         <CartesianGrid vertical={false} syncWithTicks stroke="var(--color-line)" />
-        <XAxis
-          type="number"
-          dataKey="x"
-          domain={[0, data.length - 1]}
-          allowDecimals={false}
-          padding={{ left: 12, right: 4 }}
-          tickFormatter={(x: number) => formatClock(Date.parse(points[x]?.at ?? "") || 0)}
-          minTickGap={48}
-          height={22}
-          {...AXIS}
-        />
+        <OrderAxis points={points} format={formatClock} />
         <YAxis
           type="number"
           dataKey="y"

@@ -1,6 +1,7 @@
 import type { Finding } from "../../engine/anomalies/kinds";
 import type { AnomalyPolicy } from "../../engine/anomalies/policy";
 import type { Db } from "../../platform/database/client";
+import type { VerdictEvent } from "../audit/event-types";
 import type { Notebook, ReadingRow, Spot } from "./notebook";
 
 /** All that a detector is given with one event. */
@@ -10,6 +11,10 @@ export interface Look {
   policy: AnomalyPolicy;
   spot: Spot;
 }
+
+/** A check or a compensation is Remit's own doing, and says nothing about the agent. */
+export const isRemitsOwn = ({ facts: { purpose } }: Pick<VerdictEvent, "facts">): boolean =>
+  purpose === "check" || purpose === "compensation";
 
 export function sight({ notebook, spot }: Look, finding: Finding | undefined, reading?: ReadingRow): void {
   if (finding) notebook.sightings.push({ finding, spot, reading });

@@ -19,7 +19,7 @@ import type { Sighting, Spot } from "./notebook";
 
 const MINUTE_MS = 60_000;
 
-export const detectorOf = ({ custom, finding }: Sighting): string =>
+const detectorOf = ({ custom, finding }: Sighting): string =>
   custom === undefined ? finding.kind : `custom.${custom}`;
 
 /** What it would lead to at most, going by the world model alone. */

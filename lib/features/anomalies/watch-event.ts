@@ -1,7 +1,7 @@
 import { reorient } from "../../engine/anomalies/drift";
 import type { WorldModel } from "../../engine/world-model/world-model";
 import type { Db } from "../../platform/database/client";
-import type { Look } from "./look";
+import { isRemitsOwn, type Look } from "./look";
 import type { Notebook } from "./notebook";
 import { toEvent, type LogRow } from "./read-log";
 import { RUN, SESSION } from "./states";
@@ -50,8 +50,7 @@ export async function watchEvent(
   };
 
   if (event.type === "action.decided" || event.type === "action.settled") {
-    // A check or a compensation is Remit's own doing.
-    if (event.facts.purpose === "check" || event.facts.purpose === "compensation") return;
+    if (isRemitsOwn(event)) return;
     if (event.type === "action.decided") await watchCourse(look, intentId, event);
     await watchRefusals(look, run, event);
   } else if (event.type === "action.finished" && measures) await watchResult(look, run, event.facts);

@@ -6,7 +6,7 @@ import { assess, findOutlier, topicOf, type Measurement } from "../../engine/ano
 import type { Db, Prisma } from "../../platform/database/client";
 import type { EventBody } from "../audit/event-types";
 import { storable } from "../execution/record-result";
-import { sight, type Look } from "./look";
+import { isRemitsOwn, sight, type Look } from "./look";
 import type { Notebook, ReadingRow } from "./notebook";
 import { readVerdict } from "./read-log";
 import { SESSION, type Run } from "./states";
@@ -42,7 +42,7 @@ export async function watchResult(
 ): Promise<void> {
   const { actionId, outputChars, ok } = facts;
   const verdict = await readVerdict(look.db, actionId);
-  if (verdict.facts.purpose === "check" || verdict.facts.purpose === "compensation") return;
+  if (isRemitsOwn(verdict)) return;
   const activity = storable(activityOf(verdict.content.action));
   // The monitor times the commands that the server runs, without their wait for a turn.
   if (facts.performedBy === "agent" || verdict.facts.actionType !== "command_execution") {
@@ -67,7 +67,7 @@ export async function watchResult(
 
 export async function watchReadings(look: Look, facts: EventBody<"action.measured">["facts"]): Promise<void> {
   const verdict = await readVerdict(look.db, facts.actionId);
-  if (verdict.facts.purpose === "check" || verdict.facts.purpose === "compensation") return;
+  if (isRemitsOwn(verdict)) return;
   const activity = storable(activityOf(verdict.content.action));
   for (const [metric, value] of [
     ["time", facts.elapsedSeconds],

@@ -17,9 +17,11 @@ export async function watchRefusals(look: Look, run: Run, { facts, content }: Ve
   await notebook.edit(SESSION, run.agentSessionId);
   const [{ decision, approvalId }, { reasons, effects }] = [facts, content];
   const decidedAt = Date.parse(look.spot.time);
-  const held = approvalId
-    ? await look.db.approval.findUnique({ where: { id: approvalId }, select: { createdAt: true } })
-    : null;
+  // Only a refusal is counted by when it was proposed.
+  const held =
+    approvalId && decision === "deny"
+      ? await look.db.approval.findUnique({ where: { id: approvalId }, select: { createdAt: true } })
+      : null;
   const proposedAt = held?.createdAt.getTime() ?? decidedAt;
   sight(
     look,

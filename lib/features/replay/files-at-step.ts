@@ -1,9 +1,9 @@
 import { isSameEntry, type PathChange } from "../../platform/checkpoints/entry";
 import type { Db } from "../../platform/database/client";
+import { pacer } from "../../platform/pace";
 import { changesOf, hasExpired } from "../checkpoints/stored-checkpoint";
 import { reportOf } from "../rollback/stored-rollback";
 import type { FileChange } from "./log-outline";
-import { pacer } from "./pace";
 
 const PAGE_SIZE = 100;
 

@@ -3,10 +3,10 @@ import { countUsage, type CountedAt, type Spend } from "../../engine/replay/coun
 import { placeSpans, type Placed } from "../../engine/replay/place-spans";
 import { Prisma, type Db } from "../../platform/database/client";
 import { queryRows } from "../../platform/database/raw-sql";
+import { pacer } from "../../platform/pace";
 import type { Services } from "../services";
 import { readJson } from "../use-case/stored-json";
 import { LogOutline, type LogEntry } from "./log-outline";
-import { pacer } from "./pace";
 import { spanSummarySchema, type SpanSummary } from "./stored-span";
 
 /** Reading a page holds decisions up, so it is small. */

@@ -5,13 +5,13 @@ import { placeSpans } from "../../engine/replay/place-spans";
 import { spanSchema, type Span } from "../../engine/replay/span";
 import { identifierSchema } from "../../engine/text";
 import { RemitError } from "../../platform/errors";
+import { pacer } from "../../platform/pace";
 import { sessionIdSchema } from "../intents/assess-request";
 import { findIntent } from "../intents/intent-store";
 import { invalidField, parseInput } from "../use-case/parse-input";
 import { command } from "../use-case/use-case";
 import { admitSpans, type Arrival } from "./admit-spans";
 import { IntentFinder } from "./join-intent";
-import { pacer } from "./pace";
 import { prepareSpan } from "./prepare-span";
 import type { SpanSummary } from "./stored-span";
 

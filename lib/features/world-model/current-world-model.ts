@@ -1,10 +1,10 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import { compileCondition } from "../../engine/world-model/conditions/condition";
 import type { WorldModelDocument } from "../../engine/world-model/document";
 import { compileWorldModel, parseWorldModel, type WorldModel } from "../../engine/world-model/world-model";
 import type { Db, WorldModelRow } from "../../platform/database/client";
 import { notFound } from "../../platform/errors";
+import { pacer } from "../../platform/pace";
 import type { Services } from "../services";
 
 const SLICE_MS = 2;
@@ -13,12 +13,10 @@ const byText = new LRUCache<string, WorldModel>({ max: 3, memoMethod: (yaml) => 
 
 /** Compiles a model that is about to come into force in slices, so that no decision waits for all of it. */
 export async function compileAhead(yaml: string, document: WorldModelDocument): Promise<void> {
-  let sliceEnds = performance.now() + SLICE_MS;
+  const pace = pacer(SLICE_MS);
   for (const { enforce } of document.invariants) {
     if (enforce) compileCondition(enforce.when);
-    if (performance.now() < sliceEnds) continue;
-    await nextTurn();
-    sliceEnds = performance.now() + SLICE_MS;
+    await pace();
   }
   byText.set(yaml, compileWorldModel(document));
 }

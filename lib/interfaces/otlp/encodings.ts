@@ -1,6 +1,6 @@
 import { fromJson, toBinary, type JsonObject } from "@bufbuild/protobuf";
-import { pacer } from "../../features/replay/pace";
 import { codeOf, messageOf, RemitError } from "../../platform/errors";
+import { pacer } from "../../platform/pace";
 import { Thread } from "../../platform/thread";
 import { schemaOf, type MessageName } from "./messages";
 import type { Encoded } from "./read-request";

@@ -3,10 +3,10 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 const SLICE_MS = 4;
 
 /** Await the result between the items of long work, and no decision waits for more than a slice of it. */
-export function pacer(): () => Promise<void> | undefined {
-  let sliceEnds = performance.now() + SLICE_MS;
+export function pacer(sliceMs = SLICE_MS): () => Promise<void> | undefined {
+  let sliceEnds = performance.now() + sliceMs;
   return () =>
     performance.now() < sliceEnds
       ? undefined
-      : nextTurn().then(() => void (sliceEnds = performance.now() + SLICE_MS));
+      : nextTurn().then(() => void (sliceEnds = performance.now() + sliceMs));
 }
