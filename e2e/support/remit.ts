@@ -9,15 +9,17 @@ import { scratchFolder } from "../../tests/support/scratch";
 export const SHOP = "/srv/shop";
 
 /** `remit serve` on a scratch data folder. `REMIT_TEST_BIN` names an installed copy to run instead. */
-export async function startRemit({ firstStart = false } = {}) {
+export async function startRemit({ firstStart = false, watchesFile = false } = {}) {
   const scratch = scratchFolder();
   const workspace = scratch.at("shop");
   mkdirSync(workspace);
+  const modelFile = scratch.at("model.yaml");
   const provider = await startProvider();
   const env = {
     ...provider.settings,
     REMIT_DATA_DIR: scratch.at("data"),
     ...(!firstStart && { REMIT_ADMIN_TOKEN: ADMIN_TOKEN }),
+    ...(watchesFile && { REMIT_WORLD_MODEL_FILE: modelFile }),
   };
   const server = await serveRemit(env, { bin: process.env.REMIT_TEST_BIN || undefined, cwd: scratch.root });
   const callers = callersOf(server.url);
@@ -27,6 +29,7 @@ export async function startRemit({ firstStart = false } = {}) {
     url: server.url,
     setupUrl: server.setupUrl,
     workspace,
+    modelFile,
     provider,
     addPerson: (role, name = role[0].toUpperCase() + role.slice(1)) => callers.addPerson(role, name),
     addAgent: (settings = {}) =>

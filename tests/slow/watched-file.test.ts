@@ -86,6 +86,50 @@ it.each(["propose", "apply"])(
   },
 );
 
+it("leaves the model alone when its request expires or is refused, until the file is changed", async () => {
+  const { file, first, seen, reached, restart, changes, admin, model, passSeconds } = await setUp("propose");
+  const edited = withRules(first, LEDGER_RULE);
+  write(file, edited);
+  await seen({ state: "pending" });
+  const [{ id, ref }] = await changes();
+  passSeconds(7 * 86_400 + 1);
+  const expired = {
+    state: "expired",
+    change: { id, ref },
+    message: expect.stringContaining(`${ref} expired`),
+  };
+  await seen(expired);
+  await restart(() => write(file, edited));
+  await seen(expired);
+
+  write(file, `${edited}# Once more\n`);
+  await seen({ state: "pending" });
+  await admin.ok.post(`/approvals/${(await changes())[1].approvalId}/reject`);
+  await seen({ state: "rejected", message: expect.stringContaining("was refused") });
+  expect(await model()).toMatchObject({ version: "1.0", yaml: first });
+
+  write(file, edited);
+  await seen({ state: "pending" });
+  await admin.ok.post(`/approvals/${(await changes())[2].approvalId}/approve`);
+  await reached("1.1");
+  expect((await changes()).map(({ status }) => status)).toEqual(["expired", "rejected", "applied"]);
+});
+
+it("says that it is failing while the request cannot be stored, and recovers by itself", async () => {
+  const { file, first, seen, sync, sql, model, takeFaults } = await setUp("apply");
+  sql(`CREATE TRIGGER full BEFORE INSERT ON "WorldModelChange" BEGIN SELECT RAISE(ABORT, 'disk full'); END`);
+  write(file, withRules(first, LEDGER_RULE));
+  await seen({ state: "failing", message: expect.stringMatching(/^The server met a fault.*tried again/) });
+  expect(await model()).toMatchObject({ version: "1.0", yaml: first });
+  expect(takeFaults()).toEqual([expect.stringMatching(/stays as it is[^]*worldModelChange/)]);
+
+  sql("DROP TRIGGER full");
+  await expect
+    .poll(async () => (await sync()).file.state, { timeout: 100_000, interval: 500 })
+    .toBe("in_force");
+  expect(await model()).toMatchObject({ version: "1.1" });
+}, 120_000);
+
 it("keeps a script in the sandbox from changing the file or the mirror", async () => {
   const { folder, file, first, admin, addAgent, reached } = await setUp("apply");
   write(file, first);

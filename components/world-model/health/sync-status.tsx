@@ -4,6 +4,7 @@ import { Badge, type BadgeLook } from "@/components/ui/badge";
 import { Code } from "@/components/ui/code";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Card } from "@/components/ui/page";
+import { plural } from "@/components/ui/words";
 import type { OutputOf } from "@/lib/features/use-cases";
 
 type Sync = OutputOf<"getModelSync">;
@@ -37,7 +38,8 @@ function WatchedFile({ file }: { file: File }): ReactNode {
     <div className="space-y-1">
       <Place {...file} />
       <p>
-        {file.message}{" "}
+        {/* The message of a file with errors only repeats the first of them. */}
+        {file.problems?.length ? `It has ${plural(file.problems.length, "error")}.` : file.message}{" "}
         {file.change && (
           <Link href={`/world-model/changes/${file.change.id}`} prefetch={false} className="link">
             Open {file.change.ref}
@@ -51,6 +53,7 @@ function WatchedFile({ file }: { file: File }): ReactNode {
         </p>
       ))}
       <p className="text-muted text-xs">
+        {file.state !== "in_force" && "The model in force stays as it is. "}
         {file.reload === "apply"
           ? "A saved edit comes into force at once."
           : "A saved edit becomes a proposal."}

@@ -4,7 +4,6 @@ import { stat } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { MODEL_LIMITS } from "../../../engine/world-model/limits";
 import { cleanText } from "../../../engine/world-model/yaml/parse-yaml";
-import { messageOf } from "../../../platform/errors";
 import { INSTALLATION } from "../../../platform/event-log/event-bus";
 import { readText, whyUnreadable } from "../../../platform/read-text";
 import { redactValue } from "../../../platform/redaction/redact";
@@ -17,6 +16,10 @@ import type { FileStatus, ModelSync, Save } from "./sync-state";
 type Watched = NonNullable<ModelSync["file"]>;
 
 const LOGGED: FileStatus["state"][] = ["invalid", "stale", "unreadable", "failing"];
+const FAILING: FileStatus = {
+  state: "failing",
+  message: `The server met a fault of its own, which is in its log. The file is tried again every ${SYNC_LIMITS.reloadRetrySeconds} seconds.`,
+};
 /** After these, the same file may stand differently. */
 const BEARING_EVENTS = ["world_model.published", "world_model.change_closed"];
 
@@ -40,11 +43,14 @@ async function readWatched(file: string): Promise<Save | FileStatus> {
   }
 }
 
-function report(services: Services, file: Watched, found: FileStatus): void {
+function report(services: Services, file: Watched, found: FileStatus, cause?: unknown): void {
   const status = redactValue(found);
   const isNew = status.hash !== file.status.hash || status.state !== file.status.state;
   if (isNew && LOGGED.includes(status.state))
-    services.logger.error(`${file.path} was not loaded, and the world model stays as it is`, status.message);
+    services.logger.error(
+      `${file.path} was not loaded, and the world model stays as it is`,
+      cause ?? status.message,
+    );
   file.status = { ...status, checkedAt: services.now().toISOString() };
 }
 
@@ -73,7 +79,7 @@ export async function watchFile(services: Services, file: Watched): Promise<void
   while (!stopping.aborted) {
     await look().catch((error: unknown) => {
       dueAt = performance.now() + SYNC_LIMITS.reloadRetrySeconds * 1000;
-      report(services, file, { state: "failing", message: `It will be tried again. ${messageOf(error)}` });
+      report(services, file, FAILING, error);
     });
     await sleep(SYNC_LIMITS.watchedFileMilliseconds, undefined, { signal: stopping }).catch(() => undefined);
   }
