@@ -1,5 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
+import { parse } from "yaml";
 import { command } from "../tests/support/actions";
 import { ready, visit } from "./support/remit";
 import { block, button, card, confirm, expect, field, fill, heading, steps, test } from "./support/test";
@@ -16,12 +17,14 @@ async function addRule(remit, invariant) {
   await remit.admin.ok.post(`/approvals/${approvalId}/approve`, { reason: "Nobody else can" });
 }
 
-async function tryCommand(page, line) {
+async function tryAction(page, values) {
   const trial = card(page, "Try an action");
-  await field(trial, "Command").fill(line);
+  await fill(trial, values);
   await button(trial, "Try it").click();
   return { now: block(trial, "Now"), draft: block(trial, "Under the draft") };
 }
+
+const tryCommand = (page, line) => tryAction(page, { Command: line });
 
 test("forms write rules and exceptions, and every other line stays as it was", async ({ remit, open }) => {
   const { yaml } = await remit.admin.ok.get("/world-model");
@@ -59,6 +62,132 @@ test("forms write rules and exceptions, and every other line stays as it was", a
   const added = /^ {2}- id: INV-100\n( {4}.*\n)+/m;
   expect(edited).toMatch(added);
   expect(edited.replace(added, "")).toBe(yaml);
+});
+
+test("forms restrict a kind of action, a host and an MCP tool", async ({ remit, open }) => {
+  const page = await open(remit.admin, "/world-model/edit");
+  const dialog = page.getByRole("dialog");
+
+  await button(page, "Restrict a kind of action…").click();
+  await field(dialog, "Action").selectOption("git.push");
+  await fill(dialog, {
+    "Only on": "main, release/*",
+    "Examples it must catch": "git push origin main",
+    "Examples it must let pass": "git push origin topic",
+  });
+  await button(dialog, WRITE).click();
+  await expect(card(page, "Draft")).toContainText("No errors. The draft adds INV-100.");
+  await expect((await tryCommand(page, "git push --force origin release/2")).draft).toContainText(
+    /Denied.*INV-100/,
+  );
+  await expect((await tryCommand(page, "git push origin topic")).draft).toContainText("Held");
+
+  await button(page, "Restrict a host…").click();
+  await field(dialog, "When an agent tries").selectOption("ask");
+  await fill(dialog, {
+    Hosts: "https://billing.example.com:8443/v1\n*.example.net",
+    "Examples it must catch": "curl https://billing.example.com",
+  });
+  await button(dialog, WRITE).click();
+  await expect(card(page, "Draft")).toContainText(/No errors.*INV-101/);
+  const { now, draft } = await tryCommand(page, "curl https://api.example.net/prices");
+  await expect(draft).toContainText(/Held.*INV-101/);
+  await expect(now).toContainText("Allowed");
+  await expect((await tryCommand(page, "curl https://example.net")).draft).toContainText("Allowed");
+
+  await confirm(page, "Restrict an MCP tool…", WRITE, {
+    Server: "tracker",
+    Tool: "get_*",
+    "Examples it must catch": "get_issue",
+    "Examples it must let pass": "list_issues",
+  });
+  await expect(card(page, "Draft")).toContainText(/No errors.*INV-102/);
+  await field(page, "An agent wants to").selectOption("mcp");
+  await expect((await tryAction(page, { "Server and tool": "tracker/get_user" })).draft).toContainText(
+    /Denied.*INV-102/,
+  );
+  await expect((await tryAction(page, { "Server and tool": "wiki/get_user" })).draft).not.toContainText(
+    "Denied",
+  );
+
+  expect(parse(await downloadDraft(page)).invariants.slice(-3)).toMatchObject([
+    { description: "Agents may not push commits on main, release/* (or without naming where)." },
+    {
+      description: "Agents must ask before they reach billing.example.com, *.example.net.",
+      enforce: { decision: "ask" },
+    },
+    { description: "Agents may not use the tool get_* of the MCP server tracker." },
+  ]);
+});
+
+test("a form restricts by time, in the reader's time zone", async ({ remit, open }) => {
+  const page = await open(remit.admin, "/world-model/edit");
+  const dialog = await confirm(page, "Restrict by time…", WRITE, {
+    "Examples it must catch": "git push origin main",
+  });
+  await expect(dialog).toContainText("Is needed to test the examples");
+  // Business hours are in UTC, where 14:45 of this Monday in Kathmandu is 09:00.
+  await fill(dialog, { "When the examples happen": "2030-01-07T14:45" });
+  await button(dialog, WRITE).click();
+  await expect(dialog.getByRole("alert")).toContainText("git push origin main");
+  await fill(dialog, { "When the examples happen": "2030-01-07T14:44" });
+  await button(dialog, WRITE).click();
+  await expect(card(page, "Draft")).toContainText("No errors. The draft adds INV-100.");
+  expect(parse(await downloadDraft(page)).invariants.at(-1)).toMatchObject({
+    description: "Agents may not push commits outside business hours.",
+    enforce: { examples: { matches: [{ at: "2030-01-07T08:59:00.000Z" }] } },
+  });
+
+  await page.getByText("Who, why and when").click();
+  const pushAt = async (When) => (await tryAction(page, { Command: "git push origin topic", When })).draft;
+  await expect(await pushAt("2030-01-06T16:00")).toContainText(/Denied.*INV-100/);
+  await expect(await pushAt("2030-01-07T16:00")).toContainText("Held");
+});
+
+test("forms state a rule in prose, and deprecate the one that it replaces", async ({ remit, open }) => {
+  const agent = await remit.addAgent();
+  const when = 'effects.exists(e, e.access != "read" && e.touches("notes.md"))';
+  await addRule(remit, { description: "Notes are kept", enforce: { when } });
+  const page = await open(remit.admin, "/world-model/edit");
+  const dialog = page.getByRole("dialog");
+
+  await button(page, "State a rule in prose…").click();
+  await field(dialog, "Applies to").selectOption({ label: "Only shop-agent" });
+  await fill(dialog, { "The rule": "Notes: backed up # nightly", "Evidence required": " " });
+  await button(dialog, WRITE).click();
+  await expect(dialog).toContainText("Must not be empty");
+  await fill(dialog, { "Evidence required": "backup_log\n\nA restore test" });
+  await button(dialog, WRITE).click();
+  await expect(card(page, "Draft")).toContainText("No errors. The draft adds INV-101.");
+
+  await button(page, "Deprecate a rule…").click();
+  await field(dialog, "Rule").selectOption("INV-100");
+  await field(dialog, "Replaced by").selectOption("INV-100");
+  await fill(dialog, { Why: " " });
+  await button(dialog, WRITE).click();
+  await expect(dialog).toContainText("Must not be empty");
+  await fill(dialog, { Why: "They have backups", "What those who relied on it do now": "Restore one" });
+  await button(dialog, WRITE).click();
+  await expect(dialog.getByRole("alert")).toContainText("INV-100 cannot be replaced by itself.");
+  await field(dialog, "Replaced by").selectOption("INV-101");
+  await button(dialog, WRITE).click();
+  await expect(card(page, "Draft")).toContainText(/No errors.*INV-100/);
+  const { now, draft } = await tryCommand(page, "rm notes.md");
+  await expect(now).toContainText("Denied");
+  await expect(draft).toContainText("Allowed");
+
+  const { invariants, deprecated } = parse(await downloadDraft(page));
+  expect(invariants.filter(({ id }) => id >= "INV-100")).toEqual([
+    {
+      id: "INV-101",
+      description: "Notes: backed up # nightly",
+      applies_to: { agents: [agent.id] },
+      evidence_required: ["backup_log", "A restore test"],
+    },
+  ]);
+  expect(deprecated).toMatchObject([
+    { id: "INV-100", reason: "They have backups", migration: "Restore one", replaced_by: "INV-101" },
+  ]);
 });
 
 test("errors show at their line and block submitting, and names are completed", async ({ remit, open }) => {

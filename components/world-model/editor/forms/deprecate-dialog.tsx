@@ -3,7 +3,7 @@ import { useMemo, type ReactNode } from "react";
 import { Input, Select, Textarea } from "@/components/ui/field";
 import { namesInDraft } from "@/lib/engine/world-model/editor/draft-names";
 import { EditDialog } from "./edit-dialog";
-import type { FormContext } from "./form-context";
+import { refusalAt, type FormContext } from "./form-context";
 import { ruleOptions } from "./rule-options";
 
 function Fields({ yaml }: { yaml: string }): ReactNode {
@@ -24,8 +24,9 @@ export function DeprecateDialog({ context }: { context: FormContext }): ReactNod
       icon={Archive}
       title="Deprecate a rule"
       description="It stops applying, and stays on record with your reason."
-      submit={({ text, optional }) =>
-        context.write({
+      submit={async ({ text, optional }) => {
+        if (!optional("reason")) return refusalAt("reason", "must not be empty");
+        return context.write({
           change_type: "delete_invariant",
           proposed_change: {
             invariant_id: text("rule"),
@@ -33,8 +34,8 @@ export function DeprecateDialog({ context }: { context: FormContext }): ReactNod
             migration: optional("migration"),
             replaced_by: optional("replacement"),
           },
-        })
-      }
+        });
+      }}
     >
       <Fields yaml={context.yaml} />
     </EditDialog>

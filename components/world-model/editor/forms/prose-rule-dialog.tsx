@@ -7,7 +7,7 @@ import { LIMITS } from "@/lib/engine/limits";
 import { namesInDraft } from "@/lib/engine/world-model/editor/draft-names";
 import { AudienceField, readAudience } from "./audience-field";
 import { EditDialog } from "./edit-dialog";
-import type { FormContext } from "./form-context";
+import { refusalAt, type FormContext } from "./form-context";
 
 function Fields({ yaml, agents, teams }: FormContext): ReactNode {
   const { profiles } = useMemo(() => namesInDraft(yaml), [yaml]);
@@ -26,7 +26,10 @@ function Fields({ yaml, agents, teams }: FormContext): ReactNode {
 }
 
 export function ProseRuleDialog({ context }: { context: FormContext }): ReactNode {
-  function submit(values: FormValues): Promise<Outcome<unknown>> {
+  async function submit(values: FormValues): Promise<Outcome<unknown>> {
+    // A browser takes spaces for a required field's value.
+    for (const name of ["description", "evidence"])
+      if (!values.optional(name)) return refusalAt(name, "must not be empty");
     const audience = readAudience(values);
     const invariant = {
       description: values.text("description").trim(),

@@ -61,15 +61,12 @@ function checkInvariantReferences(model: WorldModel, { previous, installation }:
   const inUse = Object.entries(installation?.mentions ?? {}).flatMap(([id, ref]) =>
     leaving.has(id) ? migration(undefined, `the open intent ${ref}`, id) : [],
   );
-  const unreplaced = deprecated.flatMap(({ id, replaced_by: to }, index) =>
-    to === undefined || present.has(to) || successors.has(to)
-      ? []
-      : error(
-          "reference",
-          ["deprecated", index, "replaced_by"],
-          `${id} is replaced by ${to}, which is not in the model.`,
-        ),
-  );
+  const unreplaced = deprecated.flatMap(({ id, replaced_by: to }, index) => {
+    const at = ["deprecated", index, "replaced_by"];
+    if (to === id) return error("reference", at, `${id} cannot be replaced by itself.`);
+    if (to === undefined || present.has(to) || successors.has(to)) return [];
+    return error("reference", at, `${id} is replaced by ${to}, which is not in the model.`);
+  });
   return [...broken, ...inUse, ...unreplaced];
 }
 
