@@ -100,6 +100,9 @@ test("a run is compared with another, and judged again", async ({ remit, open })
   const page = await open(remit.admin, `/intents/${intents[0].id}`);
   await link(page, "Compare").click();
   await page.getByRole("link", { name: /attempt 2/ }).click();
+  await link(page, "Choose another run").click();
+  await field(page, "Other run").fill(intents[1].ref);
+  await page.keyboard.press("Enter");
   await expect(page.getByText("They first part at action 2")).toBeVisible();
   await page
     .locator("tbody", { hasText: "First divergence" })
@@ -114,7 +117,7 @@ test("a run is compared with another, and judged again", async ({ remit, open })
   await ready(page);
   await button(page, "Judge").click();
   await expect(page).toHaveURL(/under=1\.0/);
-  await field(page, "Draft").fill(withRules((await remit.admin.ok.get("/world-model")).yaml, LEDGER_RULE));
+  await field(page, "Draft").fill(withRules(await field(page, "Draft").inputValue(), LEDGER_RULE));
   await button(page, "Judge under the draft").click();
   await expect(page.getByRole("list", { name: "Differences" })).toContainText(
     /write 2026\.ledger.*Allowed.*Denied/,

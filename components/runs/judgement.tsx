@@ -36,7 +36,16 @@ export function Judgement({ report, agentName }: { report: Report; agentName: st
   );
 }
 
-export function DraftJudgement({ id, agentName }: { id: string; agentName: string }): ReactNode {
+/** The draft starts as `inForce`, the YAML of the model in force. */
+export function DraftJudgement({
+  id,
+  agentName,
+  inForce,
+}: {
+  id: string;
+  agentName: string;
+  inForce: string;
+}): ReactNode {
   const [report, setReport] = useState<Report>();
   return (
     <>
@@ -50,8 +59,9 @@ export function DraftJudgement({ id, agentName }: { id: string; agentName: strin
         <Textarea
           name="yaml"
           label="Draft"
-          hint="A whole world model, in YAML. It is not stored."
-          rows={6}
+          hint="Edit the model in force, or paste another. It is not stored."
+          defaultValue={inForce}
+          rows={12}
           spellCheck={false}
           className="font-mono"
           required

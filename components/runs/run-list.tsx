@@ -9,7 +9,8 @@ import { ORIGINS, pageOfRun } from "./origins";
 export function RunSource({ run: { ref, origin, senderName } }: { run: RunView }): ReactNode {
   return (
     <>
-      {ref && <span className="font-mono">{ref} · </span>}
+      {ref && <span className="font-mono">{ref}</span>}
+      {ref && " · "}
       {origin === "imported" && "by "}
       <bdi>{senderName}</bdi>
     </>

@@ -24,7 +24,7 @@ function Attributes({ attributes = {} }: { attributes: Record<string, unknown> |
       </div>
     ) : (
       <span key={name} className="block">
-        <span className="text-muted">
+        <span className="text-muted mr-1.5">
           <Code>{name}</Code>
         </span>{" "}
         <Code>{asText(value)}</Code>

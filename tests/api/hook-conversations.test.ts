@@ -37,7 +37,9 @@ describe("a conversation", () => {
     const verdicts = await Promise.all(["ls", "npm test", "touch a", PUSH].map((command) => run(command)));
     expect(verdicts.map(({ decision }) => decision)).toEqual(["allow", "allow", "allow", "ask"]);
     expect(verdicts.slice(0, 3).flatMap(rulesOf)).toEqual([]);
-    expect(await intents()).toMatchObject([{ structured: { permissions: [], constraints: [] } }]);
+    expect(await intents()).toMatchObject([
+      { structured: { what: "Work that began without a prompt", permissions: [], constraints: [] } },
+    ]);
   });
 
   test("is completed by a long silence, but not while a person is awaited", async () => {

@@ -40,6 +40,18 @@ test("in an export, an agent's span can neither replace a verdict nor pass for o
   ]);
 });
 
+test("a span that holds only an artifact counts as running, and so is drawn to scale", async () => {
+  const { admin, intent, report } = await start();
+  const at = Date.now();
+  await report(
+    span(1, { at, ms: 9000 }),
+    span(2, { parent: 1, at: at + 1, ms: 6000 }),
+    span(3, { parent: 2, at: at + 2, ms: 0, artifact: { text: "1 failing" } }),
+  );
+  const { items } = await admin.ok.get(`/runs/${intent.id}/steps?show=spans`);
+  expect(items.map(({ stretches }) => stretches[0]?.kind)).toEqual(["enclosing", "running", undefined]);
+});
+
 test("secrets are taken out of argument lists and large spans, and one that is too large is refused", async () => {
   const { intent, report, exported } = await start();
   const resource = { "process.command_args": ["node", "agent.js", "--password", "Zq8vK2mPxLw7", "--fast"] };

@@ -11,6 +11,9 @@ const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignif
 const seconds = (value: number): string =>
   value < 1 ? `${DIGITS.format(value * 1000)} ms` : `${DIGITS.format(value)} s`;
 
+const size = (bytes: number): string =>
+  bytes < 1e9 ? `${DIGITS.format(bytes / 1e6)} MB` : `${DIGITS.format(bytes / 1e9)} GB`;
+
 interface Traits {
   title: string;
   /** Smaller values count as this, since zero has no logarithm. */
@@ -35,7 +38,7 @@ export const METRICS: Record<Metric, Traits> = {
     title: "Memory",
     least: 1e6,
     negligible: 1e8,
-    format: (bytes) => `${DIGITS.format(bytes / 1e6)} MB`,
+    format: size,
     says: (amount) => `used ${amount} of memory`,
   },
   output: {

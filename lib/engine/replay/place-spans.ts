@@ -3,6 +3,7 @@ export interface SpanNode {
   /** The key of the parent that it names. */
   parent?: string | undefined;
   start: number;
+  end?: number;
 }
 
 export interface Placed<Node> {
@@ -12,6 +13,8 @@ export interface Placed<Node> {
   /** Its start, or its parent's if a clock put that later. */
   time: number;
   hasChildren: boolean;
+  /** One of its children takes time, as an artifact does not. */
+  encloses: boolean;
   /** Why it stands at the top although it names a parent. */
   orphan?: "missing" | "cycle" | undefined;
 }
@@ -33,6 +36,7 @@ export function placeSpans<Node extends SpanNode>(nodes: readonly Node[]): Place
     const parent = inRing || node.parent === undefined ? undefined : placed.get(node.parent);
     const orphan = inRing ? "cycle" : node.parent !== undefined && !parent ? "missing" : undefined;
     if (parent) parent.hasChildren = true;
+    if (parent && node.end !== node.start) parent.encloses = true;
     const time = Math.max(node.start, parent?.time ?? -Infinity);
     placed.set(node.key, {
       node,
@@ -40,6 +44,7 @@ export function placeSpans<Node extends SpanNode>(nodes: readonly Node[]): Place
       depth: (parent?.depth ?? -1) + 1,
       time,
       hasChildren: false,
+      encloses: false,
       orphan,
     });
   }

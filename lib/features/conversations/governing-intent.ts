@@ -26,7 +26,14 @@ export async function findGoverningIntent(
   const request = await assessOpeningRequest({
     ...call,
     services: { ...services, extraction: { ...services.extraction, models: [] } },
-    input: { rawInput: WITHOUT_PROMPT, source: "text", workspace, ruleFiles: [] },
+    // Read as a request, its title would lose "without a prompt" as if that were a constraint.
+    input: {
+      rawInput: WITHOUT_PROMPT,
+      structured: { what: WITHOUT_PROMPT },
+      source: "text",
+      workspace,
+      ruleFiles: [],
+    },
   });
   return services.writer.commit(async (tx) => {
     await assertStillActive(tx.db, actor);

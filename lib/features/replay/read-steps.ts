@@ -4,16 +4,14 @@ import type { Entry, Outline, SpanEntry } from "./outline";
 import { toSteps, type SpanStep, type Step, type Stretch } from "./steps";
 
 function toSpanStep({ key, time, placed }: SpanEntry, { countedAt }: Outline): SpanStep {
-  const { node, parent, depth, orphan, hasChildren } = placed;
+  const { node, parent, depth, orphan, encloses } = placed;
   const { name, role, failed, claimed, usage, usd, start, end } = node;
   return {
     kind: "span",
     key,
     time,
     stretches:
-      end > start
-        ? [{ kind: hasChildren ? "enclosing" : "running", from: time, to: time + end - start }]
-        : [],
+      end > start ? [{ kind: encloses ? "enclosing" : "running", from: time, to: time + end - start }] : [],
     name,
     role,
     failed,

@@ -3,7 +3,7 @@ import { EVENT_TYPES, verdictEventSchema, type KnownEvent } from "../audit/event
 import { eventViewSchema, type EventView } from "../audit/event-view";
 import { spanSummarySchema } from "./stored-span";
 
-/** `enclosing` is a span with others inside it. Times are milliseconds since the epoch. */
+/** `enclosing` is a span with others that take time inside it. Times are milliseconds since the epoch. */
 const stretchSchema = z.object({
   kind: z.enum(["waiting", "running", "enclosing"]),
   from: z.number(),

@@ -16,6 +16,8 @@ import { formatCount, plural } from "@/components/ui/words";
 
 export const metadata: Metadata = { title: "Compare runs" };
 
+const LEFT_OUT = "Times, outputs and the content of files are not compared.";
+
 interface Props {
   id: string;
   path: string;
@@ -54,11 +56,12 @@ async function Compared({ id, path, cursor, other }: Props & { other: string }):
               ? `The runs are alike in their ${plural(total, noun)}`
               : "Neither run has done anything yet"
           }
-        />
+        >
+          {total > 0 && LEFT_OUT}
+        </Notice>
       ) : (
         <Notice tone="warn" title={`They first part at ${noun} ${formatCount(firstDivergence + 1)}`}>
-          They differ in {formatCount(differing)} of {plural(total, noun)}. Times, outputs and the content of
-          files are not compared.
+          They differ in {formatCount(differing)} of {plural(total, noun)}. {LEFT_OUT}
         </Notice>
       )}
       <Card flush>
@@ -91,11 +94,11 @@ export default async function CompareRunsPage(props: PageProps): Promise<ReactNo
         back={{ href: pageOfRun(run), label: run.ref ?? "Run" }}
         title="Compare runs"
         lead="Two runs side by side, from where they first part."
+        actions={other !== undefined && <ButtonLink href={shared.path}>Choose another run</ButtonLink>}
       />
-      <FilterBar
-        values={{ with: other }}
-        filters={[{ name: "with", label: "Other run", placeholder: "Ref or id" }]}
-      />
+      {other === undefined && (
+        <FilterBar values={{}} filters={[{ name: "with", label: "Other run", placeholder: "Ref or id" }]} />
+      )}
       {other === undefined ? <Candidates {...shared} /> : <Compared {...shared} other={other} />}
     </>
   );

@@ -57,7 +57,7 @@ export default async function JudgeRunPage(props: PageProps): Promise<ReactNode>
       </Card>
       {origin === "judged" && can(viewer.role, "world-model:draft") && (
         <Card title="Under a draft">
-          <DraftJudgement id={id} agentName={senderName} />
+          <DraftJudgement id={id} agentName={senderName} inForce={(await load("getWorldModel", {})).yaml} />
         </Card>
       )}
     </>
