@@ -11,6 +11,7 @@ import { GATEWAY_LIMITS } from "@/lib/engine/gateway/limits";
 import { CHECK_LIMITS } from "@/lib/engine/intent/check-limits";
 import { LIMITS } from "@/lib/engine/limits";
 import { FAILURES_KEPT } from "@/lib/engine/loops/trail";
+import { PLAN_LIMITS } from "@/lib/engine/plans/limits";
 import { REPLAY_LIMITS } from "@/lib/engine/replay/limits";
 import { SANDBOX_PLAN_LIMITS } from "@/lib/engine/sandbox/terms";
 import { BRIEFING_CHARS } from "@/lib/engine/world-model/briefing";
@@ -116,6 +117,7 @@ test("the page of limits lists each one at its real value", () => {
     ...CHECK_LIMITS,
     ...WORKSPACE_LIMITS,
     ...VARIABLE_LIMITS,
+    ...PLAN_LIMITS,
     ...REPLAY_LIMITS,
     ...MODEL_LIMITS,
     ...GOVERNANCE_LIMITS,

@@ -8,6 +8,7 @@ import { RiskBadge } from "@/components/ui/risk-badge";
 import { RelativeTime } from "@/components/ui/time";
 import { describePermission } from "@/lib/engine/capture/describe";
 import { describeCounts } from "@/lib/engine/describe-counts";
+import { describeImpact } from "@/lib/engine/plans/impact";
 import type { ApprovalView } from "@/lib/features/approvals/approval-view";
 import { headlineOf } from "./headline";
 import { approvalsSoFar, OUTCOMES } from "./outcomes";
@@ -45,6 +46,8 @@ function Row({ approval }: { approval: ApprovalView }): ReactNode {
             <Code>{subject.command.slice(0, GLIMPSE_CHARS)}</Code>
           ) : subject.kind === "agent" ? (
             <Code>{subject.setup.workspaces.join(", ")}</Code>
+          ) : subject.kind === "plan" ? (
+            `It ${describeImpact(subject.impact)}.`
           ) : subject.kind === "world_model" ? (
             <bdi>{subject.description}</bdi>
           ) : (

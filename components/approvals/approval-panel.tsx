@@ -29,9 +29,13 @@ import { Votes } from "./votes";
 
 function kindOf(subject: ApprovalView["subject"]): string {
   if (subject.kind === "intent") return subject.opening ? "Request" : "Follow-up";
-  return { action: "Held action", agent: "Agent setup", sandbox: "Sandbox run", world_model: "Rule change" }[
-    subject.kind
-  ];
+  return {
+    action: "Held action",
+    agent: "Agent setup",
+    sandbox: "Sandbox run",
+    world_model: "Rule change",
+    plan: "Plan",
+  }[subject.kind];
 }
 
 function Heading({ approval }: { approval: ApprovalView }): ReactNode {

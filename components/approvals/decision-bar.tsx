@@ -28,6 +28,7 @@ function approveLabel(approval: ApprovalView, review: Review | undefined): strin
   if (subject.kind === "intent") return "Approve for this intent";
   if (subject.kind === "agent") return "Approve and change the agent";
   if (subject.kind === "world_model") return "Approve and put in force";
+  if (subject.kind === "plan") return "Approve and run the plan";
   return subject.execute ? "Approve and run once" : "Approve once";
 }
 

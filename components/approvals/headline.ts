@@ -25,6 +25,8 @@ export function headlineOf(approval: ApprovalView): string {
     const { added, changed, deleted } = subject.counts;
     return `${agentName} ${wants} to apply ${plural(added + changed + deleted, "change")} made on a copy`;
   }
+  if (subject.kind === "plan")
+    return `${agentName} ${wants} to run a plan of ${plural(subject.impact.steps, "step")}`;
   const [first = partsOf(subject.action).phrase, ...others] = effectPhrases(
     subject.effects,
     subject.workspace,

@@ -25,6 +25,7 @@ const OCCASIONS = {
   rollback: "Rollback",
   scan: "Scan findings",
   anomaly: "Anomaly",
+  plan: "Plan",
 };
 
 function Row({ delivery, mayRetry }: { delivery: DeliveryView; mayRetry: boolean }): ReactNode {
@@ -36,6 +37,7 @@ function Row({ delivery, mayRetry }: { delivery: DeliveryView; mayRetry: boolean
     rollbackId,
     scanId,
     anomalyId,
+    planId,
     intentRef,
     channelName,
     recipient,
@@ -49,7 +51,9 @@ function Row({ delivery, mayRetry }: { delivery: DeliveryView; mayRetry: boolean
       ? `/rollbacks/${rollbackId}`
       : anomalyId
         ? `/anomalies/${anomalyId}`
-        : scanId && `/world-model/scans/${scanId}`;
+        : planId
+          ? `/plans/${planId}`
+          : scanId && `/world-model/scans/${scanId}`;
   return (
     <li className="flex flex-wrap items-start gap-x-3 gap-y-1.5 px-4 py-2.5 text-sm">
       <span className="flex w-22 shrink-0">

@@ -1,4 +1,5 @@
 import { patchedPaths } from "./effects/patch";
+import { POWERS, type Power } from "./plans/roles";
 
 /** Completes "The agent asked to …". It takes an action as sent or as recorded; `show` presents its own text. */
 export function describeAction(
@@ -11,5 +12,6 @@ export function describeAction(
   if (type.startsWith("file_")) return `${type.slice("file_".length)} ${show(given("path"))}`;
   if (type === "api_call") return `call ${show(`${given("method")} ${given("url")}`)}`;
   if (type === "mcp_call") return `use the tool ${show(`${given("server")}/${given("tool")}`)}`;
+  if (type === "other" && Object.hasOwn(POWERS, given("power"))) return POWERS[given("power") as Power];
   return given("tool") ? `use the tool ${show(given("tool"))}` : "use another tool";
 }

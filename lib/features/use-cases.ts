@@ -62,6 +62,7 @@ import {
 } from "./notifications/read-notifications";
 import { sendMessages } from "./notifications/send-messages";
 import { retryDelivery, testChannel } from "./notifications/send-now";
+import { PLAN_JOBS, PLAN_USE_CASES } from "./plans/use-cases";
 import { REPLAY_USE_CASES } from "./replay/use-cases";
 import { getRollback, listRollbacks } from "./rollback/read-rollbacks";
 import { rollBackIntent, undoRollback } from "./rollback/roll-back";
@@ -138,6 +139,7 @@ export const USE_CASES = {
   ...ANOMALY_USE_CASES,
   getChanges,
   getDiff,
+  ...PLAN_USE_CASES,
   ...REPLAY_USE_CASES,
   rollBackIntent,
   listRollbacks,
@@ -202,5 +204,6 @@ export const JOBS: readonly Job[] = [
   runChecks,
   applyRun,
   closeRun,
+  ...PLAN_JOBS,
   ...WORLD_MODEL_JOBS,
 ];

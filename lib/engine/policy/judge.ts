@@ -12,8 +12,10 @@ import { guardPolicyFiles, guardRemitData } from "./rules/guard-remit-data";
 import { guardRemitService } from "./rules/guard-remit-service";
 import { checkIntentState } from "./rules/intent-state";
 import { checkInvariants } from "./rules/invariants";
+import { checkLeases } from "./rules/leases";
 import { checkLoop } from "./rules/loops";
 import { checkMcpTool } from "./rules/mcp-tools";
+import { checkRole, checkShape } from "./rules/roles";
 import { checkServerExecution } from "./rules/server-execution";
 import { checkServerRoots } from "./rules/server-roots";
 import { refuseUnapprovable } from "./rules/unapprovable";
@@ -32,6 +34,8 @@ const RULES: readonly Rule[] = [
   guardPolicyFiles,
   guardRemitService,
   guardClientSettings,
+  checkRole,
+  checkLeases,
   checkInvariants,
   checkConstraints,
   checkAuthority,
@@ -46,7 +50,7 @@ const RULES: readonly Rule[] = [
 ];
 
 /** These look at what the others found, and can only tighten it. */
-const CLOSING_RULES: readonly Rule[] = [refuseUnapprovable, checkServerRoots];
+const CLOSING_RULES: readonly Rule[] = [refuseUnapprovable, checkServerRoots, checkShape];
 
 /** Enforced in shadow mode too, because the rule that failed may have been a guardrail. */
 const RULE_FAILED: Outcome = {

@@ -5,6 +5,7 @@ import type { IntentStatus } from "../intent/lifecycle";
 import type { Grant } from "../intent/permission";
 import type { Behavior, StructuredIntent } from "../intent/structured-intent";
 import type { Loop } from "../loops/find-loop";
+import type { AgentRole, Power, Shape } from "../plans/roles";
 import { riskLevelSchema } from "../risk";
 import type { AgentIdentity } from "../world-model/audience";
 
@@ -57,10 +58,18 @@ export function readsSecret({ effects }: Pick<Judgement, "effects">): boolean {
 
 /**
  * Why the server performs an action, if not simply for its agent: to check a deliverable, to undo an HTTP call,
- * or on a copy of the workspace.
+ * on a copy of the workspace, or for a plan's step.
  */
-export const purposeSchema = z.enum(["check", "compensation", "copy"]);
+export const purposeSchema = z.enum(["check", "compensation", "copy", "step"]);
 export type Purpose = z.infer<typeof purposeSchema>;
+
+export interface RoleFacts {
+  name: AgentRole | "none";
+  /** The action is no more than the use of this power. */
+  power?: Power | undefined;
+  /** What its step owns, if the action is for one. */
+  owns?: readonly string[] | undefined;
+}
 
 export interface JudgedIntent {
   status: IntentStatus;
@@ -117,6 +126,8 @@ export interface Facts {
         /** The agent's roots, with links resolved. */
         roots: readonly string[];
         sandboxed: boolean;
+        /** It is a runbook's step that declares `host`, and so is not sandboxed. */
+        onHost?: boolean | undefined;
         purpose?: Purpose | undefined;
         /** Names among the effects' hosts that resolve to a private or loopback address. */
         privateHosts: readonly string[];
@@ -147,6 +158,16 @@ export interface Facts {
   halt?: { cause: string; question: string } | undefined;
   /** The loop that this call would carry on. */
   loop?: Loop | undefined;
+  /** Present when an agent acts under an intent that names roles. */
+  role?: RoleFacts | undefined;
+  /** Left out for one agent. In a runbook, the author, the server and the checks fill the roles. */
+  shape?: Shape | "runbook" | undefined;
+  /** Something that it would change, and who holds the lease on that. */
+  leased?: { resource: string; holder: string } | undefined;
+  /** It is for a step whose lease has expired, or passed on. */
+  fenced?: boolean | undefined;
+  /** A path that another conversation has lately changed, and that one's intent. */
+  overlap?: { path: string; ref: string } | undefined;
   /** What custom validators found. It can only tighten. */
   validatorReasons?: readonly Reason[] | undefined;
   /** A person has approved this very action, which answers every `ask` but no `deny`. */

@@ -217,6 +217,17 @@ checkpoints:
   keep_days: 14
   on_violation: roll_back # or keep
 
+plans:
+  require_roles: [] # such as [medium, high]: at these risks nothing changes without the suggested roles
+  max_rounds: 3 # plans that may fail before a person is asked
+  parallel_steps: 8
+  restart_limit: 3 # retries of one step, with no person
+  backoff_seconds: 1 # before the first retry; each further one waits twice as long
+  breaker_failures: 5 # of one target within breaker_seconds, after which nothing is sent there for as long
+  breaker_seconds: 60
+  handoff_seconds: 1800 # how long an agent has to answer
+  hold_seconds: 86400 # how long a held step keeps its lease
+
 # The model gateway. A budget takes requests, tokens and usd. With none, nobody is refused for what they spend.
 gateway:
   session_budget: {}

@@ -12,9 +12,9 @@ export interface Look {
   spot: Spot;
 }
 
-/** A check or a compensation is Remit's own doing, and says nothing about the agent. */
+/** A check, a compensation or a step of a plan that was judged whole is Remit's own doing, and says nothing about the agent. */
 export const isRemitsOwn = ({ facts: { purpose } }: Pick<VerdictEvent, "facts">): boolean =>
-  purpose === "check" || purpose === "compensation";
+  purpose === "check" || purpose === "compensation" || purpose === "step";
 
 export function sight({ notebook, spot }: Look, finding: Finding | undefined, reading?: ReadingRow): void {
   if (finding) notebook.sightings.push({ finding, spot, reading });

@@ -121,6 +121,7 @@ function termsFor({ subject, worldModel, riskLevel }: NewApproval): Terms {
 
 /** Such a command could reach the data folder through a script, which would put an agent's owner above an admin. */
 function runsAsServer(subject: Subject): boolean {
+  if (subject.kind === "plan") return subject.impact.unsandboxed > 0;
   return subject.kind === "action" && subject.reasons.some(({ rule }) => rule === "execution.unsandboxed");
 }
 
@@ -129,7 +130,8 @@ export async function openApproval(tx: Transaction, approval: NewApproval): Prom
   const { id = newId(), subject, worldModel, maxSeconds = Infinity, ...about } = approval;
   const { intentId, actionId, riskLevel, requesterId } = about;
   const { quorum, separateDuties, ownerMayApprove, ...expiry } = termsFor(approval);
-  const seconds = subject.kind === "intent" ? expiry.intentExpirySeconds : expiry.actionExpirySeconds;
+  const isRequest = subject.kind === "intent" || subject.kind === "plan";
+  const seconds = isRequest ? expiry.intentExpirySeconds : expiry.actionExpirySeconds;
   const expiresAt = new Date(tx.now.getTime() + Math.min(seconds, maxSeconds) * 1000);
   const stored = storedSubject(subject);
   const teamId = await startRouting(tx, {

@@ -9,6 +9,7 @@ import { endIntent } from "../intents/end-intent";
 import { grantRequest } from "../intents/grant-request";
 import { findIntent } from "../intents/intent-store";
 import { acceptDefinition } from "../mcp/tool-store";
+import { ADVANCE_PLAN } from "../plans/jobs";
 import { concludeReview } from "../sandbox/conclude-review";
 import type { Services } from "../services";
 import { enqueue } from "../use-case/job";
@@ -45,6 +46,8 @@ export async function concludeApproval(
     await concludeReview(services, tx, subject, conclusion);
   } else if (subject.kind === "world_model") {
     await concludeChange(services, tx, subject.changeId, conclusion);
+  } else if (subject.kind === "plan") {
+    enqueue(tx, ADVANCE_PLAN, { planId: subject.planId });
   } else if (actionId) {
     if (conclusion.status === "approved" && subject.kind === "action" && subject.toolChange)
       await acceptDefinition(tx, subject.toolChange.toolId, conclusion.actorId);

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { effectSchema } from "../../engine/effects/effect";
 import { constraintSchema } from "../../engine/intent/constraint";
 import { structuredIntentSchema } from "../../engine/intent/structured-intent";
+import { impactSchema } from "../../engine/plans/impact";
 import { reasonSchema } from "../../engine/policy/judgement";
 import { differenceSchema } from "../../engine/world-model/compare";
 import { recordedActionSchema } from "../audit/event-types";
@@ -72,6 +73,17 @@ const changeSubjectSchema = z.object({
   backTestId: z.string(),
 });
 
+/** A whole plan. Its steps are the plan's own, and are bound here by its hash. */
+const planSubjectSchema = z.object({
+  kind: z.literal("plan"),
+  planId: z.string(),
+  planHash: z.string(),
+  title: z.string().optional(),
+  runbook: z.string().optional(),
+  workspace: z.string(),
+  impact: impactSchema,
+});
+
 /** Exactly what an approver is shown. A vote is bound to its hash. */
 export const subjectSchema = z.discriminatedUnion("kind", [
   requestSubjectSchema,
@@ -79,6 +91,7 @@ export const subjectSchema = z.discriminatedUnion("kind", [
   agentSubjectSchema,
   sandboxSubjectSchema,
   changeSubjectSchema,
+  planSubjectSchema,
 ]);
 
 export type Subject = z.infer<typeof subjectSchema>;
@@ -87,4 +100,5 @@ export type ActionSubject = z.infer<typeof actionSubjectSchema>;
 export type AgentSubject = z.infer<typeof agentSubjectSchema>;
 export type SandboxSubject = z.infer<typeof sandboxSubjectSchema>;
 export type ChangeSubject = z.infer<typeof changeSubjectSchema>;
+export type PlanSubject = z.infer<typeof planSubjectSchema>;
 export type AgentSetup = z.infer<typeof agentSetupSchema>;

@@ -6,6 +6,7 @@ import { COPY_SENTENCES } from "./events/copies";
 import { because, quote } from "./events/event-shape";
 import { GATEWAY_SENTENCES } from "./events/gateway";
 import { GOVERNING_SENTENCES } from "./events/governing";
+import { PLAN_SENTENCES } from "./events/plans";
 import { RUNNING_SENTENCES } from "./events/running";
 import { TOOL_SENTENCES } from "./events/tools";
 import { TRACE_SENTENCES } from "./events/traces";
@@ -18,6 +19,7 @@ const SENTENCES = {
   ...TRACE_SENTENCES,
   ...CHECK_SENTENCES,
   ...COPY_SENTENCES,
+  ...PLAN_SENTENCES,
   ...GATEWAY_SENTENCES,
   ...UNDOING_SENTENCES,
   ...GOVERNING_SENTENCES,
@@ -148,7 +150,7 @@ export function describeEvent(event: KnownEvent, actor: string, nameOf: (id: str
       const people = quorum === 1 ? "one person" : `${quorum} people`;
       if (kind === "world_model") return `A change to the world model went to ${people} for approval.`;
       if (kind === "sandbox") return `The changes went to ${people} for review.`;
-      return `A ${riskLevel}-risk ${kind === "intent" ? "request" : "action"} went to ${people} for approval.`;
+      return `A ${riskLevel}-risk ${kind === "intent" ? "request" : kind} went to ${people} for approval.`;
     }
     case "approval.voted": {
       const { decision, role, exception } = event.facts;

@@ -6,6 +6,7 @@ import { constraintSchema } from "../../engine/intent/constraint";
 import { endReasonSchema, intentStatusSchema } from "../../engine/intent/lifecycle";
 import { permissionSchema } from "../../engine/intent/permission";
 import { intentSourceSchema, structuredIntentSchema } from "../../engine/intent/structured-intent";
+import { partSchema } from "../../engine/plans/plan";
 import { checksSchema, decisionSchema, purposeSchema, reasonSchema } from "../../engine/policy/judgement";
 import { riskLevelSchema } from "../../engine/risk";
 import { ANOMALY_EVENTS } from "./events/anomalies";
@@ -14,6 +15,7 @@ import { COPY_EVENTS } from "./events/copies";
 import { event } from "./events/event-shape";
 import { GATEWAY_EVENTS } from "./events/gateway";
 import { GOVERNING_EVENTS } from "./events/governing";
+import { PLAN_EVENTS } from "./events/plans";
 import { RUNNING_EVENTS } from "./events/running";
 import { TOOL_EVENTS } from "./events/tools";
 import { TRACE_EVENTS } from "./events/traces";
@@ -50,6 +52,10 @@ export const verdictEventSchema = event(
     /** The server performs it. */
     execute: z.boolean(),
     purpose: purposeSchema.optional(),
+    /** The step that it is for. `approvalId` is its plan's, if that answered what this action asks. */
+    step: z
+      .object({ planId: id, position: z.number(), part: partSchema, approvalId: id.optional() })
+      .optional(),
     checkpoint: checkpointStateSchema.optional(),
     approvalId: id.optional(),
     worldModelVersion: text,
@@ -71,7 +77,7 @@ export const verdictEventSchema = event(
 export type VerdictEvent = z.infer<typeof verdictEventSchema>;
 
 export const revisionKindSchema = z.enum(["request", "edit", "follow_up", "narrowing"]);
-export const approvalKindSchema = z.enum(["intent", "action", "agent", "sandbox", "world_model"]);
+export const approvalKindSchema = z.enum(["intent", "action", "agent", "sandbox", "world_model", "plan"]);
 export const approvalStatusSchema = z.enum(["pending", "approved", "rejected", "expired", "withdrawn"]);
 export const credentialKindSchema = z.enum(["token", "key", "session", "invitation", "setup"]);
 export const escalationCauseSchema = z.enum(["unanswered", "team_cannot_decide"]);
@@ -217,6 +223,7 @@ export const EVENT_TYPES = {
   ...TRACE_EVENTS,
   ...CHECK_EVENTS,
   ...COPY_EVENTS,
+  ...PLAN_EVENTS,
   ...GATEWAY_EVENTS,
   ...UNDOING_EVENTS,
   ...GOVERNING_EVENTS,

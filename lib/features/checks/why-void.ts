@@ -1,6 +1,5 @@
 import { z } from "zod";
-import type { Effect } from "../../engine/effects/effect";
-import { onlyReads } from "../../engine/policy/capability-traits";
+import { changesNothing } from "../../engine/plans/resources";
 import type { Db, Prisma } from "../../platform/database/client";
 import { readVerdictEvents } from "../decisions/verdict";
 import { PERFORM_ACTION } from "../execution/operation";
@@ -12,11 +11,6 @@ const AGAIN = "Complete the intent again once the work is done.";
 
 const STEP_OF_ACTION = /^action\.(decided|settled|started|finished)$/;
 const factsSchema = z.object({ actionId: z.string() });
-
-function changesNothing(effect: Effect): boolean {
-  if (effect.kind === "capability") return onlyReads(effect.name);
-  return effect.kind !== "unknown" && effect.access === "read";
-}
 
 async function includesWork(db: Db, where: Prisma.ActionWhereInput): Promise<boolean> {
   const actions = await db.action.findMany({ where });

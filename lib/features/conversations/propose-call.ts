@@ -5,6 +5,7 @@ import { CHECKPOINT_LIMITS } from "../checkpoints/limits";
 import { examineAction } from "../decisions/examine-action";
 import { findPacedSite } from "../decisions/site";
 import { sessionIdSchema } from "../intents/assess-request";
+import { findOverlap } from "../leases/find-overlap";
 import { twinKeyOfHook } from "../mcp/twins";
 import { command } from "../use-case/use-case";
 import { conversationInput, fingerprintOf } from "./conversation";
@@ -39,6 +40,7 @@ export const proposeCall = command({
       undefined,
       CHECKPOINT_LIMITS.hookCheckpointSeconds,
     );
+    examination.overlap = await findOverlap(services, examination);
     return {
       intent,
       agentSessionId: intent.agentSessionId,

@@ -4,6 +4,7 @@ import type { Effect } from "../../engine/effects/effect";
 import { followLinks, linkQueries } from "../../engine/effects/links";
 import { isWithin } from "../../engine/effects/paths";
 import type { Loop } from "../../engine/loops/find-loop";
+import type { Power } from "../../engine/plans/roles";
 import type { Facts, Purpose, Reason } from "../../engine/policy/judgement";
 import { placeUnder } from "../../engine/world-model/world-model";
 import { RemitError } from "../../platform/errors";
@@ -13,6 +14,7 @@ import { takeCheckpoint, type Checkpointing } from "../checkpoints/take-checkpoi
 import { assertPerformable, workingFolder } from "../execution/operation";
 import { findIntent } from "../intents/intent-store";
 import type { ToolFindings } from "../mcp/tool-findings";
+import type { StepTie } from "../plans/step-tie";
 import type { Services } from "../services";
 import { latestKnownWorldModel } from "../world-model/current-world-model";
 import { runValidators, summaryOf } from "./custom-validators";
@@ -39,6 +41,11 @@ export interface Examination {
   /** Present when it came through the MCP firewall, and its tool is listed. */
   tool?: ToolFindings | undefined;
   loop?: Loop | undefined;
+  overlap?: Facts["overlap"];
+  /** The agent that it is for. It matters only under an intent that names roles. */
+  agentId?: string | undefined;
+  power?: Power | undefined;
+  step?: StepTie | undefined;
 }
 
 export async function examineAction(
@@ -48,6 +55,34 @@ export async function examineAction(
   execute: boolean,
   purpose?: Purpose,
   checkpointSeconds?: number,
+): Promise<Examination> {
+  const examination = await examineAhead(services, site, action, execute, purpose);
+  // Last, so that as little as possible happens between the checkpoint and the action.
+  if (hostOf(services, site) && purpose !== "copy")
+    examination.checkpoint = await takeCheckpoint(
+      services,
+      examination,
+      checkpointSeconds,
+      services.watcher.restraints.has(site.agentSessionId, "checkpoint"),
+    );
+  return examination;
+}
+
+/** Makes it a step's. A command of a step that declares `host` is not sandboxed. */
+export function tieToStep(examination: Examination, step: StepTie | undefined): Examination {
+  const { action, execution } = examination;
+  if (step?.host && execution && action.type === "command_execution")
+    Object.assign(execution, { sandboxed: false, onHost: true });
+  return Object.assign(examination, { step });
+}
+
+/** With no checkpoint, for an action whose turn has not come. */
+export async function examineAhead(
+  services: Services,
+  site: Site,
+  action: Action,
+  execute: boolean,
+  purpose?: Purpose,
 ): Promise<Examination> {
   const host = hostOf(services, site);
   await services.watcher.afterRefusals(site.intentId);
@@ -68,14 +103,6 @@ export async function examineAction(
       services.logger,
     );
   }
-  // Last, so that as little as possible happens between the checkpoint and the action.
-  if (host && purpose !== "copy")
-    examination.checkpoint = await takeCheckpoint(
-      services,
-      examination,
-      checkpointSeconds,
-      services.watcher.restraints.has(site.agentSessionId, "checkpoint"),
-    );
   return examination;
 }
 

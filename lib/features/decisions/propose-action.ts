@@ -10,6 +10,7 @@ import type { VerdictEvent } from "../audit/event-types";
 import { recordCheckpoints } from "../checkpoints/record-checkpoint";
 import { rollsBack } from "../checkpoints/rolls-back";
 import { PERFORM_ACTION } from "../execution/operation";
+import { findHandedStep, linkAction } from "../plans/step-actions";
 import type { Services } from "../services";
 import { activeCredentials, unauthenticated } from "../use-case/active-credentials";
 import { SYSTEM, type Actor } from "../use-case/actor";
@@ -83,6 +84,11 @@ async function decide(
   const { services, actor, prepared: examination } = proposal;
   const { intentId } = examination.site;
   situation.earlierActions = await countAction(tx.db, intentId);
+  if (situation.cast && actor.role === "agent") {
+    examination.agentId = actor.id;
+    if (actor.id === situation.cast.roles.engineer)
+      examination.step = await findHandedStep(tx.db, examination);
+  }
   const ruling = rule(services, tx, situation, examination);
   const { decision } = ruling.judgement;
   if (decision === "allow") await noteAllowed(tx, situation, ruling.judgement, actor.id);
@@ -92,6 +98,7 @@ async function decide(
   const about = { type: "action.decided", actorId: actor.id, intentId } as const;
   const event = recordVerdict(tx, about, toVerdictEvent(ids, examination, situation, ruling));
   const state = stateAfter(event.facts);
+  if (examination.step) await linkAction(tx, id, examination.step);
   if (state === "held") await hold(tx, proposal, situation, event);
   if (state === "queued") enqueue(tx, PERFORM_ACTION, { actionId: id });
 

@@ -3,7 +3,7 @@ import { LIMITS } from "../../engine/limits";
 import { identifierSchema } from "../../engine/text";
 import type { ActionRow, Db } from "../../platform/database/client";
 import { notFound } from "../../platform/errors";
-import { findIntent } from "../intents/intent-store";
+import { findSharedIntent, sharedWith } from "../intents/intent-store";
 import { longPoll } from "../use-case/long-poll";
 import { bySeq, limitSchema, pageOf, seqSchema, toPage } from "../use-case/paging";
 import { readJson } from "../use-case/stored-json";
@@ -19,7 +19,7 @@ import {
 } from "./verdict";
 
 export async function findAction(db: Db, scope: AgentScope, id: string): Promise<ActionRow> {
-  const action = await db.action.findFirst({ where: { id, intent: { agent: scope } } });
+  const action = await db.action.findFirst({ where: { id, intent: sharedWith(scope) } });
   if (!action) throw notFound("action");
   return action;
 }
@@ -89,7 +89,7 @@ export const listActions = query({
   input: z.object({ id: identifierSchema, limit: limitSchema, cursor: seqSchema.optional() }),
   output: pageOf(verdictSchema),
   async read({ services: { db }, agents, input }) {
-    const intent = await findIntent(db, agents, input.id);
+    const intent = await findSharedIntent(db, agents, input.id);
     const proposals = await db.event.findMany({
       // Asked for an equal type, SQLite would search every intent's decisions by that index instead.
       where: { intentId: intent.id, type: { startsWith: "action.decided" }, seq: { lt: input.cursor } },

@@ -1,6 +1,7 @@
 import type { ActionRow } from "../../platform/database/client";
 import type { Transaction } from "../../platform/writer/transaction";
 import type { VerdictEvent } from "../audit/event-types";
+import { wakeStep } from "../plans/jobs";
 import { readVerdictEvents, recordVerdict, stateAfter } from "./verdict";
 
 /** Gives an action its final verdict. Its exact parameters are kept only if the server is yet to perform it. */
@@ -17,6 +18,7 @@ export async function settleAction(
     data: { state, verdictSeq: seq, sealed: state === "queued" ? undefined : null },
   });
   if (count === 0) throw new Error(`Action ${action.id} is no longer ${action.state}`);
+  if (event.facts.step && state === "denied") wakeStep(tx, event.facts.step);
 }
 
 /** Denies a held or queued action for a reason that policy had no part in. */

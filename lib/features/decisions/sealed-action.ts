@@ -6,9 +6,10 @@ import type { ActionRow } from "../../platform/database/client";
 import { canonicalJson } from "../../platform/hashing";
 import { seal, unseal } from "../../platform/sealing";
 import { toolFindingsSchema } from "../mcp/tool-findings";
+import { stepTieSchema } from "../plans/step-tie";
 import type { Services } from "../services";
 import { readJson } from "../use-case/stored-json";
-import { examineAction, type Examination } from "./examine-action";
+import { examineAction, tieToStep, type Examination } from "./examine-action";
 import { findSite } from "./site";
 
 const sealedSchema = z.object({
@@ -17,15 +18,18 @@ const sealedSchema = z.object({
   execute: z.boolean(),
   purpose: purposeSchema.optional(),
   tool: toolFindingsSchema.optional(),
+  agentId: z.string().optional(),
+  step: stepTieSchema.optional(),
 });
 
 /** Keeps the exact parameters, secrets and all, encrypted and outside the log. */
 export function sealAction(services: Services, actionId: string, examination: Examination): string {
-  const { action, effects, execution, tool } = examination;
+  const { action, effects, execution, tool, agentId, step } = examination;
+  const { purpose } = execution ?? {};
   return seal(
     services.keys.sealing,
     actionId,
-    JSON.stringify({ action, effects, execute: execution !== undefined, purpose: execution?.purpose, tool }),
+    JSON.stringify({ action, effects, execute: execution !== undefined, purpose, tool, agentId, step }),
   );
 }
 
@@ -47,7 +51,7 @@ export async function examineAgain(services: Services, actionId: string): Promis
     sealed.execute,
     sealed.purpose,
   );
-  return Object.assign(examination, { tool: sealed.tool });
+  return Object.assign(tieToStep(examination, sealed.step), { tool: sealed.tool, agentId: sealed.agentId });
 }
 
 /** False when a link has changed since the first verdict, so that the action would now land elsewhere. */

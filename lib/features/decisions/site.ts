@@ -1,8 +1,8 @@
 import { LRUCache } from "lru-cache";
 import type { Place } from "../../engine/effects/effect";
-import { notFound } from "../../platform/errors";
+import { codeOf, notFound } from "../../platform/errors";
 import { hostOf, realFolders } from "../agents/agents";
-import { findIntent } from "../intents/intent-store";
+import { findIntent, findSharedIntent } from "../intents/intent-store";
 import type { Services } from "../services";
 import type { AgentScope } from "../use-case/use-case";
 
@@ -37,9 +37,12 @@ export async function findSite(services: Services, scope: AgentScope, idOrRef: s
   return site;
 }
 
-/** For an action that an agent proposes, which waits here while its session is throttled. */
+/** For an action that an agent proposes, under its own intent or in a role. It waits here while the session is throttled. */
 export async function findPacedSite(services: Services, scope: AgentScope, idOrRef: string): Promise<Site> {
-  const site = await findSite(services, scope, idOrRef);
+  const site = await findSite(services, scope, idOrRef).catch(async (error: unknown) => {
+    if (codeOf(error) !== "not_found") throw error;
+    return findSite(services, {}, (await findSharedIntent(services.db, scope, idOrRef)).id);
+  });
   await services.watcher.restraints.pace(site.agentSessionId);
   return site;
 }

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { placeAgain } from "../../engine/effects/analyse-action";
 import { intentStatusSchema } from "../../engine/intent/lifecycle";
 import { structuredIntentSchema } from "../../engine/intent/structured-intent";
+import { shapeOf } from "../../engine/plans/roles";
 import { judge } from "../../engine/policy/judge";
 import {
   readsSecret,
@@ -23,7 +24,10 @@ import { ALL_AGENTS } from "../agents/pauses";
 import { explainHalt } from "../anomalies/explain-halt";
 import { grantsSchema, type Intent } from "../intents/intent-store";
 import { moveIntent } from "../intents/move-intent";
+import { findLeased, isFenced } from "../leases/lease-facts";
+import { readLeases, type Lease } from "../leases/leases";
 import { factsOf } from "../mcp/tool-findings";
+import { isStopped, readCast, roleFactsOf, type Cast } from "../roles/cast";
 import type { Services } from "../services";
 import { readJson } from "../use-case/stored-json";
 import { worldModelNumbered } from "../world-model/current-world-model";
@@ -77,6 +81,8 @@ const rowsSchema = z.array(
     agentDigest: optionalText,
     sessionDigest: optionalText,
     worldModelNumber: z.coerce.number(),
+    namedRoles: optionalText,
+    anyLease: flag,
   }),
 );
 
@@ -85,6 +91,9 @@ export type Situation = z.output<typeof rowsSchema>[number] &
   Terms & {
     worldModel: WorldModel;
     halt: Facts["halt"];
+    cast: Cast | undefined;
+    /** Every lease, whosever it is. */
+    leases: readonly Lease[];
     /** Set while an action is first judged: how many the intent had before it. */
     earlierActions?: number;
   };
@@ -105,6 +114,7 @@ export async function readSituations(
       (SELECT t."name" FROM "Team" t WHERE t."id" = a."teamId") AS "team",
       a."rulesDigest" AS "agentDigest", s."rulesDigest" AS "sessionDigest",
       EXISTS (SELECT 1 FROM "Pause" p WHERE p."scope" IN (${ALL_AGENTS}, a."id")) AS "paused",
+      i."roles" AS "namedRoles", EXISTS (SELECT 1 FROM "Lease") AS "anyLease",
       (SELECT MAX("number") FROM "WorldModel") AS "worldModelNumber"
     FROM "Intent" i
     JOIN "AgentSession" s ON s."id" = i."agentSessionId"
@@ -113,11 +123,17 @@ export async function readSituations(
   );
 
   const situations = new Map<string, Situation>();
+  let leases: Lease[] | undefined;
   for (const row of rowsSchema.parse(rows)) {
+    leases ??= row.anyLease ? await readLeases(tx.db) : [];
+    const cast = row.namedRoles === undefined ? undefined : await readCast(tx.db, row.namedRoles);
     const { structured, grants, request } = termsByStamp.get(row.stamp) ?? (await readTerms(tx.db, row.id));
     const worldModel = await worldModelNumbered(services, tx.db, row.worldModelNumber);
     const halt = row.haltAnomalyId === undefined ? undefined : await explainHalt(tx.db, row.haltAnomalyId);
-    situations.set(row.id, Object.assign(row, { structured, grants, request, worldModel, halt }));
+    situations.set(
+      row.id,
+      Object.assign(row, { structured, grants, request, worldModel, halt, cast, leases }),
+    );
   }
   return (intentId) => {
     const situation = situations.get(intentId);
@@ -164,13 +180,14 @@ export interface Ruling {
 
 export function rule(
   services: Services,
-  tx: Transaction,
+  tx: Pick<Transaction, "now">,
   situation: Situation,
   examination: Examination,
   approved?: true,
 ): Ruling {
-  const { site, action, neighbours, execution, validatorReasons } = examination;
-  const { status, halted, paused, worldModel, secretRead } = situation;
+  const { site, action, neighbours, execution, validatorReasons, step } = examination;
+  const { status, halted, worldModel, secretRead, cast, leases } = situation;
+  const paused = situation.paused || isStopped(cast, examination.agentId);
   // A new model may have come into force since the action was examined.
   const effects =
     (examination.effectsKey ?? worldModel.effectsKey) === worldModel.effectsKey
@@ -183,19 +200,24 @@ export function rule(
     execution,
     worktrees,
     validatorReasons,
-    approved,
+    approved: approved ?? (step?.approvalId === undefined ? undefined : true),
     checkpoint: examination.checkpoint?.facts,
     rollingBack: situation.rollingBack || undefined,
     spent: limitReached(situation),
     tool: factsOf(examination.tool),
     loop: examination.loop,
     halt: situation.halt,
+    role: roleFactsOf(cast, examination),
+    shape: step?.runbook ? ("runbook" as const) : cast && shapeOf(cast.roles),
+    leased: leases.length > 0 ? findLeased(leases, examination, tx.now) : undefined,
+    fenced: (step && isFenced(leases, step, tx.now)) === true || undefined,
+    overlap: examination.overlap,
   };
   const judgement = judge({
     action,
     effects,
     intent: judgedIntentOf(situation, site.workspace),
-    agent: judgedAgentOf(situation, site.home, roots),
+    agent: Object.assign(judgedAgentOf(situation, site.home, roots), { paused }),
     worldModel,
     facts: { now, remit: services.remit, ...recorded },
   });

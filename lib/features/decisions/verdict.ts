@@ -66,6 +66,7 @@ export function toVerdictEvent(
   { judgement, circumstances }: Ruling,
 ): VerdictEvent {
   const { decision, wouldBe, checks, riskLevel, reversible, worldModelVersion, effects, reasons } = judgement;
+  const { step } = examination;
   return {
     facts: {
       actionId: ids.actionId,
@@ -80,6 +81,12 @@ export function toVerdictEvent(
       rules: [...new Set(reasons.map((reason) => reason.rule))],
       execute: examination.execution !== undefined,
       purpose: examination.execution?.purpose,
+      step: step && {
+        planId: step.planId,
+        position: step.position,
+        part: step.part,
+        approvalId: step.approvalId,
+      },
       checkpoint: checkpointOf(examination),
       engineVersion: ENGINE_VERSION,
       intentRevision: situation.revision,

@@ -47,7 +47,7 @@ async function readingsOf(
   // A host name can be made of a secret.
   const destinations = readSecret ? counted(refused.length, "destination") : refused.join(", ");
   return redactValue({
-    sandbox: services.localHost.sandbox,
+    sandbox: examination.execution?.onHost ? undefined : services.localHost.sandbox,
     elapsedSeconds,
     expectedSeconds,
     usage,

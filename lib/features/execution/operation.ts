@@ -69,6 +69,8 @@ export interface Performance {
   effects: readonly Effect[];
   /** A person saw that the call goes to a private address, and approved it. */
   mayReachPrivate: boolean;
+  /** Sent with a call that changes something and names none of its own, so that a service can tell a repeat. */
+  idempotencyKey?: string | undefined;
 }
 
 /** A file operation takes its path from the judged effect, never from the parameters again. */
@@ -76,7 +78,7 @@ export async function toOperation(
   host: Pick<WorkspaceHost, "resolve">,
   performance: Performance,
 ): Promise<Operation> {
-  const { site, action, effects, mayReachPrivate } = performance;
+  const { site, action, effects, mayReachPrivate, idempotencyKey } = performance;
   const judgedPath = (): string => {
     const file = effects.find((effect) => effect.kind === "file");
     if (!file) throw new Error("This path is not a file that the server can act on.");
@@ -94,7 +96,11 @@ export async function toOperation(
       return { type: "command", command, cwd: await workingFolder(host, site, cwd), home: site.home };
     }
     case "api_call": {
-      const { method, url, headers = {}, body } = action.parameters;
+      const { method, url, body } = action.parameters;
+      // Of two names that differ only in case, the later is sent.
+      const key = idempotencyKey !== undefined &&
+        !/^(?:GET|HEAD)$/i.test(method) && { "idempotency-key": idempotencyKey };
+      const headers = { ...key, ...action.parameters.headers };
       const call = { type: "http", method: method.toUpperCase(), url, mayReachPrivate } as const;
       if (typeof body !== "object") return { ...call, headers, body };
       return {

@@ -10,10 +10,14 @@ import type { Examination } from "../decisions/examine-action";
 import { settleAction } from "../decisions/refuse-action";
 import { judgeAgain } from "../decisions/release-action";
 import { examineAgain, sealOutput } from "../decisions/sealed-action";
+import { mustWait } from "../leases/lease-facts";
+import { leaseForAction } from "../leases/lease-for-action";
+import { releaseLease } from "../leases/leases";
+import { noteEnding } from "../plans/step-actions";
 import { runOnCopy } from "../sandbox/run-on-copy";
 import type { Services } from "../services";
 import { SYSTEM } from "../use-case/actor";
-import { handle } from "../use-case/job";
+import { enqueue, handle } from "../use-case/job";
 import { PERFORM_ACTION } from "./operation";
 import { cleanOutcome, recordResult, type CleanOutcome } from "./record-result";
 import { runAction, type Run, type RunOutcome } from "./run-action";
@@ -21,11 +25,15 @@ import { runAction, type Run, type RunOutcome } from "./run-action";
 const INTERRUPTED: CleanOutcome = {
   ok: false,
   redacted: false,
+  cutOff: true,
   output:
     "[remit] The server stopped during this action. It may or may not have taken effect, and was not run again.",
 };
 
-type Start = Pick<Run, "situation" | "approved" | "readSecret">;
+/** How soon an action looks again at a lease that another action holds. */
+const LEASE_LOOK_MS = 50;
+
+type Start = Pick<Run, "situation" | "approved" | "readSecret" | "readOnly">;
 
 /** `started` is durable before any side effect, and only a queued action can start, so none runs twice. */
 async function start(
@@ -41,12 +49,24 @@ async function start(
     await settleAction(tx, action, SYSTEM, toEvent(ruling));
     return undefined;
   }
+  if (mustWait(situation.leases, examination, tx.now)) {
+    enqueue(tx, PERFORM_ACTION, { actionId }, new Date(tx.now.getTime() + LEASE_LOOK_MS));
+    return undefined;
+  }
   await tx.db.action.updateMany({ where: { id: actionId }, data: { state: "started", sealed: null } });
   await recordCheckpoints(services, tx, [{ actionId, examination }]);
-  const facts = { actionId, sandboxed: services.localHost.sandboxed };
-  recordEvent(tx, { type: "action.started", actorId: SYSTEM, intentId: action.intentId, facts });
+  const facts = { actionId, sandboxed: examination.execution?.sandboxed === true };
+  const { seq } = recordEvent(tx, {
+    type: "action.started",
+    actorId: SYSTEM,
+    intentId: action.intentId,
+    facts,
+  });
+  await leaseForAction(tx, situation, examination, { actionId, token: seq });
+  const { role } = ruling.circumstances;
   return {
     situation,
+    readOnly: role !== undefined && role.owns === undefined,
     approved: ruling.circumstances.approved === true,
     readSecret: readsSecret(ruling.judgement),
   };
@@ -57,6 +77,10 @@ function stopsWork({ type, facts }: NewEvent): boolean {
     type === "intent.halted" ||
     (type === "intent.moved" && "to" in facts && (facts.to === "rejected" || facts.to === "violated"))
   );
+}
+
+function isAmong(actionId: string, { facts }: NewEvent): boolean {
+  return "stopped" in facts && Array.isArray(facts.stopped) && facts.stopped.includes(actionId);
 }
 
 /** Gives `work` a signal that aborts when someone halts or stops the intent, or the server shuts down. */
@@ -72,6 +96,8 @@ async function untilStopped<Result>(
     if (stopsWork(event)) stop.abort("It was stopped because its intent was halted or ended.");
     if (event.type === "rollback.started")
       stop.abort("It was stopped because its intent is being rolled back.");
+    if (event.type === "plan.cancelled" && isAmong(action.id, event))
+      stop.abort("It was stopped because its plan was cancelled.");
   });
   try {
     return await work(stop.signal);
@@ -115,7 +141,8 @@ async function perform(
     // An agent that wrote back a redacted file would damage it, and one that was given a secret needs it.
     const needsExact = clean.redacted && (started.readSecret || examination.action.type === "file_read");
     const sealed = needsExact ? sealOutput(services, action.id, outcome.output ?? "") : undefined;
-    return { outcome: { ...clean, sealed }, record };
+    const cutOff = signal.aborted && !clean.ok && clean.exitCode === undefined;
+    return { outcome: { ...clean, sealed, cutOff }, record };
   });
 }
 
@@ -125,6 +152,9 @@ export const performAction = handle(PERFORM_ACTION, async (services, { actionId 
   if (!performance) return;
   const { outcome, record } = performance;
   await services.writer.commit(async (tx) => {
-    if (await recordResult(tx, action, { outcome, from: "started", actorId: SYSTEM })) await record(tx);
+    if (!(await recordResult(tx, action, { outcome, from: "started", actorId: SYSTEM }))) return;
+    await record(tx);
+    await releaseLease(tx, actionId);
+    await noteEnding(tx, actionId, outcome);
   });
 });

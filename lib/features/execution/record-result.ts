@@ -15,6 +15,8 @@ const WITHHELD = "[remit] The output is not kept, because the action read creden
 export interface CleanOutcome extends Outcome {
   redacted: boolean;
   sealed?: string | undefined;
+  /** A crash, a shutdown or a person stopped it. */
+  cutOff?: boolean | undefined;
 }
 
 /** Free of what a database would refuse or cut at. */

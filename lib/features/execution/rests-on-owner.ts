@@ -6,8 +6,14 @@ import type { Db } from "../../platform/database/client";
  * Whether some leave over files, for this action, was given by no operator or admin. The sandbox reads as the
  * server's OS user, so outside the roots such leave would put an agent's owner above the admin who set them.
  */
-export async function restsOnOwner(db: Db, actionId: string, grants: readonly Grant[]): Promise<boolean> {
+export async function restsOnOwner(
+  db: Db,
+  actionId: string,
+  grants: readonly Grant[],
+  planApprovalId?: string,
+): Promise<boolean> {
   const ids = grants.filter(({ resource }) => resource === "filesystem").map(({ approvalId }) => approvalId);
+  if (planApprovalId !== undefined) ids.push(planApprovalId);
   const approvals = await db.approval.findMany({
     where: { status: "approved", OR: [{ actionId }, { id: { in: ids.filter((id) => id !== undefined) } }] },
     select: { votes: { select: { role: true } } },

@@ -1,4 +1,5 @@
 import { homedir } from "node:os";
+import type { Constraint } from "../../engine/intent/constraint";
 import type { JudgeInput } from "../../engine/policy/judge-input";
 import { messageOf } from "../../platform/errors";
 import { asRemarks } from "../../platform/workspace/bounded-output";
@@ -6,6 +7,7 @@ import type { Outcome } from "../../platform/workspace/workspace-host";
 import { isUnderRoots } from "../agents/agents";
 import type { Examination } from "../decisions/examine-action";
 import { judgedAgentOf, judgedIntentOf, type Situation } from "../decisions/situation";
+import { idempotencyKeyOf } from "../plans/step-tie";
 import type { Services } from "../services";
 import { confine, type Confined } from "./confine";
 import { monitorCommand } from "./monitor-command";
@@ -13,6 +15,11 @@ import { toOperation } from "./operation";
 import { restsOnOwner } from "./rests-on-owner";
 
 const CONSTRAINTS_NAMED = 5;
+const ONLY_READS: Constraint = {
+  description: "Its role only reads",
+  rule: { type: "read_only" },
+  origin: "approver",
+};
 
 /** An action that is on record as started. */
 export interface Run {
@@ -23,6 +30,8 @@ export interface Run {
   /** A person approved this very action. */
   approved: boolean;
   readSecret: boolean;
+  /** Its agent's role may change nothing. */
+  readOnly?: boolean | undefined;
   signal: AbortSignal;
   /** A folder that a sandboxed command sees in place of the workspace. It can then write nowhere else. */
   workspaceCopy?: string;
@@ -33,13 +42,14 @@ export interface RunOutcome extends Outcome {
   couldChange?: (path: string) => boolean;
 }
 
-function judgeInputOf(services: Services, { examination, situation, approved }: Run): JudgeInput {
+function judgeInputOf(services: Services, { examination, situation, approved, readOnly }: Run): JudgeInput {
   const { site, action, effects } = examination;
+  const intent = judgedIntentOf(situation, site.workspace);
   const { worldModel, secretRead } = situation;
   return {
     action,
     effects,
-    intent: judgedIntentOf(situation, site.workspace),
+    intent: readOnly ? { ...intent, constraints: [...intent.constraints, ONLY_READS] } : intent,
     agent: judgedAgentOf(situation, site.home),
     worldModel,
     facts: { now: services.now().toISOString(), secretRead, remit: services.remit, approved },
@@ -60,18 +70,28 @@ async function perform(services: Services, run: Run): Promise<RunOutcome> {
   const { localHost: host } = services;
   const { commandSeconds, httpSeconds, outputBytes } = situation.worldModel.limits;
   const roots = examination.execution?.roots ?? [];
-  const operation = await toOperation(host, { ...examination, mayReachPrivate: approved });
+  const operation = await toOperation(host, {
+    ...examination,
+    mayReachPrivate: approved,
+    idempotencyKey: idempotencyKeyOf(examination.step),
+  });
   const path = "cwd" in operation ? operation.cwd : "path" in operation ? operation.path : undefined;
   if (path !== undefined && !isUnderRoots(path, roots)) {
     return { ok: false, output: `${path} is outside the agent's roots, where the server does nothing.` };
   }
   const limits = { seconds: operation.type === "http" ? httpSeconds : commandSeconds, outputBytes, signal };
-  const isConfined = operation.type === "command" && host.sandboxed;
+  const onHost = examination.execution?.onHost;
+  const isConfined = operation.type === "command" && host.sandboxed && !onHost;
   if (workspaceCopy !== undefined && !isConfined)
     return { ok: false, output: "There is no sandbox to show a copy in." };
   if (operation.type !== "command") return host.run(operation, limits);
 
-  const keepsToRoots = await restsOnOwner(services.db, run.actionId, situation.grants);
+  const keepsToRoots = await restsOnOwner(
+    services.db,
+    run.actionId,
+    situation.grants,
+    examination.step?.approvalId,
+  );
   const setting = { roots, ownHome: homedir(), workspaceCopy, keepsToRoots };
   const {
     confinement,
@@ -83,7 +103,7 @@ async function perform(services: Services, run: Run): Promise<RunOutcome> {
     exitCode,
     output = "",
   } = await monitorCommand(services, run, (onOutput) =>
-    host.run({ ...operation, confinement }, { ...limits, onOutput }),
+    host.run({ ...operation, confinement, onHost }, { ...limits, onOutput }),
   );
   return {
     ok,

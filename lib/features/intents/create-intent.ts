@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { rolesSchema } from "../../engine/plans/roles";
 import { identifierSchema } from "../../engine/text";
 import type { AgentSessionRow } from "../../platform/database/client";
 import { RemitError } from "../../platform/errors";
@@ -7,6 +8,7 @@ import { redactText } from "../../platform/redaction/redact";
 import type { Transaction } from "../../platform/writer/transaction";
 import { recordEvent } from "../audit/record-event";
 import { forgetTrail } from "../loops/trails";
+import { assertMayName, castRoles } from "../roles/name-roles";
 import type { Services } from "../services";
 import type { Actor } from "../use-case/actor";
 import { countUp } from "../use-case/counters";
@@ -113,13 +115,23 @@ export const createIntent = command({
   input: openingRequestInput.extend({
     channelId: identifierSchema.transform(redactText).optional(),
     draft: z.boolean().default(false),
+    roles: rolesSchema.optional(),
   }),
   output: intentViewSchema.extend({
     /** For the agent itself, when the world model has rules for it beyond Remit's own. */
     rules: noticeSchema.optional(),
   }),
-  prepare: assessOpeningRequest,
-  commit: ({ services, tx, actor, input, prepared }) => openIntent(services, tx, actor, prepared, input),
+  async prepare(call) {
+    const request = await assessOpeningRequest(call);
+    const { roles } = call.input;
+    if (roles) await assertMayName(call, request, roles);
+    return request;
+  },
+  async commit({ services, tx, actor, input, prepared }) {
+    const { id } = await openIntent(services, tx, actor, prepared, input);
+    if (input.roles) await castRoles(tx, id, { roles: input.roles, actorId: actor.id });
+    return { id };
+  },
   async respond(call, receipt) {
     const intent = await respondWithIntent(call, receipt);
     if (call.actor.role !== "agent") return intent;

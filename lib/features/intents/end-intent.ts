@@ -3,6 +3,7 @@ import type { Transaction } from "../../platform/writer/transaction";
 import { closeApproval, findPendingApprovals } from "../approvals/approval-store";
 import { startVerification } from "../checks/start-verification";
 import { refuseAction } from "../decisions/refuse-action";
+import { wakePlans, whyUnfinished } from "../plans/plans-of-intent";
 import { SYSTEM } from "../use-case/actor";
 import type { AgentScope } from "../use-case/use-case";
 import { findIntent, type Intent } from "./intent-store";
@@ -12,6 +13,7 @@ import { moveIntent, type Move } from "./move-intent";
 export async function endIntent(tx: Transaction, intent: Intent, move: Move): Promise<void> {
   const { actorId } = move;
   await moveIntent(tx, intent, move);
+  await wakePlans(tx, intent.id);
   for (const approval of await findPendingApprovals(tx.db, intent.id)) {
     await closeApproval(tx, approval, { status: "withdrawn", actorId });
     if (approval.actionId) {
@@ -21,13 +23,14 @@ export async function endIntent(tx: Transaction, intent: Intent, move: Move): Pr
   }
 }
 
-/** Completes the intent, or has its checks run. One that was never approved cannot be completed, and lapses instead. */
+/** Completes the intent, or has its checks run. One that was never approved, or whose plan is unfinished, lapses instead. */
 export async function wrapUpIntent(
   tx: Transaction,
   intent: Intent,
-  by: { actorId: string; reason?: string | undefined },
+  by: { actorId: string; reason?: string | undefined; isPerson?: boolean },
 ): Promise<void> {
-  if (!canComplete(intent)) return endIntent(tx, intent, { to: "rejected", endReason: "expired", ...by });
+  if (!canComplete(intent) || (await whyUnfinished(tx.db, intent, by.isPerson)))
+    return endIntent(tx, intent, { to: "rejected", endReason: "expired", ...by });
   if (intent.status !== "verifying") await moveIntent(tx, intent, { to: "verifying", ...by });
   if (intent.checks !== null) return startVerification(tx, intent, by.actorId);
   await endIntent(tx, intent, { to: "completed", actorId: SYSTEM });

@@ -5,6 +5,7 @@ import { requiredText } from "../../engine/text";
 import { RemitError } from "../../platform/errors";
 import { findPendingApprovals, type Approval } from "../approvals/approval-store";
 import { awaitChecks } from "../checks/await-checks";
+import { whyUnfinished } from "../plans/plans-of-intent";
 import { command } from "../use-case/use-case";
 import { endIntent, wrapUpIntent } from "./end-intent";
 import { findIntent } from "./intent-store";
@@ -34,7 +35,10 @@ export const completeIntent = command({
         "wrong_state",
         "A follow-up that adds checks still waits for a person. Complete the intent once that is decided.",
       );
-    await wrapUpIntent(tx, intent, { actorId: actor.id, reason: input.reason });
+    const isPerson = actor.role !== "agent";
+    const unfinished = await whyUnfinished(tx.db, intent, isPerson);
+    if (unfinished) throw new RemitError("wrong_state", unfinished);
+    await wrapUpIntent(tx, intent, { actorId: actor.id, reason: input.reason, isPerson });
     return { id: intent.id };
   },
   respond: (call, { id }) =>

@@ -6,6 +6,7 @@ import type { RequestSubject } from "../approvals/subjects";
 import { recordEvent } from "../audit/record-event";
 import { freezeChecks } from "../checks/freeze-checks";
 import { RECONSIDER_HELD_ACTIONS } from "../decisions/waiters";
+import { wakePlans } from "../plans/plans-of-intent";
 import { enqueue } from "../use-case/job";
 import { changeIntent, type Intent } from "./intent-store";
 import { moveIntent } from "./move-intent";
@@ -63,5 +64,7 @@ export async function grantRequest(
   await freezeChecks(tx, intent, request, actorId);
   await liftConstraints(tx, intent, { constraints: request.lifts, actorId });
   if (permissions.length > 0) enqueue(tx, RECONSIDER_HELD_ACTIONS, { intentId: intent.id });
+  if (approvalId !== undefined || permissions.length > 0 || intent.roles !== null)
+    await wakePlans(tx, intent.id);
   if (request.opening) await moveIntent(tx, intent, { to: "approved", actorId });
 }

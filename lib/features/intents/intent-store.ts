@@ -5,6 +5,7 @@ import { intentStatusSchema, type IntentStatus } from "../../engine/intent/lifec
 import { grantsSchema, type Grant } from "../../engine/intent/permission";
 import { structuredIntentSchema, type StructuredIntent } from "../../engine/intent/structured-intent";
 import { LIMITS } from "../../engine/limits";
+import { rolesSchema, type Roles } from "../../engine/plans/roles";
 import { Prisma, type AgentRow, type AgentSessionRow, type Db } from "../../platform/database/client";
 import { runStatement } from "../../platform/database/raw-sql";
 import { notFound, RemitError } from "../../platform/errors";
@@ -34,9 +35,29 @@ export function toIntent(row: IntentWithRelations): Intent {
   };
 }
 
-export async function findIntent(db: Db, scope: AgentScope, idOrRef: string): Promise<Intent> {
+/** The intents within reach, and for an agent those in which it has a role. */
+export function sharedWith(scope: AgentScope): Prisma.IntentWhereInput {
+  return scope.id === undefined
+    ? { agent: scope }
+    : { OR: [{ agent: scope }, { roles: { contains: scope.id } }] };
+}
+
+export function findIntent(db: Db, scope: AgentScope, idOrRef: string): Promise<Intent> {
+  return findAmong(db, { agent: scope }, idOrRef);
+}
+
+/** For reading an intent and working under it. Revising or ending it stays with its own agent. */
+export function findSharedIntent(db: Db, scope: AgentScope, idOrRef: string): Promise<Intent> {
+  return findAmong(db, sharedWith(scope), idOrRef);
+}
+
+export function rolesOf({ roles }: Pick<Intent, "roles">): Roles | undefined {
+  return roles === null ? undefined : readJson(rolesSchema, roles);
+}
+
+async function findAmong(db: Db, among: Prisma.IntentWhereInput, idOrRef: string): Promise<Intent> {
   const key = /^INT-/i.test(idOrRef) ? { ref: idOrRef.toUpperCase() } : { id: idOrRef };
-  const row = await db.intent.findFirst({ where: { ...key, agent: scope }, include: WITH_AGENT_AND_SESSION });
+  const row = await db.intent.findFirst({ where: { ...key, ...among }, include: WITH_AGENT_AND_SESSION });
   if (!row) throw notFound("intent");
   return toIntent(row);
 }

@@ -10,7 +10,7 @@ import { findLatestAttempts, toVerificationView, verificationViewSchema } from "
 import { lookUpNames } from "../identity/names";
 import type { Call } from "../use-case/use-case";
 import { permissionKey } from "./grant-request";
-import { findIntent, grantsSchema, type Intent } from "./intent-store";
+import { findSharedIntent, grantsSchema, type Intent } from "./intent-store";
 
 const optionalText = z.string().optional();
 
@@ -138,6 +138,6 @@ export async function respondWithIntent(
   { services, agents }: Call<unknown>,
   { id }: { id: string },
 ): Promise<IntentView> {
-  const [view] = await toIntentViews(services.db, [await findIntent(services.db, agents, id)]);
+  const [view] = await toIntentViews(services.db, [await findSharedIntent(services.db, agents, id)]);
   return view as IntentView;
 }

@@ -10,6 +10,7 @@ import type { Services } from "../services";
 import { findDeciders } from "../teams/deciders";
 import { enqueue } from "../use-case/job";
 import { scanMessage } from "../world-model/scans/escalate-scan";
+import { planMessage } from "./announce-plan";
 import { rollbackMessage } from "./announce-rollback";
 import { destinationOf, type Destination } from "./channels";
 import { CANCELLED, NO_MAIL_SERVER, SEND_MESSAGES } from "./deliveries";
@@ -32,6 +33,7 @@ async function messageFor(
   const { approvalId, recipient, deciderId, channel } = delivery;
   if (delivery.rollbackId !== null) return rollbackMessage(services, delivery.rollbackId);
   if (delivery.anomalyId !== null) return anomalyMessage(services, delivery.anomalyId);
+  if (delivery.planId !== null) return planMessage(services, delivery.planId);
   if (delivery.scanId !== null) return scanMessage(services, delivery.scanId);
   if (approvalId === null) return testMessage(channel.name, publicUrl);
   const approval = await findOpenApproval(db, approvalId, services.now());

@@ -7,7 +7,15 @@ import { NOTIFICATION_LIMITS } from "./limits";
 
 const HOUR_MS = 3_600_000;
 
-export const occasionSchema = z.enum(["request", "escalation", "test", "rollback", "scan", "anomaly"]);
+export const occasionSchema = z.enum([
+  "request",
+  "escalation",
+  "test",
+  "rollback",
+  "scan",
+  "anomaly",
+  "plan",
+]);
 export type Occasion = z.infer<typeof occasionSchema>;
 
 export const deliveryStatusSchema = z.enum(["pending", "sent", "failed", "cancelled"]);
@@ -39,6 +47,7 @@ export async function queueDeliveries(
     rollbackId?: string;
     scanId?: string;
     anomalyId?: string;
+    planId?: string;
   },
   receivers: readonly Receiver[],
 ): Promise<void> {

@@ -1,6 +1,7 @@
 import { describePermission } from "../../engine/capture/describe";
 import { describeAction } from "../../engine/describe-action";
 import { describeCounts } from "../../engine/describe-counts";
+import { describeImpact } from "../../engine/plans/impact";
 import { describeDifference } from "../../engine/world-model/describe-difference";
 import type { Approval } from "../approvals/approval-store";
 import type { Subject } from "../approvals/subjects";
@@ -20,7 +21,8 @@ export interface Message {
     | "channel.tested"
     | "rollback.finished"
     | "scan.escalated"
-    | "anomaly.detected";
+    | "anomaly.detected"
+    | "plan.escalated";
   headline: string;
   link: { url: string; label: string };
   details: Detail[];
@@ -46,6 +48,7 @@ export interface Message {
     intentId: string | null;
     actionId: string | null;
   };
+  plan?: { id: string; status: string; intentId: string; intentRef: string; agentId: string };
   scan?: { id: string; findings: number };
   rollback?: {
     id: string;
@@ -90,6 +93,16 @@ function describeSubject(subject: Subject): { noun: string; lines: Lines } {
         lines: {
           "Ran on a copy": subject.command,
           Changes: `${describeCounts(subject.counts)}${subject.succeeded ? "" : ", by a command that failed"}`,
+          Workspace: subject.workspace,
+        },
+      };
+    case "plan":
+      return {
+        noun: "plan",
+        lines: {
+          Runbook: subject.runbook,
+          It: describeImpact(subject.impact),
+          "Held because": subject.impact.asks[0]?.reasons.join(" "),
           Workspace: subject.workspace,
         },
       };

@@ -82,7 +82,7 @@ export async function findExtent(
   return { sinceSeq, checkpoints, compensations, irreversible, processes };
 }
 
-async function stepsFor(
+export async function stepsFor(
   services: Services,
   { workspace }: Site,
   changes: Undoable[],

@@ -3,6 +3,7 @@ import { RemitError } from "../../platform/errors";
 import { newId } from "../../platform/ids";
 import type { Transaction } from "../../platform/writer/transaction";
 import { recordEvent } from "../audit/record-event";
+import { cancelPlansOf } from "../plans/begin-cancelling";
 import { enqueue, type JobKind } from "../use-case/job";
 import type { RollbackRequest } from "./stored-rollback";
 
@@ -45,6 +46,7 @@ export async function startRollback(
   const { toActionId, attributedOnly = false, leaveOut = [] } = request;
   const facts = { rollbackId: id, toActionId, undoesId, attributedOnly, leftOut: leaveOut.length };
   recordEvent(tx, { type: "rollback.started", actorId, intentId, facts, content: { reason } });
+  await cancelPlansOf(tx, intentId, { actorId, reason: "Its intent is being rolled back." });
   enqueue(tx, RUN_ROLLBACK, { rollbackId: id });
   return { id };
 }

@@ -1,34 +1,7 @@
-import type { UseCaseName } from "../../features/use-cases";
+import { PLAN_ROUTES } from "./plan-routes";
+import { create, download, get, patch, post, type Route } from "./route";
 
-export interface Route {
-  method: "GET" | "POST" | "PATCH";
-  path: string;
-  useCase: UseCaseName;
-  summary: string;
-  status: 200 | 201;
-  /** Its body may be YAML too. */
-  takesYaml?: boolean;
-  /** Its body is a file, which the use case gets as `file`, in base64. */
-  takesFile?: boolean;
-  /** Its use case gives a `Download`. */
-  givesFile?: boolean;
-}
-
-const routeFor =
-  (method: Route["method"], status: Route["status"] = 200) =>
-  (path: string, useCase: UseCaseName, summary: string): Route => ({
-    method,
-    path,
-    useCase,
-    summary,
-    status,
-  });
-
-const get = routeFor("GET");
-const post = routeFor("POST");
-const create = routeFor("POST", 201);
-const patch = routeFor("PATCH");
-const download = (...route: Parameters<typeof get>): Route => ({ ...get(...route), givesFile: true });
+export type { Route };
 
 /** A use case's input is the path's parameters over the body, or for a GET, over the query. */
 export const ROUTES: readonly Route[] = [
@@ -129,6 +102,8 @@ export const ROUTES: readonly Route[] = [
   get("/intents/:id/rollbacks", "listRollbacks", "List an intent's rollbacks, newest first"),
   get("/rollbacks/:id", "getRollback", "Read a rollback's report"),
   post("/rollbacks/:id/undo", "undoRollback", "Undo a rollback, or preview that"),
+
+  ...PLAN_ROUTES,
 
   post("/spans", "reportSpans", "Record spans and artifacts"),
   get("/runs", "listRuns", "List intents, and reported and imported runs, newest first"),

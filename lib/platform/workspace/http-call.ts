@@ -36,5 +36,9 @@ export async function callHttp(operation: OperationOf<"http">, limits: RunLimits
   if (statusCode >= 200 && statusCode < 300) return { ok: true, output: output.text() };
   // A redirect leads to a host that was never judged.
   const redirect = headers.location ? [`The redirect to ${headers.location} was not followed.`] : [];
-  return { ok: false, output: output.text(`The server answered ${statusCode}.`, ...redirect) };
+  return {
+    ok: false,
+    httpStatus: statusCode,
+    output: output.text(`The server answered ${statusCode}.`, ...redirect),
+  };
 }

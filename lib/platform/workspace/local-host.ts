@@ -1,4 +1,4 @@
-import { messageOf } from "../errors";
+import { codeOf, messageOf } from "../errors";
 import type { Sandbox } from "../sandbox/sandbox";
 import { kindOf, listFolder } from "./entries";
 import { deleteFile, readFile, readText, writeFile } from "./file-operations";
@@ -9,6 +9,8 @@ import { resolvePath } from "./resolve-path";
 import { runInSandbox, runUnconfined } from "./run-command";
 import type { Operation, Outcome, RunLimits, WorkspaceHost } from "./workspace-host";
 
+const NO_CONNECTION = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN"];
+
 function perform(operation: Operation, limits: RunLimits, sandbox: Sandbox | undefined): Promise<Outcome> {
   switch (operation.type) {
     case "read":
@@ -18,7 +20,9 @@ function perform(operation: Operation, limits: RunLimits, sandbox: Sandbox | und
     case "delete":
       return deleteFile(operation);
     case "command":
-      return sandbox ? runInSandbox(sandbox, operation, limits) : runUnconfined(operation, limits);
+      return sandbox && !operation.onHost
+        ? runInSandbox(sandbox, operation, limits)
+        : runUnconfined(operation, limits);
     case "http":
       return callHttp(operation, limits);
   }
@@ -58,7 +62,8 @@ export const createLocalHost = (sandbox?: Sandbox): Omit<WorkspaceHost, "checkpo
       limits.signal.throwIfAborted();
       return await perform(operation, { ...limits, signal: stopping.signal }, sandbox);
     } catch (error) {
-      return { ok: false, output: messageOf(stopping.signal.reason ?? error) };
+      const unreached = NO_CONNECTION.includes(codeOf(error) ?? "") || undefined;
+      return { ok: false, output: messageOf(stopping.signal.reason ?? error), unreached };
     } finally {
       clearTimeout(timer);
       limits.signal.removeEventListener("abort", stopEarly);

@@ -20,8 +20,10 @@ export type Operation =
       cwd: string;
       /** Without one, and always in a sandbox, the command gets an empty home that is removed afterwards. */
       home?: string | undefined;
-      /** Required by a host that has a sandbox. */
+      /** Required by a host that has a sandbox, unless `onHost`. */
       confinement?: Confinement | undefined;
+      /** A person has approved running it outside the sandbox. */
+      onHost?: boolean | undefined;
     }
   | {
       type: "http";
@@ -58,6 +60,10 @@ export interface Outcome {
   ok: boolean;
   exitCode?: number | undefined;
   output?: string | undefined;
+  /** Of a call that was answered with a failure. */
+  httpStatus?: number | undefined;
+  /** A call made no connection, and so sent nothing. */
+  unreached?: boolean | undefined;
   /** What a command's sandbox saw of it. */
   watched?: Pick<SandboxResult, "usage" | "exceeded" | "refused">;
 }

@@ -11,7 +11,9 @@ export function checkServerExecution(situation: Situation, findings: Findings): 
     findings.add(
       { rule: "execution.unsandboxed", decision: "ask", fails: ["sideEffectsAcceptable"] },
       () => ({
-        message: "This would run a command on Remit's server with no sandbox to contain it.",
+        message: facts.execution?.onHost
+          ? "This would run a command on the host, outside the sandbox, as its runbook declares."
+          : "This would run a command on Remit's server with no sandbox to contain it.",
         suggestion: "Wait for a person to approve it, or run the command yourself and report its result.",
       }),
     );

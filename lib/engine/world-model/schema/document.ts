@@ -3,6 +3,7 @@ import { anomalyPolicySchema } from "../../anomalies/policy";
 import { gatewayPolicySchema } from "../../gateway/policy";
 import { permissionSchema } from "../../intent/permission";
 import { FLAGGED_AT } from "../../loops/find-loop";
+import { planPolicySchema } from "../../plans/policy";
 import { listOf, nameSchema, pathSchema } from "../../text";
 import { businessHoursSchema } from "../business-hours";
 import { MODEL_LIMITS } from "../limits";
@@ -144,6 +145,7 @@ export const documentSchema = z.object({
       on_violation: z.enum(["roll_back", "keep"]).default("roll_back"),
     })
     .prefault({}),
+  plans: planPolicySchema.prefault({}),
   gateway: gatewayPolicySchema.prefault({}),
   retention: retentionSchema.prefault({}),
   metadata: z.unknown().optional().describe("Yours. Remit keeps `total_invariants` current, if it is there."),

@@ -3,6 +3,7 @@ import { capitalise } from "../../../engine/capture/prose";
 import { describeCounts } from "../../../engine/describe-counts";
 import { describeUndoing } from "../../../engine/describe-undoing";
 import { describeCheck } from "../../../engine/intent/describe-check";
+import { describeImpact } from "../../../engine/plans/impact";
 import { describeEffect } from "../../../engine/policy/describe-effect";
 import { describeDifference } from "../../../engine/world-model/describe-difference";
 import type { ApprovalView } from "../../../features/approvals/approval-view";
@@ -10,6 +11,7 @@ import type {
   ActionSubject,
   AgentSubject,
   ChangeSubject,
+  PlanSubject,
   RequestSubject,
   SandboxSubject,
   Subject,
@@ -38,6 +40,8 @@ export function summarise(subject: Subject): string {
       return `${subject.setup.location}, in ${subject.setup.mode} mode, in ${subject.setup.workspaces.join(", ")}`;
     case "world_model":
       return `${subject.ref} ${describeDifference(subject.difference)}`;
+    case "plan":
+      return `${subject.runbook ?? subject.title ?? "A plan"} ${describeImpact(subject.impact)}`;
   }
 }
 
@@ -125,6 +129,19 @@ function describeChange({ ref, description, difference, baseVersion }: ChangeSub
   ];
 }
 
+function describePlan({ planId, workspace, impact }: PlanSubject): string[] {
+  return [
+    ...field("Workspace", workspace),
+    ...field("Plan", `It ${describeImpact(impact)}.`),
+    ...field("It changes", impact.changes),
+    ...field(
+      "Why it waits",
+      impact.asks.map(({ stepId, reasons }) => `${stepId}: ${reasons.join(" ")}`),
+    ),
+    ...field("To read it", `remit plans show ${planId}`),
+  ];
+}
+
 function describeSubject(subject: Subject): string[] {
   switch (subject.kind) {
     case "intent":
@@ -137,6 +154,8 @@ function describeSubject(subject: Subject): string[] {
       return describeReview(subject);
     case "world_model":
       return describeChange(subject);
+    case "plan":
+      return describePlan(subject);
   }
 }
 

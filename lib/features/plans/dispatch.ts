@@ -1,0 +1,162 @@
+// Which steps run when. The work for each step that ends is the same however long its plan is.
+import { ACTIVE_STEP_STATUSES, type StepStatus } from "../../engine/plans/plan";
+import { describeResource, RISKY_QUEUE } from "../../engine/plans/resources";
+import type { Transaction } from "../../platform/writer/transaction";
+import { quote } from "../audit/events/event-shape";
+import { secondsForAction } from "../leases/lease-for-action";
+import { expiryAfter, findRival, holderOf, readLeases, takeLease, type Lease } from "../leases/leases";
+import type { Services } from "../services";
+import { enqueue, handle } from "../use-case/job";
+import { currentWorldModel } from "../world-model/current-world-model";
+import { ADMIT_STEPS, ADVANCE_PLAN, wakeStep } from "./jobs";
+import type { Plan } from "./plan-store";
+import { announceStep, moveStep } from "./step-events";
+import {
+  changeStep,
+  findStep,
+  SUMMARY_ONLY,
+  toStep,
+  type StepState,
+  type StepSummary,
+  type Wait,
+} from "./step-store";
+
+/** What a step that holds its lease is doing. */
+export function workingStatus({ part }: StepState): StepStatus {
+  return part === "undo" ? "undoing" : part === "check" ? "checking" : "running";
+}
+
+interface Owner {
+  intentId: string;
+  workspace: string;
+}
+
+async function waitFor(
+  tx: Transaction,
+  step: StepSummary,
+  owner: Owner,
+  rival: { lease: Lease; resource: string },
+): Promise<void> {
+  const { intentId, planId, holder, expiresAt } = rival.lease;
+  const sibling =
+    planId === step.planId && (await findStep(tx.db, { planId, position: Number(holder.split("/")[1]) }));
+  const other = `${planId === null ? "an action" : "a plan"} of ${intentId === owner.intentId ? "this" : "another"} intent`;
+  const who = sibling ? `the step ${quote(sibling.outline.id)}` : other;
+  const isQueued = rival.resource === RISKY_QUEUE;
+  const wait: Wait = {
+    for: isQueued ? "queue" : "lease",
+    detail: isQueued
+      ? `Risky steps run one at a time, and ${who} has its turn.`
+      : `It needs ${describeResource(rival.resource, owner.workspace)}, which ${who} holds.`,
+    holder: { intentId, planId: planId ?? undefined },
+    until: new Date(expiresAt).toISOString(),
+  };
+  const known = step.state.wait;
+  if (known?.detail !== wait.detail) await moveStep(tx, owner.intentId, step, { status: "waiting", wait });
+  // Until the time that it knows of has come, a job is queued for then already.
+  else if (new Date(known.until ?? 0) <= tx.now) await changeStep(tx, step, { wait });
+  else return;
+  enqueue(tx, ADMIT_STEPS, {}, new Date(expiresAt));
+}
+
+/**
+ * Gives each waiting step of any plan its lease, if all that it needs is free, longest wait first. A step takes
+ * everything at once or nothing, so no two can wait for each other.
+ */
+async function admitWaiting(services: Services, tx: Transaction): Promise<void> {
+  const rows = await tx.db.planStep.findMany({ where: { status: "waiting" }, omit: SUMMARY_ONLY });
+  if (rows.length === 0) return;
+  const waiting = rows
+    .map(toStep)
+    .sort((one, other) => Number(one.since - other.since) || one.position - other.position);
+  const plans = await tx.db.plan.findMany({
+    where: { id: { in: waiting.map(({ planId }) => planId) } },
+    select: { id: true, intentId: true, intent: { select: { realWorkspace: true } } },
+  });
+  const owners = new Map(
+    plans.map(({ id, intentId, intent }) => [id, { intentId, workspace: intent.realWorkspace }]),
+  );
+  const expiresAt = expiryAfter(tx, secondsForAction(await currentWorldModel(services, tx.db)));
+  let leases = await readLeases(tx.db);
+
+  for (const step of waiting) {
+    const [owner, holder] = [owners.get(step.planId) as Owner, holderOf(step)];
+    const resources = [...step.outline.claims, ...(step.risky ? [RISKY_QUEUE] : [])];
+    const others = leases.filter((lease) => lease.holder !== holder);
+    const rival = findRival(others, resources, tx.now);
+    if (rival) {
+      await waitFor(tx, step, owner, rival);
+      continue;
+    }
+    const status = workingStatus(step.state);
+    const token = announceStep(tx, owner.intentId, step, { to: status });
+    const lease = { holder, intentId: owner.intentId, planId: step.planId, token, resources, expiresAt };
+    await takeLease(tx, others, lease);
+    leases = [...others, lease];
+    const startedAt = step.state.startedAt ?? tx.now.toISOString();
+    await changeStep(tx, step, { status, token, startedAt, wait: undefined });
+    wakeStep(tx, step);
+  }
+}
+
+export const admitSteps = handle(ADMIT_STEPS, (services) =>
+  services.writer.commit((tx) => admitWaiting(services, tx)),
+);
+
+/** Fills the plan's free places from its ready steps. It has one place for a risky step, and several for the rest. */
+export async function dispatch(
+  services: Services,
+  tx: Transaction,
+  { id: planId, status }: Plan,
+): Promise<void> {
+  const { parallel_steps: parallel } = (await currentWorldModel(services, tx.db)).document.plans;
+  const active = await tx.db.planStep.findMany({
+    where: { status: { in: [...ACTIVE_STEP_STATUSES] }, planId },
+    select: { risky: true },
+  });
+  let busy = active.length;
+  for (const [risky, places] of status === "running" ? [parallel, 1].entries() : []) {
+    const take = places - active.filter((step) => step.risky === risky).length;
+    if (take <= 0) continue;
+    const where = { status: "ready", planId, risky };
+    const next = await tx.db.planStep.findMany({
+      where,
+      orderBy: { position: "asc" },
+      take,
+      select: { position: true },
+    });
+    if (next.length === 0) continue;
+    await tx.db.planStep.updateMany({
+      where: { planId, position: { in: next.map(({ position }) => position) } },
+      data: { status: "waiting", since: tx.now.getTime(), version: { increment: 1 } },
+    });
+    busy += next.length;
+  }
+  await admitWaiting(services, tx);
+  if (busy === 0) enqueue(tx, ADVANCE_PLAN, { planId });
+}
+
+/** For a step that is done or skipped. */
+export async function releaseDependents(tx: Transaction, { planId, outline }: StepSummary): Promise<void> {
+  for (const position of outline.neededBy) {
+    const where = { planId_position: { planId, position } };
+    const { unmet, status } = await tx.db.planStep.update({
+      where,
+      data: { unmet: { decrement: 1 } },
+      select: { unmet: true, status: true },
+    });
+    if (unmet === 0 && status === "pending")
+      await tx.db.planStep.updateMany({ where: { planId, position }, data: { status: "ready" } });
+  }
+}
+
+/** Marks all that needs a failed step, however indirectly. */
+export async function blockDependents(tx: Transaction, { planId, outline }: StepSummary): Promise<void> {
+  for (const position of outline.neededBy) {
+    const { count } = await tx.db.planStep.updateMany({
+      where: { planId, position, status: "pending" },
+      data: { status: "blocked" },
+    });
+    if (count > 0) await blockDependents(tx, await findStep(tx.db, { planId, position }));
+  }
+}

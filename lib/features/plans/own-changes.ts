@@ -1,0 +1,86 @@
+import { covers } from "../../engine/plans/resources";
+import type { CheckpointRow } from "../../platform/database/client";
+import { reachSchema } from "../checkpoints/reach";
+import type { Undoable } from "../rollback/plan-steps";
+import { recordedChanges, unreportedChanges } from "../rollback/undoable-changes";
+import type { Services } from "../services";
+import { readJson } from "../use-case/stored-json";
+import { findStep } from "./step-store";
+
+export interface StepChanges {
+  own: Undoable[];
+  /** A script in the sandbox made them, but another ran at the same time. */
+  doubtful: Undoable[];
+}
+
+/** Whether a path of the workspace is leased by these claims, or is a folder on the way to one. */
+export function isClaimed(
+  claims: readonly string[],
+  workspace: string,
+  { path, before, after }: Undoable,
+): boolean {
+  const absolute = `${workspace}/${path}`;
+  const isFolder = (before ?? after)?.kind === "folder";
+  return claims.some(
+    (claim) => covers(claim, absolute) || (isFolder && before === null && covers(absolute, claim)),
+  );
+}
+
+/** The checkpoints of all that ran in the workspace between these times. */
+export function checkpointsDuring(
+  { db }: Services,
+  { workspace, startsAt, endsAt }: Pick<CheckpointRow, "workspace" | "startsAt" | "endsAt">,
+): Promise<CheckpointRow[]> {
+  return db.checkpoint.findMany({ where: { workspace, endsAt: { gt: startsAt }, startsAt: { lt: endsAt } } });
+}
+
+interface Beside {
+  hasScript: boolean;
+  /** Of the steps among them. */
+  claims: string[];
+}
+
+async function findBeside(services: Services, own: CheckpointRow): Promise<Beside> {
+  const { db } = services;
+  const others = (await checkpointsDuring(services, own)).filter(({ actionId }) => actionId !== own.actionId);
+  const links = await db.stepAction.findMany({
+    where: { actionId: { in: others.map(({ actionId }) => actionId) } },
+  });
+  const claims: string[] = [];
+  for (const link of links) claims.push(...(await findStep(db, link)).outline.claims);
+  return { claims, hasScript: others.some(({ reach }) => readJson(reachSchema, reach).wide) };
+}
+
+/**
+ * What these actions of one step changed. All that changed under its lease is its own. Beyond that, steps run side by
+ * side and each sees the others' changes, so only what can be told to be its doing is.
+ */
+export async function changesOfStep(
+  services: Services,
+  claims: readonly string[],
+  checkpoints: readonly CheckpointRow[],
+): Promise<StepChanges> {
+  const changes: StepChanges = { own: [], doubtful: [] };
+  for (const row of checkpoints) {
+    const seen =
+      row.changes === null ? await unreportedChanges(services, row, checkpoints) : recordedChanges(row);
+    let beside: Beside | undefined;
+    for (const change of seen) {
+      if (isClaimed(claims, row.workspace, change) || (change.attributed && !change.inferred)) {
+        changes.own.push(change);
+      } else if (change.attributed) {
+        beside ??= await findBeside(services, row);
+        if (!isClaimed(beside.claims, row.workspace, change))
+          changes[beside.hasScript ? "doubtful" : "own"].push(change);
+      }
+    }
+  }
+  return changes;
+}
+
+export function checkpointsOf({ db }: Services, actionIds: readonly string[]): Promise<CheckpointRow[]> {
+  return db.checkpoint.findMany({
+    where: { actionId: { in: [...actionIds] } },
+    orderBy: { startsAt: "asc" },
+  });
+}

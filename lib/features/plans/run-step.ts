@@ -1,0 +1,96 @@
+import { actionsOf, isActive, undoingOf } from "../../engine/plans/plan";
+import { findSite } from "../decisions/site";
+import { findIntent, rolesOf } from "../intents/intent-store";
+import type { Services } from "../services";
+import { SYSTEM } from "../use-case/actor";
+import { handle } from "../use-case/job";
+import { beginStep, takeAnswer } from "./begin-step";
+import { finishPart } from "./finish-part";
+import { RUN_STEP, wakeStep, type StepKey } from "./jobs";
+import { findPlan } from "./plan-store";
+import { restoreStep } from "./restore-step";
+import { concludeStepAction, proposeStepAction } from "./step-action";
+import { endStep, undoStep } from "./step-outcomes";
+import { changeStep, findStep, unsealStep } from "./step-store";
+import { commitTurn, type Turn } from "./step-turn";
+
+async function readTurn(services: Services, key: StepKey): Promise<Turn | undefined> {
+  const { db } = services;
+  const step = await findStep(db, key);
+  if (!isActive(step.status) || step.status === "waiting") return undefined;
+  const plan = await findPlan(db, {}, key.planId);
+  const intent = await findIntent(db, {}, plan.intentId);
+  const { definition, asked } = unsealStep(services, step);
+  const roles = rolesOf(intent);
+  return {
+    services,
+    plan,
+    step,
+    definition,
+    asked,
+    roles,
+    site: await findSite(services, {}, intent.id),
+    engineerId: roles?.engineer ?? SYSTEM,
+    why: definition.why ?? definition.title ?? plan.design?.why ?? intent.structured.what,
+  };
+}
+
+/** A call that never succeeded has nothing to compensate. */
+function isMoot({ definition, step: { state } }: Turn): boolean {
+  const call = state.part === "undo" ? undoingOf(definition)[state.index]?.of : undefined;
+  return call !== undefined && state.calls?.[call] === undefined;
+}
+
+/** Does the next thing, from what is stored alone. False when that is to wait. */
+async function advance(turn: Turn): Promise<boolean> {
+  const { services, plan, step, definition } = turn;
+  const { actionId, part, index, restoring, wait, endsAs = "cancelled", leftovers } = step.state;
+  if (step.status === "handed") return takeAnswer(turn);
+  if (actionId !== undefined) {
+    const action = await services.db.action.findUniqueOrThrow({ where: { id: actionId } });
+    if (action.state !== "finished" && action.state !== "denied") return false;
+    await concludeStepAction(turn, action);
+  } else if (restoring) {
+    await restoreStep(turn, restoring);
+  } else if (plan.status === "cancelling" && part !== "undo") {
+    await commitTurn(turn, (work) => undoStep(work, "cancelled"));
+  } else if (plan.state.leavesSteps) {
+    await commitTurn(turn, async (work) => {
+      await changeStep(work.tx, work.step, { leftovers: [...leftovers, "Its undoing was not finished."] });
+      await endStep(work, endsAs);
+    });
+  } else if (step.status === "retrying" && new Date(wait?.until ?? 0) > services.now()) {
+    return false;
+  } else if (part === undefined) {
+    await beginStep(turn);
+  } else if (isMoot(turn)) {
+    await commitTurn(turn, (work) => changeStep(work.tx, work.step, { index: index + 1 }));
+  } else {
+    const action = actionsOf(definition, part)[index];
+    await (action ? proposeStepAction(turn, part, action) : finishPart(turn, part));
+  }
+  return true;
+}
+
+async function run(services: Services, key: StepKey): Promise<void> {
+  while (!services.stopping.aborted) {
+    const turn = await readTurn(services, key);
+    if (!turn || !(await advance(turn))) return;
+  }
+  await services.writer.commit((tx) => Promise.resolve(wakeStep(tx, key)));
+}
+
+/** By step. A commit that has been overtaken is dropped, but two jobs must not restore the same files at once. */
+const underWay = new Map<string, Promise<void>>();
+
+export const runStep = handle(RUN_STEP, async (services, key) => {
+  const name = `${key.planId} ${key.position}`;
+  const start = (): Promise<void> => run(services, key);
+  const own = underWay.get(name)?.then(start, start) ?? start();
+  underWay.set(name, own);
+  try {
+    await own;
+  } finally {
+    if (underWay.get(name) === own) underWay.delete(name);
+  }
+});
