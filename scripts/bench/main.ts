@@ -9,6 +9,7 @@ import { benchEngine } from "./engine";
 import { benchFirewall } from "./firewall";
 import { benchGateway } from "./gateway";
 import { benchHook } from "./hook";
+import { benchPlans } from "./plans";
 import { benchReplay } from "./replay";
 import { benchRules } from "./rules";
 import { benchThroughput } from "./throughput";
@@ -23,6 +24,7 @@ const BENCHMARKS = new Map([
   ["hook", benchHook],
   ["checkpoints", benchCheckpoints],
   ["rules", benchRules],
+  ["plans", benchPlans],
   ["replay", benchReplay],
   ["back-test", benchBackTest],
 ]);

@@ -170,6 +170,38 @@ async function aLoop(remit) {
   return latestSession(remit);
 }
 
+const PLANNERS = [...SUPERVISORS, "agent"];
+const A_PLAN = { steps: [{ id: "a", check: fileAction("read", "missing") }] };
+const aPlan =
+  (steps, body = {}) =>
+  async ({ agent }) => {
+    const { id } = await agent.ok.post(`/intents/${(await agent.open(FIX)).id}/plans`, { steps });
+    await agent.ok.get(`/plans/${id}?wait=50`);
+    return { id, body };
+  };
+const aSealedPlan = once(
+  aPlan([{ id: "a", actions: [fileAction("write", "a", "")], check: fileAction("read", "a") }]),
+);
+const threeAgents = once(async ({ addAgent, owner }) => {
+  const roles = {};
+  for (const role of ["architect", "engineer", "verifier"])
+    roles[role] = (await addAgent({ ownerId: owner.id })).id;
+  return roles;
+});
+/** The installation's own agent has the role. */
+async function aRound(remit, role) {
+  const { admin, agent, workspace } = remit;
+  const roles = { ...(await threeAgents(remit)), [role]: agent.id };
+  const { id } = await admin.ok.post("/intents", { rawInput: FIX, workspace, agentId: agent.id, roles });
+  const [plan] = (await admin.ok.get(`/plans?intentId=${id}`)).items;
+  const handoff = await vi.waitUntil(async () => (await admin.ok.get(`/plans/${plan.id}`)).handoffs[0], {
+    timeout: 20_000,
+    interval: 10,
+  });
+  return { plan, handoff };
+}
+const aHandoff = (body) => async (remit) => ({ id: (await aRound(remit, "architect")).handoff.id, body });
+
 /**
  * For each route: who may call it, written out here and not derived from the product's table, and a way to
  * make a request that succeeds for them. The engineer owns the agent.
@@ -398,11 +430,47 @@ const EXPECTED = {
   "GET /agent-sessions/:id/requests": [EVERYONE, aGatewaySession()],
   "POST /model-requests/:id/content": [["admin", "auditor"], aModelRequest],
   "GET /spend": [EVERYONE, none],
+  "POST /intents/:id/plans": [PLANNERS, anIntent(A_PLAN)],
+  "POST /intents/:id/plans/preview": [PLANNERS, anIntent(A_PLAN)],
+  "GET /intents/:id/work": [EVERYONE, anIntent()],
+  "POST /intents/:id/roles": [
+    SUPERVISORS,
+    async (remit) => anIntent({ roles: await threeAgents(remit) })(remit),
+  ],
+  "GET /plans": [EVERYONE, none],
+  "GET /plans/:id": [EVERYONE, aSealedPlan],
+  "GET /plans/:id/steps": [EVERYONE, aSealedPlan],
+  "GET /plans/:id/seal": [EVERYONE, aSealedPlan],
+  "POST /plans/:id/retry": [SUPERVISORS, aPlan(A_PLAN.steps, { stepId: "a" })],
+  "POST /plans/:id/skip": [SUPERVISORS, aPlan(A_PLAN.steps, { stepId: "a", reason: "Not needed" })],
+  "POST /plans/:id/cancel": [
+    PLANNERS,
+    async ({ agent }) => {
+      const steps = [{ id: "a", actions: "git push origin fix", check: "true" }];
+      return { id: (await agent.ok.post(`/intents/${(await agent.open(FIX)).id}/plans`, { steps })).id };
+    },
+  ],
+  "POST /plans/:id/findings": [
+    ["agent"],
+    async (remit) => ({ id: (await aRound(remit, "verifier")).plan.id, body: { findings: ["It drifts"] } }),
+  ],
+  "GET /handoffs": [["agent"], none],
+  "GET /handoffs/:id": [EVERYONE, aHandoff()],
+  "POST /handoffs/:id/answer": [["agent"], aHandoff({ plan: A_PLAN })],
+  "POST /handoffs/:id/decline": [["agent"], aHandoff({ reason: "Too vague" })],
+  "GET /leases": [EVERYONE, none],
   "GET /audit/events": [["admin", "auditor"], none],
   "GET /audit/verify": [["admin", "auditor"], none],
 };
 
 const nameOf = ({ method, path }) => `${method} ${path}`;
+
+const untilPlansRest = ({ sql }) =>
+  vi.waitUntil(
+    () =>
+      sql(`SELECT 1 FROM "Job" WHERE "kind" IN ('advance-plan', 'run-step', 'perform-action')`).length === 0,
+    { timeout: 20_000, interval: 10 },
+  );
 
 async function withEveryRole() {
   const provider = await startProvider();
@@ -416,7 +484,8 @@ async function withEveryRole() {
   async function call(caller, route) {
     const { body = {}, query = "", ...parameters } = await EXPECTED[nameOf(route)][1](remit, caller);
     const path = route.path.replace(/:(\w+)/g, (_match, name) => parameters[name]) + query;
-    // A scan or a back-test that an earlier call started ends when it will.
+    // A scan, a back-test or a plan that an earlier call started ends when it will.
+    if (/plans|handoffs|roles/.test(route.path)) await untilPlansRest(remit);
     const eventCount = () =>
       remit.sql(
         `SELECT COUNT(*) AS n FROM "Event" WHERE "type" NOT IN ('world_model.scanned', 'world_model.back_tested')`,
@@ -454,7 +523,7 @@ describe.each(ROUTES)("$method $path", (route) => {
     }
 
     if (
-      !/^\/(agents|agent-sessions|intents|actions|approvals|teams|rollbacks|runs|sandbox-runs|anomalies|metrics|mcp\/\w+)\/:id/.test(
+      !/^\/(agents|agent-sessions|intents|actions|approvals|teams|rollbacks|runs|sandbox-runs|anomalies|metrics|plans|handoffs|mcp\/\w+)\/:id/.test(
         route.path,
       )
     )
