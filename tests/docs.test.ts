@@ -53,6 +53,7 @@ import { HOOK_SECONDS } from "@/lib/interfaces/cli/connect/settings/merge-hooks"
 import { ASK_CODEX_SECONDS } from "@/lib/interfaces/cli/doctor/ask-codex";
 import { DOCTOR_SERVER_SECONDS } from "@/lib/interfaces/cli/doctor/check-server";
 import { DOCTOR_HOOK_SECONDS } from "@/lib/interfaces/cli/doctor/prove-denial";
+import { PLAN_COMMAND_LIMITS } from "@/lib/interfaces/cli/plans/limits";
 import { MAX_LINE_CHARS } from "@/lib/interfaces/cli/read-lines";
 import { RUN_LIMITS } from "@/lib/interfaces/cli/run/limits";
 import { SERVICE_START_SECONDS } from "@/lib/interfaces/cli/service/service";
@@ -113,6 +114,7 @@ test("the page of limits lists each one at its real value", () => {
     ...SANDBOX_PLAN_LIMITS,
     ...MONITOR_LIMITS,
     ...RUN_LIMITS,
+    ...PLAN_COMMAND_LIMITS,
     ...COPY_LIMITS,
     ...CHECK_LIMITS,
     ...WORKSPACE_LIMITS,

@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import { vi } from "vitest";
 import { addEverydayCommands } from "@/lib/interfaces/cli/everyday/commands";
+import { addPlanCommands } from "@/lib/interfaces/cli/plans/commands";
 import { addRunsCommands } from "@/lib/interfaces/cli/runs/commands";
 import { addWorldModelCommands } from "@/lib/interfaces/cli/world-model/commands";
 import { CommandError } from "@/lib/platform/errors";
@@ -14,6 +15,7 @@ export function terminalOf(url, { secret }) {
     try {
       const program = new Command().exitOverride();
       addEverydayCommands(program);
+      addPlanCommands(program);
       addRunsCommands(program);
       addWorldModelCommands(program);
       await program.parseAsync(args, { from: "user" });

@@ -7,6 +7,7 @@ import { addSetupCommands } from "./connect/commands";
 import { addEverydayCommands } from "./everyday/commands";
 import type { ExplainFlags } from "./explain";
 import { addMcpCommands } from "./mcp/commands";
+import { addPlanCommands } from "./plans/commands";
 import { addRunCommand } from "./run/command";
 import { addRunsCommands } from "./runs/commands";
 import { addSandboxCommands } from "./sandbox/commands";
@@ -34,6 +35,7 @@ function buildProgram(): Command {
 
   addSetupCommands(program);
   addEverydayCommands(program);
+  addPlanCommands(program);
   addRunCommand(program);
   addRunsCommands(program);
   addMcpCommands(program);

@@ -7,7 +7,7 @@ const intents = () => import("./intents");
 const approvals = () => import("./approvals");
 const agents = () => import("./agents");
 
-const INTENT = ["<intent>", "its id, or its ref, such as INT-20270104-001"] as const;
+export const INTENT = ["<intent>", "its id, or its ref, such as INT-20270104-001"] as const;
 const APPROVAL = ["<approval>", "its id"] as const;
 const REASON = ["--reason <text>", "why, for the log and for the agent"] as const;
 const RISK = ["--risk <level>", "only low, medium, high or critical"] as const;
@@ -49,6 +49,14 @@ function restoring(command: Command): Command {
     .option("--reason <text>", "why, for the log");
 }
 
+function casting(command: Command): Command {
+  return command
+    .option("--architect <agent>", "who plans the work, by name or id")
+    .option("--engineer <agent>", "who carries it out")
+    .option("--verifier <agent>", "who certifies it")
+    .option("--coordinator <agent>", "who releases each plan, for sensitive work");
+}
+
 function addIntentCommands(program: Command): void {
   const group = program.command("intents").alias("intent").description("list, open, decide and stop intents");
   const onOne = (name: string, description: string): Command =>
@@ -70,15 +78,18 @@ function addIntentCommands(program: Command): void {
     async () => (await intents()).show,
   );
   runs(
-    group
-      .command("create")
+    casting(group.command("create"))
       .description("capture a request, and route it by its risk")
       .argument("<request>", "what the agent is to do, in quotes")
-      .option("--agent <agent>", "who is to do it, by name or id; a person must give this")
+      .option("--agent <agent>", "who is to do it, by name or id; a person must give this or the roles")
       .option("--workspace <folder>", "where it works (default: this folder)")
       .option("--session <id>", "the agent session, whose constraints carry on")
       .option("--draft", "keep it a draft"),
     async () => (await intents()).create,
+  );
+  runs(
+    casting(onOne("roles", "name an intent's architect, engineer and verifier, once")),
+    async () => (await import("./roles")).name,
   );
   runs(
     onOne("revise", "follow up on an intent, or replace a draft's text").argument("<request>", "in quotes"),

@@ -32,7 +32,7 @@ function waitingFor({ ref, pendingApprovals }: IntentView): string | false {
   return pendingApprovals > 0 && `${count}: remit approvals list --intent ${ref}`;
 }
 
-export function describeIntent(intent: IntentView, url: string): string[] {
+export function describeIntent(intent: IntentView, url: string, work: readonly string[] = []): string[] {
   const { id, ref, structured, halt, approvedAt, endedAt } = intent;
   return [
     ...field("Intent", `${ref}: ${structured.what}`),
@@ -52,6 +52,7 @@ export function describeIntent(intent: IntentView, url: string): string[] {
     ),
     ...field("Not granted", intent.ungranted.map(describePermission)),
     ...field("Rules out", structured.constraints.map(describeConstraint)),
+    ...work,
     ...field("Checks", describeChecks(intent)),
     ...field("Opened", `${localTime(intent.createdAt)} by ${intent.senderName}`),
     ...field("Approved", approvedAt && `${localTime(approvedAt)} by ${intent.approvedByName}`),

@@ -7,7 +7,8 @@ import { findAgentId } from "./agents";
 import type { VoteFlags } from "./approvals";
 import { describeIntent, statusOf } from "./describe-intent";
 import { localTime, table, type PageFlags } from "./layout";
-import type { Outcome, Verb } from "./run-verb";
+import { describeWork, findRoles, namesRoles, type RoleFlags } from "./roles";
+import type { Outcome, Server, Verb } from "./run-verb";
 
 /** The server checks the values of these, as of every other flag. */
 interface Filters extends PageFlags {
@@ -17,7 +18,7 @@ interface Filters extends PageFlags {
   session?: string;
 }
 
-interface NewIntent {
+interface NewIntent extends RoleFlags {
   request: string;
   agent?: string;
   workspace?: string;
@@ -39,6 +40,11 @@ const shown = (intent: IntentView, url: string): Outcome => ({
   lines: () => describeIntent(intent, url),
 });
 
+async function shownWithWork({ api, url }: Server, intent: IntentView): Promise<Outcome> {
+  const work = await api("getWork", { id: intent.id });
+  return { answer: intent, lines: () => describeIntent(intent, url, describeWork(work)) };
+}
+
 export const list: Verb<Filters> = async ({ api }, { status, risk, agent, session, limit, cursor }) => {
   const agentId = agent === undefined ? undefined : await findAgentId(api, agent);
   const page = await api("listIntents", {
@@ -52,21 +58,22 @@ export const list: Verb<Filters> = async ({ api }, { status, risk, agent, sessio
   return { answer: page, lines: () => table(page, COLUMNS, "There are no such intents.") };
 };
 
-export const show: Verb<{ intent: string }> = async ({ api, url }, { intent }) =>
-  shown(await api("getIntent", { id: intent }), url);
+export const show: Verb<{ intent: string }> = async (server, { intent }) =>
+  shownWithWork(server, await server.api("getIntent", { id: intent }));
 
-export const create: Verb<NewIntent> = async (
-  { api, url },
-  { request, agent, workspace, session, draft },
-) => {
+export const create: Verb<NewIntent> = async (server, given) => {
+  const { api, url } = server;
+  const { request, agent, workspace, session, draft } = given;
+  const roles = namesRoles(given) ? await findRoles(api, given) : undefined;
   const intent = await api("createIntent", {
     rawInput: request,
     workspace: path.resolve(workspace ?? "."),
-    agentId: agent === undefined ? undefined : await findAgentId(api, agent),
+    agentId: agent === undefined ? roles?.engineer : await findAgentId(api, agent),
     sessionId: session,
     draft,
+    roles,
   });
-  return shown(intent, url);
+  return roles ? shownWithWork(server, intent) : shown(intent, url);
 };
 
 export const revise: Verb<{ intent: string; request: string }> = async ({ api, url }, { intent, request }) =>

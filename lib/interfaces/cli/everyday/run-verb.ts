@@ -32,6 +32,7 @@ const FLAGS = new Map([
   ["rawInput", "The request"],
   ["riskLevel", "--risk"],
   ["sessionId", "--session"],
+  ["stepId", "The step"],
   ["subjectHash", "--subject-hash"],
   ...["cursor", "days", "kind", "limit", "reason", "status", "urgency", "workspace"].map(
     (name) => [name, `--${name}`] as const,
@@ -47,6 +48,9 @@ const outlineSchema = z.union([
   z.object({ paused: z.boolean() }),
   z.object({ version: z.string(), yaml: z.string() }),
   z.object({ patch: z.string() }),
+  z.object({ impact: z.object({ decision: z.string() }) }),
+  z.object({ stages: z.array(z.unknown()) }),
+  z.object({ statement: z.object({ planId: z.string() }) }),
   z.object({ firstDivergence: z.number().nullable() }),
   z.object({ under: z.string(), replayed: z.number() }),
   z.object({ items: z.array(z.object({ version: z.string() })) }),
@@ -74,15 +78,22 @@ function toProblem(error: CommandError): object {
   return error.problem ?? { code: error.code, status: error.status, detail: error.message };
 }
 
-export async function runVerb<Given extends { json?: boolean }>(
+export function runVerb<Given extends { json?: boolean }>(
   verb: Verb<Given>,
   given: Given,
   callerFor?: CallerFinder<Given>,
 ): Promise<void> {
+  return report(async () => {
+    const { url, key } = (await callerFor?.(given)) ?? findCaller(process.env);
+    return verb({ api: checkingAnswers(apiCaller(url, key), url), url }, given);
+  }, given);
+}
+
+/** Prints what `work` comes to, or why it failed, for people or as JSON. */
+export async function report(work: () => Promise<Outcome>, given: { json?: boolean }): Promise<void> {
   let outcome: Outcome;
   try {
-    const { url, key } = (await callerFor?.(given)) ?? findCaller(process.env);
-    outcome = await verb({ api: checkingAnswers(apiCaller(url, key), url), url }, given);
+    outcome = await work();
     await print(given.json ? [jsonForTerminal(outcome.answer)] : outcome.lines());
   } catch (thrown) {
     const error = thrown instanceof RemitClientError ? new ApiCallError(thrown) : thrown;

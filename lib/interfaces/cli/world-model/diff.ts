@@ -6,8 +6,9 @@ import type { ApiCaller } from "../api-caller";
 import { field } from "../everyday/layout";
 import type { Outcome, Verb } from "../everyday/run-verb";
 import { forTerminal, wholeForTerminal } from "../output";
+import { nameOf } from "../read-file";
 import { textOfVersion } from "./find-version";
-import { locateProblem, nameOf, readModelFile } from "./model-file";
+import { locateProblem, readModelFile } from "./model-file";
 
 const STORED = /^(?:\d[\d.]*|SNAP-[\w.-]+)$/i;
 const CHANGE = /^MWR-[\d-]+$/i;

@@ -1,25 +1,15 @@
-import { createReadStream } from "node:fs";
 import { checkWorldModel } from "../../../engine/world-model/check-world-model";
 import { MODEL_LIMITS } from "../../../engine/world-model/limits";
 import { isError, type Problem } from "../../../engine/world-model/problem";
 import type { WorldModel } from "../../../engine/world-model/world-model";
 import { cleanText } from "../../../engine/world-model/yaml/parse-yaml";
 import { CommandError } from "../../../platform/errors";
-import { readText, whyUnreadable } from "../../../platform/read-text";
 import { forTerminal } from "../output";
-
-export const nameOf = (file: string): string => (file === "-" ? "<stdin>" : file);
+import { nameOf, readNamedFile } from "../read-file";
 
 /** In the form that the server stores. `-` is standard input. */
 export async function readModelFile(file: string): Promise<string> {
-  if (file === "") throw new CommandError("The file's name is empty.", 2);
-  try {
-    return cleanText(
-      await readText(file === "-" ? process.stdin : createReadStream(file), MODEL_LIMITS.modelChars),
-    );
-  } catch (error) {
-    throw new CommandError(forTerminal(`${nameOf(file)} cannot be read: ${whyUnreadable(error)}.`), 2);
-  }
+  return cleanText(await readNamedFile(file, MODEL_LIMITS.modelChars));
 }
 
 /** `FILE:LINE:COLUMN`, which editors and CI turn into links. */

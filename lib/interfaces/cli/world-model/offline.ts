@@ -4,7 +4,8 @@ import { worldModelJsonSchema } from "../../../engine/world-model/schema/documen
 import { CommandError } from "../../../platform/errors";
 import { redactValue } from "../../../platform/redaction/redact";
 import { forTerminal, jsonForTerminal, print } from "../output";
-import { locateProblem, nameOf, readModelFile } from "./model-file";
+import { nameOf } from "../read-file";
+import { locateProblem, readModelFile } from "./model-file";
 
 export async function check(file: string, { json }: { json?: boolean }): Promise<void> {
   const yaml = await readModelFile(file).catch(async (error: CommandError) => {

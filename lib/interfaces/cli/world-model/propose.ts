@@ -5,8 +5,9 @@ import type { InputOf } from "../../../features/use-cases";
 import { CommandError } from "../../../platform/errors";
 import { field } from "../everyday/layout";
 import type { Outcome, Server, Verb } from "../everyday/run-verb";
+import { nameOf } from "../read-file";
 import { describeBackTest } from "./describe-back-test";
-import { nameOf, readModelFile } from "./model-file";
+import { readModelFile } from "./model-file";
 import { pollUntil, secondsToWait } from "./wait";
 
 interface RequestFlags {
