@@ -29,6 +29,7 @@ export interface RuntimeOptions {
   validators: readonly CustomValidator[];
   detectors: readonly CustomDetector[];
   extraction: Services["extraction"];
+  upstreams: Services["upstreams"];
   smtp: Services["smtp"];
   modelSync: Services["modelSync"];
   sandbox: Sandbox | undefined;
@@ -81,6 +82,7 @@ export async function openRuntime(options: RuntimeOptions): Promise<Runtime> {
     extraction,
     remit: { dataDir: folder.path, hosts: address.hosts, port: address.port },
     publicUrl: address.publicUrl,
+    upstreams: options.upstreams,
     smtp: options.smtp,
     sending: new Map(),
     worldModels: new Map(),

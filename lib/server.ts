@@ -4,6 +4,7 @@ import type { CustomValidator } from "./features/decisions/custom-validators";
 import { ensureAdminAccess, type AdminAccess } from "./features/identity/ensure-admin-access";
 import { MIRROR_OVERWRITES, mirrorOverwritesFile } from "./features/world-model/sync/policy-paths";
 import { initialSync } from "./features/world-model/sync/sync-state";
+import { withA2a } from "./interfaces/a2a/with-a2a";
 import { API_PREFIX, createApi } from "./interfaces/api/create-api";
 import { withGateway } from "./interfaces/gateway/create-gateway";
 import { describeAddress } from "./interfaces/http/address";
@@ -82,6 +83,7 @@ export async function startServer(config: Config, options: ServerOptions = {}): 
       validators,
       detectors: options.detectors ?? [],
       extraction: config.extraction,
+      upstreams: config.upstreams,
       smtp: config.smtp,
       modelSync,
       sandbox: containment.sandbox,
@@ -97,7 +99,7 @@ export async function startServer(config: Config, options: ServerOptions = {}): 
 
     const gateway = withGateway(runtime, config.upstreams, panel ? await startPanel(runtime) : noPanel);
     // The gateway takes all else under /v1/.
-    const pages = withTraces(runtime, gateway);
+    const pages = withA2a(runtime, withTraces(runtime, gateway));
     const access = await ensureAdminAccess(runtime.services, config.adminToken);
     listener.serve(
       route(new Set(address.hosts), address.publicUrl, createApi(runtime), createMcpProxy(runtime), pages),

@@ -30,6 +30,7 @@ export interface Services {
   /** Reads the log for anomalies. */
   watcher: Watching;
   extraction: Config["extraction"];
+  upstreams: Config["upstreams"];
   smtp: Config["smtp"];
   /** The channels that a job is serving now, by id. */
   sending: Map<string, { mayHaveMore: boolean }>;

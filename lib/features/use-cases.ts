@@ -25,6 +25,7 @@ import { proposeAction } from "./decisions/propose-action";
 import { getAction, listActions } from "./decisions/read-actions";
 import { reconsiderHeldActions } from "./decisions/reconsider-held-actions";
 import { getShadowReport } from "./decisions/shadow-report";
+import { ENDPOINT_JOBS, ENDPOINT_USE_CASES } from "./endpoints/use-cases";
 import { getMonitor } from "./execution/get-monitor";
 import { getSandbox } from "./execution/get-sandbox";
 import { performAction } from "./execution/perform-action";
@@ -139,6 +140,7 @@ export const USE_CASES = {
   ...ANOMALY_USE_CASES,
   getChanges,
   getDiff,
+  ...ENDPOINT_USE_CASES,
   ...PLAN_USE_CASES,
   ...REPLAY_USE_CASES,
   rollBackIntent,
@@ -204,6 +206,7 @@ export const JOBS: readonly Job[] = [
   runChecks,
   applyRun,
   closeRun,
+  ...ENDPOINT_JOBS,
   ...PLAN_JOBS,
   ...WORLD_MODEL_JOBS,
 ];

@@ -3,6 +3,7 @@ import type { KnownEvent } from "./event-types";
 import { ANOMALY_SENTENCES } from "./events/anomalies";
 import { CHECK_SENTENCES } from "./events/checks";
 import { COPY_SENTENCES } from "./events/copies";
+import { ENDPOINT_SENTENCES } from "./events/endpoints";
 import { because, quote } from "./events/event-shape";
 import { GATEWAY_SENTENCES } from "./events/gateway";
 import { GOVERNING_SENTENCES } from "./events/governing";
@@ -17,6 +18,7 @@ const SENTENCES = {
   ...RUNNING_SENTENCES,
   ...TOOL_SENTENCES,
   ...TRACE_SENTENCES,
+  ...ENDPOINT_SENTENCES,
   ...CHECK_SENTENCES,
   ...COPY_SENTENCES,
   ...PLAN_SENTENCES,

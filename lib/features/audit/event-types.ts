@@ -12,6 +12,7 @@ import { riskLevelSchema } from "../../engine/risk";
 import { ANOMALY_EVENTS } from "./events/anomalies";
 import { CHECK_EVENTS } from "./events/checks";
 import { COPY_EVENTS } from "./events/copies";
+import { ENDPOINT_EVENTS } from "./events/endpoints";
 import { event } from "./events/event-shape";
 import { GATEWAY_EVENTS } from "./events/gateway";
 import { GOVERNING_EVENTS } from "./events/governing";
@@ -221,6 +222,7 @@ export const EVENT_TYPES = {
   ...RUNNING_EVENTS,
   ...TOOL_EVENTS,
   ...TRACE_EVENTS,
+  ...ENDPOINT_EVENTS,
   ...CHECK_EVENTS,
   ...COPY_EVENTS,
   ...PLAN_EVENTS,

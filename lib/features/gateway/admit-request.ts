@@ -123,8 +123,8 @@ async function admit(ledger: Ledger, request: Request): Promise<Admission | Remi
   const admitted = decision === "admit" && reading !== undefined;
 
   const id = newId();
-  const { intentId, worldModel } = standing;
-  const { subagent } = caller;
+  const { worldModel } = standing;
+  const { subagent, intentId = standing.intentId } = caller;
   const identity = { id, agentId, agentSessionId, intentId, api, model };
   session.lastRequestAt = tx.now.toISOString();
   ledger.requests.push({

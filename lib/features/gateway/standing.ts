@@ -20,6 +20,8 @@ export interface Caller {
   /** The client's own name for the session, as its hooks give it. */
   sessionName: string;
   subagent: string | undefined;
+  /** For an agent in a role, whose own session has no intent. */
+  intentId?: string;
 }
 
 /** Everything about a caller that can change and that an admission depends on. */

@@ -6,6 +6,7 @@ import { RemitError } from "../../platform/errors";
 import { canonicalJson, sha256 } from "../../platform/hashing";
 import { recordEvent } from "../audit/record-event";
 import { findSite } from "../decisions/site";
+import { TASK_CHANNELS } from "../endpoints/task-channels";
 import { wrapUpIntent } from "../intents/end-intent";
 import { findIntent } from "../intents/intent-store";
 import type { Services } from "../services";
@@ -88,8 +89,8 @@ export async function sealPlan(services: Services, known: Plan): Promise<void> {
     recordEvent(tx, { type: "plan.sealed", actorId: SYSTEM, intentId, facts });
 
     const intent = await findIntent(tx.db, {}, intentId);
-    if (certifiedBy !== undefined && canComplete(intent))
-      await wrapUpIntent(tx, intent, { actorId: certifiedBy });
+    const isAllOfIt = certifiedBy !== undefined || intent.channelId === TASK_CHANNELS.plan;
+    if (isAllOfIt && canComplete(intent)) await wrapUpIntent(tx, intent, { actorId: certifiedBy ?? SYSTEM });
   });
 }
 

@@ -1,3 +1,4 @@
+import { ENDPOINT_ROUTES } from "./endpoint-routes";
 import { PLAN_ROUTES } from "./plan-routes";
 import { create, download, get, patch, post, type Route } from "./route";
 
@@ -103,6 +104,7 @@ export const ROUTES: readonly Route[] = [
   get("/rollbacks/:id", "getRollback", "Read a rollback's report"),
   post("/rollbacks/:id/undo", "undoRollback", "Undo a rollback, or preview that"),
 
+  ...ENDPOINT_ROUTES,
   ...PLAN_ROUTES,
 
   post("/spans", "reportSpans", "Record spans and artifacts"),

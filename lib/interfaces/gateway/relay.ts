@@ -3,6 +3,7 @@ import type { CircuitBreaker } from "../../engine/gateway/breaker";
 import type { Ending } from "../../features/gateway/settle-request";
 import type { Services } from "../../features/services";
 import { codeOf } from "../../platform/errors";
+import { UNSENT } from "../../platform/sending/bounded-fetch";
 import { passedHeaders, sendUpstream, type UpstreamRequest } from "../http/upstream";
 import { isEventStream, Meter } from "./meter";
 import { errorEvent, GatewayError, sendError } from "./provider-error";
@@ -20,9 +21,6 @@ export interface Passage {
   /** Called once, and where it can be, before the client knows that its answer has ended. */
   onEnd?: ((ending: Ending, answerText: () => string) => void) | undefined;
 }
-
-/** With these, no connection was made. */
-const UNSENT = /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(?:HOST|NET)UNREACH)$|CERT|^ERR_TLS|^UNABLE_TO_VERIFY/;
 
 const endsEvent = (tail: string): boolean => tail === "" || /\n\r?\n$/.test(tail);
 

@@ -1,4 +1,7 @@
 import { z } from "zod";
+import { messageOf } from "../errors";
+import { boundedFetch, type Bounds } from "../sending/bounded-fetch";
+import { findJson } from "./find-json";
 import type { Model, Provider } from "./model-settings";
 
 export const MAX_ANSWER_BYTES = 1_048_576;
@@ -51,47 +54,39 @@ const DIALECTS: Record<Provider, Dialect> = {
   },
 };
 
-async function readBounded({ body }: Response): Promise<string | undefined> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of body ?? []) {
-    if ((size += chunk.length) > MAX_ANSWER_BYTES) return undefined;
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks).toString();
-}
-
-/** Local models often put their thinking, or a code fence, around the JSON. */
 function parseAnswer<Answer>(body: string, dialect: Dialect, schema: z.ZodType<Answer>): Reply<Answer> {
   try {
-    const text = dialect.text.parse(JSON.parse(body)).split("</think>").at(-1) ?? "";
-    return { answer: schema.parse(JSON.parse(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1))) };
+    return { answer: schema.parse(findJson(dialect.text.parse(JSON.parse(body)))) };
   } catch {
     return { failure: "gave an answer that does not fit the schema" };
   }
+}
+
+/** Sends one request in the model's own API. It rejects only with a `PeerFailure`. */
+export function postToModel(
+  { provider, url, key }: Model,
+  body: string,
+  bounds: Omit<Bounds, "bytes">,
+): Promise<{ status: number; text: string }> {
+  const dialect = DIALECTS[provider];
+  const headers = { "content-type": "application/json", ...dialect.headers(key) };
+  return boundedFetch(
+    url + dialect.path,
+    { method: "POST", headers, body },
+    { ...bounds, bytes: MAX_ANSWER_BYTES },
+  );
 }
 
 /** Asks once for an answer that fits a schema. It never rejects. */
 export async function askModel<Answer>(model: Model, question: Question<Answer>): Promise<Reply<Answer>> {
   const dialect = DIALECTS[model.provider];
   const { $schema, ...schema } = z.toJSONSchema(question.answer);
-  const signal = AbortSignal.timeout(question.seconds * 1000);
+  const body = JSON.stringify({ model: model.name, ...dialect.body(question, schema) });
   try {
-    const response = await fetch(model.url + dialect.path, {
-      method: "POST",
-      headers: { "content-type": "application/json", ...dialect.headers(model.key) },
-      body: JSON.stringify({ model: model.name, ...dialect.body(question, schema) }),
-      // A redirect would carry the key to another host.
-      redirect: "manual",
-      signal,
-    });
-    const body = await readBounded(response);
-    if (!response.ok) return { failure: `answered with status ${response.status}` };
-    if (body === undefined) return { failure: `gave an answer of over ${MAX_ANSWER_BYTES} bytes` };
-    return parseAnswer(body, dialect, question.answer);
-  } catch {
-    return {
-      failure: signal.aborted ? `did not answer within ${question.seconds} s` : "could not be reached",
-    };
+    const { status, text } = await postToModel(model, body, { seconds: question.seconds });
+    if (status >= 300) return { failure: `answered with status ${status}` };
+    return parseAnswer(text, dialect, question.answer);
+  } catch (error) {
+    return { failure: messageOf(error) };
   }
 }
