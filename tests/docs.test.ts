@@ -30,6 +30,7 @@ import { RESULT_WAIT_SECONDS } from "@/lib/features/decisions/propose-action";
 import { KEPT_CHARS } from "@/lib/features/decisions/recorded-action";
 import { SHADOW_LIMITS } from "@/lib/features/decisions/shadow-report";
 import { HOLD_LIMITS } from "@/lib/features/decisions/waiters";
+import { ENDPOINT_LIMITS } from "@/lib/features/endpoints/limits";
 import { MONITOR_LIMITS } from "@/lib/features/execution/limits";
 import { MAX_PERFORMED_COMMAND_BYTES } from "@/lib/features/execution/operation";
 import { EXACT_OUTPUT_HOURS } from "@/lib/features/execution/record-result";
@@ -128,6 +129,7 @@ test("the page of limits lists each one at its real value", () => {
     ...ANOMALY_LIMITS,
     MODULE_LOAD_SECONDS,
     ...MCP_LIMITS,
+    ...ENDPOINT_LIMITS,
     ...GATEWAY_LIMITS,
     TRAIL_MINUTES,
     FAILURES_KEPT,

@@ -33,9 +33,9 @@ const artifact = (task, name) => task.artifacts.find((each) => each.name === nam
 const TIDY = "Tidy up the code";
 
 test("a task with a plan is run and sealed once, outlives a restart, and is not found by another agent", async () => {
-  const { url, agent, admin, addAgent, read, restart } = await startPlanning();
+  const { url, agent, admin, addAgent, read, restart, workspace } = await startPlanning();
   const client = await clientOf(url, agent);
-  const request = saying(TIDY, { plan: { steps: [writing("a")] } });
+  const request = saying(TIDY, { workspace, plan: { steps: [writing("a")] } });
   const task = await client.sendMessage(request);
   expect([stateOf(task), read("a.txt")]).toEqual(["COMPLETED", "a"]);
   expect(artifact(task, "seal")).toEqual(await admin.ok.get(`/plans/${artifact(task, "plan").id}/seal`));
@@ -139,5 +139,12 @@ test("the card is public, 0.3 is spoken, and bad calls are refused with their ca
     [saying(TIDY, undefined, { parts: [{ raw: "AAAA" }] }), "no files"],
   ])
     await expect(client.sendMessage(request)).rejects.toThrow(cause);
-  expect([eventCount(), (await admin.ok.get("/intents")).items.length]).toEqual([before, 1]);
+  expect(eventCount()).toBe(before);
+
+  const rivals = { steps: [writing("b"), writing("c", { owns: ["b.txt"] })] };
+  await expect(client.sendMessage(saying(TIDY, { plan: rivals }))).rejects.toThrow("both own b.txt");
+  expect((await admin.ok.get("/intents")).items).toMatchObject([
+    { endReason: "failed" },
+    { status: "completed" },
+  ]);
 });

@@ -1,7 +1,12 @@
+import { execFile } from "node:child_process";
+import { readFileSync } from "node:fs";
+import path from "node:path";
+import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { AGENT_TOKEN, DESIGN, startA2aAgent, withArchitectAt } from "../support/a2a";
 import { eventually } from "../support/eventually";
 import { startPlanning } from "../support/plans";
+import { PROJECT_ROOT } from "../support/remit-process";
 
 const never = () => new Promise(() => {});
 const designs = () => ({ data: DESIGN });
@@ -105,4 +110,14 @@ test.each([
   expect(peer.heard).toEqual([]);
   await remit.admin.ok.post(`${pathOf(scene)}/resume`);
   expect((await scene.closed()).state).toBe("answered");
+});
+
+test("the guide's call works as printed", async () => {
+  const { url, agent } = await startPlanning();
+  const [script] = /^curl .*?(?=```)/ms.exec(
+    readFileSync(path.join(PROJECT_ROOT, "docs/endpoints.md"), "utf8"),
+  );
+  const env = { PATH: process.env.PATH, REMIT_URL: url, REMIT_KEY: agent.secret };
+  const { stdout } = await promisify(execFile)("bash", ["-c", script], { env });
+  expect(JSON.parse(stdout).result.task.status.state).toBe("TASK_STATE_COMPLETED");
 });

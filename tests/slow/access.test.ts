@@ -143,6 +143,8 @@ const aToolCall = () => ({
   arguments: {},
   sessionId: crypto.randomUUID(),
 });
+/** For an agent with no handoffs, so it is never called. */
+const A_MODEL = { kind: "model", provider: "openai", model: "local", url: "http://model.invalid" };
 const anUpstream = () => ({ name: crypto.randomUUID(), url: "https://tools.example.com/mcp" });
 const anMcpServer = once(async ({ agent }) => {
   await agent.ok.post("/mcp/listings", aListing("Looks it up."));
@@ -235,6 +237,17 @@ const EXPECTED = {
   "GET /agents/:id": [EVERYONE, theAgent],
   "PATCH /agents/:id": [["admin"], theAgent],
   "POST /agents/:id/keys": [["admin", "engineer"], theAgent],
+  "POST /agents/:id/endpoint": [
+    ["admin"],
+    async ({ addAgent }) => ({ id: (await addAgent()).id, body: A_MODEL }),
+  ],
+  "GET /agents/:id/endpoint": [EVERYONE, theAgent],
+  "POST /agents/:id/endpoint/delete": [
+    ["admin"],
+    async ({ admin, addAgent }) => ({
+      id: (await admin.ok.post(`/agents/${(await addAgent()).id}/endpoint`, A_MODEL)).agentId,
+    }),
+  ],
   "POST /agents/:id/pause": [SUPERVISORS, theAgent],
   "POST /agents/:id/resume": [SUPERVISORS, ({ owner, agent }) => owner.ok.post(`/agents/${agent.id}/pause`)],
   "GET /pause": [EVERYONE, none],
@@ -254,6 +267,7 @@ const EXPECTED = {
   "POST /intents/:id/approve": [SUPERVISORS, anIntent({}, PUSH)],
   "POST /intents/:id/reject": [SUPERVISORS, anIntent()],
   "POST /intents/:id/complete": [[...SUPERVISORS, "agent"], anIntent()],
+  "POST /intents/:id/cancel": [[...SUPERVISORS, "agent"], anIntent()],
   "POST /intents/:id/fail": [[...SUPERVISORS, "agent"], anIntent()],
   "POST /intents/:id/violation": [
     ["admin", "operator"],

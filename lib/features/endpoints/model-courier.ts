@@ -52,10 +52,10 @@ export class ModelCourier implements Courier {
 
     const calls = talk.turns.flatMap((turn) => turn.calls);
     const call = calls.find(({ result }) => result === undefined);
+    // The two models may take over from each other many times.
+    const hasTurnsLeft = talk.turnsTaken < modelTurns && talk.turns.length < 2 * modelTurns;
     if (!call)
-      return talk.turnsTaken < modelTurns
-        ? this.ask(actor)
-        : this.fail(`gave no answer in ${modelTurns} turns`, "for_good");
+      return hasTurnsLeft ? this.ask(actor) : this.fail(`gave no answer in ${modelTurns} turns`, "for_good");
     const key = `${handoff.id} ${actor.credentialId} ${calls.indexOf(call)}`;
     call.result = await performCall(errand, actor, { call, key });
     return call.result ? AT_ONCE : { waitSeconds: 1 };

@@ -3,7 +3,8 @@ import { ContentTypeNotSupportedError, UnsupportedOperationError } from "@a2a-js
 import { v5 as nameToUuid } from "uuid";
 import { z } from "zod";
 import { hasEnded } from "../../engine/intent/lifecycle";
-import { planSchema } from "../../engine/plans/plan";
+import { graphOf, StepFault } from "../../engine/plans/graph";
+import { planSchema, type PlanDefinition } from "../../engine/plans/plan";
 import { identifierSchema } from "../../engine/text";
 import { TASK_CHANNELS } from "../../features/endpoints/task-channels";
 import { invalidField, parseInput } from "../../features/use-case/parse-input";
@@ -31,6 +32,15 @@ interface Contents {
   once: (useCase: string) => CallOptions;
 }
 
+function assertOrdered({ steps }: PlanDefinition): void {
+  try {
+    graphOf(steps);
+  } catch (error) {
+    if (!(error instanceof StepFault)) throw error;
+    throw new RemitError("invalid_input", `Step “${steps[error.position]?.id}” ${error.message}.`);
+  }
+}
+
 function contentsOf({ messageId, taskId, parts }: Message): Contents {
   parseInput(z.object({ messageId: identifierSchema }), { messageId });
   const texts: string[] = [];
@@ -42,6 +52,7 @@ function contentsOf({ messageId, taskId, parts }: Message): Contents {
   }
   const given = Object.fromEntries(Object.entries(data).filter(([, value]) => value !== null));
   const { plan, ...opening } = parseInput(dataSchema, given);
+  if (plan) assertOrdered(plan);
   const operation = canonicalJson({ taskId, texts, given });
   return {
     text: texts.join("\n\n"),

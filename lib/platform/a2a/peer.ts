@@ -102,10 +102,10 @@ export async function discoverPeer(
   return { name: card.name.slice(0, 100), at, token, takesData };
 }
 
+/** Any other counts as working. A task that waits for authorisation gets it elsewhere, and then goes on. */
 const STATES: Partial<Record<TaskState, Report["state"]>> = {
   [TaskState.TASK_STATE_COMPLETED]: "completed",
   [TaskState.TASK_STATE_INPUT_REQUIRED]: "asking",
-  [TaskState.TASK_STATE_AUTH_REQUIRED]: "refused",
   [TaskState.TASK_STATE_FAILED]: "refused",
   [TaskState.TASK_STATE_REJECTED]: "refused",
   [TaskState.TASK_STATE_CANCELED]: "refused",

@@ -7,6 +7,7 @@ import { loadPeople, loadTeams } from "@/app/_server/directory";
 import type { PageProps } from "@/app/_server/query";
 import { AgentBadge } from "@/components/agents/agent-badge";
 import { AgentControls, CreateKey } from "@/components/agents/agent-controls";
+import { EndpointCard } from "@/components/agents/endpoint-card";
 import { firstRequest } from "@/components/agents/first-request";
 import { AgentPause, PauseAgent } from "@/components/agents/pause-controls";
 import { SetupFacts, TRUST_PROMPTS } from "@/components/agents/setup-facts";
@@ -95,6 +96,7 @@ export default async function AgentPage({ params }: PageProps): Promise<ReactNod
           <CredentialList credentials={agent.keys} noun="key" mayRevoke={manages || ownerId === viewer.id} />
         </Card>
       </div>
+      <EndpointCard agent={agent} endpoint={await load("getEndpoint", { id })} manages={manages} />
       {!disabled && !agent.client && (
         <Card title="Connect">
           <p className="text-muted text-sm">
