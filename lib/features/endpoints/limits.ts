@@ -11,5 +11,6 @@ export const ENDPOINT_LIMITS = {
   modelTurns: 30,
   callsPerTurn: 16,
   toolOutputChars: 50_000,
+  taskWaitSeconds: 120,
   listedTasks: 1000,
 } as const;

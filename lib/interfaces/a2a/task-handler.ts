@@ -19,8 +19,8 @@ import {
 } from "@a2a-js/sdk/errors";
 import type { A2ARequestHandler } from "@a2a-js/sdk/server";
 import { z } from "zod";
-import { LIMITS } from "../../engine/limits";
 import { isOpen } from "../../engine/plans/plan";
+import { ENDPOINT_LIMITS } from "../../features/endpoints/limits";
 import { TASK_CHANNELS } from "../../features/endpoints/task-channels";
 import { listTaskWork, type TaskWork } from "../../features/endpoints/tasks";
 import { longPoll } from "../../features/use-case/long-poll";
@@ -86,7 +86,7 @@ export class TaskHandler implements A2ARequestHandler {
         { ...caller, agents: {}, input: undefined },
         {
           intentId,
-          seconds: configuration?.returnImmediately ? 0 : LIMITS.waitSeconds,
+          seconds: configuration?.returnImmediately ? 0 : ENDPOINT_LIMITS.taskWaitSeconds,
           matters: ({ type }) => /^(?:intent|plan|approval)\./.test(type),
           look: () => readWork(caller, intentId),
           isSettled: (found) => !isRunning(found),
