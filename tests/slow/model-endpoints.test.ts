@@ -8,10 +8,7 @@ import { startModel } from "../support/scripted-model";
 
 const designs = () => JSON.stringify(DESIGN);
 
-async function startScene(
-  script,
-  { localScript = designs, settings = {}, before = async (_remit, _cast) => {} } = {},
-) {
+async function startScene(script, { localScript = designs, settings = {}, before = async () => {} } = {}) {
   const [primary, local] = [await startModel(script), await startModel(localScript)];
   const remit = await startPlanning({ env: primary.env, policy: { restart_limit: 1 } });
   const endpoint = {
@@ -33,7 +30,7 @@ async function startScene(
 test.each([
   ["did not answer within 1 s", () => undefined, { timeoutSeconds: 1 }, 1],
   ["gave no usable answer (It holds no JSON object)", () => "I would rather not.", {}, 3],
-  ["gave no answer in 30 turns", (results) => ["run_command", { command: `echo ${results.length}` }], {}, 30],
+  ["gave no answer in 30 turns", (results) => ["read_file", { path: `${results.length}.txt` }], {}, 30],
 ])("it falls back when the primary %s", async (failure, script, settings, requests) => {
   const { closed, primary } = await startScene(script, { settings });
   expect(await closed()).toMatchObject({ state: "answered", fallbacks: [`openai:gpt-5 ${failure}.`] });

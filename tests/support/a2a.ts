@@ -97,7 +97,7 @@ export async function startA2aAgent(
 }
 
 /** An intent with roles, whose architect is at this endpoint. */
-export async function withArchitectAt(remit, settings, before = async (_cast) => {}) {
+export async function withArchitectAt(remit, settings, before = async () => {}) {
   const cast = await remit.withRoles();
   const { id, planId } = await cast.architect.next();
   const register = (given) => remit.admin.ok.post(`/agents/${cast.architect.id}/endpoint`, given);
