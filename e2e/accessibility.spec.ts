@@ -42,6 +42,9 @@ async function inspectPages({ remit, open }, wanted) {
     request: `/approvals/${scene.request.approvalId}`,
     "rule change": `/approvals/${scene.change.approvalId}`,
     "stepping through": `/intents/${scene.rollback.intentId}?step=last&replay=on`,
+    "plan approval": `/approvals/${scene.waitingPlan.approvalId}`,
+    "sealed plan": `/plans/${scene.sealedPlan.id}`,
+    "intent with plans": `/intents/${scene.plan.intentId}`,
     "closed approvals": "/approvals?status=approved",
     "not found": "/intents/INT-0",
   };
@@ -60,6 +63,12 @@ async function inspectPages({ remit, open }, wanted) {
       await expect(card(page, "How Remit reads it")).toContainText("High risk");
     } else if (name === "/intents/[id]/edit") {
       await button(page, "Correct").click();
+    } else if (name === "/plans/[id]") {
+      await expect(page.getByRole("list", { name: "Records" })).toBeVisible();
+    } else if (name === "sealed plan") {
+      await expect(card(page, "Seal")).toContainText("outline.txt");
+    } else if (name === "/intents/[id]/plan") {
+      await expect(card(page, "Steps")).toBeVisible();
     } else if (name === "/audit") {
       await button(page, "Verify").click();
       await expect(page.getByText("The log is intact")).toBeVisible();
@@ -68,14 +77,18 @@ async function inspectPages({ remit, open }, wanted) {
   }
 }
 
+const isOfPlans = (name) => name.includes("plan");
 const isOfTheModel = (name) => name.startsWith("/world-model") || name === "rule change";
 
 test("the world model's pages are accessible, and fit a phone", ({ remit, open }) =>
   inspectPages({ remit, open }, isOfTheModel));
 
+test("the pages of plans are accessible, and fit a phone", ({ remit, open }) =>
+  inspectPages({ remit, open }, isOfPlans));
+
 test("every other page is accessible, and fits a phone", ({ remit, open }) => {
   test.slow();
-  return inspectPages({ remit, open }, (name) => !isOfTheModel(name));
+  return inspectPages({ remit, open }, (name) => !isOfTheModel(name) && !isOfPlans(name));
 });
 
 test("dialogs are accessible, and give the focus back", async ({ remit, open }) => {
@@ -84,6 +97,9 @@ test("dialogs are accessible, and give the focus back", async ({ remit, open }) 
   for (const [address, triggers] of [
     [`/approvals/${scene.request.approvalId}`, ["Narrow first…", "Refuse…"]],
     [`/intents/${scene.running.id}`, ["Follow up", "Reject…"]],
+    [`/plans/${scene.plan.id}`, ["Retry…", "Skip…"]],
+    [`/plans/${scene.waitingPlan.id}`, ["Cancel plan…"]],
+    [`/intents/${scene.rollback.intentId}`, ["Name roles…"]],
     ["/world-model/edit", ["Protect files…", "Add an exception…"]],
     [`/anomalies/${scene.anomaly.id}`, ["False alarm…"]],
     ["/sessions", ["Lift block…"]],

@@ -7,6 +7,7 @@ import { LiveInbox } from "@/components/approvals/live-inbox";
 import { VerifyCard } from "@/components/audit/verify-card";
 import { FirstSteps } from "@/components/overview/first-steps";
 import { LiveIntents } from "@/components/overview/live-intents";
+import { HeldPlansCard } from "@/components/plans/held-plans";
 import { ButtonLink } from "@/components/ui/button";
 import { Card, EmptyState, PageHeader } from "@/components/ui/page";
 import { can, reachOf } from "@/lib/engine/access/permissions";
@@ -69,6 +70,7 @@ export default async function OverviewPage(): Promise<ReactNode> {
         />
       )}
       {role === "auditor" && <VerifyCard />}
+      <HeldPlansCard initial={await load("listPlans", { ...SHOWN, held: "true" })} {...SHOWN} />
       <Card title="Waiting for approval" aside={more("/approvals", "All approvals")} flush>
         <LiveInbox initial={inbox} {...SHOWN} />
       </Card>

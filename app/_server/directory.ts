@@ -2,11 +2,12 @@ import { LIMITS } from "@/lib/engine/limits";
 import type { AgentView } from "@/lib/features/agents/agents";
 import type { UserView } from "@/lib/features/identity/users";
 import type { ChannelView } from "@/lib/features/notifications/channel-view";
+import type { ShownStep } from "@/lib/features/plans/step-store";
 import type { TeamView } from "@/lib/features/teams/teams";
 import type { Page } from "@/lib/features/use-case/paging";
 import { load } from "./call";
 
-/** For lists to choose from, which must leave nobody out. */
+/** For lists to choose from or to approve, which must leave nothing out. */
 async function loadAll<Item>(
   loadPage: (page: { limit: number; cursor?: string }) => Promise<Page<Item>>,
 ): Promise<Item[]> {
@@ -30,6 +31,12 @@ export function loadTeams(): Promise<TeamView[]> {
 
 export function loadChannels(): Promise<ChannelView[]> {
   return loadAll((page) => load("listChannels", page));
+}
+
+/** As they were planned, without what has become of them. */
+export async function loadPlanSteps(id: string): Promise<ShownStep[]> {
+  const steps = await loadAll((page) => load("listPlanSteps", { id, ...page }));
+  return steps.map((step) => ({ ...step, records: undefined, performed: undefined }));
 }
 
 export function loadPeople(): Promise<UserView[]> {

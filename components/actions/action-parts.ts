@@ -1,5 +1,6 @@
 import type { ActionOf } from "@/lib/engine/action";
 import { patchedPaths } from "@/lib/engine/effects/patch";
+import { POWERS } from "@/lib/engine/plans/roles";
 import type { RecordedAction } from "@/lib/features/audit/event-types";
 
 type Edits = NonNullable<ActionOf<"file_write">["parameters"]["edits"]>;
@@ -54,7 +55,18 @@ function asDiff(edits: Edits): string {
   return edits.map(({ from, to }) => [...marked("- ", from), ...marked("+ ", to)].join("\n")).join("\n\n");
 }
 
+/** Remit records the use of a role's power as an action with that one parameter. */
+export function powerOf({
+  type,
+  parameters,
+}: Pick<RecordedAction, "type" | "parameters">): string | undefined {
+  const isAlone = type === "other" && Object.keys(parameters).length === 1;
+  return isAlone ? Object.entries(POWERS).find(([power]) => power === parameters.power)?.[1] : undefined;
+}
+
 export function partsOf({ type, parameters: given, compensate }: RecordedAction): ActionParts {
+  const power = powerOf({ type, parameters: given });
+  if (power) return { phrase: power, verb: "Asked to", target: power, blocks: [] };
   const parameters =
     type === "file_patch" && typeof given.patch === "string"
       ? { ...given, path: patchedPaths(given.patch) }

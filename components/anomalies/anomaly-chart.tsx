@@ -5,9 +5,10 @@ import { CartesianGrid, Scatter, ScatterChart, XAxis, YAxis } from "recharts";
 import { AXIS } from "@/components/ui/chart";
 import { ANOMALY_KINDS, KIND_NAMES } from "@/lib/engine/anomalies/kinds";
 import type { AnomalyView } from "@/lib/features/anomalies/anomaly-view";
-import { CHART, ChartFrame, formatMoment } from "./chart-frame";
+import { CHART, ChartFrame } from "./chart-frame";
 import { chartPoint, Legend, type Point } from "./chart-point";
 import { actionHref, SEVERITY_LOOKS } from "./looks";
+import { formatMoment } from "./time-labels";
 
 /** Within its kind's lane, so that anomalies of one moment hide each other less. */
 const OFFSETS = { high: -0.22, medium: 0, low: 0.22 };

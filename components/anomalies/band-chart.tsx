@@ -5,7 +5,7 @@ import { Area, CartesianGrid, ComposedChart, Line, Scatter, YAxis } from "rechar
 import { AXIS } from "@/components/ui/chart";
 import { METRICS } from "@/lib/engine/anomalies/metrics";
 import type { SeriesDetail } from "@/lib/features/anomalies/read-metrics";
-import { CHART, ChartFrame, formatMoment, OrderAxis } from "./chart-frame";
+import { CHART, ChartFrame, OrderAxis } from "./chart-frame";
 import { chartPoint, Legend, type Point } from "./chart-point";
 import { actionHref } from "./looks";
 
@@ -38,7 +38,7 @@ export function BandChart({ series: { metric, activity, points } }: { series: Se
     <ChartFrame label={`${title} of ${activity}`} height={220} legend={legend}>
       <ComposedChart data={data} {...CHART}>
         <CartesianGrid vertical={false} syncWithTicks stroke="var(--color-line)" />
-        <OrderAxis points={points} format={formatMoment} />
+        <OrderAxis points={points} />
         <YAxis
           type="number"
           dataKey="y"

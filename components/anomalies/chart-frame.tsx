@@ -2,28 +2,14 @@ import type { ReactElement, ReactNode } from "react";
 import { ResponsiveContainer, XAxis } from "recharts";
 import { AXIS } from "@/components/ui/chart";
 import { useHydrated } from "@/components/ui/use-hydrated";
-
-const MOMENT = new Intl.DateTimeFormat(undefined, {
-  month: "short",
-  day: "numeric",
-  hour: "2-digit",
-  minute: "2-digit",
-  hourCycle: "h23",
-});
-
-export const formatMoment = (time: number): string => MOMENT.format(time);
+import { labelTimes } from "./time-labels";
 
 /** Its points are links, so Recharts' own keyboard handling is left off. */
 export const CHART = { accessibilityLayer: false, margin: { top: 10, right: 14, bottom: 0, left: 0 } };
 
 /** Points stand side by side, each with its index as `x`, since agents work in bursts that a time axis would pile up. */
-export function OrderAxis({
-  points,
-  format,
-}: {
-  points: readonly { at: string }[];
-  format: (time: number) => string;
-}): ReactNode {
+export function OrderAxis({ points }: { points: readonly { at: string }[] }): ReactNode {
+  const labels = labelTimes(points.map(({ at }) => Date.parse(at) || 0));
   return (
     <XAxis
       type="number"
@@ -31,7 +17,8 @@ export function OrderAxis({
       domain={[0, points.length - 1]}
       allowDecimals={false}
       padding={{ left: 12, right: 4 }}
-      tickFormatter={(x: number) => format(Date.parse(points[x]?.at ?? "") || 0)}
+      ticks={[...labels.keys()]}
+      tickFormatter={(x: number) => labels.get(x) ?? ""}
       minTickGap={48}
       height={22}
       {...AXIS}

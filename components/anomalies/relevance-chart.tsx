@@ -3,7 +3,6 @@
 import type { ReactNode } from "react";
 import { CartesianGrid, ComposedChart, Line, ReferenceArea, Scatter, YAxis } from "recharts";
 import { AXIS } from "@/components/ui/chart";
-import { formatClock } from "@/components/ui/time";
 import { DRIFT } from "@/lib/engine/anomalies/thresholds";
 import type { Relevance } from "@/lib/features/anomalies/read-metrics";
 import { CHART, ChartFrame, OrderAxis } from "./chart-frame";
@@ -29,7 +28,7 @@ export default function RelevanceChart({ curve: { intentId, points } }: { curve:
     <ChartFrame label="Relevance" height={160} legend={legend}>
       <ComposedChart data={data} {...CHART}>
         <CartesianGrid vertical={false} syncWithTicks stroke="var(--color-line)" />
-        <OrderAxis points={points} format={formatClock} />
+        <OrderAxis points={points} />
         <YAxis
           type="number"
           dataKey="y"

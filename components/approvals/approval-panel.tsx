@@ -3,6 +3,7 @@
 import { useQuery, useQueryClient } from "@tanstack/react-query";
 import Link from "next/link";
 import { useState, type ReactNode } from "react";
+import { PlanReview, type ReviewedPlan } from "@/components/plans/plan-review";
 import { POLL_MS, readApi } from "@/components/shell/read-api";
 import { ApprovalRouting } from "@/components/teams/approval-routing";
 import { Badge } from "@/components/ui/badge";
@@ -106,12 +107,13 @@ interface Props {
   run?: RunView | undefined;
   /** For a change to the world model. */
   change?: OutputOf<"getChange"> | undefined;
+  plan?: ReviewedPlan | undefined;
   inbox: Inbox;
   inboxLimit: number;
   viewerId: string;
 }
 
-export function ApprovalPanel({ initial, run, change, inbox, inboxLimit, viewerId }: Props): ReactNode {
+export function ApprovalPanel({ initial, run, change, plan, inbox, inboxLimit, viewerId }: Props): ReactNode {
   const client = useQueryClient();
   const queryKey = ["approvals", initial.id];
   const { data: approval } = useQuery({
@@ -144,6 +146,7 @@ export function ApprovalPanel({ initial, run, change, inbox, inboxLimit, viewerI
           )}
           <SubjectDetail subject={subject} />
           {change && <ChangeReview change={change} />}
+          {plan && <PlanReview {...plan} />}
           {review && <ReviewChanges review={review} />}
           <Votes approval={approval} />
           <RawRecord record={approval} />

@@ -54,6 +54,12 @@ function refusalOf({
       hint: "Its requester can read this.",
     };
   }
+  if (subject.kind === "plan")
+    return {
+      ...usual,
+      title: "Refuse this plan",
+      description: `None of its steps runs. ${usual.description}`,
+    };
   if (subject.kind === "sandbox") {
     const description = "The workspace stays as it is. The changes can still be exported as a patch.";
     return {

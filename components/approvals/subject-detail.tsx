@@ -1,4 +1,3 @@
-import { TriangleAlert, Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { ActionBlocks, EffectsFact, ReasonsFact } from "@/components/actions/action-detail";
 import { SetupFacts } from "@/components/agents/setup-facts";
@@ -10,6 +9,7 @@ import {
   ReadingFact,
 } from "@/components/intents/structure-facts";
 import { ToolChange } from "@/components/mcp/tool-change";
+import { ImpactFacts } from "@/components/plans/impact-facts";
 import { CodeBlock, Disclosure } from "@/components/ui/code";
 import { Annotated, Fact, Facts, ListFact } from "@/components/ui/facts";
 import { describeCounts } from "@/lib/engine/describe-counts";
@@ -21,18 +21,7 @@ import type {
   Subject,
 } from "@/lib/features/approvals/subjects";
 import { allowsLastingChange } from "./can-be-undone";
-
-function UndoFact({ lasting, children }: { lasting: boolean; children: string }): ReactNode {
-  const Icon = lasting ? TriangleAlert : Undo2;
-  return (
-    <Fact label="Can it be undone?">
-      <span className={`flex gap-1.5 ${lasting ? "text-bad font-medium" : ""}`}>
-        <Icon className="mt-0.75 size-3.5 shrink-0" aria-hidden />
-        {children}
-      </span>
-    </Fact>
-  );
-}
+import { UndoFact } from "./undo-fact";
 
 function HeldAction({ subject }: { subject: ActionSubject }): ReactNode {
   const { action, effects, reasons, reversible, execute, workspace, toolChange } = subject;
@@ -123,6 +112,8 @@ export function SubjectDetail({ subject }: { subject: Subject }): ReactNode {
       return <HeldRequest subject={subject} />;
     case "sandbox":
       return <RunOnCopy subject={subject} />;
+    case "plan":
+      return <ImpactFacts impact={subject.impact} />;
     case "world_model":
       return (
         subject.description && (

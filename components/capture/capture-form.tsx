@@ -6,10 +6,13 @@ import { createIntent, reviseIntent, submitIntent } from "@/app/actions/intents"
 import { CheckFields } from "@/components/checks/check-fields";
 import { Input, Select, Textarea } from "@/components/ui/field";
 import { Form, FormProblem, Submit, type Outcome } from "@/components/ui/form";
+import type { FormValues } from "@/components/ui/form-values";
 import { namedOptions } from "@/components/ui/options";
 import { Card } from "@/components/ui/page";
 import { RiskBadge } from "@/components/ui/risk-badge";
 import { segmentClasses, Segmented } from "@/components/ui/segmented";
+import { rolesIn } from "@/components/work/role-fields";
+import { RolesChoice } from "@/components/work/roles-choice";
 import type { Corrections } from "./corrections";
 import { readRequest, type Request } from "./read-request";
 import { ReadingCard } from "./reading-card";
@@ -22,7 +25,7 @@ const SOURCES = [
 ] as const;
 
 interface Props {
-  agents: { id: string; name: string; workspaces: string[] }[];
+  agents: { id: string; name: string; workspaces: string[]; location?: "local" | "remote" }[];
   initial: Request;
   /** A draft keeps its source, agent, workspace and session. */
   draft?: { id: string; corrections: Corrections };
@@ -36,12 +39,15 @@ export function CaptureForm({ agents, initial, draft }: Props): ReactNode {
   const update = (changes: Partial<Request>): void => setRequest({ ...request, ...changes });
   const rootsOf = (agentId: string): string[] => agents.find(({ id }) => id === agentId)?.workspaces ?? [];
   const fixed = draft !== undefined;
+  const takesRoles = !fixed && agents.find(({ id }) => id === request.agentId)?.location === "local";
 
-  async function save(asDraft: boolean): Promise<Outcome<{ id: string }>> {
+  async function save(values: FormValues): Promise<Outcome<{ id: string }>> {
+    const asDraft = values.text("as") === "draft";
+    const roles = values.text("withRoles") ? rolesIn(values) : undefined;
     const read = await readRequest(request, corrections);
     if (!read.ok) return read;
     const corrected = { ...request, structured: read.value.claim };
-    if (!draft) return createIntent({ ...corrected, draft: asDraft });
+    if (!draft) return createIntent({ ...corrected, roles, draft: asDraft });
     const revised = await reviseIntent({ ...corrected, id: draft.id });
     return revised.ok && !asDraft ? submitIntent({ id: draft.id }) : revised;
   }
@@ -50,7 +56,7 @@ export function CaptureForm({ agents, initial, draft }: Props): ReactNode {
     <Form
       leaves
       className="grid items-start gap-5 lg:grid-cols-2 lg:grid-rows-[auto_1fr]"
-      submit={({ text }) => save(text("as") === "draft")}
+      submit={save}
       onDone={({ id }) => router.push(`/intents/${id}`)}
     >
       <Card>
@@ -124,6 +130,7 @@ export function CaptureForm({ agents, initial, draft }: Props): ReactNode {
           rows={corrections.checks ?? []}
           onChange={(checks) => setCorrections({ ...corrections, checks })}
         />
+        {takesRoles && <RolesChoice agents={namedOptions(agents)} preview={state.reading?.preview} />}
       </Card>
       <div className="min-w-0 lg:row-span-2">
         <ReadingCard {...state} corrections={corrections} onCorrect={setCorrections} />

@@ -13,6 +13,8 @@ export type Abilities = Record<
   | "fail"
   | "reportViolation"
   | "lift"
+  | "plan"
+  | "nameRoles"
   | "rollBack",
   boolean
 >;
@@ -21,6 +23,7 @@ export type Abilities = Record<
 export function abilitiesOf({ role }: Actor, intent: IntentView): Abilities {
   const open = !hasEnded(intent.status);
   const inForce = open && intent.status !== "draft";
+  const isLocal = intent.agentLocation === "local";
   return {
     editDraft: can(role, "intent:create") && intent.status === "draft",
     followUp: can(role, "intent:create") && inForce,
@@ -30,7 +33,9 @@ export function abilitiesOf({ role }: Actor, intent: IntentView): Abilities {
     end: can(role, "intent:stop") && open,
     fail: can(role, "intent:finish") && inForce,
     reportViolation: can(role, "intent:overrule") && canMove(intent, "violated"),
-    rollBack: can(role, "intent:rollback") && intent.hasActed && intent.agentLocation === "local",
+    rollBack: can(role, "intent:rollback") && intent.hasActed && isLocal,
+    plan: can(role, "plan:submit") && inForce && isLocal,
+    nameRoles: can(role, "role:name") && open && isLocal,
     lift: can(role, "intent:overrule") && inForce,
   };
 }

@@ -1,9 +1,10 @@
 import { plural } from "@/components/ui/words";
 import type { RollbackView } from "@/lib/features/rollback/rollback-view";
 
-export function titleOf({ undoesId, actorId, state }: RollbackView): string {
+export function titleOf({ undoesId, actorId, state, step }: RollbackView): string {
   if (state === "running") return undoesId ? "Undoing a rollback" : "Rolling back";
   if (undoesId) return "Rollback undone";
+  if (step) return `Undid the step “${step.stepId}”`;
   return actorId === "system" ? "Rolled back after a violation" : "Rolled back";
 }
 

@@ -17,6 +17,7 @@ import {
   UsersRound,
   Waypoints,
   WifiOff,
+  Workflow,
   type LucideIcon,
 } from "lucide-react";
 import Link from "next/link";
@@ -30,6 +31,7 @@ const ICONS: Record<Section["href"], LucideIcon> = {
   "/": LayoutGrid,
   "/approvals": Inbox,
   "/intents": Target,
+  "/plans": Workflow,
   "/runs": Waypoints,
   "/anomalies": Activity,
   "/sessions": MessagesSquare,

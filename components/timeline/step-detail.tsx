@@ -2,7 +2,9 @@ import { useQuery } from "@tanstack/react-query";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { ActionBlocks, EffectsFact, ReasonsFact } from "@/components/actions/action-detail";
+import { powerOf } from "@/components/actions/action-parts";
 import { CheckList } from "@/components/actions/check-list";
+import { planHref } from "@/components/plans/addresses";
 import { RunMonitor } from "@/components/running/run-monitor";
 import { readApi } from "@/components/shell/read-api";
 import { CodeBlock, RawRecord } from "@/components/ui/code";
@@ -28,7 +30,8 @@ function Output({ actionId }: { actionId: string }): ReactNode {
   return data.result?.output ? <CodeBlock label="Output" text={data.result.output} /> : null;
 }
 
-function resultOf({ result, started, verdict: { facts } }: ActionStep): string {
+function resultOf({ result, started, verdict: { facts, content } }: ActionStep): string {
+  if (powerOf(content.action) && facts.decision === "allow") return "It was allowed, and has nothing to run.";
   if (result) {
     const exit = result.exitCode === undefined ? "" : `, with exit code ${result.exitCode}`;
     return `${result.ok ? "Succeeded" : "Failed"}${exit}. ${result.performedBy === "server" ? `Remit ran it${started?.sandboxed && facts.actionType === "command_execution" ? " in the sandbox" : ""}.` : "The agent reported this."}`;
@@ -82,6 +85,24 @@ export function ActionStepDetail({ step, place }: { step: ActionStep; place: Tim
                     Roll back to before this action
                   </Link>
                 )}
+            </>
+          )}
+        </Fact>
+        <Fact label="Plan">
+          {facts.step && (
+            <>
+              <Link href={planHref(facts.step.planId, step.planStepId)} prefetch={false} className="link">
+                Open the step “{step.planStepId}”
+              </Link>
+              {facts.step.approvalId && facts.decision === "allow" && (
+                <>
+                  .{" "}
+                  <Link href={`/approvals/${facts.step.approvalId}`} prefetch={false} className="link">
+                    The plan’s approval
+                  </Link>{" "}
+                  answered this action, so nobody was asked again.
+                </>
+              )}
             </>
           )}
         </Fact>

@@ -1,7 +1,8 @@
 import clsx from "clsx";
 import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
-import { glimpseOf } from "@/components/actions/action-parts";
+import { glimpseOf, powerOf } from "@/components/actions/action-parts";
+import { PART_NAMES } from "@/components/plans/looks";
 import { ORIGINS } from "@/components/runs/origins";
 import { Badge } from "@/components/ui/badge";
 import { Code, Exact, RawRecord } from "@/components/ui/code";
@@ -11,6 +12,7 @@ import type { ActionStep, SpanStep, Step } from "@/lib/features/replay/steps";
 import type { Bar } from "./bars";
 import { takeMove, type Move } from "./moves";
 import type { TimelinePlace } from "./place";
+import { PlanLink } from "./plan-link";
 import { SpanDetail } from "./span-detail";
 import { MAX_INDENT } from "./span-parents";
 import { CLAIMS, describeSpend, ROLES } from "./span-words";
@@ -56,6 +58,7 @@ function Timing({ step, bars }: { step: Step; bars: Bar[] }): ReactNode {
 function ActionSummary({ step, bars }: { step: ActionStep; bars: Bar[] }): ReactNode {
   const { facts, content } = step.verdict;
   const { verb, target } = glimpseOf(content.action);
+  const power = powerOf(content.action);
   const changes = step.changed ? step.changed.attributed + step.changed.observed : 0;
   return (
     <>
@@ -64,8 +67,20 @@ function ActionSummary({ step, bars }: { step: ActionStep; bars: Bar[] }): React
       </span>
       <span className="min-w-0 grow basis-0">
         <span className="block truncate">
-          <span className="text-muted">{verb}</span> <Code>{target}</Code>
+          {power ? (
+            `${step.events[0]?.actorName} asked to ${power}.`
+          ) : (
+            <>
+              <span className="text-muted">{verb}</span> <Code>{target}</Code>
+            </>
+          )}
         </span>
+        {facts.step && (
+          <span className="text-muted block truncate text-xs">
+            {PART_NAMES[facts.step.part]} of the step “{step.planStepId}”
+            {facts.step.approvalId && facts.decision === "allow" && ", under the plan’s approval"}
+          </span>
+        )}
         {facts.decision !== "allow" && (
           <span className="text-muted block truncate text-xs">{content.reasons[0]?.message}</span>
         )}
@@ -171,6 +186,7 @@ export function StepRow({ step, bars, place, namesParent, open, onToggle, onMove
               <p className="text-muted text-sm">
                 Event {step.seq} of the log, <Time iso={new Date(step.time).toISOString()} />
               </p>
+              <PlanLink event={step.events[0]} />
               <RawRecord record={step.events[0]} />
             </>
           )}

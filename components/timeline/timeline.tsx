@@ -1,18 +1,17 @@
 "use client";
 
 import clsx from "clsx";
-import { Footprints, ListChecks, LoaderCircle, Radio, WifiOff } from "lucide-react";
+import { Footprints, ListChecks } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import { lazy, Suspense, useRef, useState, type ReactNode } from "react";
 import { RunTools } from "@/components/runs/run-tools";
 import { withQuery } from "@/components/ui/address";
-import { Badge, type BadgeLook } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { Card, EmptyState } from "@/components/ui/page";
 import { segmentClasses, Segmented } from "@/components/ui/segmented";
 import type { Show } from "@/lib/features/replay/list-steps";
-import type { Connection } from "./follow-stream";
+import { ConnectionBadge } from "./connection-badge";
 import { stepAfterMove, takeMove, type Move } from "./moves";
 import type { TimelinePlace } from "./place";
 import { RunTotals } from "./run-totals";
@@ -21,12 +20,6 @@ import { Stepper } from "./stepper";
 import { useWindow } from "./use-window";
 
 const VerdictChart = lazy(() => import("./verdict-chart"));
-
-const CONNECTIONS: Record<Connection, BadgeLook> = {
-  connecting: { label: "Connecting", icon: LoaderCircle },
-  live: { label: "Live", tone: "good", icon: Radio },
-  reconnecting: { label: "Reconnecting", tone: "warn", icon: WifiOff },
-};
 
 const VIEWS: { show?: Show; label: string; onlyJudged?: true }[] = [
   { label: "All" },
@@ -100,9 +93,7 @@ export function Timeline(place: TimelinePlace): ReactNode {
 
   const controls = (
     <>
-      <span role="status" className="mr-auto flex">
-        {connection && <Badge {...CONNECTIONS[connection]} />}
-      </span>
+      <ConnectionBadge connection={connection} />
       <Segmented label="Show">
         {views.map((view) => (
           <button

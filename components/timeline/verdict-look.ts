@@ -4,7 +4,7 @@ import type { Judgement } from "@/lib/engine/policy/judgement";
 import type { ActionStep } from "@/lib/features/replay/steps";
 
 export function verdictLook({ verdict: { facts }, wasHeld }: ActionStep): BadgeLook {
-  return decisionLook(facts, wasHeld);
+  return decisionLook(facts, wasHeld || facts.step?.approvalId !== undefined);
 }
 
 export function decisionLook(

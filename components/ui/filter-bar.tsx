@@ -79,6 +79,8 @@ export function FilterBar({
           />
         ),
       )}
+      {/* With two typed filters and no button, Enter would do nothing. */}
+      <button type="submit" hidden />
       {filters.some(({ name }) => values[name]) && (
         <ButtonLink href={withQuery(path, kept)} variant="quiet">
           Clear filters

@@ -2,6 +2,7 @@ import { expect } from "@playwright/test";
 import { command, fileAction } from "../../tests/support/actions";
 import { offCourse, ON_COURSE } from "../../tests/support/anomalies";
 import { askThrough, repeated } from "../../tests/support/gateway";
+import { writing } from "../../tests/support/plan-steps";
 import { chat, runFile, span } from "../../tests/support/spans";
 import { addShopServer } from "./mcp-scene";
 
@@ -57,7 +58,9 @@ export async function setScene(remit, pause = async () => {}) {
   const session = await runIntoLoop(remit, agent);
   const anomaly = await drift(remit, agent);
   const imported = await engineer.ok.post("/runs/import", recordedRun());
+  const planned = await planTheNotes(remit, engineer);
   return {
+    ...planned,
     imported,
     anomaly,
     session,
@@ -164,6 +167,33 @@ async function tidyAndRollBack(remit, owner) {
   return owner.ok.post(`/intents/${intent.id}/rollback`, { toActionId: (await write("todo.md")).id });
 }
 
+/** Leaves a plan whose step has failed, one that waits for approval, and one that is sealed. */
+async function planTheNotes(remit, owner) {
+  const settings = {
+    name: "planning-agent",
+    location: "local",
+    workspaces: [remit.workspace],
+    ownerId: owner.id,
+  };
+  const agent = await remit.addAgent(settings);
+  const intent = await agent.open("Tidy the release notes");
+  const submit = (title, steps) => agent.ok.post(`/intents/${intent.id}/plans`, { title, steps });
+  const settled = ({ id }) => agent.ok.get(`/plans/${id}?wait=30`);
+  const sealedPlan = await settled(await submit("Outline the notes", [writing("outline")]));
+  const plan = await settled(
+    await submit("Publish the notes", [
+      writing("draft"),
+      writing("index", { needs: ["draft"], check: fileAction("read", "missing.txt") }),
+      writing("summary", { needs: ["index"] }),
+    ]),
+  );
+  const waitingPlan = await submit("Push the notes", [
+    writing("version"),
+    { id: "push", needs: ["version"], actions: ["git push origin notes"], check: "git status" },
+  ]);
+  return { plan, sealedPlan, waitingPlan };
+}
+
 /** An address for each page that a signed-in person can reach. */
 export function pagesOf({
   signIn,
@@ -180,6 +210,7 @@ export function pagesOf({
   session,
   imported,
   anomaly,
+  plan,
 }) {
   return {
     "/": "/",
@@ -190,6 +221,9 @@ export function pagesOf({
     "/intents/[id]": `/intents/${running.id}`,
     "/intents/[id]/edit": `/intents/${draft.id}/edit`,
     "/intents/[id]/rollback": `/intents/${rollback.intentId}/rollback`,
+    "/intents/[id]/plan": `/intents/${plan.intentId}/plan`,
+    "/plans": "/plans",
+    "/plans/[id]": `/plans/${plan.id}`,
     "/rollbacks/[id]": `/rollbacks/${rollback.id}`,
     "/rollbacks/[id]/undo": `/rollbacks/${rollback.id}/undo`,
     "/runs": "/runs",

@@ -1,19 +1,8 @@
 import { expect } from "vitest";
-import { fileAction } from "./actions";
 import { eventually } from "./eventually";
 import { read, startSandboxed, write } from "./sandboxed";
 
-/** A step that writes `ID.txt`, and checks that it is there. */
-export const writing = (id, more = {}) => ({
-  id,
-  owns: [`${id}.txt`],
-  actions: [fileAction("write", `${id}.txt`, id)],
-  check: fileAction("read", `${id}.txt`),
-  ...more,
-});
-
-/** A command that goes on once a file of this name is in the workspace. */
-export const untilThereIs = (name) => `until [ -e ${name} ]; do sleep 0.02; done`;
+export { untilThereIs, writing } from "./plan-steps";
 
 export const statusesOf = (plan) => Object.fromEntries(plan.steps.map(({ id, status }) => [id, status]));
 

@@ -35,7 +35,7 @@ function completionsFrom(schema: JsonSchema): CompletionSource {
 }
 
 /** Tab is left to the browser, so that it leaves the editor. */
-export function editorExtensions(schema: JsonSchema, helpId: string): Extension {
+export function editorExtensions(schema: JsonSchema, helpId: string, label: string): Extension {
   return [
     lineNumbers(),
     lintGutter(),
@@ -48,7 +48,7 @@ export function editorExtensions(schema: JsonSchema, helpId: string): Extension 
     keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),
     EditorView.lineWrapping,
     EditorView.contentAttributes.of({
-      "aria-label": "The world model, in YAML",
+      "aria-label": label,
       "aria-describedby": helpId,
       tabindex: "0",
     }),

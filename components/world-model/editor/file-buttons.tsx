@@ -4,7 +4,10 @@ import { Button } from "@/components/ui/button";
 import { plural } from "@/components/ui/words";
 import { MODEL_LIMITS } from "@/lib/engine/world-model/limits";
 
+const MODEL_FILE = { noun: "model", name: "world_model.yaml", accept: ".yaml,.yml" };
+
 interface Props {
+  file?: typeof MODEL_FILE;
   yaml: string;
   onImport: (yaml: string) => void;
   onFault: (fault: string | undefined) => void;
@@ -20,14 +23,16 @@ async function textOf(file: File): Promise<string> {
   return new TextDecoder(encoding, { fatal: true }).decode(bytes);
 }
 
-export function FileButtons({ yaml, onImport, onFault }: Props): ReactNode {
+export function FileButtons({ file: kind = MODEL_FILE, yaml, onImport, onFault }: Props): ReactNode {
   const picker = useRef<HTMLInputElement>(null);
 
   async function read(file: File): Promise<void> {
     const { modelChars } = MODEL_LIMITS;
     const text = file.size <= modelChars * BYTES_PER_CHAR ? await textOf(file) : undefined;
     if (text === undefined || text.length > modelChars)
-      return onFault(`${file.name} is too large. A model has at most ${plural(modelChars, "character")}.`);
+      return onFault(
+        `${file.name} is too large. A ${kind.noun} has at most ${plural(modelChars, "character")}.`,
+      );
     if (text.includes("\0")) return onFault(`${file.name} is not a text file.`);
     onFault(undefined);
     onImport(text.replace(/\r\n?/g, "\n"));
@@ -35,7 +40,7 @@ export function FileButtons({ yaml, onImport, onFault }: Props): ReactNode {
 
   function download(): void {
     const href = URL.createObjectURL(new Blob([yaml], { type: "application/yaml" }));
-    Object.assign(document.createElement("a"), { href, download: "world_model.yaml" }).click();
+    Object.assign(document.createElement("a"), { href, download: kind.name }).click();
     URL.revokeObjectURL(href);
   }
 
@@ -44,7 +49,7 @@ export function FileButtons({ yaml, onImport, onFault }: Props): ReactNode {
       <input
         ref={picker}
         type="file"
-        accept=".yaml,.yml"
+        accept={kind.accept}
         hidden
         onChange={({ currentTarget: input }) => {
           const file = input.files?.[0];

@@ -46,6 +46,42 @@ function Status({
   );
 }
 
+export function Problems({
+  problems,
+  goTo,
+}: {
+  problems: readonly Problem[];
+  goTo: (problem: Problem) => void;
+}): ReactNode {
+  if (problems.length === 0) return null;
+  return (
+    <ul
+      aria-label="Problems"
+      className="max-h-48 divide-y overflow-y-auto border-t text-sm [&_svg]:size-4 [&_svg]:shrink-0"
+    >
+      {problems.map((problem, index) => (
+        <li key={index}>
+          <button
+            type="button"
+            className="hover:bg-sunken flex w-full gap-2 px-4 py-2 text-left -outline-offset-2"
+            onClick={() => goTo(problem)}
+          >
+            {problem.severity === "error" ? (
+              <CircleAlert className="text-bad mt-0.5" aria-label="Error" />
+            ) : (
+              <TriangleAlert className="text-warn mt-0.5" aria-label="Warning" />
+            )}
+            <span className="min-w-0 wrap-anywhere">
+              {problem.line !== undefined && <span className="text-muted">Line {problem.line}: </span>}
+              {problem.message}
+            </span>
+          </button>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
 export function ProblemList({
   check,
   edited,
@@ -55,35 +91,12 @@ export function ProblemList({
   edited: boolean;
   goTo: (problem: Problem) => void;
 }): ReactNode {
-  const problems = check.result?.problems ?? [];
   return (
     <div className="border-t text-sm [&_svg]:size-4 [&_svg]:shrink-0">
       <p role="status" className="flex items-center gap-2 px-4 py-2.5 font-medium">
         <Status check={check} edited={edited} />
       </p>
-      {problems.length > 0 && (
-        <ul aria-label="Problems" className="max-h-48 divide-y overflow-y-auto border-t">
-          {problems.map((problem, index) => (
-            <li key={index}>
-              <button
-                type="button"
-                className="hover:bg-sunken flex w-full gap-2 px-4 py-2 text-left -outline-offset-2"
-                onClick={() => goTo(problem)}
-              >
-                {problem.severity === "error" ? (
-                  <CircleAlert className="text-bad mt-0.5" aria-label="Error" />
-                ) : (
-                  <TriangleAlert className="text-warn mt-0.5" aria-label="Warning" />
-                )}
-                <span className="min-w-0 wrap-anywhere">
-                  {problem.line !== undefined && <span className="text-muted">Line {problem.line}: </span>}
-                  {problem.message}
-                </span>
-              </button>
-            </li>
-          ))}
-        </ul>
-      )}
+      <Problems problems={check.result?.problems ?? []} goTo={goTo} />
     </div>
   );
 }

@@ -23,6 +23,7 @@ export interface EditorHandle {
 }
 
 interface Props {
+  label?: string;
   /** With line feeds only. Another text than the one typed takes its place, as one step that can be undone. */
   text: string;
   onType: (text: string) => void;
@@ -32,13 +33,20 @@ interface Props {
   ref: Ref<EditorHandle>;
 }
 
-export function YamlEditor({ text, onType, problems, schema, ref }: Props): ReactNode {
+export function YamlEditor({
+  label = "The world model, in YAML",
+  text,
+  onType,
+  problems,
+  schema,
+  ref,
+}: Props): ReactNode {
   const helpId = useId();
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
   // The text must be drawn before the next key arrives, or that key would be undone.
   const typed = useEffectEvent((now: string) => flushSync(() => onType(now)));
-  const start = useEffectEvent(() => ({ doc: text, extensions: editorExtensions(schema, helpId) }));
+  const start = useEffectEvent(() => ({ doc: text, extensions: editorExtensions(schema, helpId, label) }));
 
   useLayoutEffect(() => {
     const { doc, extensions } = start();

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { constraintSchema } from "../../engine/intent/constraint";
 import { structuredIntentSchema } from "../../engine/intent/structured-intent";
+import { requiredShape, shapeSchema } from "../../engine/plans/roles";
 import { approvalRule } from "../../engine/world-model/approval-rule";
 import { query } from "../use-case/use-case";
 import { withDefaultChecks } from "../workspaces/default-checks";
@@ -24,6 +25,8 @@ export const previewIntent = query({
     lifts: z.array(constraintSchema),
     /** The models that would read it as well, once it is sent. */
     models: z.array(z.string()),
+    /** The roles that the world model requires at its risk. */
+    requiredShape: shapeSchema,
     approval: z.discriminatedUnion("mode", [
       z.object({ mode: z.enum(["automatic", "rejected"]) }),
       z.object({
@@ -47,13 +50,15 @@ export const previewIntent = query({
     const inForce = await inheritedConstraints(services.db, session, request);
     const place = placeOf(input.workspace, agent);
     const { structured, lifts } = withLifts(request, { inForce, place, fromAgent: actor.role === "agent" });
+    const model = await currentWorldModel(services, services.db);
     return {
       rawInput: request.rawInput,
       structured: await withDefaultChecks(services.db, structured, { ...request, agent }),
       inherited: without(inForce, structured.constraints),
       lifts,
       models: services.extraction.models.map((model) => model.name),
-      approval: approvalRule(await currentWorldModel(services, services.db), structured.riskLevel),
+      requiredShape: requiredShape(model.document.plans.require_roles, structured.riskLevel),
+      approval: approvalRule(model, structured.riskLevel),
     };
   },
 });

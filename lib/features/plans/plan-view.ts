@@ -13,7 +13,7 @@ import { handoffSummarySchema, toHandoffSummary } from "../roles/handoff-summary
 import { SYSTEM } from "../use-case/actor";
 import type { Call } from "../use-case/use-case";
 import { findingSchema, findPlan, GATES, passSchema, type Plan } from "./plan-store";
-import { failureSchema, readSummaries, waitSchema, type StepSummary } from "./step-store";
+import { failureSchema, readSteps, readSummaries, shownOf, waitSchema, type StepSummary } from "./step-store";
 
 const optionalText = z.string().optional();
 
@@ -56,6 +56,8 @@ export const stepViewSchema = z.object({
   isTask: z.boolean(),
   risky: z.boolean(),
   host: z.boolean(),
+  /** A command of it runs with no sandbox: it declares `host`, or the server has none. */
+  unsandboxed: z.boolean(),
   attempt: z.number(),
   restarts: z.number(),
   lease: z.object({ token: z.number(), expiresAt: z.string(), hasQueue: z.boolean() }).optional(),
@@ -138,11 +140,22 @@ interface Surroundings {
   ownerName: string;
   leases: ReadonlyMap<string, Lease>;
   nameOf: (id: string) => string;
+  /** Positions. */
+  unsandboxed: ReadonlySet<number>;
+}
+
+async function findUnsandboxed(db: Db, { id, design }: Plan): Promise<Set<number>> {
+  const steps = design?.impact.unsandboxed ? await readSteps(db, id) : [];
+  return new Set(
+    steps.flatMap((step) =>
+      shownOf(step).actions.some((action) => action.unsandboxed) ? step.position : [],
+    ),
+  );
 }
 
 function toStepView(
   step: StepSummary,
-  { steps, workspace, ownerName, leases, nameOf }: Surroundings,
+  { steps, workspace, ownerName, leases, nameOf, unsandboxed }: Surroundings,
 ): StepView {
   const { status, position, outline, state } = step;
   const { id, title, isTask, host } = outline;
@@ -159,6 +172,7 @@ function toStepView(
     isTask,
     risky: step.risky === 1,
     host,
+    unsandboxed: unsandboxed.has(position),
     attempt,
     restarts,
     lease: lease && {
@@ -194,6 +208,7 @@ export async function viewPlan({ services: { db }, agents }: Call<unknown>, id: 
   const surroundings = {
     steps,
     nameOf,
+    unsandboxed: await findUnsandboxed(db, plan),
     workspace: intent.realWorkspace,
     ownerName: nameOf(roles?.engineer ?? SYSTEM),
     leases: new Map((await readLeases(db)).map((lease) => [lease.holder, lease])),

@@ -40,18 +40,36 @@ export const getPlan = query({
   },
 });
 
+/** Plans that are held, or that run on beside a step that is. */
+async function whereHeld(db: Db): Promise<{ OR: ({ status: PlanStatus } | { id: { in: string[] } })[] }> {
+  const running = await db.plan.findMany({ where: { status: "running" }, select: { id: true } });
+  const steps = await db.planStep.groupBy({
+    by: ["planId"],
+    where: { planId: { in: running.map(({ id }) => id) }, status: "held" },
+  });
+  return { OR: [{ status: "held" }, { id: { in: steps.map(({ planId }) => planId) } }] };
+}
+
 export const listPlans = query({
   permission: "intent:read",
   input: pageInput.extend({
     status: planStatusSchema.optional(),
     intentId: identifierSchema.optional(),
     runbook: nameSchema.optional(),
+    /** Only those that are held, or that run on beside a step that is. */
+    held: z.stringbool().optional(),
   }),
   output: pageOf(planSummarySchema),
   async read({ services: { db }, agents, input }) {
     const { status, runbook } = input;
     const intentId = input.intentId && (await findSharedIntent(db, agents, input.intentId)).id;
-    const where = { status, runbook, intentId, intent: sharedWith(agents) };
+    const where = {
+      status,
+      runbook,
+      intentId,
+      intent: sharedWith(agents),
+      ...(input.held && (await whereHeld(db))),
+    };
     const rows = await db.plan.findMany({ ...newestFirst(input, where), omit: WITHOUT_SEAL });
     return toPage(rows, input.limit, byId, (shown) => toPlanSummaries(db, shown.map(toPlan)));
   },
@@ -98,6 +116,7 @@ async function recordsOf(db: Db, { state }: Step): Promise<StepDetail["records"]
 
 async function detailOf(db: Db, step: Step): Promise<StepDetail> {
   const { planId, position } = step;
+  if (step.status === "pending") return { ...shownOf(step), position, records: [], performed: [] };
   const links = new Map(
     (await db.stepAction.findMany({ where: { planId, position } })).map((link) => [link.actionId, link]),
   );

@@ -74,10 +74,19 @@ async function* otlpGroups(run: Run, pages: AsyncIterable<Span[]>): AsyncGenerat
   yield toResourceSpans([{ ...root, start: run.createdAt, end, attributes, ...ours }]);
 }
 
-/** Checks and compensations are the server's own actions, which the agent never asked for. */
+/** Checks and compensations are the server's own actions, which no agent asked for. A plan's steps were asked for. */
+const ASKED_FOR: unknown[] = [undefined, "copy", "step"];
+
 function recordedCall({ attributes = {}, spanId }: Span): object[] {
   const action = membersOf(attributes[REMIT.action]);
-  if (action.type === undefined || (attributes[REMIT.purpose] ?? "copy") !== "copy") return [];
+  if (action.type === undefined || !ASKED_FOR.includes(attributes[REMIT.purpose])) return [];
+  // The use of a role's power is no tool call, and means nothing without the roles.
+  if (
+    action.type === "other" &&
+    "power" in membersOf(action.parameters) &&
+    !("tool" in membersOf(action.parameters))
+  )
+    return [];
   const ok = attributes[REMIT.ok];
   return [
     {

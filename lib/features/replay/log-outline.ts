@@ -38,6 +38,15 @@ const isPartOfAction = (type: string): boolean =>
 /** The vote before a closing and the move after it already tell of it, and spans are steps themselves. */
 const UNTOLD = ["approval.closed", "spans.reported"];
 
+const TOLD_STEP_MOVES: unknown[] = ["done", "failed", "held", "retrying", "undoing"];
+
+/** A plan's page has every move and record of its steps. Here they would drown the actions. */
+function isPlanRoutine(type: string, { to, rollbackId }: Members): boolean {
+  if (type === "step.moved") return !TOLD_STEP_MOVES.includes(to);
+  if (type === "step.recorded") return rollbackId === undefined;
+  return type === "plan.moved" && to === "sealed";
+}
+
 /** Folds an intent's events, oldest first, so that an action and its approval make one step. It reads only facts. */
 export class LogOutline {
   lastSeq = 0;
@@ -58,7 +67,7 @@ export class LogOutline {
     const owner = isPartOfAction(type) ? this.actions.get(facts.actionId ?? facts.approvalId) : undefined;
     if (type === "action.decided" && typeof facts.actionId === "string") this.addAction(seq, facts);
     else if (owner) this.advance(owner, seq, type, facts);
-    else if (!UNTOLD.includes(type)) this.addNote(seq, type, facts);
+    else if (!UNTOLD.includes(type) && !isPlanRoutine(type, facts)) this.addNote(seq, type, facts);
   }
 
   private addAction(seq: number, facts: Members): void {
@@ -102,8 +111,9 @@ export class LogOutline {
       time,
       seqs: [seq],
     });
+    // The only record of a plan's step that comes this far is of its own undoing, which has no rollback events.
     if (type.startsWith("intent.")) this.turns.push({ seq, type, facts });
-    else if (type === "rollback.finished")
+    else if (type === "rollback.finished" || type === "step.recorded")
       this.fileChanges.push({ stepSeq: seq, rollbackId: String(facts.rollbackId) });
     else if (type === "model.called") {
       const usd = typeof facts.usd === "number" ? facts.usd : undefined;

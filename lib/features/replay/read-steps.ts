@@ -1,5 +1,6 @@
 import type { Db } from "../../platform/database/client";
 import { toEventViews, type EventView } from "../audit/event-view";
+import { SUMMARY_ONLY, toStep } from "../plans/step-store";
 import type { Entry, Outline, SpanEntry } from "./outline";
 import { toSteps, type SpanStep, type Step, type Stretch } from "./steps";
 
@@ -42,6 +43,23 @@ async function timeModelCalls(db: Db, views: EventView[]): Promise<Map<number, S
   );
 }
 
+/** The log knows a plan's step by its position. */
+async function namePlanSteps(db: Db, steps: readonly Step[]): Promise<void> {
+  const tied = steps.flatMap((step) =>
+    step.kind === "action" && step.verdict.facts.step ? { step, ...step.verdict.facts.step } : [],
+  );
+  if (tied.length === 0) return;
+  const rows = await db.planStep.findMany({
+    where: {
+      planId: { in: [...new Set(tied.map(({ planId }) => planId))] },
+      position: { in: [...new Set(tied.map(({ position }) => position))] },
+    },
+    omit: SUMMARY_ONLY,
+  });
+  const ids = new Map(rows.map((row) => [`${row.planId} ${row.position}`, toStep(row).outline.id]));
+  for (const { step, planId, position } of tied) step.planStepId = ids.get(`${planId} ${position}`);
+}
+
 /** The steps of these entries, with the log's content as it is stored now. */
 export async function readSteps(db: Db, outline: Outline, entries: readonly Entry[]): Promise<Step[]> {
   const seqs = entries.flatMap((entry) => (entry.kind === "span" ? [] : entry.seqs));
@@ -49,7 +67,7 @@ export async function readSteps(db: Db, outline: Outline, entries: readonly Entr
     seqs.length > 0 ? await toEventViews(db, await db.event.findMany({ where: { seq: { in: seqs } } })) : [];
   const bySeq = new Map(views.map((view) => [view.seq, view]));
   const stretches = await timeModelCalls(db, views);
-  return entries.flatMap((entry): Step[] => {
+  const read = entries.flatMap((entry): Step[] => {
     if (entry.kind === "span") return [toSpanStep(entry, outline)];
     const steps = toSteps(
       entry.seqs.flatMap((seq) => bySeq.get(seq) ?? []),
@@ -59,4 +77,6 @@ export async function readSteps(db: Db, outline: Outline, entries: readonly Entr
     if (stretch) steps[0]?.stretches.push(stretch);
     return steps;
   });
+  await namePlanSteps(db, read);
+  return read;
 }

@@ -33,6 +33,8 @@ const actionStepSchema = logStep.extend({
   changed: EVENT_TYPES["action.changed"].shape.facts.optional(),
   /** Why its changes could not be recorded. */
   changesUnknown: z.string().optional(),
+  /** The id of the plan's step that it is for. */
+  planStepId: z.string().optional(),
 });
 export type ActionStep = z.infer<typeof actionStepSchema>;
 

@@ -1,8 +1,10 @@
 import { z } from "zod";
 import type { Db, RollbackRow } from "../../platform/database/client";
 import { sha256 } from "../../platform/hashing";
+import { toEventViews } from "../audit/event-view";
 import { CHECKPOINT_LIMITS } from "../checkpoints/limits";
 import { lookUpNames } from "../identity/names";
+import { SYSTEM } from "../use-case/actor";
 import { EMPTY_PLAN, planOf, planSchema, reportOf, type Plan, type Step } from "./stored-rollback";
 import { summarise } from "./summarise";
 
@@ -11,9 +13,11 @@ const optionalText = z.string().optional();
 const recordSchema = z.object({
   id: z.string(),
   intentId: z.string(),
-  /** A person's id, or `system` after a violation. */
+  /** A person's id, or `system` after a violation and for a step's own undoing. */
   actorId: z.string(),
   actorName: z.string(),
+  /** The step of a plan that it undid. */
+  step: z.object({ planId: z.string(), stepId: z.string() }).optional(),
   undoesId: optionalText,
   /** The rollback that has undone this one. */
   undoneBy: optionalText,
@@ -76,6 +80,15 @@ export function viewPreview(plan: Plan): RollbackView {
   return { ...viewPlan(plan, "preview"), previewHash: hashOfPreview(plan) };
 }
 
+async function findUndoneStep(db: Db, { id, intentId, actorId }: RollbackRow): Promise<RollbackView["step"]> {
+  if (actorId !== SYSTEM) return undefined;
+  const row = await db.event.findFirst({
+    where: { intentId, type: "step.recorded", payload: { contains: id } },
+  });
+  const [{ facts, content } = {}] = await toEventViews(db, row ? [row] : []);
+  return recordSchema.shape.step.safeParse({ planId: facts?.planId, stepId: content?.stepId }).data;
+}
+
 export async function viewRollback(db: Db, row: RollbackRow): Promise<RollbackView> {
   const { id, intentId, actorId, undoesId, createdAt, finishedAt, expiredAt } = row;
   const undoing = await db.rollback.findUnique({ where: { undoesId: id }, select: { id: true } });
@@ -85,6 +98,7 @@ export async function viewRollback(db: Db, row: RollbackRow): Promise<RollbackVi
     ...viewPlan(reportOf(row) ?? planOf(row) ?? EMPTY_PLAN, finishedAt ? "finished" : "running"),
     actorId,
     actorName: (await lookUpNames(db, [actorId]))(actorId),
+    step: await findUndoneStep(db, row),
     undoesId: undoesId ?? undefined,
     undoneBy: undoing?.id,
     expired: expiredAt !== null,

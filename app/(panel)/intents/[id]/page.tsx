@@ -2,6 +2,7 @@ import type { Metadata } from "next";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { load, requireViewer } from "@/app/_server/call";
+import { loadAgents } from "@/app/_server/directory";
 import type { PageProps } from "@/app/_server/query";
 import { abilitiesOf } from "@/components/intents/abilities";
 import { ChecksCard } from "@/components/intents/checks-card";
@@ -12,11 +13,14 @@ import { RequestCard } from "@/components/intents/request-card";
 import { StatusBadges } from "@/components/intents/status-badges";
 import { StructureCard } from "@/components/intents/structure-card";
 import { VariablesCard } from "@/components/intents/variables-card";
+import { HeldPlanNotices } from "@/components/plans/held-plans";
 import { RollbacksCard } from "@/components/rollback/rollbacks-card";
 import { Timeline } from "@/components/timeline/timeline";
+import { namedOptions } from "@/components/ui/options";
 import { PageHeader } from "@/components/ui/page";
 import { RiskBadge } from "@/components/ui/risk-badge";
 import { RelativeTime } from "@/components/ui/time";
+import { WorkCard } from "@/components/work/work-card";
 import { RunAnomalies } from "./run-anomalies";
 
 export const metadata: Metadata = { title: "Intent" };
@@ -34,7 +38,9 @@ export default async function IntentPage({ params }: PageProps): Promise<ReactNo
   const waiting = await load("listApprovals", { intentId: id, status: "pending", limit: SHOWN.approvals });
   const variables = await load("listVariables", { id });
   const rollbacks = await load("listRollbacks", { id, limit: SHOWN.rollbacks });
+  const work = await load("getWork", { id });
   const may = abilitiesOf(viewer, intent);
+  const agents = may.nameRoles && work.roles.length === 0 ? await loadAgents() : undefined;
 
   return (
     <>
@@ -61,6 +67,13 @@ export default async function IntentPage({ params }: PageProps): Promise<ReactNo
       />
       <Lifecycle intent={intent} />
       <IntentNotices intent={intent} waiting={waiting.items} />
+      <HeldPlanNotices plans={work.plans} />
+      <WorkCard
+        work={work}
+        isLocal={intent.agentLocation === "local"}
+        mayPlan={may.plan}
+        agents={agents && namedOptions(agents.filter(({ disabled }) => !disabled))}
+      />
       <RollbacksCard rollbacks={rollbacks.items} />
       <div className="grid gap-5 lg:grid-cols-2">
         <RequestCard intent={intent} revisions={revisions.items} />

@@ -15,7 +15,7 @@ export default async function NewIntentPage(props: PageProps): Promise<ReactNode
   const { agentId } = await readQuery(props);
   const agents = (await loadAgents())
     .filter(({ disabled }) => !disabled)
-    .map(({ id, name, workspaces }) => ({ id, name, workspaces }));
+    .map(({ id, name, workspaces, location }) => ({ id, name, workspaces, location }));
   const agent = agents.find(({ id }) => id === agentId) ?? agents[0];
   return (
     <>

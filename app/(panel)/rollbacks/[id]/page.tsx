@@ -4,6 +4,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { load, requireViewer } from "@/app/_server/call";
 import type { PageProps } from "@/app/_server/query";
+import { planHref } from "@/components/plans/addresses";
 import { BeyondFiles } from "@/components/rollback/beyond-files";
 import { Irreversible, NotRestored } from "@/components/rollback/not-restored";
 import { outcomeOf, titleOf } from "@/components/rollback/rollback-words";
@@ -64,6 +65,14 @@ export default async function RollbackPage({ params }: PageProps): Promise<React
         lead={
           <>
             By {actorName} · {createdAt && <Time iso={createdAt} />}
+            {rollback.step && (
+              <>
+                {" · "}
+                <Link href={planHref(rollback.step.planId, rollback.step.stepId)} className="link">
+                  Open the step in its plan
+                </Link>
+              </>
+            )}
             {undoneBy && (
               <>
                 {" · "}
