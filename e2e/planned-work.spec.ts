@@ -7,12 +7,16 @@ import { block, button, card, confirm, expect, field, test } from "./support/tes
 
 const addLocal = (remit, name) => remit.addAgent({ name, location: "local", workspaces: [remit.workspace] });
 
-test.use({ watchesFile: true });
-
-async function setPolicy({ admin, modelFile }, plans) {
-  writeFileSync(modelFile, `version: "2.0"\nplans: ${JSON.stringify(plans)}\n`);
-  await expect.poll(async () => (await admin.ok.get("/world-model")).version).toBe("2.0");
+async function setPolicy(remit, plans) {
+  const { yaml } = await remit.admin.ok.get("/world-model");
+  writeFileSync(remit.modelFile, `${yaml}\nplans: ${JSON.stringify(plans)}\n`);
+  const waiting = async () => (await remit.admin.ok.get("/world-model/changes")).items[0]?.approvalId;
+  await expect.poll(waiting).toBeDefined();
+  await remit.admin.ok.post(`/approvals/${await waiting()}/approve`, { reason: "For this work" });
+  await expect.poll(async () => (await remit.admin.ok.get("/world-model/sync")).file.state).toBe("in_force");
 }
+
+test.use({ watchesFile: true });
 
 async function addCast(remit) {
   const cast = {};
@@ -92,6 +96,7 @@ test("roles take work through two rounds, and a person sees to its holds", async
 
   await visit(page, intentAddress);
   await expect(currentStage(page)).toHaveText("REFLECT");
+  await expect(page.getByText("Certified", { exact: true })).toBeVisible();
   await expect(card(page, "Work")).toContainText("1 of 2 plans ended sealed.");
 });
 
@@ -107,9 +112,10 @@ test("roles that the world model requires are named on the intent's page", async
 });
 
 test("a held step is easy to find, and a waiting one says for whom", async ({ remit, open }) => {
-  const agent = await addLocal(remit, "shop-agent");
-  const submit = async (title, steps) =>
-    agent.ok.post(`/intents/${(await agent.open("Tidy up the code")).id}/plans`, { title, steps });
+  async function submit(title, steps) {
+    const agent = await addLocal(remit, `${title} agent`);
+    return agent.ok.post(`/intents/${(await agent.open("Tidy up the code")).id}/plans`, { title, steps });
+  }
   const slow = {
     id: "slow",
     owns: ["notes.txt"],
@@ -137,11 +143,12 @@ test("a held step is easy to find, and a waiting one says for whom", async ({ re
 
 test("a plan of a thousand steps can be read whole, and any step found", async ({ remit, open }) => {
   const agent = await addLocal(remit, "shop-agent");
-  const intent = await agent.open("Read the code and explain how the totals work");
+  const intent = await agent.open("Tidy up the code");
   const steps = Array.from({ length: 1000 }, (_none, n) =>
     writing(`s${n}`, { needs: n ? [`s${n - 1}`] : [] }),
   );
-  const plan = await agent.ok.post(`/intents/${intent.id}/plans`, { steps });
+  const push = { id: "push", needs: ["s999"], actions: "git push origin main", check: "true" };
+  const plan = await agent.ok.post(`/intents/${intent.id}/plans`, { steps: [...steps, push] });
   const page = await open(remit.admin, `/plans/${plan.id}?view=graph&step=s900`);
   await expect(node(page, "s900")).toBeInViewport();
   await expect(node(page, "s901")).toBeInViewport();

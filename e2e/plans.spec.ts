@@ -1,14 +1,17 @@
+import { once } from "node:events";
 import { existsSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { expectSteps, importPlan, node, planStatus } from "./support/plans";
 import { ready, visit } from "./support/remit";
 import { block, button, card, confirm, expect, field, test } from "./support/test";
 
-const PLAN = `title: Prepare the release
+const planFor = (url) => `title: Prepare the release
 steps:
   - id: notes
     actions:
       - type: file_write
         parameters: { path: notes.md, content: "Totals are <b>rounded</b> once." }
+      - { type: api_call, parameters: { method: POST, url: "${url}" } }
     check: cat notes.md
   - id: sign
     needs: [notes]
@@ -27,18 +30,21 @@ test("a plan is submitted, approved and watched, and a person retries, skips and
   remit,
   open,
 }) => {
+  const service = createServer((_request, response) => response.end()).unref();
+  await once(service.listen(0, "127.0.0.1"), "listening");
+  const plan = planFor(`http://127.0.0.1:${service.address().port}/announce`);
   const at = (name) => `${remit.workspace}/${name}`;
   const agent = await remit.addAgent({ location: "local", workspaces: [remit.workspace] });
-  const intent = await agent.open("Read the code and explain how the totals work");
+  const intent = await agent.open("Tidy up the code");
   const page = await open(await remit.addPerson("operator"), `/intents/${intent.id}`);
 
   await test.step("a mistake is shown at its line, and a sound plan as a graph", async () => {
     await page.getByRole("link", { name: "Submit a plan" }).click();
-    await field(page, "The plan, in YAML").fill(PLAN.replace("[sign, lint]", "[sign, lnit]"));
+    await field(page, "The plan, in YAML").fill(plan.replace("[sign, lint]", "[sign, lnit]"));
     await expect(page.getByRole("list", { name: "Problems" })).toHaveText(
-      "Line 15: Step “ship” needs “lnit”, which is no step of this plan.",
+      "Line 16: Step “ship” needs “lnit”, which is no step of this plan.",
     );
-    await importPlan(page, Buffer.from(`\uFEFF${PLAN.replaceAll("\n", "\r\n")}`, "utf16le"));
+    await importPlan(page, Buffer.from(`\uFEFF${plan.replaceAll("\n", "\r\n")}`, "utf16le"));
     await expectSteps(page, { notes: "Needs approval", lint: "Allowed" });
     await button(page, "Submit it for approval").click();
     await expect(planStatus(page)).toHaveText("Awaiting approval");
@@ -62,9 +68,12 @@ test("a plan is submitted, approved and watched, and a person retries, skips and
     await button(approver, "Approve and run the plan").click();
     await expectSteps(page, { notes: "Done", sign: "Failed", lint: "Failed", ship: "Blocked" });
     expect(existsSync(at("signed"))).toBe(false);
+    service.close();
   });
 
   await test.step("a step's output is one click away, and its address holds it", async () => {
+    await button(page, "All outputs").click();
+    await expect(block(page, "Output of its check")).toHaveText("Totals are <b>rounded</b> once.");
     await node(page, "notes").click();
     await page.reload();
     await ready(page);

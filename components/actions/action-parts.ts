@@ -1,6 +1,6 @@
 import type { ActionOf } from "@/lib/engine/action";
 import { patchedPaths } from "@/lib/engine/effects/patch";
-import { POWERS } from "@/lib/engine/plans/roles";
+import { POWERS } from "@/lib/engine/plans/role-names";
 import type { RecordedAction } from "@/lib/features/audit/event-types";
 
 type Edits = NonNullable<ActionOf<"file_write">["parameters"]["edits"]>;

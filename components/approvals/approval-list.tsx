@@ -8,7 +8,7 @@ import { RiskBadge } from "@/components/ui/risk-badge";
 import { RelativeTime } from "@/components/ui/time";
 import { describePermission } from "@/lib/engine/capture/describe";
 import { describeCounts } from "@/lib/engine/describe-counts";
-import { describeImpact } from "@/lib/engine/plans/impact";
+import { describeImpact } from "@/lib/engine/plans/describe-impact";
 import type { ApprovalView } from "@/lib/features/approvals/approval-view";
 import { headlineOf } from "./headline";
 import { approvalsSoFar, OUTCOMES } from "./outcomes";

@@ -4,13 +4,21 @@ import { Badge } from "@/components/ui/badge";
 import type { IntentView } from "@/lib/features/intents/intent-view";
 import { STATUSES, VERIFICATIONS } from "./statuses";
 
-export function StatusBadges({ intent }: { intent: IntentView }): ReactNode {
+const CERTIFIED = { ...VERIFICATIONS.verified, label: "Certified" };
+
+export function StatusBadges({
+  intent,
+  isCertified = false,
+}: {
+  intent: IntentView;
+  isCertified?: boolean;
+}): ReactNode {
   const { status, verification } = intent;
   const qualifies = status === "completed" || (status === "verifying" && verification.state === "failed");
   return (
     <>
       <Badge {...STATUSES[status]} />
-      {qualifies && <Badge {...VERIFICATIONS[verification.state]} />}
+      {qualifies && <Badge {...(isCertified ? CERTIFIED : VERIFICATIONS[verification.state])} />}
       {intent.halted && !intent.endedAt && <Badge label="Halted" tone="bad" icon={Pause} />}
     </>
   );

@@ -3,7 +3,8 @@ import { UndoFact } from "@/components/approvals/undo-fact";
 import { Code } from "@/components/ui/code";
 import { Annotated, Fact, Facts, ListFact } from "@/components/ui/facts";
 import { formatCount, plural } from "@/components/ui/words";
-import { describeImpact, type Impact } from "@/lib/engine/plans/impact";
+import { describeImpact } from "@/lib/engine/plans/describe-impact";
+import type { Impact } from "@/lib/engine/plans/impact";
 
 const PURPOSES = { apply: "would", check: "would, as its check,", undo: "would, to undo itself," };
 

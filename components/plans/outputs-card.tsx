@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from "react";
+import { ActionOutput } from "@/components/actions/action-output";
 import { Button } from "@/components/ui/button";
-import { CodeBlock } from "@/components/ui/code";
 import { Card } from "@/components/ui/page";
 import { formatCount } from "@/components/ui/words";
 import type { PlanView } from "@/lib/features/plans/plan-view";
@@ -15,12 +15,8 @@ const STEPS_AT_ONCE = 20;
 const LABELS = { apply: "Output", check: "Output of its check", undo: "Output of its undo" };
 
 /** Of its latest attempt. */
-function outputsOf({ performed }: StepDetail): { id: string; label: string; text: string }[] {
-  return performed.flatMap(({ id, part, attempt, result }) =>
-    result?.output?.trim() && attempt === performed.at(-1)?.attempt
-      ? { id, label: LABELS[part], text: result.output }
-      : [],
-  );
+function outputsOf({ performed }: StepDetail): StepDetail["performed"] {
+  return performed.filter(({ attempt, hasOutput }) => hasOutput && attempt === performed.at(-1)?.attempt);
 }
 
 /** What the steps printed, one after another, which is how a runbook's report is read. */
@@ -73,8 +69,8 @@ export function OutputsCard({
             </h3>
             <StepMarks step={drawLive(step)} />
           </div>
-          {outputs.map(({ id, label, text }) => (
-            <CodeBlock key={id} label={label} text={text} />
+          {outputs.map(({ id, part }) => (
+            <ActionOutput key={id} actionId={id} label={LABELS[part]} />
           ))}
         </div>
       ))}

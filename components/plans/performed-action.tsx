@@ -1,13 +1,14 @@
 import Link from "next/link";
 import { useState, type ReactNode } from "react";
 import { ReasonsFact } from "@/components/actions/action-detail";
+import { ActionOutput } from "@/components/actions/action-output";
 import { glimpseOf } from "@/components/actions/action-parts";
 import { RunMonitor } from "@/components/running/run-monitor";
 import { StepChanges } from "@/components/timeline/step-changes";
 import { decisionLook } from "@/components/timeline/verdict-look";
 import { Badge, type BadgeLook } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { Code, CodeBlock } from "@/components/ui/code";
+import { Code } from "@/components/ui/code";
 import { Facts } from "@/components/ui/facts";
 import type { StepDetail } from "@/lib/features/plans/read-plans";
 import { PART_NAMES } from "./looks";
@@ -80,7 +81,7 @@ export function PerformedAction({
         </Facts>
       )}
       {state === "started" && action?.type === "command_execution" && <RunMonitor actionId={id} running />}
-      {result?.output && <CodeBlock label="Output" text={result.output} />}
+      {result && performed.hasOutput && <ActionOutput actionId={id} />}
       {showsChanges && <StepChanges intentId={intentId} actionId={id} />}
     </li>
   );

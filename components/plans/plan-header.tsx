@@ -4,7 +4,6 @@ import { PageHeader } from "@/components/ui/page";
 import { RiskBadge } from "@/components/ui/risk-badge";
 import { segmentClasses, Segmented } from "@/components/ui/segmented";
 import { RelativeTime } from "@/components/ui/time";
-import { isOpen } from "@/lib/engine/plans/plan";
 import type { PlanSummary, PlanView } from "@/lib/features/plans/plan-view";
 import { planHref } from "./addresses";
 import { PLAN_STATUSES } from "./looks";
@@ -18,7 +17,7 @@ interface Props {
 }
 
 export function PlanHeader({ plan, rounds, mayCancel }: Props): ReactNode {
-  const { id, title, status, riskLevel, intentId, intentRef, agentName, runbook, createdAt } = plan;
+  const { id, title, status, riskLevel, intentId, intentRef, agentName, runbook, createdAt, endedAt } = plan;
   return (
     <>
       <PageHeader
@@ -39,7 +38,7 @@ export function PlanHeader({ plan, rounds, mayCancel }: Props): ReactNode {
             </span>
           </div>
         }
-        actions={mayCancel && isOpen(status) && status !== "cancelling" && <CancelPlan id={id} />}
+        actions={mayCancel && !endedAt && status !== "cancelling" && <CancelPlan id={id} />}
       />
       {rounds.length > 1 && (
         <Segmented label="Rounds">

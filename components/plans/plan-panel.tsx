@@ -13,7 +13,6 @@ import { Code } from "@/components/ui/code";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";
 import { Card, EmptyState } from "@/components/ui/page";
-import { isOpen } from "@/lib/engine/plans/plan";
 import type { PlanSummary, PlanView } from "@/lib/features/plans/plan-view";
 import { planKey } from "./addresses";
 import { ChosenStep } from "./chosen-step";
@@ -42,8 +41,8 @@ function useStuckStep({ steps }: PlanView): string | undefined {
 }
 
 /** A failed plan with no roles goes on if its failed step is retried or skipped. */
-const canGoOn = ({ status, hasRoles, fault }: PlanView): boolean =>
-  isOpen(status) ? status !== "cancelling" : !hasRoles && fault === "step_failed";
+const canGoOn = ({ status, endedAt, hasRoles, fault }: PlanView): boolean =>
+  endedAt ? !hasRoles && fault === "step_failed" : status !== "cancelling";
 
 function AboutCard({ plan }: { plan: PlanView }): ReactNode {
   const { impact, why, authorName, workspace, approvalId } = plan;
@@ -87,8 +86,7 @@ export function PlanPanel({ initial, rounds, lastSeq, may }: Props): ReactNode {
     queryFn: ({ signal }) => readApi<PlanView>(`/plans/${id}`, signal),
     initialData: initial,
     // A wait can change with another intent's work, of which this stream tells nothing.
-    refetchInterval: ({ state }) =>
-      (state.error !== null || isOpen(state.data?.status ?? "running")) && 5 * POLL_MS,
+    refetchInterval: ({ state }) => (state.error !== null || !state.data?.endedAt) && 5 * POLL_MS,
   });
   const [after] = useState(lastSeq);
   const connection = useStream(intentId, after, {
@@ -133,12 +131,12 @@ export function PlanPanel({ initial, rounds, lastSeq, may }: Props): ReactNode {
           looks={STEP_STATUSES}
           choice={{ ...choice, step: stepId }}
           onChoose={choose}
-          aside={isOpen(plan.status) && <ConnectionBadge connection={connection} />}
+          aside={!plan.endedAt && <ConnectionBadge connection={connection} />}
         />
       ) : (
         <Card flush>
           <EmptyState icon={Workflow} title="This plan has no steps">
-            {isOpen(plan.status) && "They appear here once the architect has designed it."}
+            {!plan.endedAt && "They appear here once the architect has designed it."}
           </EmptyState>
         </Card>
       )}

@@ -25,8 +25,8 @@ const DENSITIES = {
 
 /** Only the columns within this many pixels of the scroll position are drawn. The page is narrower. */
 const DRAWN = { before: 600, after: 1800, every: 300 };
-/** More edges than this would be a blur, so only the chosen step's are drawn then. */
-const MOST_EDGES = 2500;
+/** Many edges are drawn faintly, and very many not at all. The chosen step's always stand out. */
+const MOST_EDGES = { bold: 150, drawn: 2500 };
 
 const ARROWS: Record<string, Cell | undefined> = {
   ArrowLeft: { column: -1, row: 0 },
@@ -120,8 +120,11 @@ export function StepGraph({ steps, density, chosenId, onChoose }: Props): ReactN
     >
       <div className="relative mx-auto" style={size}>
         <svg aria-hidden {...size} className="absolute inset-0 fill-none stroke-[1.5]">
-          {inSight.length <= MOST_EDGES && (
-            <path className="stroke-muted/60" d={pathOf(grid, inSight, scale)} />
+          {inSight.length <= MOST_EDGES.drawn && (
+            <path
+              className={inSight.length > MOST_EDGES.bold ? "stroke-line" : "stroke-muted/60"}
+              d={pathOf(grid, inSight, scale)}
+            />
           )}
           <path
             className="stroke-accent stroke-[2.5]"

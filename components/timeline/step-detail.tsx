@@ -1,34 +1,17 @@
-import { useQuery } from "@tanstack/react-query";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { ActionBlocks, EffectsFact, ReasonsFact } from "@/components/actions/action-detail";
+import { ActionOutput } from "@/components/actions/action-output";
 import { powerOf } from "@/components/actions/action-parts";
 import { CheckList } from "@/components/actions/check-list";
 import { planHref } from "@/components/plans/addresses";
 import { RunMonitor } from "@/components/running/run-monitor";
-import { readApi } from "@/components/shell/read-api";
-import { CodeBlock, RawRecord } from "@/components/ui/code";
+import { RawRecord } from "@/components/ui/code";
 import { Fact, Facts } from "@/components/ui/facts";
 import { plural } from "@/components/ui/words";
-import type { Verdict } from "@/lib/features/decisions/verdict";
 import type { ActionStep } from "@/lib/features/replay/steps";
 import type { TimelinePlace } from "./place";
 import { StepChanges } from "./step-changes";
-
-/** Outputs are large and are not in the log, so each is read when its step is opened. */
-function Output({ actionId }: { actionId: string }): ReactNode {
-  const { data, isError } = useQuery({
-    queryKey: ["action", actionId],
-    queryFn: ({ signal }) => readApi<Verdict>(`/actions/${actionId}`, signal),
-  });
-  if (!data)
-    return (
-      <p className="text-muted text-sm">
-        {isError ? "The output could not be read." : "Reading the output…"}
-      </p>
-    );
-  return data.result?.output ? <CodeBlock label="Output" text={data.result.output} /> : null;
-}
 
 function resultOf({ result, started, verdict: { facts, content } }: ActionStep): string {
   if (powerOf(content.action) && facts.decision === "allow") return "It was allowed, and has nothing to run.";
@@ -118,7 +101,7 @@ export function ActionStepDetail({ step, place }: { step: ActionStep; place: Tim
         </Fact>
       </Facts>
       {isMonitored && step.result && <RunMonitor actionId={facts.actionId} running={false} />}
-      {step.result && <Output actionId={facts.actionId} />}
+      {step.result && <ActionOutput actionId={facts.actionId} />}
       <RawRecord record={step.events} />
     </>
   );

@@ -2,7 +2,8 @@ import type { ReactNode } from "react";
 import { Select, type Option } from "@/components/ui/field";
 import type { FormValues } from "@/components/ui/form-values";
 import { capitalise } from "@/lib/engine/capture/prose";
-import { AGENT_ROLES, SHAPE_WORDS, type AgentRole, type Roles, type Shape } from "@/lib/engine/plans/roles";
+import { AGENT_ROLES, SHAPE_WORDS, type AgentRole, type Shape } from "@/lib/engine/plans/role-names";
+import type { Roles } from "@/lib/engine/plans/roles";
 
 const DUTIES: Record<AgentRole, string> = {
   architect: "Designs the plan.",

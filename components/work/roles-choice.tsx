@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from "react";
 import { Choice, type Option } from "@/components/ui/field";
-import { SUGGESTED_SHAPE } from "@/lib/engine/plans/roles";
+import { SUGGESTED_SHAPE } from "@/lib/engine/plans/role-names";
 import type { OutputOf } from "@/lib/features/use-cases";
 import { describeShapes, RoleFields } from "./role-fields";
 

@@ -1,5 +1,5 @@
 import { patchedPaths } from "./effects/patch";
-import { POWERS, type Power } from "./plans/roles";
+import { POWERS, type Power } from "./plans/role-names";
 
 /** Completes "The agent asked to …". It takes an action as sent or as recorded; `show` presents its own text. */
 export function describeAction(

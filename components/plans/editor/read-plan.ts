@@ -1,6 +1,10 @@
 import type { Refusal } from "@/components/ui/form";
-import { error, type Problem } from "@/lib/engine/world-model/problem";
+import type { Fault, Path, Problem } from "@/lib/engine/world-model/problem";
 import { parseYaml } from "@/lib/engine/world-model/yaml/parse-yaml";
+
+export function faultAt(path: Path | undefined, message: string): Fault {
+  return { severity: "error", check: "schema", path, message };
+}
 
 const isKeyed = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
@@ -11,7 +15,7 @@ export function readPlan(yaml: string): { plan: object } | { problems: Problem[]
   if (parsed.problems.length > 0) return { problems: parsed.problems };
   if (isKeyed(parsed.value)) return { plan: parsed.value };
   return {
-    problems: [parsed.locate(error("schema", [], "A plan has “steps:”, with a list of steps below it."))],
+    problems: [parsed.locate(faultAt([], "A plan has “steps:”, with a list of steps below it."))],
   };
 }
 
@@ -24,7 +28,7 @@ function nameStep(plan: unknown, position: number): string {
 /** Gives each of the server's objections to a plan its line, and its step's name. */
 export function placeRefusal(yaml: string, { detail, errors = [] }: Refusal): Problem[] {
   const parsed = parseYaml(yaml);
-  if (errors.length === 0) return [error("schema", undefined, detail)];
+  if (errors.length === 0) return [faultAt(undefined, detail)];
   return errors.map(({ path: dotted, message }) => {
     const path = dotted.split(".").filter(Boolean);
     const inStep = path[0] === "steps" && path.length > 1;
@@ -33,6 +37,6 @@ export function placeRefusal(yaml: string, { detail, errors = [] }: Refusal): Pr
     const subject = member ? `${owner}: ${member}` : owner;
     const unknownKey = /^Unrecognized keys?: "([^"]*)"/.exec(message)?.[1];
     const sentence = `${subject}${/^[A-Z]/.test(message) ? ":" : ""} ${message}.`;
-    return parsed.locate(error("schema", unknownKey ? [...path, unknownKey] : path, sentence));
+    return parsed.locate(faultAt(unknownKey ? [...path, unknownKey] : path, sentence));
   });
 }

@@ -1,8 +1,8 @@
 import { useEffect, useState } from "react";
 import { previewPlan } from "@/app/actions/plans";
-import { error, type Problem } from "@/lib/engine/world-model/problem";
+import type { Problem } from "@/lib/engine/world-model/problem";
 import type { InputOf, OutputOf } from "@/lib/features/use-cases";
-import { placeRefusal, readPlan } from "./read-plan";
+import { faultAt, placeRefusal, readPlan } from "./read-plan";
 
 const PAUSE_MS = 500;
 
@@ -24,7 +24,7 @@ async function judge(intentId: string, yaml: string): Promise<Preview> {
     : { problems: placeRefusal(yaml, answer.problem) };
 }
 
-const UNANSWERED = { problems: [error("schema", undefined, "Remit did not answer.")] };
+const UNANSWERED = { problems: [faultAt(undefined, "Remit did not answer.")] };
 
 /** Has the plan judged once typing pauses. */
 export function usePreview(intentId: string, yaml: string): Preview & { again: () => void } {

@@ -1,22 +1,11 @@
 import { z } from "zod";
 import type { RiskLevel } from "../risk";
 import { identifierSchema } from "../text";
+import { AGENT_ROLES, SHAPES, SUGGESTED_SHAPE, type AgentRole, type Power, type Shape } from "./role-names";
 
-export const AGENT_ROLES = ["architect", "engineer", "verifier", "coordinator"] as const;
+export * from "./role-names";
+
 export const agentRoleSchema = z.enum(AGENT_ROLES);
-export type AgentRole = z.infer<typeof agentRoleSchema>;
-
-/** Each completes "This would …". Every role may also read. Names are stored: never rename one. */
-export const POWERS = {
-  propose: "propose a plan",
-  approve_design: "pass a plan's design",
-  apply: "apply a change",
-  report_drift: "report on the work as its verifier",
-  certify: "certify the work",
-  release: "release a plan to run",
-  cancel: "cancel a plan",
-} as const;
-export type Power = keyof typeof POWERS;
 
 const POWERS_OF: Record<AgentRole, readonly Power[]> = {
   architect: ["propose", "approve_design"],
@@ -51,22 +40,7 @@ export function roleOf(roles: Roles, agentId: string): AgentRole | undefined {
   return AGENT_ROLES.find((role) => roles[role] === agentId);
 }
 
-export const SHAPES = ["single", "loop", "coordinated"] as const;
 export const shapeSchema = z.enum(SHAPES);
-export type Shape = z.infer<typeof shapeSchema>;
-
-export const SUGGESTED_SHAPE: Record<RiskLevel, Shape> = {
-  low: "single",
-  medium: "loop",
-  high: "coordinated",
-  critical: "coordinated",
-};
-
-export const SHAPE_WORDS: Record<Shape, string> = {
-  single: "one agent",
-  loop: "an architect, an engineer and a verifier",
-  coordinated: "an architect, an engineer, a verifier and a coordinator",
-};
 
 export function shapeOf(roles: Roles | undefined): Shape {
   if (!roles) return "single";

@@ -92,8 +92,8 @@ const stepDetailSchema = shownStepSchema.extend({
   position: z.number(),
   /** Oldest first. */
   records: z.array(recordSchema),
-  /** What was really proposed for it, oldest first. */
-  performed: z.array(verdictSchema.extend({ part: partSchema, attempt: z.number() })),
+  /** What was really proposed for it, oldest first. Outputs are at `GET /actions/:id`. */
+  performed: z.array(verdictSchema.extend({ part: partSchema, attempt: z.number(), hasOutput: z.boolean() })),
 });
 export type StepDetail = z.infer<typeof stepDetailSchema>;
 
@@ -124,9 +124,14 @@ async function detailOf(db: Db, step: Step): Promise<StepDetail> {
     where: { id: { in: [...links.keys()] } },
     orderBy: { id: "asc" },
   });
+  const outputs = await db.actionOutput.findMany({
+    where: { actionId: { in: [...links.keys()] }, text: { not: "" } },
+    select: { actionId: true },
+  });
   const performed = (await toVerdicts(db, actions)).map((verdict) => {
     const { part, attempt = 1 } = links.get(verdict.id) ?? {};
-    return { ...verdict, part: partSchema.parse(part), attempt };
+    const hasOutput = outputs.some(({ actionId }) => actionId === verdict.id);
+    return { ...verdict, part: partSchema.parse(part), attempt, hasOutput };
   });
   return { ...shownOf(step), position, records: await recordsOf(db, step), performed };
 }
