@@ -7,9 +7,9 @@ import { block, button, card, confirm, expect, field, test } from "./support/tes
 
 const addLocal = (remit, name) => remit.addAgent({ name, location: "local", workspaces: [remit.workspace] });
 
-async function setPolicy(remit, plans) {
+async function setPolicy(remit, from, to) {
   const { yaml } = await remit.admin.ok.get("/world-model");
-  writeFileSync(remit.modelFile, `${yaml}\nplans: ${JSON.stringify(plans)}\n`);
+  writeFileSync(remit.modelFile, yaml.replace(from, to));
   const waiting = async () => (await remit.admin.ok.get("/world-model/changes")).items[0]?.approvalId;
   await expect.poll(waiting).toBeDefined();
   await remit.admin.ok.post(`/approvals/${await waiting()}/approve`, { reason: "For this work" });
@@ -42,7 +42,7 @@ async function chooseRoles(scope, names) {
 const TASK = { id: "greet", task: "Write the greeting", owns: ["greeting.txt"], check: "cat greeting.txt" };
 
 test("roles take work through two rounds, and a person sees to its holds", async ({ remit, open }) => {
-  await setPolicy(remit, { max_rounds: 1 });
+  await setPolicy(remit, "max_rounds: 3", "max_rounds: 1");
   const { ada, eli, vera } = await addCast(remit);
   const page = await open(await remit.addPerson("operator"), `/intents/new?agentId=${eli.id}`);
   async function playRound(text) {
@@ -101,7 +101,7 @@ test("roles take work through two rounds, and a person sees to its holds", async
 });
 
 test("roles that the world model requires are named on the intent's page", async ({ remit, open }) => {
-  await setPolicy(remit, { require_roles: ["low"] });
+  await setPolicy(remit, "require_roles: []", "require_roles: [low]");
   const { eli } = await addCast(remit);
   const page = await open(remit.admin, `/intents/${(await eli.open("Tidy up the code")).id}`);
   await expect(card(page, "Work")).toContainText("requires an architect, an engineer and a verifier");

@@ -90,21 +90,30 @@ function Part({ title, children }: { title: string; children: ReactNode }): Reac
   );
 }
 
+function bringIntoView(header: HTMLElement | null): void {
+  header?.scrollIntoView({ block: "nearest" });
+}
+
 interface Props {
   plan: PlanView;
   step: StepView;
   maySteer: boolean;
+  /** A person chose it, so it is brought into view. */
+  isChosen: boolean;
   onClose: () => void;
 }
 
-export function ChosenStep({ plan, step, maySteer, onClose }: Props): ReactNode {
+export function ChosenStep({ plan, step, maySteer, isChosen, onClose }: Props): ReactNode {
   const query = useStepDetails(plan.id, step.position, 1);
   const detail = query.data?.items[0];
   const { status, failure, wait, attempt } = step;
   const isStuck = status === "held" || status === "failed";
   return (
     <section aria-label="Chosen step" className="bg-surface min-w-0 overflow-clip rounded-lg border">
-      <div className="flex min-h-11 flex-wrap items-center gap-x-3 gap-y-1 border-b px-4 py-1.5">
+      <div
+        ref={isChosen ? bringIntoView : undefined}
+        className="flex min-h-11 scroll-mb-48 flex-wrap items-center gap-x-3 gap-y-1 border-b px-4 py-1.5"
+      >
         <h2 className="min-w-0 text-sm font-semibold">
           <StepName step={step} />
         </h2>

@@ -146,6 +146,7 @@ export function PlanPanel({ initial, rounds, lastSeq, may }: Props): ReactNode {
           key={step.id}
           plan={plan}
           step={step}
+          isChosen={"step" in choice}
           maySteer={maySteer}
           onClose={() => choose({ step: undefined })}
         />
