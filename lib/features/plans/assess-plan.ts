@@ -1,9 +1,10 @@
 import type { Action } from "../../engine/action";
+import type { Effect } from "../../engine/effects/effect";
 import { assertOneOwner, graphOf, StepFault, type Graph } from "../../engine/plans/graph";
 import { impactOf, type Impact, type PlannedAction } from "../../engine/plans/impact";
 import { PLAN_LIMITS } from "../../engine/plans/limits";
 import { actionsOf, PARTS, type Part, type StepDefinition } from "../../engine/plans/plan";
-import { changesNothing, claimsOf, isPath, resourceOf } from "../../engine/plans/resources";
+import { changesNothing, claimsOf, covers, isPath, resourceOf } from "../../engine/plans/resources";
 import { readsSecret } from "../../engine/policy/judgement";
 import { RemitError } from "../../platform/errors";
 import { canonicalJson, sha256 } from "../../platform/hashing";
@@ -34,9 +35,19 @@ export interface Assessment {
 
 export const actionKey = (part: Part, index: number): string => `${part} ${index}`;
 
+/** A runbook's step may repoint a link among what it owns, as a deployment does, and its undo must still run. */
+function boundEffects({ effects, step }: Examination): Effect[] {
+  return effects.map((effect) => {
+    if (effect.kind !== "file" || !step?.runbook) return effect;
+    const { linkedFrom = effect.path, ...unlinked } = effect;
+    return step.owns.some((claim) => covers(claim, effect.path)) ? { ...unlinked, path: linkedFrom } : effect;
+  });
+}
+
 /** Differs once a link, a name or the world model has made the action something other than what was approved. */
-export function bindingOf({ effects, execution }: Examination): string {
-  const { privateHosts, sandboxed, cwd } = execution ?? {};
+export function bindingOf(examination: Examination): string {
+  const { privateHosts, sandboxed, cwd } = examination.execution ?? {};
+  const effects = boundEffects(examination);
   return sha256(canonicalJson({ effects, privateHosts, sandboxed, cwd }));
 }
 
