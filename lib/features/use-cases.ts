@@ -68,6 +68,7 @@ import { REPLAY_USE_CASES } from "./replay/use-cases";
 import { getRollback, listRollbacks } from "./rollback/read-rollbacks";
 import { rollBackIntent, undoRollback } from "./rollback/roll-back";
 import { runRollback } from "./rollback/run-rollback";
+import { RUNBOOK_JOBS, RUNBOOK_USE_CASES } from "./runbooks/use-cases";
 import { applyRun } from "./sandbox/apply-run";
 import { closeRun } from "./sandbox/close-run";
 import { exportSandboxRun } from "./sandbox/export-patch";
@@ -143,6 +144,7 @@ export const USE_CASES = {
   ...ENDPOINT_USE_CASES,
   ...PLAN_USE_CASES,
   ...REPLAY_USE_CASES,
+  ...RUNBOOK_USE_CASES,
   rollBackIntent,
   listRollbacks,
   getRollback,
@@ -207,6 +209,7 @@ export const JOBS: readonly Job[] = [
   applyRun,
   closeRun,
   ...ENDPOINT_JOBS,
+  ...RUNBOOK_JOBS,
   ...PLAN_JOBS,
   ...WORLD_MODEL_JOBS,
 ];

@@ -8,6 +8,7 @@ import { because, quote } from "./events/event-shape";
 import { GATEWAY_SENTENCES } from "./events/gateway";
 import { GOVERNING_SENTENCES } from "./events/governing";
 import { PLAN_SENTENCES } from "./events/plans";
+import { RUNBOOK_SENTENCES } from "./events/runbooks";
 import { RUNNING_SENTENCES } from "./events/running";
 import { TOOL_SENTENCES } from "./events/tools";
 import { TRACE_SENTENCES } from "./events/traces";
@@ -21,6 +22,7 @@ const SENTENCES = {
   ...ENDPOINT_SENTENCES,
   ...CHECK_SENTENCES,
   ...COPY_SENTENCES,
+  ...RUNBOOK_SENTENCES,
   ...PLAN_SENTENCES,
   ...GATEWAY_SENTENCES,
   ...UNDOING_SENTENCES,

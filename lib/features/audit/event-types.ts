@@ -17,6 +17,7 @@ import { event } from "./events/event-shape";
 import { GATEWAY_EVENTS } from "./events/gateway";
 import { GOVERNING_EVENTS } from "./events/governing";
 import { PLAN_EVENTS } from "./events/plans";
+import { RUNBOOK_EVENTS } from "./events/runbooks";
 import { RUNNING_EVENTS } from "./events/running";
 import { TOOL_EVENTS } from "./events/tools";
 import { TRACE_EVENTS } from "./events/traces";
@@ -225,6 +226,7 @@ export const EVENT_TYPES = {
   ...ENDPOINT_EVENTS,
   ...CHECK_EVENTS,
   ...COPY_EVENTS,
+  ...RUNBOOK_EVENTS,
   ...PLAN_EVENTS,
   ...GATEWAY_EVENTS,
   ...UNDOING_EVENTS,

@@ -1,6 +1,7 @@
 import { ENDPOINT_ROUTES } from "./endpoint-routes";
 import { PLAN_ROUTES } from "./plan-routes";
 import { create, download, get, patch, post, type Route } from "./route";
+import { RUNBOOK_ROUTES } from "./runbook-routes";
 
 export type { Route };
 
@@ -105,6 +106,7 @@ export const ROUTES: readonly Route[] = [
   post("/rollbacks/:id/undo", "undoRollback", "Undo a rollback, or preview that"),
 
   ...ENDPOINT_ROUTES,
+  ...RUNBOOK_ROUTES,
   ...PLAN_ROUTES,
 
   post("/spans", "reportSpans", "Record spans and artifacts"),
