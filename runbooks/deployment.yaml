@@ -93,4 +93,6 @@ steps:
         fi
         rm -f -- "$app_folder/.before-$run_id"
       fi
+      # The old release is given longer than the new one was.
+      wait_seconds=$((wait_seconds + 30))
       put_service_back

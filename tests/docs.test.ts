@@ -13,6 +13,7 @@ import { LIMITS } from "@/lib/engine/limits";
 import { FAILURES_KEPT } from "@/lib/engine/loops/trail";
 import { PLAN_LIMITS } from "@/lib/engine/plans/limits";
 import { REPLAY_LIMITS } from "@/lib/engine/replay/limits";
+import { RUNBOOK_LIMITS } from "@/lib/engine/runbooks/limits";
 import { SANDBOX_PLAN_LIMITS } from "@/lib/engine/sandbox/terms";
 import { BRIEFING_CHARS } from "@/lib/engine/world-model/briefing";
 import { checkWorldModel } from "@/lib/engine/world-model/check-world-model";
@@ -122,6 +123,7 @@ test("the page of limits lists each one at its real value", () => {
     ...VARIABLE_LIMITS,
     ...PLAN_LIMITS,
     ...REPLAY_LIMITS,
+    ...RUNBOOK_LIMITS,
     ...MODEL_LIMITS,
     ...GOVERNANCE_LIMITS,
     ...SYNC_LIMITS,

@@ -36,6 +36,9 @@ functions:
     [[ $(ps -o stat= -p "$1") == [!Z]* ]]
   is_the_service: |
     [[ $(ps -ww -o args= -p "$1") == *"$process"* ]]
+  signal_service: |
+    # With its process group, if it leads a session of its own.
+    if [ "$(ps -o sid= -p "$pid" | tr -d ' ')" = "$pid" ]; then kill -s "$1" -- "$(printf -- -%s "$pid")"; else kill -s "$1" "$pid"; fi
 
   service_is_running:
     - when: { manager: systemd }
@@ -87,11 +90,11 @@ functions:
     - when: { manager: pidfile }
       script: |
         if service_is_running; then
-          kill -TERM "$pid"
+          signal_service TERM
           deadline=$((SECONDS + wait_seconds))
           while is_alive "$pid"; do
             if ((SECONDS > deadline + 5)); then echo "Process $pid does not end."; return 1; fi
-            if ((SECONDS > deadline)) && service_is_running; then echo "It did not stop, so it is killed."; kill -KILL "$pid"; fi
+            if ((SECONDS > deadline)) && service_is_running; then echo "It did not stop, so it is killed."; signal_service KILL; fi
             sleep 0.1
           done
         fi

@@ -22,7 +22,10 @@ test("the deployment runbook upgrades a real service, and restores it when a ver
   expectSealed(await remit.follow("deployment", values("v1")));
   expect(await shop.answer()).toBe("v1 plain");
 
-  const plan = await remit.ask("deployment", values("v2"));
+  const plan = await remit.agent.ok.post("/runbooks/deployment/runs", {
+    parameters: values("v2"),
+    workspace: remit.workspace,
+  });
   expect((await remit.admin.ok.get("/approvals?status=pending")).items).toMatchObject([
     { id: plan.approvalId },
   ]);
@@ -32,11 +35,9 @@ test("the deployment runbook upgrades a real service, and restores it when a ver
   expect(await shop.answer()).toBe("v2 plain");
   await intentEnds(remit, plan, { status: "completed" });
 
-  const broken = await remit.follow("deployment", values("v3-broken", { wait_seconds: 3 }));
+  const broken = await remit.follow("deployment", values("v3-broken", { wait_seconds: 2 }));
   expect(statusesOf(broken)).toEqual({ tools: "done", install: "done", switch: "failed" });
-  expect(outputOf(broken, "switch")).toMatch(
-    /answered with 500.*started v3-broken.*releases\/v2 is restored.*is healthy/s,
-  );
+  expect(outputOf(broken, "switch")).toMatch(/is not healthy.*releases\/v2 is restored.*is healthy/s);
   expect(await shop.answer()).toBe("v2 plain");
   expect(readlinkSync(remit.at("app/current"))).toBe("releases/v2");
   expect(readdirSync(remit.at("app"))).toEqual(["current", "releases"]);

@@ -44,6 +44,11 @@ test.each([
     const withScripts = Object.keys(packages).filter((name) => packages[name].hasInstallScript);
     expect(withScripts.filter((name) => existsSync(scratch.at(name)))).toEqual([]);
 
+    const deployment = scratch.at("node_modules", "remit-control", "runbooks", "deployment.yaml");
+    expect(await run(scratch.root, "npx", ["--no", "remit", "runbooks", "check", deployment])).toContain(
+      "is valid",
+    );
+
     await expectSdkToLoad(scratch);
     await expectSdkToTypeCheck(scratch, "nodenext", "nodenext");
     await expectSdkToTypeCheck(scratch, "preserve", "bundler");

@@ -181,6 +181,13 @@ const aPlan =
     await agent.ok.get(`/plans/${id}?wait=50`);
     return { id, body };
   };
+const A_RUNBOOK =
+  "name: look\ndescription: Looks\nsteps: [{ id: a, check: { type: file_read, parameters: { path: a } } }]";
+const aRunbook = ({ admin }) => admin.ok.post("/runbooks", { yaml: A_RUNBOOK, replace: true });
+const aRunbookRequest = async (remit) => ({
+  name: (await aRunbook(remit)).name,
+  body: { intentId: (await remit.agent.open(FIX)).id },
+});
 const aSealedPlan = once(
   aPlan([{ id: "a", actions: [fileAction("write", "a", "")], check: fileAction("read", "a") }]),
 );
@@ -451,6 +458,19 @@ const EXPECTED = {
     SUPERVISORS,
     async (remit) => anIntent({ roles: await threeAgents(remit) })(remit),
   ],
+  "GET /runbooks": [EVERYONE, none],
+  "POST /runbooks": [["admin"], async () => ({ body: { yaml: A_RUNBOOK, replace: true } })],
+  "GET /runbooks/:name": [EVERYONE, aRunbook],
+  "POST /runbooks/:name/delete": [["admin"], aRunbook],
+  "POST /runbooks/:name/preview": [PLANNERS, aRunbook],
+  "POST /runbooks/:name/runs": [PLANNERS, aRunbookRequest],
+  "GET /plans/:id/report": [
+    EVERYONE,
+    once(async (remit) => {
+      const { id } = await remit.agent.ok.post("/runbooks/look/runs", (await aRunbookRequest(remit)).body);
+      return remit.agent.ok.get(`/plans/${id}/report?wait=50`);
+    }),
+  ],
   "GET /plans": [EVERYONE, none],
   "GET /plans/:id": [EVERYONE, aSealedPlan],
   "GET /plans/:id/steps": [EVERYONE, aSealedPlan],
@@ -482,7 +502,9 @@ const nameOf = ({ method, path }) => `${method} ${path}`;
 const untilPlansRest = ({ sql }) =>
   vi.waitUntil(
     () =>
-      sql(`SELECT 1 FROM "Job" WHERE "kind" IN ('advance-plan', 'run-step', 'perform-action')`).length === 0,
+      sql(
+        `SELECT 1 FROM "Job" WHERE "kind" IN ('advance-plan', 'conclude-runbook', 'run-step', 'perform-action')`,
+      ).length === 0,
     { timeout: 20_000, interval: 10 },
   );
 
@@ -499,7 +521,7 @@ async function withEveryRole() {
     const { body = {}, query = "", ...parameters } = await EXPECTED[nameOf(route)][1](remit, caller);
     const path = route.path.replace(/:(\w+)/g, (_match, name) => parameters[name]) + query;
     // A scan, a back-test or a plan that an earlier call started ends when it will.
-    if (/plans|handoffs|roles/.test(route.path)) await untilPlansRest(remit);
+    if (/plans|handoffs|roles|runbooks/.test(route.path)) await untilPlansRest(remit);
     const eventCount = () =>
       remit.sql(
         `SELECT COUNT(*) AS n FROM "Event" WHERE "type" NOT IN ('world_model.scanned', 'world_model.back_tested')`,

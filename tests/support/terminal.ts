@@ -2,6 +2,7 @@ import { Command } from "commander";
 import { vi } from "vitest";
 import { addEverydayCommands } from "@/lib/interfaces/cli/everyday/commands";
 import { addPlanCommands } from "@/lib/interfaces/cli/plans/commands";
+import { addRunbookCommands } from "@/lib/interfaces/cli/runbooks/commands";
 import { addRunsCommands } from "@/lib/interfaces/cli/runs/commands";
 import { addWorldModelCommands } from "@/lib/interfaces/cli/world-model/commands";
 import { CommandError } from "@/lib/platform/errors";
@@ -16,6 +17,7 @@ export function terminalOf(url, { secret }) {
       const program = new Command().exitOverride();
       addEverydayCommands(program);
       addPlanCommands(program);
+      addRunbookCommands(program);
       addRunsCommands(program);
       addWorldModelCommands(program);
       await program.parseAsync(args, { from: "user" });

@@ -40,9 +40,11 @@ const sentence = (template: string, values: Values): string =>
 
 function toAction(command: Command, about: string, setting: ScriptSetting): Action {
   const { values } = setting;
-  const { run, script, type, parameters = {}, description = about } = command;
+  const { run, script, type, parameters = {}, description = sentence(about, values) } = command;
+  // A script's heading is constant, like the rest of its text.
+  const heading = command.description ?? about.replace(PLACEHOLDER, "$$$1");
   if (run) return shell(writeArguments(run.map((word) => fill(word, values))), description);
-  if (script !== undefined) return shell(writeScript(description, script, setting), description);
+  if (script !== undefined) return shell(writeScript(heading, script, setting), description);
   const { path, url } = parameters;
   const filled = {
     ...parameters,
@@ -72,8 +74,7 @@ function toStep(step: Step, steps: readonly Step[], setting: ScriptSetting): Ste
   const { id, title, why, host, retry } = step;
   const applying = <Item extends { when: Condition }>(items: Item[]): Item[] =>
     items.filter(({ when }) => holds(when, values));
-  // A script's heading is constant, like the rest of its text.
-  const about = (title ?? id).replace(PLACEHOLDER, "$$$1");
+  const about = title ?? id;
   const [check] = applying(step.check);
   if (!check) throw new BadValues([{ name: "", message: `leave step “${id}” with no check` }]);
   const undo = applying(step.undo).map((command) => toAction(command, `Undo: ${about}`, setting));

@@ -66,26 +66,31 @@ export function writeScript(
   ].join("\n");
 }
 
-const NEED = `lacking=0
+const TOOL_FUNCTIONS = `lacking=0
+is_installed() {
+  type -P "$1" >/dev/null && return
+  echo "$1 is needed, but is not installed, or is not on the server's PATH."
+  lacking=1
+  return 1
+}
 need() {
-  if ! type -P "$1" >/dev/null; then
-    echo "$1 is needed, but is not installed, or is not on the server's PATH."; lacking=1
-  elif [ $# = 1 ]; then
-    echo "$1 is installed."
+  is_installed "$1" && echo "$1 is installed."
+}
+need_version() {
+  is_installed "$1" || return
+  found=$("$1" "$3" 2>&1 | grep -oE '(^|[ v(/_-])[0-9]+([.][0-9]+)*' | head -n 1 | tr -cd '0-9.')
+  if [ -n "$found" ] && printf '%s\\n' "$2" "$found.0.0.0.0.0" | sort -V -C; then
+    echo "$1 $found is installed ($2 or later is needed)."
   else
-    found=$("$1" "$3" 2>&1 | grep -oE '(^|[ v(/_-])[0-9]+([.][0-9]+)*' | head -n 1 | tr -cd '0-9.')
-    if [ -n "$found" ] && printf '%s\\n' "$2" "$found.0.0.0.0.0" | sort -V -C; then
-      echo "$1 $found is installed ($2 or later is needed)."
-    else
-      echo "$1 $2 or later is needed, but its version is \${found:-unknown}."; lacking=1
-    fi
+    echo "$1 $2 or later is needed, but its version is \${found:-unknown}."
+    lacking=1
   fi
 }`;
 
 /** Names every tool that is missing or too old, and then fails. */
 export function writeToolCheck(tools: readonly Tool[]): string {
   const needs = tools.map(({ name, version, flag }) =>
-    writeArguments(["need", name, ...(version ? [version, flag] : [])]),
+    writeArguments(version ? ["need_version", name, version, flag] : ["need", name]),
   );
-  return [comment("Check the tools"), NEED, ...new Set(needs), '[ "$lacking" = 0 ]'].join("\n");
+  return [comment("Check the tools"), TOOL_FUNCTIONS, ...new Set(needs), '[ "$lacking" = 0 ]'].join("\n");
 }

@@ -9,6 +9,7 @@ import type { ExplainFlags } from "./explain";
 import { addMcpCommands } from "./mcp/commands";
 import { addPlanCommands } from "./plans/commands";
 import { addRunCommand } from "./run/command";
+import { addRunbookCommands } from "./runbooks/commands";
 import { addRunsCommands } from "./runs/commands";
 import { addSandboxCommands } from "./sandbox/commands";
 import { addWorldModelCommands } from "./world-model/commands";
@@ -38,6 +39,7 @@ function buildProgram(): Command {
   addPlanCommands(program);
   addRunCommand(program);
   addRunsCommands(program);
+  addRunbookCommands(program);
   addMcpCommands(program);
   addSandboxCommands(program);
   addWorldModelCommands(program);
