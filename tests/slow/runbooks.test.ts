@@ -76,7 +76,8 @@ describe("service control", () => {
     expect(shop.pid()).not.toBe(first);
     expect(await shop.answer()).toBe("v1 plain");
     expect(outputOf(await control("status"), "status")).toMatch(/running, and healthy.*started v1/s);
-    for (const _ of [1, 2]) expectSealed(await control("stop"));
+    expectSealed(await control("stop"));
+    expectSealed(await control("stop"));
     expect(await shop.answer()).toBeUndefined();
     expect(outputOf(await control("status"), "status")).toContain("shop is stopped");
   });

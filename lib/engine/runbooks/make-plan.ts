@@ -1,6 +1,6 @@
 import { actionSchema, type Action } from "../action";
 import { LIMITS } from "../limits";
-import type { PlanDefinition, StepDefinition } from "../plans/plan";
+import { stepSchema, type PlanDefinition, type StepDefinition } from "../plans/plan";
 import { shorten } from "../policy/describe-effect";
 import {
   PLACEHOLDER,
@@ -26,7 +26,7 @@ const shell = (command: string, description: string): Action => ({
 function fill(
   template: string,
   values: Values,
-  encode = (value: string, _at: number): string => value,
+  encode: (value: string, at: number) => string = (value) => value,
 ): string {
   return template.replace(PLACEHOLDER, (_whole, name: string, at: number) => {
     const value = values.get(name);
@@ -86,9 +86,10 @@ function toStep(step: Step, steps: readonly Step[], setting: ScriptSetting): Ste
     owns: applying(step.owns).map(({ resource }) => fill(resource, values)),
     actions: applying(step.actions).map((command) => toAction(command, about, setting)),
     check: toAction(check, step.actions.length > 0 ? `Check: ${about}` : about, setting),
-    ...(undo.length > 0 && { undo }),
-    ...(host && { host }),
-    ...(retry && { retry }),
+    undo: undo.length > 0 ? undo : undefined,
+    task: undefined,
+    host,
+    retry,
   };
 }
 
@@ -109,16 +110,13 @@ export function makePlan(
   const about = { title: sentence(procedure.title ?? name, values), why: procedure.description };
   const tools = procedure.tools.filter(({ when }) => holds(when, values));
   if (tools.length === 0) return { ...about, steps };
-  const first: StepDefinition = {
+  const first = stepSchema.parse({
     id: TOOLS_STEP,
     title: "Check the tools",
-    needs: [],
-    owns: [],
-    actions: [],
     check: shell(writeToolCheck(tools), "Check the tools"),
     // The sandbox does not see all of the host's programs.
-    ...(steps.some(({ host }) => host) && { host: true }),
-  };
+    host: steps.some(({ host }) => host) || undefined,
+  });
   return {
     ...about,
     steps: [first, ...steps.map((step) => (step.needs.length > 0 ? step : { ...step, needs: [TOOLS_STEP] }))],
