@@ -71,6 +71,13 @@ interface JudgedStep {
 export const isRisky = (actions: readonly PlannedAction[]): boolean =>
   actions.some(({ riskLevel, decision }) => riskLevel !== "low" || decision !== "allow");
 
+function inBrief(text: string): string {
+  const lines = text.trim().split("\n");
+  return lines.length > 1
+    ? `a script of ${lines.length} lines that opens “${shorten(lines[0] ?? "")}”`
+    : `“${shorten(text)}”`;
+}
+
 function objectionsOf(steps: readonly JudgedStep[], decision: Decision): Impact["asks"] {
   return steps.flatMap(({ id, actions }) =>
     actions
@@ -78,7 +85,7 @@ function objectionsOf(steps: readonly JudgedStep[], decision: Decision): Impact[
       .map(({ part, action, reasons }) => ({
         stepId: id,
         part,
-        action: describeAction(action, (text) => `“${shorten(text)}”`),
+        action: describeAction(action, inBrief),
         reasons: reasons.flatMap((reason) => (reason.decision === decision ? reason.message : [])),
       })),
   );
