@@ -6,6 +6,8 @@ type Parameter = RunbookView["parameters"][number];
 
 const EXAMPLES: Partial<Record<Parameter["type"], string>> = { path: "/…", url: "https://…" };
 
+const SPELLINGS = new Map(["URL", "CPU", "CA", "MiB", "SHA256"].map((word) => [word.toLowerCase(), word]));
+
 interface Props {
   parameter: Parameter;
   value: string;
@@ -14,7 +16,11 @@ interface Props {
 
 export function ParameterField({ parameter, value, onChange }: Props): ReactNode {
   const { name, type, description, optional, choices } = parameter;
-  const label = `${name.charAt(0).toUpperCase()}${name.slice(1).replaceAll("_", " ")}`;
+  const words = name
+    .split("_")
+    .map((word) => SPELLINGS.get(word) ?? word)
+    .join(" ");
+  const label = words.charAt(0).toUpperCase() + words.slice(1);
   const shared = { label, name: `parameters.${name}`, hint: description };
   if (type === "boolean")
     return (

@@ -78,7 +78,7 @@ function withParts(runbook: Runbook, parts: Parts): Runbook {
 
 function read(parsed: ParsedYaml, parts: Parts): Runbook | Fault[] {
   const bare = /(?:^\s*-|:|[[,])\s*\{\{\s*\w+\s*\}\}/m;
-  const { data, error: failure } = runbookSchema.safeParse(withoutNulls(parsed.value), {
+  const { data, error: failure } = runbookSchema.safeParse(withoutNulls(parsed.value ?? {}), {
     error: describeIssue,
   });
   if (failure) {
