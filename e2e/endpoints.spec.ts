@@ -38,10 +38,9 @@ test("an admin registers, replaces and removes an agent's endpoint, and others o
   await confirm(page, "Use a model", "Send handoffs to it", {
     Model: "large",
     "Local model": "small",
-    "Local URL": `${url}/v1`,
   });
-  await expect(dialog).toContainText("REMIT_UPSTREAM_OPENAI");
-  await field(dialog, "URL").fill(url);
+  await expect(dialog).toContainText(/must be an http or https URL/i);
+  await field(dialog, "Local URL").fill(`${url}/v1`);
   await button(dialog, "Send handoffs to it").click();
   await expect(endpoint).toContainText(`Fallbacksmall at ${url}`);
   await expect(card(page, "Keys")).toContainText("Model endpoint");
@@ -50,7 +49,7 @@ test("an admin registers, replaces and removes an agent's endpoint, and others o
     await open(await remit.addPerson("operator", "Operator"), `/agents/${agent.id}`),
     "Endpoint",
   );
-  await expect(seen).toContainText(`large at ${url}`);
+  await expect(seen).toContainText("openai:large");
   await expect(seen.getByRole("button")).toHaveCount(0);
 
   await confirm(page, "Remove", "Remove endpoint");
