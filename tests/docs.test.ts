@@ -41,6 +41,7 @@ import { MAX_MODEL_INPUT_CHARS } from "@/lib/features/intents/consult-models";
 import { TRAIL_MINUTES } from "@/lib/features/loops/trails";
 import { MCP_LIMITS } from "@/lib/features/mcp/limits";
 import { NOTIFICATION_LIMITS } from "@/lib/features/notifications/limits";
+import { HANDOFF_RUN_LIMITS } from "@/lib/features/roles/run-limits";
 import { COPY_LIMITS } from "@/lib/features/sandbox/limits";
 import { IDEMPOTENCY_DAYS } from "@/lib/features/use-case/idempotency";
 import { VARIABLE_LIMITS } from "@/lib/features/variables/variables";
@@ -59,6 +60,7 @@ import { PLAN_COMMAND_LIMITS } from "@/lib/interfaces/cli/plans/limits";
 import { MAX_LINE_CHARS } from "@/lib/interfaces/cli/read-lines";
 import { RUN_LIMITS } from "@/lib/interfaces/cli/run/limits";
 import { SERVICE_START_SECONDS } from "@/lib/interfaces/cli/service/service";
+import { WORK_LIMITS } from "@/lib/interfaces/cli/work/limits";
 import { MODEL_COMMAND_LIMITS } from "@/lib/interfaces/cli/world-model/limits";
 import { MODULE_LOAD_SECONDS } from "@/lib/interfaces/extensions/load-extensions";
 import { HOOK_LIMITS } from "@/lib/interfaces/hooks/program/hook-limits";
@@ -116,6 +118,8 @@ test("the page of limits lists each one at its real value", () => {
     ...SANDBOX_PLAN_LIMITS,
     ...MONITOR_LIMITS,
     ...RUN_LIMITS,
+    ...WORK_LIMITS,
+    ...HANDOFF_RUN_LIMITS,
     ...PLAN_COMMAND_LIMITS,
     ...COPY_LIMITS,
     ...CHECK_LIMITS,

@@ -210,6 +210,12 @@ async function aRound(remit, role) {
   return { plan, handoff };
 }
 const aHandoff = (body) => async (remit) => ({ id: (await aRound(remit, "architect")).handoff.id, body });
+const A_RUN = fileAction("read", "a");
+async function aHandoffRun(remit) {
+  const { id } = await aHandoff()(remit);
+  const run = await remit.agent.ok.post(`/handoffs/${id}/runs`, { action: A_RUN });
+  return { id, body: { actionId: run.id, ok: true, mounts: [] } };
+}
 
 /**
  * For each route: who may call it, written out here and not derived from the product's table, and a way to
@@ -491,6 +497,8 @@ const EXPECTED = {
   "GET /handoffs": [["agent"], none],
   "GET /handoffs/:id": [EVERYONE, aHandoff()],
   "POST /handoffs/:id/answer": [["agent"], aHandoff({ plan: A_PLAN })],
+  "POST /handoffs/:id/runs": [["agent"], aHandoff({ action: A_RUN })],
+  "POST /handoffs/:id/runs/result": [["agent"], aHandoffRun],
   "POST /handoffs/:id/decline": [["agent"], aHandoff({ reason: "Too vague" })],
   "GET /leases": [EVERYONE, none],
   "GET /audit/events": [["admin", "auditor"], none],

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Constraint } from "../intent/constraint";
 import type { RiskLevel } from "../risk";
 import { identifierSchema } from "../text";
 import { AGENT_ROLES, SHAPES, SUGGESTED_SHAPE, type AgentRole, type Power, type Shape } from "./role-names";
@@ -21,6 +22,13 @@ export function hasPower(role: AgentRole | "none", power: Power): boolean {
 export function rolesWith(power: Power): AgentRole[] {
   return AGENT_ROLES.filter((role) => hasPower(role, power));
 }
+
+/** What bounds the sandbox of a role that may change nothing. */
+export const ONLY_READS: Constraint = {
+  description: "Its role only reads",
+  rule: { type: "read_only" },
+  origin: "approver",
+};
 
 /** The agent in each role, by id. */
 export const rolesSchema = z

@@ -69,6 +69,8 @@ export interface RoleFacts {
   power?: Power | undefined;
   /** What its step owns, if the action is for one. */
   owns?: readonly string[] | undefined;
+  /** The holder of its key has vouched that the agent works in a sandbox in which the workspace is read-only. */
+  confined?: boolean | undefined;
 }
 
 export interface JudgedIntent {

@@ -84,7 +84,11 @@ function layOut(wishes: Map<string, Wish>, workspace: string): Pick<MountPlan, "
   return { mounts: [...mounts.values()], carried: [...carried] };
 }
 
-function accessIn({ mounts }: Pick<MountPlan, "mounts">): (path: string) => Access | undefined {
+export function accessIn({
+  mounts,
+}: {
+  mounts: readonly Pick<PlannedMount, "path" | "access">[];
+}): (path: string) => Access | undefined {
   const byPath = new Map(mounts.map(({ path, access }) => [path, access]));
   return (path) => byPath.get(nearest(byPath, path) ?? "");
 }

@@ -85,7 +85,11 @@ export async function openConversationIntent(
   return opened;
 }
 
-/** The same for each attempt at a call, however the agent describes it. */
-export function fingerprintOf({ keys }: Services, { type, parameters }: Action): string {
-  return fingerprint(keys.fingerprinting, type, parameters);
+/** The same for each attempt at a call, however the agent describes it. Roles share a session, so a handoff's are its own. */
+export function fingerprintOf(
+  { keys }: Services,
+  { type, parameters }: Action,
+  handoff?: { id: string },
+): string {
+  return fingerprint(keys.fingerprinting, handoff ? `${handoff.id} ${type}` : type, parameters);
 }

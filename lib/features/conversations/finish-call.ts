@@ -67,7 +67,8 @@ export async function examineResult(
     JOIN "ToolCall" c ON c."actionId" = a."id"
     JOIN "Intent" i ON i."id" = a."intentId"
     JOIN "Event" e ON e."seq" = a."verdictSeq"
-    WHERE a."id" = ${actionId} AND a."state" = 'allowed' AND i."agentId" = ${actor.id}`,
+    WHERE a."id" = ${actionId} AND a."state" = 'allowed'
+      AND (i."agentId" = ${actor.id} OR i."roles" LIKE ${`%${actor.id}%`})`,
   );
   const [row] = rowsSchema.parse(found);
   if (!row) throw noSuchCall();

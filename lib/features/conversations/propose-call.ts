@@ -7,6 +7,7 @@ import { findPacedSite } from "../decisions/site";
 import { sessionIdSchema } from "../intents/assess-request";
 import { findOverlap } from "../leases/find-overlap";
 import { twinKeyOfHook } from "../mcp/twins";
+import { claimHandoff, handoffClaimSchema } from "../roles/handoff-tie";
 import { command } from "../use-case/use-case";
 import { conversationInput, fingerprintOf } from "./conversation";
 import { attemptInput, callVerdictSchema, decideCall, viewCall, type CallReceipt } from "./decide-call";
@@ -22,6 +23,8 @@ const callInput = conversationInput.extend({
   subagentId: sessionIdSchema.optional(),
   /** The call has this text sent later as a prompt, which must not then pass for a person's. */
   schedules: z.string().optional(),
+  /** It is judged under this handoff's intent, and `sessionId` and `folder` then name no other. */
+  handoff: handoffClaimSchema.optional(),
 });
 
 /** Judges a call under the conversation's intent. */
@@ -31,21 +34,24 @@ export const proposeCall = command({
   output: callVerdictSchema,
   async prepare(call) {
     const { services, actor, agents, input } = call;
-    const intent = await findGoverningIntent(call);
+    const handed = input.handoff && (await claimHandoff(call, input.handoff));
+    const intent = handed ? undefined : await findGoverningIntent(call);
+    const site = await findPacedSite(services, agents, handed?.intentId ?? intent?.id ?? "");
     const examination = await examineAction(
       services,
-      await findPacedSite(services, agents, intent.id),
+      site,
       input.action,
       false,
       undefined,
       CHECKPOINT_LIMITS.hookCheckpointSeconds,
     );
+    examination.handoff = handed?.tie;
     examination.overlap = await findOverlap(services, examination);
     return {
       intent,
-      agentSessionId: intent.agentSessionId,
+      agentSessionId: site.agentSessionId,
       examination,
-      fingerprint: fingerprintOf(services, input.action),
+      fingerprint: fingerprintOf(services, input.action, input.handoff),
       twinKey: twinKeyOfHook(services, actor.id, input.action),
     };
   },
@@ -53,8 +59,9 @@ export const proposeCall = command({
     const { intent, agentSessionId } = prepared;
     const { subagentId, schedules } = call.input;
     const agentId = call.actor.id;
-    if (!intent.byHooks) await tx.db.intent.updateMany({ where: { id: intent.id }, data: { byHooks: true } });
-    if (subagentId !== undefined) {
+    if (intent?.byHooks === false)
+      await tx.db.intent.updateMany({ where: { id: intent.id }, data: { byHooks: true } });
+    if (intent && subagentId !== undefined) {
       const key = { agentId, name: subagentId };
       await tx.db.subagent.upsert({
         where: { agentId_name: key },
@@ -65,7 +72,7 @@ export const proposeCall = command({
     if (schedules !== undefined) {
       await noteScheduled(call.services, tx, {
         agentId,
-        sessionId: intent.sessionName,
+        sessionId: intent?.sessionName ?? call.input.sessionId,
         text: schedules,
       });
     }

@@ -1,6 +1,8 @@
 import type { z } from "zod";
 import { actionSchema } from "../../engine/action";
 import { identifierSchema } from "../../engine/text";
+import { findSite } from "../decisions/site";
+import { findOwnHandoff, handoffClaimSchema } from "../roles/handoff-tie";
 import { command, type Call } from "../use-case/use-case";
 import { conversationInput, findLatestIntent, fingerprintOf } from "./conversation";
 import { callEndSchema, callResultInput, examineResult, finishCall, noSuchCall } from "./finish-call";
@@ -10,15 +12,27 @@ const reportInput = conversationInput.extend({
   callId: identifierSchema.optional(),
   /** By which the call is found when the client gives calls no id. */
   action: actionSchema.optional(),
+  /** As when the call was proposed. */
+  handoff: handoffClaimSchema.optional(),
 });
 
-async function findCall({ services, actor, input }: Call<z.output<typeof reportInput>>): Promise<string> {
+type Report = Call<z.output<typeof reportInput>>;
+
+async function findSessionId(call: Report): Promise<string | undefined> {
+  const { services, actor, input } = call;
+  if (!input.handoff) return (await findLatestIntent(services.db, actor.id, input.sessionId))?.agentSessionId;
+  const { intentId } = await findOwnHandoff(services.db, call, input.handoff.id);
+  return (await findSite(services, {}, intentId)).agentSessionId;
+}
+
+async function findCall(call: Report): Promise<string> {
+  const { services, input } = call;
   const { db } = services;
-  const { sessionId, callId, action } = input;
-  const agentSessionId = (await findLatestIntent(db, actor.id, sessionId))?.agentSessionId;
+  const { callId, action, handoff } = input;
+  const agentSessionId = await findSessionId(call);
   const keys = [
     callId === undefined ? undefined : { callId },
-    action && { fingerprint: fingerprintOf(services, action) },
+    action && { fingerprint: fingerprintOf(services, action, handoff) },
   ];
   for (const key of keys) {
     if (key === undefined || agentSessionId === undefined) continue;

@@ -15,6 +15,7 @@ import { assertPerformable, workingFolder } from "../execution/operation";
 import { findIntent } from "../intents/intent-store";
 import type { ToolFindings } from "../mcp/tool-findings";
 import type { StepTie } from "../plans/step-tie";
+import type { HandoffTie } from "../roles/handoff-tie";
 import type { Services } from "../services";
 import { latestKnownWorldModel } from "../world-model/current-world-model";
 import { runValidators, summaryOf } from "./custom-validators";
@@ -46,6 +47,7 @@ export interface Examination {
   agentId?: string | undefined;
   power?: Power | undefined;
   step?: StepTie | undefined;
+  handoff?: HandoffTie | undefined;
 }
 
 export async function examineAction(

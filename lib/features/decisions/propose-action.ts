@@ -11,6 +11,7 @@ import { recordCheckpoints } from "../checkpoints/record-checkpoint";
 import { rollsBack } from "../checkpoints/rolls-back";
 import { PERFORM_ACTION } from "../execution/operation";
 import { findHandedStep, linkAction } from "../plans/step-actions";
+import { claimHandoff, handoffClaimSchema } from "../roles/handoff-tie";
 import type { Services } from "../services";
 import { activeCredentials, unauthenticated } from "../use-case/active-credentials";
 import { SYSTEM, type Actor } from "../use-case/actor";
@@ -87,7 +88,7 @@ async function decide(
   if (situation.cast && actor.role === "agent") {
     examination.agentId = actor.id;
     if (actor.id === situation.cast.roles.engineer)
-      examination.step = await findHandedStep(tx.db, examination);
+      examination.step = await findHandedStep(tx.db, examination, examination.handoff?.position);
   }
   const ruling = rule(services, tx, situation, examination);
   const { decision } = ruling.judgement;
@@ -172,10 +173,21 @@ export async function decideForRemit(
 /** Judges an action and records the verdict. With `execute`, the server also performs it, now or once approved. */
 export const proposeAction = command({
   permission: "action:propose",
-  input: actionSchemaWith({ id: identifierSchema, execute: z.boolean().default(false) }),
+  input: actionSchemaWith({
+    id: identifierSchema,
+    execute: z.boolean().default(false),
+    handoff: handoffClaimSchema.optional(),
+  }),
   output: verdictSchema,
-  prepare: async ({ services, agents, input: { id, execute, ...action } }) =>
-    examineAction(services, await findPacedSite(services, agents, id), action, execute),
+  async prepare(call) {
+    const { id, execute, handoff, ...action } = call.input;
+    const site = await findPacedSite(call.services, call.agents, id);
+    const handed = handoff && (await claimHandoff(call, handoff, site.intentId));
+    const examination = await examineAction(call.services, site, action, execute);
+    // Only the server can say where what it performs will run.
+    if (handed) examination.handoff = execute ? { position: handed.tie.position } : handed.tie;
+    return examination;
+  },
   commitTogether: decideAll,
   commit: ({ tx, ...proposal }) => decideOne(tx, proposal),
   respond: async (call, { id, verdict }) =>

@@ -7,6 +7,7 @@ import { canonicalJson } from "../../platform/hashing";
 import { seal, unseal } from "../../platform/sealing";
 import { toolFindingsSchema } from "../mcp/tool-findings";
 import { stepTieSchema } from "../plans/step-tie";
+import { handoffTieSchema } from "../roles/handoff-tie";
 import type { Services } from "../services";
 import { readJson } from "../use-case/stored-json";
 import { examineAction, tieToStep, type Examination } from "./examine-action";
@@ -20,16 +21,26 @@ const sealedSchema = z.object({
   tool: toolFindingsSchema.optional(),
   agentId: z.string().optional(),
   step: stepTieSchema.optional(),
+  handoff: handoffTieSchema.optional(),
 });
 
 /** Keeps the exact parameters, secrets and all, encrypted and outside the log. */
 export function sealAction(services: Services, actionId: string, examination: Examination): string {
-  const { action, effects, execution, tool, agentId, step } = examination;
+  const { action, effects, execution, tool, agentId, step, handoff } = examination;
   const { purpose } = execution ?? {};
   return seal(
     services.keys.sealing,
     actionId,
-    JSON.stringify({ action, effects, execute: execution !== undefined, purpose, tool, agentId, step }),
+    JSON.stringify({
+      action,
+      effects,
+      execute: execution !== undefined,
+      purpose,
+      tool,
+      agentId,
+      step,
+      handoff,
+    }),
   );
 }
 
@@ -51,7 +62,11 @@ export async function examineAgain(services: Services, actionId: string): Promis
     sealed.execute,
     sealed.purpose,
   );
-  return Object.assign(tieToStep(examination, sealed.step), { tool: sealed.tool, agentId: sealed.agentId });
+  return Object.assign(tieToStep(examination, sealed.step), {
+    tool: sealed.tool,
+    agentId: sealed.agentId,
+    handoff: sealed.handoff,
+  });
 }
 
 /** False when a link has changed since the first verdict, so that the action would now land elsewhere. */

@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import type { Constraint } from "../../engine/intent/constraint";
+import { ONLY_READS } from "../../engine/plans/roles";
 import type { JudgeInput } from "../../engine/policy/judge-input";
 import { messageOf } from "../../platform/errors";
 import { asRemarks } from "../../platform/workspace/bounded-output";
@@ -15,11 +15,6 @@ import { toOperation } from "./operation";
 import { restsOnOwner } from "./rests-on-owner";
 
 const CONSTRAINTS_NAMED = 5;
-const ONLY_READS: Constraint = {
-  description: "Its role only reads",
-  rule: { type: "read_only" },
-  origin: "approver",
-};
 
 /** An action that is on record as started. */
 export interface Run {

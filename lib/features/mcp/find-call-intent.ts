@@ -5,7 +5,7 @@ import { hostOf, isUnderRoots, realFolders, rootsOf } from "../agents/agents";
 import { findLatestIntent } from "../conversations/conversation";
 import { findGoverningIntent, governs } from "../conversations/governing-intent";
 import { sessionIdSchema } from "../intents/assess-request";
-import { findIntent } from "../intents/intent-store";
+import { findSharedIntent } from "../intents/intent-store";
 import type { Call } from "../use-case/use-case";
 
 export const callPlaceInput = z.object({
@@ -35,7 +35,7 @@ export async function findNamedIntent(
   const key = `${actor.id} ${idOrRef}`;
   const known = named.get(key);
   if (known) return known;
-  const { id: intentId, agentSessionId } = await findIntent(services.db, agents, idOrRef);
+  const { id: intentId, agentSessionId } = await findSharedIntent(services.db, agents, idOrRef);
   named.set(key, { intentId, agentSessionId });
   return { intentId, agentSessionId };
 }

@@ -16,6 +16,7 @@ import { examineAction, type Examination } from "../decisions/examine-action";
 import { findAction, viewAction } from "../decisions/read-actions";
 import { findPacedSite } from "../decisions/site";
 import { noteAllowed, readSituations, rule } from "../decisions/situation";
+import { claimHandoff, handoffClaimSchema } from "../roles/handoff-tie";
 import type { Services } from "../services";
 import { fingerprint } from "../use-case/idempotency";
 import { PrepareAgain } from "../use-case/prepare-again";
@@ -35,6 +36,7 @@ const toolCallInput = z.object({
   folders: listOf(folderSchema).optional(),
   /** The action whose server asked for more input, which this call brings. */
   continues: identifierSchema.optional(),
+  handoff: handoffClaimSchema.optional(),
   ...callPlaceInput.shape,
   ...attemptInput.pick({ waiter: true, holdSeconds: true }).shape,
 });
@@ -93,6 +95,7 @@ export const proposeToolCall = command({
       CHECKPOINT_LIMITS.hookCheckpointSeconds,
     );
     examination.tool = listed?.findings;
+    examination.handoff = input.handoff && (await claimHandoff(call, input.handoff, intentId)).tie;
     const print = fingerprint(services.keys.fingerprinting, "mcp", [server, tool, toolId, argumentsDigest]);
     return { serverId, earlier, agentSessionId, examination, fingerprint: print };
   },

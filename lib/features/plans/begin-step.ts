@@ -2,8 +2,11 @@
 import { describeResource, isPath } from "../../engine/plans/resources";
 import { counted } from "../audit/events/event-shape";
 import { findHandoff, openHandoff } from "../roles/handoff-store";
+import { HANDOFF_RUN_LIMITS } from "../roles/run-limits";
 import { SYSTEM } from "../use-case/actor";
+import { wakeStep } from "./jobs";
 import { designOf } from "./plan-store";
+import { isRunUnreported } from "./step-actions";
 import { moveStep, recordPhase } from "./step-events";
 import { holdStep, keepLease, policyOf, restoringOf, undoStep } from "./step-outcomes";
 import { changeStep } from "./step-store";
@@ -74,8 +77,19 @@ export async function beginStep(turn: Turn): Promise<void> {
 /** Goes on from the engineer's answer. False while there is none, or the server still runs an action of the engineer's. */
 export async function takeAnswer(turn: Turn): Promise<boolean> {
   const { services, definition, engineerId, why } = turn;
-  const { state, outcome } = await findHandoff(services.db, {}, turn.step.state.handoffId ?? "");
-  if (state === "open") return false;
+  const handoff = await findHandoff(services.db, {}, turn.step.state.handoffId ?? "");
+  if (handoff.state === "open") return false;
+  const isUnreported = await isRunUnreported(services.db, turn.step);
+  // Undoing would race with a run that has yet to hear of this. Its report wakes the step sooner.
+  const stopsBy = new Date(Number(handoff.closedAt) + HANDOFF_RUN_LIMITS.runStopSeconds * 1000);
+  if (isUnreported && services.now() < stopsBy) {
+    await services.writer.commit((tx) => Promise.resolve(wakeStep(tx, turn.step, stopsBy)));
+    return false;
+  }
+  const { state, outcome } =
+    isUnreported && handoff.state === "answered"
+      ? { state: "unanswered", outcome: { summary: "One came, but its run never reported what it changed." } }
+      : handoff;
   const ids = await actionsOfAttempt(turn);
   const own = await services.db.action.findMany({ where: { id: { in: ids }, state: { not: "denied" } } });
   const waitsFor = state === "answered" ? ["held", "queued", "started"] : ["queued", "started"];
@@ -83,7 +97,12 @@ export async function takeAnswer(turn: Turn): Promise<boolean> {
 
   await commitTurn(turn, async (work) => {
     const { tx, plan, step } = work;
-    Object.assign(step.state, { hasActed: own.length > 0, wait: undefined, handoffId: undefined });
+    Object.assign(step.state, {
+      hasActed: own.length > 0,
+      wait: undefined,
+      handoffId: undefined,
+      runId: undefined,
+    });
     if (state === "withdrawn") return undoStep(work, "cancelled");
     const said = outcome.summary ?? "";
     const itself = own.length > 0 ? `made ${counted(own.length, "action")} itself and ` : "";

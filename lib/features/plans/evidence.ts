@@ -57,11 +57,15 @@ export type NetChange = z.infer<typeof netChangeSchema>;
 
 function netOf(changes: readonly Undoable[]): NetChange[] {
   const net = new Map<string, NetChange>();
-  for (const { path, before, after, database, actionIds, first, last } of changes.toSorted(
+  /** A run begins before the calls within it, and ends after them. */
+  const lastEnds = new Map<string, number>();
+  for (const { path, before, after, database, actionIds, first, last, endsAt } of changes.toSorted(
     (a, b) => a.startsAt - b.startsAt,
   )) {
     const earlier = net.get(path);
-    if (earlier) Object.assign(earlier, { after, last }).actionIds.push(...actionIds);
+    const endsLast = endsAt >= (lastEnds.get(path) ?? endsAt);
+    if (endsLast) lastEnds.set(path, endsAt);
+    if (earlier) Object.assign(earlier, endsLast && { after, last }).actionIds.push(...actionIds);
     else net.set(path, { path, before, after, database, actionIds: [...actionIds], first, last });
   }
   return [...net.values()]

@@ -40,9 +40,14 @@ interface Beside {
   claims: string[];
 }
 
-async function findBeside(services: Services, own: CheckpointRow): Promise<Beside> {
+async function findBeside(
+  services: Services,
+  own: CheckpointRow,
+  ofStep: readonly CheckpointRow[],
+): Promise<Beside> {
   const { db } = services;
-  const others = (await checkpointsDuring(services, own)).filter(({ actionId }) => actionId !== own.actionId);
+  const ownIds = new Set(ofStep.map(({ actionId }) => actionId));
+  const others = (await checkpointsDuring(services, own)).filter(({ actionId }) => !ownIds.has(actionId));
   const links = await db.stepAction.findMany({
     where: { actionId: { in: others.map(({ actionId }) => actionId) } },
   });
@@ -69,7 +74,7 @@ export async function changesOfStep(
       if (isClaimed(claims, row.workspace, change) || (change.attributed && !change.inferred)) {
         changes.own.push(change);
       } else if (change.attributed) {
-        beside ??= await findBeside(services, row);
+        beside ??= await findBeside(services, row, checkpoints);
         if (!isClaimed(beside.claims, row.workspace, change))
           changes[beside.hasScript ? "doubtful" : "own"].push(change);
       }

@@ -4,7 +4,7 @@ import type { Db } from "../../platform/database/client";
 import type { Transaction } from "../../platform/writer/transaction";
 import type { Acting } from "../leases/lease-facts";
 import { wakeStep } from "./jobs";
-import { toStep } from "./step-store";
+import { toStep, type StepSummary } from "./step-store";
 import type { StepTie } from "./step-tie";
 
 export async function linkAction(tx: Transaction, actionId: string, step: StepTie): Promise<void> {
@@ -23,15 +23,27 @@ export async function noteEnding(tx: Transaction, actionId: string, outcome: End
   wakeStep(tx, link);
 }
 
-/** The step that an engineer's own action is for: of those that it is working on, the one that owns what it changes. */
-export async function findHandedStep(db: Db, { site, effects }: Acting): Promise<StepTie | undefined> {
+/** Whether the engineer's whole run may still be changing things. */
+export async function isRunUnreported(db: Db, { state: { runId } }: StepSummary): Promise<boolean> {
+  return (
+    runId !== undefined &&
+    (await db.action.count({ where: { id: runId, state: { in: ["held", "allowed"] } } })) > 0
+  );
+}
+
+/** The step that an engineer's own action is for: of those that it is working on, the one it names, or that owns what it changes. */
+export async function findHandedStep(
+  db: Db,
+  { site, effects }: Acting,
+  named?: number,
+): Promise<StepTie | undefined> {
   const plan = await db.plan.findFirst({
     where: { intentId: site.intentId, status: "running" },
     select: { id: true },
   });
   if (!plan) return undefined;
   const open = await db.handoff.findMany({
-    where: { planId: plan.id, state: "open" },
+    where: { planId: plan.id, state: "open", position: named },
     select: { position: true },
   });
   const where = {

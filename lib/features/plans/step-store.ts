@@ -84,6 +84,8 @@ const stepStateSchema = z.object({
   /** The calls that succeeded, by their places among its actions. */
   calls: z.record(z.string(), z.string()).optional(),
   handoffId: optionalText,
+  /** The action that is the engineer's latest whole run for that handoff. */
+  runId: optionalText,
   /** These actions' changes are to be put back before anything else. */
   restoring: z.object({ rollbackId: z.string(), actionIds: z.array(z.string()) }).optional(),
   /** While it is undone: where it then ends. */

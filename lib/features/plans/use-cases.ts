@@ -1,5 +1,6 @@
 import { listLeases } from "../leases/list-leases";
 import { answerHandoff, declineHandoff, expireHandoff } from "../roles/answer-handoff";
+import { finishHandoffRun, startHandoffRun } from "../roles/handoff-runs";
 import { nameRoles } from "../roles/name-roles";
 import { getHandoff, listHandoffs } from "../roles/read-handoffs";
 import { reportDrift } from "../roles/report-drift";
@@ -30,6 +31,8 @@ export const PLAN_USE_CASES = {
   getHandoff,
   answerHandoff,
   declineHandoff,
+  startHandoffRun,
+  finishHandoffRun,
   listLeases,
 } as const;
 

@@ -30,9 +30,19 @@ export function isStopped(cast: Cast | undefined, agentId: string | undefined): 
 /** Roles bind agents. A person's action, or Remit's own, has none. */
 export function roleFactsOf(
   cast: Cast | undefined,
-  acting: { agentId?: string | undefined; power?: Power | undefined; step?: { owns: string[] } | undefined },
+  acting: {
+    agentId?: string | undefined;
+    power?: Power | undefined;
+    step?: { owns: string[] } | undefined;
+    handoff?: { readOnly?: true | undefined } | undefined;
+  },
 ): RoleFacts | undefined {
-  const { agentId, power, step } = acting;
+  const { agentId, power, step, handoff } = acting;
   if (!cast || agentId === undefined) return undefined;
-  return { name: roleOf(cast.roles, agentId) ?? "none", power, owns: step?.owns };
+  return {
+    name: roleOf(cast.roles, agentId) ?? "none",
+    power,
+    owns: step?.owns,
+    confined: handoff?.readOnly,
+  };
 }

@@ -20,5 +20,7 @@ export const PLAN_ROUTES: readonly Route[] = [
   get("/handoffs/:id", "getHandoff", "Read a handoff's brief"),
   post("/handoffs/:id/answer", "answerHandoff", "Answer a handoff"),
   post("/handoffs/:id/decline", "declineHandoff", "Give a handoff up"),
+  post("/handoffs/:id/runs", "startHandoffRun", "Have a whole agent's run on a handoff judged"),
+  post("/handoffs/:id/runs/result", "finishHandoffRun", "Report that run, with where it could write"),
   get("/leases", "listLeases", "List the leases that are held"),
 ];

@@ -12,6 +12,7 @@ import { addRunCommand } from "./run/command";
 import { addRunbookCommands } from "./runbooks/commands";
 import { addRunsCommands } from "./runs/commands";
 import { addSandboxCommands } from "./sandbox/commands";
+import { addWorkCommand } from "./work/command";
 import { addWorldModelCommands } from "./world-model/commands";
 
 const BAD_USAGE = 2;
@@ -38,6 +39,7 @@ function buildProgram(): Command {
   addEverydayCommands(program);
   addPlanCommands(program);
   addRunCommand(program);
+  addWorkCommand(program);
   addRunsCommands(program);
   addRunbookCommands(program);
   addMcpCommands(program);

@@ -31,7 +31,7 @@ export async function answerHook(
   if (!isClientName(client)) throw notFound("client");
   const began = performance.now();
   const request = parseInput(hookRequestSchema, body);
-  const { event, payload, folder, ruleFiles, nested, runSession, waiter, holdSeconds } = request;
+  const { event, payload, folder, ruleFiles, nested, runSession, handoff, waiter, holdSeconds } = request;
   const envelope = readEnvelope(client, event, payload);
   const { subagentId, worker, callId, cwd = folder } = envelope;
   const sessionId = runSession ?? envelope.sessionId;
@@ -39,7 +39,7 @@ export async function answerHook(
   /** Asking records the rules as received, so it is done only when the conversation's own model will read them. */
   async function context(): Promise<Context> {
     const secondsLeft = (request.contextSeconds ?? 0) - (performance.now() - began) / 1000;
-    if (envelope.fromSubagent || secondsLeft < CONTEXT_MARGIN_SECONDS) return {};
+    if (handoff || envelope.fromSubagent || secondsLeft < CONTEXT_MARGIN_SECONDS) return {};
     // Gemini CLI reports a subagent's calls as its parent's, so the last notice may have gone to the subagent.
     const when = client === "gemini-cli" && envelope.tool === "invoke_agent" ? "always" : "if_changed";
     try {
@@ -54,7 +54,7 @@ export async function answerHook(
 
   switch (moment) {
     case "prompt": {
-      const prompt = readPrompt(client, envelope);
+      const prompt = handoff ? undefined : readPrompt(client, envelope);
       if (!prompt) return {};
       const input = { sessionId, folder, ruleFiles, rawInput: prompt.text, typed: prompt.typed && !nested };
       await submitPrompt.run(services, actor, input, options);
@@ -72,6 +72,7 @@ export async function answerHook(
         waiter,
         holdSeconds,
         action,
+        handoff,
         schedules: scheduledPrompt(call),
       };
       return Object.assign(await proposeCall.run(services, actor, input), { callId });
@@ -83,12 +84,13 @@ export async function answerHook(
         worker,
         callId,
         action,
+        handoff,
         ...readResult(event, envelope, action),
       });
       return { notice, ...(await context()) };
     }
     case "end":
-      if (!envelope.fromSubagent && runSession === undefined)
+      if (!envelope.fromSubagent && runSession === undefined && !handoff)
         await endConversation.run(services, actor, { sessionId });
       return {};
     default:

@@ -14,6 +14,8 @@ export const hookRequestSchema = z.object({
   nested: z.boolean().optional(),
   /** Added by `remit run`: the session of its intent, which the event joins and does not end. */
   runSession: z.string().optional(),
+  /** Added by `remit work`: the handoff that the client works on, in its role's sandbox. No prompt is then a request. */
+  handoff: z.object({ id: z.string(), confined: z.boolean() }).optional(),
   /** The name under which the hook will wait if the call is held, and for how long. */
   waiter: z.string().optional(),
   holdSeconds: z.number().optional(),

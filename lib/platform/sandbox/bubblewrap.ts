@@ -1,6 +1,6 @@
 import { spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
-import { writeFile, type FileHandle } from "node:fs/promises";
+import { open, writeFile, type FileHandle } from "node:fs/promises";
 import { constants } from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
@@ -8,7 +8,7 @@ import type { Duplex } from "node:stream";
 import { text } from "node:stream/consumers";
 import { z } from "zod";
 import { Monitor } from "./monitor";
-import { openOutputPipe } from "./output-pipe";
+import { openOutputPipe, type OutputPipe } from "./output-pipe";
 import { openExactly } from "./paths";
 import { runJob, type Ending, type Launch } from "./run-job";
 import type { Sandbox } from "./sandbox";
@@ -148,12 +148,20 @@ async function supervise(child: ChildProcess, { job, relay }: Launch, options: s
 }
 
 async function launchIn(program: string, view: SystemView, launch: Launch): Promise<Ending> {
-  const { onOutput } = launch.job;
+  const { onOutput, onErrorOutput, input } = launch.job;
+  const inScratch = (name: string): string => path.join(launch.scratch, name);
   const opened: FileHandle[] = [];
-  const output = onOutput && (await openOutputPipe(launch.scratch, onOutput));
+  const output = onOutput && (await openOutputPipe(inScratch("output"), onOutput));
+  let errors: OutputPipe | undefined;
+  let given: FileHandle | undefined;
   try {
+    errors = onErrorOutput && (await openOutputPipe(inScratch("errors"), onErrorOutput));
+    if (input !== undefined) {
+      await writeFile(inScratch("input"), input, { mode: 0o600 });
+      given = await open(inScratch("input"));
+    }
     const options = optionsFor(launch, view, await mountOptions(launch, opened));
-    const streams = output ? (["ignore", output.fd, output.fd] as const) : [0, 1, 2];
+    const streams = output ? ([given?.fd ?? "ignore", output.fd, (errors ?? output).fd] as const) : [0, 1, 2];
     const child = spawn(program, ["--args", String(OPTIONS_FD), "--", ...commandFor(launch, view)], {
       // Next's typings make NODE_ENV compulsory.
       env: {} as NodeJS.ProcessEnv,
@@ -162,7 +170,12 @@ async function launchIn(program: string, view: SystemView, launch: Launch): Prom
     });
     return await supervise(child, launch, options);
   } finally {
-    await Promise.all([output?.drain(), ...opened.map((handle) => handle.close())]);
+    await Promise.all([
+      output?.drain(),
+      errors?.drain(),
+      given?.close(),
+      ...opened.map((handle) => handle.close()),
+    ]);
   }
 }
 

@@ -1,6 +1,5 @@
 import { closeSync, constants, openSync } from "node:fs";
 import { Socket } from "node:net";
-import path from "node:path";
 import { runProgram } from "./scratch";
 
 export interface OutputPipe {
@@ -11,8 +10,7 @@ export interface OutputPipe {
 }
 
 /** A real pipe. Node's own are sockets, on which a script's `> /dev/stderr` fails. */
-export async function openOutputPipe(folder: string, onOutput: (chunk: Buffer) => void): Promise<OutputPipe> {
-  const file = path.join(folder, "output");
+export async function openOutputPipe(file: string, onOutput: (chunk: Buffer) => void): Promise<OutputPipe> {
   await runProgram("mkfifo", [file]);
   const reader = new Socket({
     fd: openSync(file, constants.O_RDONLY | constants.O_NONBLOCK),

@@ -75,6 +75,9 @@ export interface SandboxJob {
   signal: AbortSignal;
   /** Gets both streams, in order. Without it, the command has this process's own terminal. */
   onOutput?: (chunk: Buffer) => void;
+  /** With `onOutput`, and only in bubblewrap: its standard input, and what gets its standard error instead. */
+  input?: string;
+  onErrorOutput?: (chunk: Buffer) => void;
 }
 
 export interface SandboxResult {

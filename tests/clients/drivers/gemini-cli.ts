@@ -20,6 +20,7 @@ export const geminiCli = {
     GEMINI_CLI_TRUST_WORKSPACE: "true",
   }),
   args: (prompt) => [...run(prompt), "--approval-mode", "yolo"],
+  workArgs: ["--model", "gemini-2.5-pro"],
   mcp: {
     own: ".gemini/settings.json",
     shared: ".gemini/settings.json",

@@ -28,6 +28,7 @@ export const opencode = {
     npm_config_offline: "true",
   }),
   args,
+  workArgs: ["--title", "Test"],
   attachingArgs: (prompt, file) => [...args(prompt), "--file", file],
   askingArgs: (prompt) => [...args(prompt), "--agent", "asking"],
   mcp: {

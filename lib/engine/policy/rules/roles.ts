@@ -52,10 +52,13 @@ export function checkRole(situation: Situation, findings: Findings): void {
   const mayApply = hasPower(name, "apply");
   if (mayApply && owns) return checkOwnership(situation, findings, owns);
 
+  // Either sandbox is then read-only. An MCP server may work outside the agent's.
+  const cannotWrite = execution
+    ? execution.sandboxed
+    : role.confined && situation.input.action.type !== "mcp_call";
   for (const effect of changesOf(situation)) {
     const isScript = effect.kind === "unknown" && effect.cause === "opaque";
-    // Its sandbox is then read-only.
-    if (isScript && execution?.sandboxed) continue;
+    if (isScript && cannotWrite) continue;
     const planFirst = mayApply
       ? "Wait to be handed a step, or propose a plan."
       : "Report what you found instead.";

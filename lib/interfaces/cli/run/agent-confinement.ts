@@ -2,6 +2,7 @@ import { readdir } from "node:fs/promises";
 import path from "node:path";
 import type { Effect } from "../../../engine/effects/effect";
 import { isWithin } from "../../../engine/effects/paths";
+import type { Constraint } from "../../../engine/intent/constraint";
 import type { Grant } from "../../../engine/intent/permission";
 import { forbiddenHosts } from "../../../engine/sandbox/plan-network";
 import { parseWorldModel } from "../../../engine/world-model/world-model";
@@ -32,11 +33,19 @@ export interface AgentRun {
   home: string;
 }
 
+/** What a role leaves of the intent's sandbox. */
+export interface Bounds {
+  constraint: Constraint;
+  /** Paths that it may have to make or replace, which takes the folders that they are in. */
+  replaced: readonly string[];
+  commits: boolean;
+}
+
 const realPaths = async (paths: readonly string[]): Promise<string[]> =>
   (await Promise.all(paths.map(realPathOf))).flatMap((real) => real ?? []);
 
 /** Whatever the command line says, an agent runs programs of its own choice, and reaches the hosts it was granted. */
-function effectsOfAnyAgent({ structured, grants }: IntentView): Effect[] {
+function effectsOfAnyAgent({ structured, grants }: IntentView, bounds: Bounds | undefined): Effect[] {
   const isUnconditional = ({ resource, conditions, expiresAt }: Grant): boolean =>
     resource === "network" &&
     Date.parse(expiresAt) > Date.now() &&
@@ -45,8 +54,10 @@ function effectsOfAnyAgent({ structured, grants }: IntentView): Effect[] {
   const isReadOnly = structured.constraints.some(({ rule }) => rule.type === "read_only");
   return [
     { kind: "unknown", cause: "opaque", detail: "run an agent" },
-    ...(isReadOnly ? [] : [{ kind: "capability", name: "git.commit" } as const]),
-    ...grants
+    ...(isReadOnly || bounds?.commits === false ? [] : [{ kind: "capability", name: "git.commit" } as const]),
+    ...(bounds?.replaced ?? []).map((path): Effect => ({ kind: "file", access: "write", path })),
+    // The proxy cannot tell a read from a write.
+    ...(bounds?.constraint.rule.type === "read_only" ? [] : grants)
       .filter(isUnconditional)
       .flatMap(({ scope }) => scope.map((host): Effect => ({ kind: "network", access: "read", host }))),
   ];
@@ -84,6 +95,7 @@ export async function confineAgent(
   intent: IntentView,
   verdict: Verdict,
   { port: doorwayPort, key }: Doorway,
+  bounds?: Bounds,
 ): Promise<Confined> {
   const { api, options, agent, home } = run;
   const { workspace, client, connection } = options;
@@ -99,19 +111,20 @@ export async function confineAgent(
     port: Number(port || (protocol === "http:" ? 80 : 443)),
   };
   const { status, halted, grants, structured } = intent;
+  const constraints = [...structured.constraints, ...(bounds ? [bounds.constraint] : [])];
   const confined = await confine(
     localHost,
     {
       action: { type: "other", parameters: {} },
-      effects: [...verdict.effects, ...effectsOfAnyAgent(intent)],
-      intent: { ...structured, status, halted, grants, workspace },
+      effects: [...verdict.effects, ...effectsOfAnyAgent(intent, bounds)],
+      intent: { ...structured, constraints, status, halted, grants, workspace },
       agent: { ...agent, team: agent.teamName, paused: false, home },
       worldModel: parseWorldModel(yaml),
       facts: {
         now: new Date().toISOString(),
         secretRead: false,
         remit,
-        approved: verdict.approvalId !== undefined,
+        approved: !bounds && verdict.approvalId !== undefined,
       },
     },
     { roots: await realPaths(agent.workspaces), ownHome: home },

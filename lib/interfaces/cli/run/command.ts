@@ -1,17 +1,19 @@
 import type { Command } from "commander";
 import { RemitClientError } from "../../sdk/client-error";
+import type { Surroundings } from "../connect/surroundings";
 import type { RunFlags } from "./options";
+
+type Starter<Flags> = (argv: string[], flags: Flags, here: Surroundings) => Promise<number>;
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
-export function addRunCommand(program: Command): void {
-  program
-    .command("run")
-    .description("start a whole agent inside the sandbox, under a new intent")
-    .usage('--task "…" [options] -- AGENT…')
+/** What `remit run` and `remit work` share. The command is loaded only when it is run, and gives the exit status. */
+export function startsAgent<Flags extends RunFlags>(
+  command: Command,
+  load: () => Promise<Starter<Flags>>,
+): void {
+  command
     .argument("<agent...>", "the agent's program and its arguments")
-    .requiredOption("--task <text>", "what the agent is to do")
-    .option("--workspace <folder>", "where it works (default: this folder)")
     .option("--client <name>", "whose key and settings it uses (default: by the program's name)")
     .option(
       "--host <host>",
@@ -20,14 +22,26 @@ export function addRunCommand(program: Command): void {
     )
     .option("--env <name>", "pass on the variable NAME, or set NAME=VALUE; repeatable", collect)
     .option("--read <path>", "let it read a file or folder; repeatable", collect)
-    .action(async (argv: string[], flags: RunFlags) => {
-      const [{ runWholeAgent }, { surroundings }, { ApiCallError }] = await Promise.all([
-        import("./run"),
+    .action(async (argv: string[], flags: Flags) => {
+      const [start, { surroundings }, { ApiCallError }] = await Promise.all([
+        load(),
         import("../connect/surroundings"),
         import("../api-caller"),
       ]);
-      process.exitCode = await runWholeAgent(argv, flags, surroundings()).catch((error: unknown) => {
+      process.exitCode = await start(argv, flags, surroundings()).catch((error: unknown) => {
         throw error instanceof RemitClientError ? new ApiCallError(error) : error;
       });
     });
+}
+
+export function addRunCommand(program: Command): void {
+  startsAgent(
+    program
+      .command("run")
+      .description("start a whole agent inside the sandbox, under a new intent")
+      .usage('--task "…" [options] -- AGENT…')
+      .requiredOption("--task <text>", "what the agent is to do")
+      .option("--workspace <folder>", "where it works (default: this folder)"),
+    async () => (await import("./run")).runWholeAgent,
+  );
 }

@@ -18,7 +18,9 @@ export interface Doorway {
 
 export interface RunPlace {
   intentId: string;
-  sessionId: string;
+  /** One of these: the session that its hooks join, or the handoff that they are for. */
+  sessionId?: string;
+  handoffId?: string;
   workspace: string;
   /** The action that is the run itself. Its result ends the recording of changes, so the agent cannot report it. */
   actionId: string;
@@ -34,22 +36,25 @@ const ACTION = /^(?:GET \/api\/v1\/actions\/([\w-]+)|POST \/api\/v1\/actions\/([
 /** The body to send on, or a refusal. */
 function admit(call: string, body: object, place: RunPlace): object {
   const idIn = (route: RegExp): string | undefined => route.exec(call)?.slice(1).join("");
+  // Only this side of the sandbox can say what the agent works on, and that it is confined.
+  const handoff = place.handoffId === undefined ? undefined : { id: place.handoffId, confined: true };
   if (HOOK.test(call))
     return {
       ...body,
+      handoff,
       folder: place.workspace,
       runSession: place.sessionId,
       runRules: place.rules,
     } satisfies Partial<HookRequest>;
-  if (FIREWALL.test(call)) return { ...body, intentId: place.intentId };
+  if (FIREWALL.test(call)) return { ...body, intentId: place.intentId, handoff };
   if (call === "GET /api/v1/world-model/rules") return body;
   // What the server performs would be outside this sandbox.
   const asksServer = ("execute" in body && Boolean(body.execute)) || "compensate" in body;
   const isOwn = idIn(OWN_INTENT) === place.intentId || (idIn(ACTION) ?? place.actionId) !== place.actionId;
-  if (isOwn && !asksServer) return body;
+  if (isOwn && !asksServer) return { ...body, handoff };
   throw new RemitError(
     "forbidden",
-    "Under `remit run`, an agent only has its actions judged, under the run's own intent.",
+    "In this sandbox, an agent only has its actions judged, under the run's own intent.",
   );
 }
 
@@ -72,7 +77,7 @@ export async function openDoorway(server: Connection, place: RunPlace): Promise<
   async function passOn(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const { method, headers } = request;
     if (sha256(headers.authorization ?? "") !== sha256(`Bearer ${key}`))
-      throw new RemitError("unauthenticated", "Use the REMIT_KEY that `remit run` set.");
+      throw new RemitError("unauthenticated", "Use the REMIT_KEY that was set in this sandbox.");
     const { pathname, search } = new URL(request.url ?? "", server.url);
     const call = `${method} ${pathname}`;
     const body = admit(call, await readJsonBody(request), { ...place, rules });

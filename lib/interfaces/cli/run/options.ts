@@ -14,7 +14,6 @@ import { forTerminal } from "../output";
 import { CLIENT_NEEDS } from "./client-needs";
 
 export interface RunFlags {
-  task: string;
   workspace?: string;
   client?: string;
   host?: string[];

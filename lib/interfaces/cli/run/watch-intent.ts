@@ -11,24 +11,38 @@ export function whyStopped({ ref, status, endReason, halted }: IntentView): stri
   return halted ? `${ref} was halted.` : undefined;
 }
 
-/** Reads the intent until `isAwaited` holds. It rejects once the server has refused, or been silent for too long. */
-export async function watchIntent(
+export const isRefusal = (error: unknown): error is ApiCallError & { status: number } =>
+  error instanceof ApiCallError && (error.status ?? 500) < 500;
+
+/** Looks until `look` finds something. It rejects once the server has refused, or been silent for too long. */
+export async function watch<Found>(
+  look: () => Promise<Found | undefined>,
+  signal?: AbortSignal,
+): Promise<Found> {
+  for (let heardAt = performance.now(); ; await sleep(RUN_LIMITS.watchMilliseconds, undefined, { signal })) {
+    try {
+      const found = await look();
+      if (found !== undefined) return found;
+      heardAt = performance.now();
+    } catch (error) {
+      if (
+        signal?.aborted ||
+        isRefusal(error) ||
+        performance.now() - heardAt > RUN_LIMITS.unheardSeconds * 1000
+      )
+        throw error;
+    }
+  }
+}
+
+/** Reads the intent until `isAwaited` holds. */
+export function watchIntent(
   api: ApiCaller,
   id: string,
   isAwaited: (intent: IntentView) => boolean,
   signal: AbortSignal,
 ): Promise<IntentView> {
-  for (let heardAt = performance.now(); ; await sleep(RUN_LIMITS.watchMilliseconds, undefined, { signal })) {
-    try {
-      const intent = await api("getIntent", { id }, signal);
-      if (isAwaited(intent)) return intent;
-      heardAt = performance.now();
-    } catch (error) {
-      const isRefused = error instanceof ApiCallError && (error.status ?? 500) < 500;
-      if (signal.aborted || isRefused || performance.now() - heardAt > RUN_LIMITS.unheardSeconds * 1000)
-        throw error;
-    }
-  }
+  return watch(async () => [await api("getIntent", { id }, signal)].find(isAwaited), signal);
 }
 
 /** Resolves with a sentence when the agent must end. Not knowing whether it was halted is such a case. */
