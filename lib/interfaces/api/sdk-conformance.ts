@@ -1,7 +1,10 @@
 // Nothing runs this. The SDK spells its types out so that they stand alone, and the build fails here if they drift.
+import type { z } from "zod";
+import type { StepDefinition } from "../../engine/plans/plan";
 import type { CustomDetector } from "../../features/anomalies/custom-detectors";
 import type { ExecutionContext } from "../../features/anomalies/execution-context";
 import type { CustomValidator } from "../../features/decisions/custom-validators";
+import type { ANSWERS } from "../../features/roles/answers";
 import type { InputOf, OutputOf } from "../../features/use-cases";
 import type * as Custom from "../sdk/extensions";
 import type * as Sdk from "../sdk/types";
@@ -25,8 +28,8 @@ type KindOf<Value> = Value extends { type: infer Kind extends string } | { kind:
 type Fits<Narrow extends Wide, Wide> = Narrow;
 type WithId<Input> = Input & { id: string };
 
-/** `execute` would have the server perform what the tool does, and only the server acts on `compensate`. */
-type LeftOut = `${string}:${"execute" | "id" | "compensate" | `compensate.${string}`}`;
+/** `execute` would have the server perform what the tool does, and only the server acts on `compensate`. The SDK adds `handoff` itself. */
+type LeftOut = `${string}:${"execute" | "id" | "compensate" | `compensate.${string}` | `handoff${string}`}`;
 
 export type Sent = [
   Fits<WithId<Sdk.Action>, InputOf<"proposeAction">>,
@@ -60,6 +63,29 @@ export type Received = [
   Fits<Members<Sdk.AgentRules>, Members<OutputOf<"getRules">>>,
   Fits<OutputOf<"proposeChange" | "getChange">, Sdk.Change>,
   Fits<Members<Sdk.Change>, Members<OutputOf<"proposeChange">>>,
+];
+
+type Answer<Kind extends keyof typeof ANSWERS> = z.output<(typeof ANSWERS)[Kind]>;
+/** The server takes several forms of a step's lists and actions, so what it makes of them is compared. */
+type Plain<Step> = Omit<Step, "actions" | "check" | "undo">;
+
+export type Planned = [
+  Fits<keyof Sdk.NewPlan, keyof InputOf<"submitPlan">>,
+  Fits<keyof Sdk.NewStep, keyof StepDefinition>,
+  Fits<Exclude<keyof StepDefinition, "host">, keyof Sdk.NewStep>,
+  Fits<Plain<Sdk.NewStep>, Partial<Plain<StepDefinition>>>,
+  Fits<keyof Sdk.Answers, keyof typeof ANSWERS>,
+  Fits<keyof Sdk.Answers["design"], keyof Answer<"design">>,
+  Fits<keyof Sdk.Answers["implement"], keyof Answer<"implement">>,
+  Fits<Sdk.Judgement, z.input<(typeof ANSWERS)["review" | "release" | "verify"]>>,
+  Fits<keyof Sdk.Judgement, keyof Answer<"verify">>,
+  Fits<OutputOf<"submitPlan" | "getPlan">, Sdk.Plan>,
+  Fits<Members<Sdk.Plan>, Members<OutputOf<"getPlan">>>,
+  Fits<
+    OutputOf<"getHandoff" | "answerHandoff" | "declineHandoff">,
+    Sdk.HandoffRecord & { brief?: Sdk.Brief }
+  >,
+  Fits<Members<Sdk.HandoffRecord & { brief: Sdk.Brief }>, Members<OutputOf<"getHandoff">>>,
 ];
 
 export type Extending = [

@@ -8,6 +8,7 @@ import {
   worldModelSchema,
 } from "./answers";
 import { toIntent } from "./intent";
+import { planningOf } from "./planning";
 import { report } from "./report";
 import { call } from "./retry";
 import { readSettings } from "./settings";
@@ -33,6 +34,7 @@ export function createRemit(options: RemitOptions = {}): Remit {
       toIntent(settings, await get("/intents/:id", { id }, intentSchema, callOptions)),
     waitFor: (verdict, holdOptions) => waitFor(settings, verdict, holdOptions),
     report: (actionId, result, callOptions) => report(settings, actionId, result, callOptions),
+    ...planningOf(settings),
     getWorldModel: (callOptions) => get("/world-model", {}, worldModelSchema, callOptions),
     getInvariant: (id, callOptions) =>
       get("/world-model/invariants/:id", { id }, invariantSchema, callOptions),

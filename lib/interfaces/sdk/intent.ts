@@ -1,14 +1,21 @@
 import { intentSchema, namedSchema, variablesSchema, verdictSchema } from "./answers";
 import { guardTool } from "./guard";
-import { SDK_LIMITS } from "./limits";
-import { call, retrying } from "./retry";
+import { longPoll } from "./long-poll";
+import { planSchema } from "./plan-answers";
+import { call } from "./retry";
 import { followRules } from "./rules";
-import { checkedSeconds, type Settings } from "./settings";
+import type { Settings } from "./settings";
 import { tracingOf } from "./spans";
-import { send, toJson, type ApiRequest } from "./transport";
+import { toJson, type ApiRequest } from "./transport";
 import type { CallOptions, Intent, IntentRecord, Rules } from "./types";
 
-export function toIntent(settings: Settings, first: IntentRecord, firstRules?: Rules): Intent {
+/** With `handoff`, each action is proposed as part of that. */
+export function toIntent(
+  settings: Settings,
+  first: IntentRecord,
+  firstRules?: Rules,
+  handoff?: { id: string },
+): Intent {
   const { id } = first;
   let record = first;
   const rules = followRules(settings, id, firstRules);
@@ -25,7 +32,7 @@ export function toIntent(settings: Settings, first: IntentRecord, firstRules?: R
   // Only these members are sent: with an `execute` among them, the server would perform the action as well.
   const propose: Intent["propose"] = async ({ type, parameters, description }, { signal } = {}) => {
     // A copy, so that a retry sends what the first attempt did.
-    const input = JSON.parse(toJson({ id, type, parameters, description })) as object;
+    const input = JSON.parse(toJson({ id, type, parameters, description, handoff })) as object;
     const schema = verdictSchema.refine(({ intentId }) => intentId === id);
     const verdict = await call(
       settings,
@@ -36,19 +43,15 @@ export function toIntent(settings: Settings, first: IntentRecord, firstRules?: R
     return verdict;
   };
 
-  const waitForChecks: Intent["waitForChecks"] = async ({
-    signal,
-    holdSeconds = settings.holdSeconds,
-  } = {}) => {
-    const deadline = performance.now() + checkedSeconds(holdSeconds, "holdSeconds") * 1000;
-    do {
-      const wait = Math.min(Math.max(0, deadline - performance.now()) / 1000, SDK_LIMITS.sdkPollSeconds);
-      const seconds = Math.ceil(wait) + settings.timeoutSeconds;
-      const request = { method: "GET", path: "/intents/:id", input: { id, wait }, seconds, signal } as const;
-      const poll = (): Promise<IntentRecord> => send(settings, request, intentSchema);
-      record = await retrying(poll, { seconds: settings.retrySeconds, signal });
-    } while (record.verification?.state === "running" && performance.now() < deadline);
-    return record;
+  const waitForChecks: Intent["waitForChecks"] = async (options) => {
+    const isAwaited = ({ verification }: IntentRecord): boolean => verification?.state !== "running";
+    const watched = { path: "/intents/:id", input: { id }, schema: intentSchema, isAwaited };
+    return (record = await longPoll(settings, watched, options));
+  };
+
+  const submitPlan: Intent["submitPlan"] = async (plan, { signal } = {}) => {
+    const input = JSON.parse(toJson({ ...plan, id })) as object;
+    return call(settings, { method: "POST", path: "/intents/:id/plans", input, signal }, planSchema);
   };
 
   async function setVariable(path: string, setting: object, { signal }: CallOptions = {}): Promise<void> {
@@ -73,6 +76,7 @@ export function toIntent(settings: Settings, first: IntentRecord, firstRules?: R
     complete: (options) => update("POST", "/intents/:id/complete", {}, options),
     fail: (reason, options) => update("POST", "/intents/:id/fail", { reason }, options),
     waitForChecks,
+    submitPlan,
     saveVariable: (name, value, options) => setVariable("/intents/:id/variables", { name, value }, options),
     removeVariable: (name, options) => setVariable("/intents/:id/variables/remove", { name }, options),
     async variables({ signal } = {}) {

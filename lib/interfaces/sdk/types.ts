@@ -309,13 +309,166 @@ export interface Intent extends Tracing {
   waitForChecks(options?: HoldOptions): Promise<IntentRecord>;
   fail(reason?: string, options?: CallOptions): Promise<IntentRecord>;
 
+  /** Has a plan judged and run by the server. It returns at once; one that is denied comes back as `failed`. */
+  submitPlan(plan: NewPlan, options?: CallOptions): Promise<Plan>;
+
   /** Keeps a JSON value with the intent. A rollback puts it back as it was. */
   saveVariable(name: string, value: unknown, options?: CallOptions): Promise<void>;
   removeVariable(name: string, options?: CallOptions): Promise<void>;
   variables(options?: CallOptions): Promise<Record<string, unknown>>;
 }
 
-export interface Remit {
+/** Text stands for a command. A call's `compensate` undoes it. */
+export type StepAction = string | (Action & { compensate?: Action });
+
+export interface NewStep {
+  id: string;
+  title?: string;
+  why?: string;
+  /** The ids of the steps that come first. */
+  needs?: string[];
+  /** Paths, each with all below it, and names such as `service:web`. */
+  owns?: string[];
+  /** What the server performs, in order. */
+  actions?: StepAction[];
+  /** In place of `actions`: what the intent's engineer is to do. */
+  task?: string;
+  /** Only a step that just reads may leave it out. */
+  check?: StepAction;
+  /** By default, the step is undone from its checkpoints and by its calls' compensations. */
+  undo?: StepAction[];
+  /** Its commands and its check are safe to try again, whatever they exit with. */
+  retry?: boolean;
+}
+
+export interface NewPlan {
+  title?: string;
+  why?: string;
+  steps: NewStep[];
+}
+
+export interface Finding {
+  text: string;
+  round: number;
+}
+
+export interface Plan {
+  id: string;
+  intentId: string;
+  title: string;
+  status:
+    | "designing"
+    | "in_review"
+    | "approval_pending"
+    | "running"
+    | "verifying"
+    | "held"
+    | "cancelling"
+    | "sealed"
+    | "failed"
+    | "cancelled";
+  round: number;
+  /** Why it failed, such as `denied` or `step_failed`. */
+  fault?: string;
+  /** A sentence on why it is held, failed or was cancelled. */
+  detail?: string;
+  approvalId?: string;
+  /** Absent while it is being designed. */
+  impact?: { decision: Decision; riskLevel: RiskLevel; reversible: boolean };
+  steps: {
+    id: string;
+    /** Such as `running`, `held`, `done` or `failed`. */
+    status: string;
+    failure?: { detail: string; output?: string };
+  }[];
+  findings: Finding[];
+}
+
+/** A step as agents see it, with secrets redacted. */
+export interface BriefStep {
+  id: string;
+  title?: string;
+  why?: string;
+  task?: string;
+  needs: string[];
+  owns: string[];
+  actions: {
+    part: "apply" | "check" | "undo";
+    action: { type: string; parameters: Record<string, unknown> };
+    decision: Decision;
+  }[];
+}
+
+/** All that an agent is given for a handoff. As JSON, it is fit for a model's prompt. */
+export interface Brief {
+  instructions: string;
+  intentRef: string;
+  request: string;
+  constraints: string[];
+  workspace: string;
+  round: number;
+  findings: Finding[];
+  /** For a design, that of the round before. */
+  plan?: { title?: string; steps: BriefStep[] };
+  /** For the engineer. */
+  step?: BriefStep;
+  evidence?: {
+    stepId: string;
+    status: string;
+    actions: { action: string; ok?: boolean; exitCode?: number; output?: string }[];
+  }[];
+  /** `omitted` says why one has no text. */
+  diffs?: { path: string; diff?: string; omitted?: string }[];
+}
+
+/** What does not pass needs a finding. */
+export interface Judgement {
+  passed: boolean;
+  findings?: string[];
+  summary?: string;
+}
+
+/** By the handoff's kind. */
+export interface Answers {
+  design: { plan: NewPlan; summary?: string };
+  review: Judgement;
+  release: Judgement;
+  /** Remit applies `actions`, after whatever the engineer has done itself. */
+  implement: { actions?: StepAction[]; summary?: string };
+  verify: Judgement;
+}
+
+export interface HandoffRecord<Kind extends keyof Answers = keyof Answers> {
+  id: string;
+  kind: Kind;
+  role: "architect" | "engineer" | "verifier" | "coordinator";
+  intentId: string;
+  planId: string;
+  expiresAt: string;
+}
+
+export interface HandoffOf<Kind extends keyof Answers> extends HandoffRecord<Kind> {
+  brief: Brief;
+  /** Actions here are judged in this role, and the engineer's are part of its step. They throw once the handoff has closed. */
+  intent: Pick<Intent, "id" | "record" | "url" | "rules" | "guard" | "propose" | "refresh" | "submitPlan">;
+  /** An answer that will not do throws `invalid_input`, and leaves the handoff open. */
+  answer(answer: Answers[Kind], options?: CallOptions): Promise<void>;
+  /** An engineer's step then fails and is undone. Any other plan is held for a person. */
+  decline(reason: string, options?: CallOptions): Promise<void>;
+}
+
+/** Work that Remit asks of the agent in a role. Its `kind` says what it is answered with. */
+export type Handoff = { [Kind in keyof Answers]: HandoffOf<Kind> }[keyof Answers];
+
+export interface Planning {
+  getPlan(id: string, options?: CallOptions): Promise<Plan>;
+  /** Returns it once it has ended or is held, or as it stands after `holdSeconds`. Only `sealed` means done. */
+  waitForPlan(plan: string | { id: string }, options?: HoldOptions): Promise<Plan>;
+  /** The agent's oldest open handoff, or nothing if none comes within `holdSeconds`. It is given again until it is closed. */
+  nextHandoff(options?: HoldOptions): Promise<Handoff | undefined>;
+}
+
+export interface Remit extends Planning {
   openIntent(request: NewIntent, options?: CallOptions): Promise<Intent>;
   /** Takes up an intent that is already open, by its id or ref. */
   getIntent(idOrRef: string, options?: CallOptions): Promise<Intent>;

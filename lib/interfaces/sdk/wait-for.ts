@@ -1,13 +1,12 @@
 import { verdictSchema } from "./answers";
 import { SDK_LIMITS } from "./limits";
+import { LEAST_POLL_MS } from "./long-poll";
 import { pause, retrying } from "./retry";
 import { checkedSeconds, type Settings } from "./settings";
 import { tell } from "./tell";
 import { send, type ApiRequest } from "./transport";
 import type { HoldOptions, Verdict } from "./types";
 
-/** Between the starts of two polls, should a server answer at once, as one that is stopping does. */
-const LEAST_POLL_MS = 250;
 const LEAVING_SECONDS = 2;
 
 export interface Poll {
