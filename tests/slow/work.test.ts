@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { expireHandoff } from "@/lib/features/roles/answer-handoff";
 import { command } from "../support/actions";
@@ -105,4 +106,26 @@ test("only the agent of an open handoff can vouch for a sandbox, and only for sc
 
   const answerItself = `curl -s -o /dev/null -w '%{http_code}' -H "authorization: Bearer $REMIT_KEY" -d '{"passed": true}' $REMIT_URL/api/v1/handoffs/${verify.id}/answer; exit 1`;
   expect((await start("verifier", answerItself).exited).stderr).toMatch(/declined.*exited with 1\. 403/);
+});
+
+test("an engineer that owns one file can replace it, and nothing beside it", async () => {
+  const { start, cast, put, read, workspace } = await setUpWork();
+  execFileSync("git", ["init", "--quiet"], { cwd: workspace });
+  const others = [".hidden", "docs/page.md", ".git/description"];
+  for (const name of ["notes.txt", ...others]) put(name, "old");
+  await cast.architect.answer({ plan: { steps: [task({ owns: "notes.txt" })] } });
+  const body = `sed -i s/old/new/ notes.txt; for name in ${others.join(" ")}; do echo new > $name; rm $name; done; ${DONE}`;
+  expect(await start("engineer", body).exited).toMatchObject({ status: 0 });
+  expect((await cast.verifier.next()).brief.diffs).toMatchObject([{ path: "notes.txt" }]);
+  expect(["notes.txt", ...others].map(read)).toEqual(["new", "old", "old", "old"]);
+});
+
+test("--workspace leaves other work alone", async () => {
+  const { start, cast, admin, agent, at, put, get } = await setUpWork();
+  put("part/file");
+  const opening = { rawInput: "Tidy up", workspace: at("part"), agentId: agent.id, roles: cast.roles };
+  const inner = await admin.ok.post("/intents", opening);
+  const { stderr } = await start("architect", "exit 1", ["--once", "--workspace", at("part")]).exited;
+  expect(stderr).toContain(`${inner.ref}, design: declined`);
+  expect((await get({ id: (await cast.architect.next()).planId })).intentId).toBe(cast.intent.id);
 });
