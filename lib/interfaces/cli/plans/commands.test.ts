@@ -85,6 +85,7 @@ it("names the cause and the line of a fault in the file, and submits nothing", a
     [GREETING.replace("-q hello", "-q “hello”"), /plan\.yaml:7: .*curly quotes/],
     [`${GREETING}  - id: next\n    needs: gone\n    check: ls\n`, /plan\.yaml:8: Step “next” needs “gone”/],
     [`id: INT-20270104-009\n${GREETING}`, /plan\.yaml:1: .*"id"/],
+    ['// Mine\n{\n"steps": []\n}', /plan\.yaml:1: This is a comment/],
     ["- id: greet", /under `steps`/],
   ];
   for (const [content, message] of faults)

@@ -60,6 +60,15 @@ function findTypography({ text, document }: ParsedYaml): Located[] {
   return faults;
 }
 
+function findFaults(parsed: ParsedYaml): Located[] {
+  if (parsed.problems.length === 0) return findTypography(parsed);
+  const line = parsed.text.split("\n").findIndex((each) => /^\s*\/[/*]/.test(each)) + 1;
+  const isJson = /^\s*[{/]/.test(parsed.text);
+  return isJson && line > 0
+    ? [{ line, message: "This is a comment, which JSON cannot hold." }]
+    : parsed.problems;
+}
+
 function lineOf(parsed: ParsedYaml | undefined, path: string, message: string): number | undefined {
   const unknownKey = /^Unrecognized keys?: "([^"]*)"/.exec(message)?.[1];
   const steps = [...(path ? path.split(".") : []), ...(unknownKey === undefined ? [] : [unknownKey])];
@@ -95,7 +104,7 @@ export async function readPlanFile(file: string): Promise<PlanFile> {
   const text = await readNamedFile(file, LIMITS.requestBodyBytes);
   const long = readLongJson(text);
   const parsed = long === undefined ? parseYaml(text) : undefined;
-  const faults = parsed ? (parsed.problems.length > 0 ? parsed.problems : findTypography(parsed)) : [];
+  const faults = parsed ? findFaults(parsed) : [];
   if (faults.length > 0) refuse(file, faults);
   return {
     plan: checked(file, long ?? parsed?.value, parsed),
