@@ -29,7 +29,7 @@ type Located = Pick<Problem, "line" | "message">;
 export interface PlanFile {
   plan: PlanDefinition;
   /** Rethrows a server's refusal, with the line of the step at fault. */
-  blame(error: unknown): never;
+  blame: (error: unknown) => never;
 }
 
 function refuse(file: string, faults: readonly Located[]): never {
