@@ -24,6 +24,8 @@ const ACTIONS = {
   inviteUser: ["admin"],
   createAgent: ["admin"],
   updateAgent: ["admin"],
+  setEndpoint: ["admin"],
+  removeEndpoint: ["admin"],
   createAgentKey: ["admin", "engineer"],
   confirmSignIn: EVERYONE,
   refuseSignIn: EVERYONE,

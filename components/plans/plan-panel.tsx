@@ -85,6 +85,8 @@ export function PlanPanel({ initial, rounds, lastSeq, may }: Props): ReactNode {
     queryKey: planKey(id),
     queryFn: ({ signal }) => readApi<PlanView>(`/plans/${id}`, signal),
     initialData: initial,
+    // It may have changed between the page and the start of the stream.
+    refetchOnMount: "always",
     // A wait can change with another intent's work, of which this stream tells nothing.
     refetchInterval: ({ state }) => (state.error !== null || !state.data?.endedAt) && 5 * POLL_MS,
   });
