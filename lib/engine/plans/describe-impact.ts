@@ -1,8 +1,9 @@
 // Apart from the schemas, since the panel's pages must not load zod: it tries `eval`, which their policy forbids.
-import type { Impact } from "./impact";
+
+type Counted = Record<"steps" | "actions" | "unsandboxed", number> & { counts: { asks: number } };
 
 /** Completes "It …". */
-export function describeImpact({ steps, actions, unsandboxed, counts }: Impact): string {
+export function describeImpact({ steps, actions, unsandboxed, counts }: Counted): string {
   const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? "" : "s"}`;
   const parts = [
     ...(counts.asks > 0 ? [`${counts.asks} ${counts.asks === 1 ? "needs" : "need"} approval`] : []),
