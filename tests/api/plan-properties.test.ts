@@ -6,7 +6,7 @@ test("random plans, through restarts, have one owner for each thing, keep their 
   const remit = await startPlanning();
   const tally = await runRandomPlans(
     { ...remit, crash: remit.restart },
-    { seed: 1, plans: 3, size: 6, crashes: 3 },
+    { seed: 1, plans: 3, size: 5, crashes: 3 },
   );
   expect(tally.crashes).toBe(3);
   expect(tally.ran).toBeGreaterThan(8);

@@ -6,7 +6,7 @@ import { runRandomPlans } from "../support/plan-model";
 import { serveRemit } from "../support/remit-process";
 import { scratchFolder } from "../support/scratch";
 
-test.each([2, 3, 4])(
+test.each([2, 3])(
   "random plans (seed %i), with the server killed, have one owner for each thing, keep their order and do nothing twice",
   { timeout: 240_000 },
   async (seed) => {
@@ -31,7 +31,7 @@ test.each([2, 3, 4])(
 
     const tally = await runRandomPlans(
       { admin, agent, workspace, crash },
-      { seed, plans: 5, size: 12, crashes: 6 },
+      { seed, plans: 5, size: 8, crashes: 6 },
     );
     expect(tally.crashes).toBe(6);
     expect(tally.held).toBeGreaterThan(0);

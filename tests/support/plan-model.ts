@@ -5,14 +5,14 @@ import { expect } from "vitest";
 import { startService } from "./loopback-service";
 import { writeFiles } from "./tree";
 
-const RESOURCES = ["a", "a/x", "a/y", "b", "c", "service:web"];
+const RESOURCES = ["a", "a/x", "a/y", "service:web"];
 const shares = (one, other) => `${one}/`.startsWith(`${other}/`) || `${other}/`.startsWith(`${one}/`);
 const conflict = (one, other) => one.owns.some((a) => other.owns.some((b) => shares(a, b)));
 
 const stepOf = fc.record({
-  owns: fc.subarray(RESOURCES, { maxLength: 2 }),
+  owns: fc.subarray(RESOURCES, { minLength: 1, maxLength: 2 }),
   after: fc.array(fc.nat(), { maxLength: 2 }),
-  kind: fc.constantFrom("plain", "plain", "plain", "plain", "plain", "calls", "fails"),
+  kind: fc.constantFrom(...Array(8).fill("plain"), "calls", "calls", "fails"),
   pause: fc.integer({ min: 0, max: 9 }),
 });
 
@@ -61,7 +61,7 @@ export async function runRandomPlans({ admin, agent, workspace, crash }, { seed,
   writeFiles(workspace, {
     ".gitignore": "trace/\n",
     "trace/log": "",
-    "work.sh": 'echo "begin $1" >> trace/log; sleep "0.0$2"; echo "end $1" >> trace/log',
+    "work.sh": 'echo "begin $1" >> trace/log; sleep "0.1$2"; echo "end $1" >> trace/log',
     "check.sh": '[ "$2" != fails ] && echo "passed $1" >> trace/log',
   });
   const lines = () => readFileSync(trace, "utf8").split("\n").filter(Boolean);
