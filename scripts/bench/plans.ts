@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { mkdirSync } from "node:fs";
 import path from "node:path";
 import { performance } from "node:perf_hooks";
+import type { InputOf } from "../../lib/features/use-cases";
 import { apiCaller } from "../../lib/interfaces/cli/api-caller";
 import { median } from "./median";
 import { startProcess } from "./start-process";
@@ -20,7 +21,7 @@ const SHAPES: Record<string, (index: number) => number[]> = {
   contended: () => [],
 };
 
-function stepsOf(shape: string, count: number): object[] {
+function stepsOf(shape: string, count: number): InputOf<"submitPlan">["steps"] {
   return Array.from({ length: count }, (_none, index) => {
     const file = `file-${shape === "contended" ? 0 : index % FILES}.txt`;
     return {
@@ -49,7 +50,7 @@ export async function benchPlans(scratch: string): Promise<boolean> {
       mkdirSync(workspace);
       const intent = await agent("createIntent", { rawInput: "Tidy up the code", workspace });
       const start = performance.now();
-      let plan = await agent("submitPlan", { id: intent.id, steps: stepsOf(shape, count) as never });
+      let plan = await agent("submitPlan", { id: intent.id, steps: stepsOf(shape, count) });
       while (plan.status === "running") plan = await agent("getPlan", { id: plan.id, wait: 20 });
       if (plan.status !== "sealed" || plan.progress.done !== count)
         throw new Error(`A plan ended ${plan.status}: ${plan.detail}`);

@@ -27,13 +27,31 @@ test("what a step holds, another plan waits for and every other entrance is deni
   ];
   for (const intent of [other, { id: first.intentId }])
     for (const action of attempts) expect(rulesOf(await agent.act(intent, action))).toContain("lease.held");
-  expect((await agent.act(other, command("cat src/x > elsewhere"))).decision).toBe("allow");
+  for (const text of ["cat src/x > elsewhere", "mkdir -p .", "rm -f /tmp/scratch-*"])
+    expect((await agent.act(other, command(text))).decision, text).toBe("allow");
   const hooked = await converse(agent, "claude-code", { cwd: workspace }).run("touch src/x");
   expect(JSON.stringify(hooked)).toContain("which a plan's step of another intent holds");
 
   put("go");
   expect([(await settled(first)).status, (await settled(second)).status]).toEqual(["sealed", "sealed"]);
   expect((await agent.act(other, attempts[0])).decision).toBe("allow");
+});
+
+test("nothing outside its agent's roots is leased, and a sandbox run's changes wait for a lease", async () => {
+  const { agent, admin, submit, reached, put, read, scratch, sql } = await startPlanning();
+  const intent = await agent.open("Tidy up the code");
+  const run = await agent.ok.post(`/intents/${intent.id}/sandbox-runs`, { command: "echo new > a.txt" });
+  const { approvalId } = await agent.ok.get(`/sandbox-runs/${run.id}?wait=50`);
+  await reached(await submit([{ ...holding, owns: "/" }]), { a: "running" });
+  expect((await admin.ok.get("/leases")).items).toMatchObject([{ resources: [scratch.at("roots")] }]);
+
+  await admin.ok.post(`/approvals/${approvalId}/approve`);
+  const jobs = () => JSON.stringify(sql(`SELECT "id" FROM "Job" WHERE "kind" = 'apply-sandbox-run'`));
+  const first = jobs();
+  await eventually(() => expect(jobs()).not.toBe(first));
+  expect(read("a.txt")).toBeUndefined();
+  put("go");
+  await eventually(() => expect(read("a.txt")).toBe("new\n"));
 });
 
 test("an action that the server performs holds what it changes, and the server's next one waits its turn", async () => {

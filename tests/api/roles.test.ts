@@ -38,6 +38,28 @@ test("a failed verification goes back to the architect, and the second round is 
   ]);
 });
 
+test("an intent's own check that fails after the seal goes back to the architect too, and every verdict replays", async () => {
+  const { admin, withRoles } = await startPlanning();
+  const { intent, architect, verifier } = await withRoles({
+    structured: { checks: [{ type: "file", path: "b.txt" }] },
+  });
+  for (const id of ["a", "b"]) {
+    const { brief } = await architect.answer({ plan: { steps: [writing(id)] } });
+    expect(brief.findings.map(({ text }) => text)).toEqual(
+      id === "a" ? [] : [expect.stringContaining("b.txt")],
+    );
+    await verifier.act(intent, fileAction("write", "c.txt", ""));
+    await verifier.answer({ passed: true });
+  }
+  await eventually(async () =>
+    expect((await admin.ok.get(`/intents/${intent.id}`)).status).toBe("completed"),
+  );
+  const { id } = await admin.ok.post("/world-model/scans");
+  await eventually(async () =>
+    expect((await admin.ok.get(`/world-model/scans/${id}`)).report).toMatchObject({ findings: [] }),
+  );
+});
+
 describe("powers", () => {
   test("only the engineer changes anything, and only what a step that it holds owns", async () => {
     const { agent, addAgent, withRoles, put, read } = await startPlanning();

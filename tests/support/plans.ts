@@ -17,7 +17,11 @@ export async function startPlanning({ policy = {}, worldModel = "", env = {} } =
     agent.ok.post(`/intents/${(intent ?? (await agent.open("Tidy up the code"))).id}/plans`, { steps });
 
   /** An intent whose roles are filled by agents that fetch their handoffs. */
-  async function withRoles({ coordinated = false, request = "Tidy up the code" } = {}) {
+  async function withRoles({
+    coordinated = false,
+    request = "Tidy up the code",
+    structured = undefined,
+  } = {}) {
     const names = ["architect", "engineer", "verifier", ...(coordinated ? ["coordinator"] : [])];
     const cast = {};
     for (const name of names) {
@@ -34,7 +38,7 @@ export async function startPlanning({ policy = {}, worldModel = "", env = {} } =
       cast[name] = { ...member, next, answer };
     }
     const roles = Object.fromEntries(names.map((name) => [name, cast[name].id]));
-    const opening = { rawInput: request, workspace: remit.workspace, agentId: agent.id, roles };
+    const opening = { rawInput: request, workspace: remit.workspace, agentId: agent.id, roles, structured };
     return { ...cast, roles, intent: await admin.ok.post("/intents", opening) };
   }
 

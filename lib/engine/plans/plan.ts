@@ -20,7 +20,9 @@ const stepAction = z.preprocess(
 );
 
 /** YAML reads a key with no value as null. */
-function optional<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema> | undefined> {
+function optional<Schema extends z.ZodType>(
+  schema: Schema,
+): z.ZodOptional<z.ZodType<z.output<Schema> | undefined>> {
   return z.preprocess((value) => value ?? undefined, schema.optional()).optional();
 }
 

@@ -64,6 +64,24 @@ export function claimsOf(
   return [...new Set([...owned, ...changed])];
 }
 
+/**
+ * The same for telling whether an action runs into another's lease. Writing to a folder, or a glob beside the workspace,
+ * leaves what is below it alone, so it stands as an entry of that folder.
+ */
+export function touchesOf(effects: readonly Effect[], workspace: string): string[] {
+  const isShallow = (effect: Effect): boolean =>
+    effect.kind === "file" &&
+    (effect.glob ? !isWithin(pathOf(effect), workspace) : effect.access === "write" && !effect.recursive);
+  return effects.flatMap((effect) =>
+    changedBy(effect, workspace).map((resource) => (isShallow(effect) ? `${resource}/.` : resource)),
+  );
+}
+
+/** Nothing outside its agent's roots is leased, or one plan could stop the work of every other agent. */
+export function withinRoots(resources: readonly string[], roots: readonly string[]): string[] {
+  return resources.filter((resource) => !isPath(resource) || roots.some((root) => covers(root, resource)));
+}
+
 export function describeResource(resource: string, workspace: string): string {
   if (resource === workspace) return "the whole workspace";
   return isWithin(resource, workspace) ? posix.relative(workspace, resource) : resource;

@@ -1,12 +1,15 @@
+import { describeCheck } from "../../engine/intent/describe-check";
 import type { ActionRow } from "../../platform/database/client";
 import { RemitError } from "../../platform/errors";
 import type { Transaction } from "../../platform/writer/transaction";
+import { quote } from "../audit/events/event-shape";
 import { recordEvent } from "../audit/record-event";
 import { examineAction } from "../decisions/examine-action";
 import { decideForRemit } from "../decisions/propose-action";
 import { findSite } from "../decisions/site";
 import { endIntent } from "../intents/end-intent";
 import { findIntent } from "../intents/intent-store";
+import { sendBack } from "../plans/end-plan";
 import type { Services } from "../services";
 import { SYSTEM } from "../use-case/actor";
 import { enqueue, handle } from "../use-case/job";
@@ -85,13 +88,24 @@ function whyNotPassed({ checks }: Verification): string | undefined {
   return checks.length === 1 ? "The check failed." : `${failed} of ${checks.length} checks failed.`;
 }
 
+function findingsOf({ checks }: Verification): string[] {
+  return checks
+    .filter(({ state }) => state === "failed")
+    .map(({ check, detail, output }) =>
+      [`The check that ${describeCheck(check, quote)} failed.`, detail, output].filter(Boolean).join(" "),
+    );
+}
+
 /** The only way in which an intent that has checks becomes `completed`. */
 function conclude(services: Services, attempt: Verification): Promise<void> {
   return whileRunning(services, attempt, async (tx) => {
     const intent = await findIntent(tx.db, {}, attempt.intentId);
-    const reason = (await whyVoid(tx.db, intent, attempt)) ?? whyNotPassed(attempt);
+    const voided = await whyVoid(tx.db, intent, attempt);
+    const reason = voided ?? whyNotPassed(attempt);
     await closeVerification(tx, attempt, reason);
     if (reason === undefined) await endIntent(tx, intent, { to: "completed", actorId: SYSTEM });
+    else if (intent.roles !== null && voided === undefined)
+      await sendBack(services, tx, intent.id, findingsOf(attempt));
   });
 }
 

@@ -108,7 +108,7 @@ export async function examineAhead(
   return examination;
 }
 
-async function realRootsOf(services: Services, site: Site): Promise<string[]> {
+export async function realRootsOf(services: Services, site: Site): Promise<string[]> {
   const where = { id: site.agentId };
   const agent = await services.db.agent.findUniqueOrThrow({ where, select: { workspaces: true } });
   return realFolders(hostOf(services, site), rootsOf(agent));

@@ -1,5 +1,5 @@
 import type { Effect } from "../../engine/effects/effect";
-import { claimsOf, covers } from "../../engine/plans/resources";
+import { claimsOf, touchesOf, withinRoots } from "../../engine/plans/resources";
 import type { Facts } from "../../engine/policy/judgement";
 import type { StepTie } from "../plans/step-tie";
 import { findRival, holderOf, isLive, type Lease } from "./leases";
@@ -13,7 +13,9 @@ export interface Acting {
 
 /** What it is seen to change. A run on a copy changes nothing. */
 export function claimsOfAction({ site, effects, execution }: Acting): string[] {
-  return execution?.purpose === "copy" ? [] : claimsOf(effects, site.workspace);
+  return !execution || execution.purpose === "copy"
+    ? []
+    : withinRoots(claimsOf(effects, site.workspace), execution.roots);
 }
 
 /** One intent's own actions are one owner's, and share. A step shares with nobody. */
@@ -25,11 +27,7 @@ function othersOf(leases: readonly Lease[], { site, step }: Acting): Lease[] {
 /** An action's lease is brief, so the server waits for it. All else that is leased is denied. */
 export function findLeased(leases: readonly Lease[], acting: Acting, now: Date): Facts["leased"] {
   const barring = othersOf(leases, acting).filter(({ planId }) => planId !== null || !acting.execution);
-  // For a step, the folders on the way to what it holds are no claim of their own.
-  const own = acting.step ? acting.step.owns : [];
-  const wanted = claimsOf(acting.effects, acting.site.workspace, own).filter(
-    (resource) => !own.some((owned) => covers(owned, resource)),
-  );
+  const wanted = touchesOf(acting.effects, acting.site.workspace);
   const rival = acting.execution?.purpose === "copy" ? undefined : findRival(barring, wanted, now);
   if (!rival) return undefined;
   const whose = rival.lease.intentId === acting.site.intentId ? "this intent" : "another intent";

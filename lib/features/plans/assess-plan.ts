@@ -4,13 +4,20 @@ import { assertOneOwner, graphOf, StepFault, type Graph } from "../../engine/pla
 import { impactOf, type Impact, type PlannedAction } from "../../engine/plans/impact";
 import { PLAN_LIMITS } from "../../engine/plans/limits";
 import { actionsOf, PARTS, type Part, type StepDefinition } from "../../engine/plans/plan";
-import { changesNothing, claimsOf, covers, isPath, resourceOf } from "../../engine/plans/resources";
+import {
+  changesNothing,
+  claimsOf,
+  covers,
+  isPath,
+  resourceOf,
+  withinRoots,
+} from "../../engine/plans/resources";
 import { readsSecret } from "../../engine/policy/judgement";
 import { RemitError } from "../../platform/errors";
 import { canonicalJson, sha256 } from "../../platform/hashing";
 import { pacer } from "../../platform/pace";
 import { redactText, redactValue } from "../../platform/redaction/redact";
-import { examineAhead, tieToStep, type Examination } from "../decisions/examine-action";
+import { examineAhead, realRootsOf, tieToStep, type Examination } from "../decisions/examine-action";
 import { actionForApprover } from "../decisions/recorded-action";
 import type { Site } from "../decisions/site";
 import { readSituations, rule, type Situation } from "../decisions/situation";
@@ -78,6 +85,7 @@ interface Setting {
   services: Services;
   site: Site;
   situation: Situation;
+  roots: string[];
   isRunbook: boolean;
 }
 
@@ -131,18 +139,22 @@ async function assessStep(
   if ((changes || definition.task !== undefined) && !definition.check)
     throw new StepFault(position, "may change something, but has no check");
 
-  const claims = claimsOf(
+  const { site, roots, isRunbook } = setting;
+  const reached = [...owned, ...roots.filter((root) => owned.some((resource) => covers(resource, root)))];
+  const all = claimsOf(
     examined.flatMap(({ examination }) => examination.effects),
-    setting.site.workspace,
-    owned,
+    site.workspace,
+    reached,
   );
+  // A runbook's steps work on the host, and its author says what they own there.
+  const claims = [...new Set([...(isRunbook ? owned : []), ...withinRoots(all, roots)])];
   const step: AssessedStep = { definition, claims, actions: [], asked: {} };
   const tie = {
     planId: "",
     position,
     attempt: 0,
     owns: claims,
-    runbook: setting.isRunbook,
+    runbook: isRunbook,
     host: definition.host,
   };
   for (const { part, index, examination } of examined) {
@@ -196,7 +208,10 @@ export async function assessPlan(
   // Whatever is leased now, a step waits for.
   situation.leases = [];
   try {
-    return await assess({ services, site, situation, isRunbook }, steps);
+    return await assess(
+      { services, site, situation, isRunbook, roots: await realRootsOf(services, site) },
+      steps,
+    );
   } catch (error) {
     if (!(error instanceof StepFault)) throw error;
     const [stepId, message] = [redactText(steps[error.position]?.id ?? ""), redactText(error.message)];

@@ -14,6 +14,7 @@ import { announceStep, moveStep } from "./step-events";
 import {
   changeStep,
   findStep,
+  readSummaries,
   SUMMARY_ONLY,
   toStep,
   type StepState,
@@ -37,7 +38,7 @@ async function waitFor(
   owner: Owner,
   rival: { lease: Lease; resource: string },
 ): Promise<void> {
-  const { intentId, planId, holder, expiresAt } = rival.lease;
+  const { intentId, planId, holder } = rival.lease;
   const sibling =
     planId === step.planId && (await findStep(tx.db, { planId, position: Number(holder.split("/")[1]) }));
   const other = `${planId === null ? "an action" : "a plan"} of ${intentId === owner.intentId ? "this" : "another"} intent`;
@@ -49,14 +50,18 @@ async function waitFor(
       ? `Risky steps run one at a time, and ${who} has its turn.`
       : `It needs ${describeResource(rival.resource, owner.workspace)}, which ${who} holds.`,
     holder: { intentId, planId: planId ?? undefined },
-    until: new Date(expiresAt).toISOString(),
   };
   const known = step.state.wait;
-  if (known?.detail !== wait.detail) await moveStep(tx, owner.intentId, step, { status: "waiting", wait });
-  // Until the time that it knows of has come, a job is queued for then already.
-  else if (new Date(known.until ?? 0) <= tx.now) await changeStep(tx, step, { wait });
-  else return;
-  enqueue(tx, ADMIT_STEPS, {}, new Date(expiresAt));
+  if (!known) await moveStep(tx, owner.intentId, step, { status: "waiting", wait });
+  else if (known.detail !== wait.detail) await changeStep(tx, step, { wait });
+}
+
+/** A lease that expires tells nobody, so one job is kept queued for the first that might. */
+async function lookAgainBy(tx: Transaction, time: Date): Promise<void> {
+  const queued = await tx.db.job.count({
+    where: { kind: ADMIT_STEPS.name, runAt: { gt: tx.now, lte: time } },
+  });
+  if (queued === 0) enqueue(tx, ADMIT_STEPS, {}, time);
 }
 
 /**
@@ -78,6 +83,7 @@ async function admitWaiting(services: Services, tx: Transaction): Promise<void> 
   );
   const expiresAt = expiryAfter(tx, secondsForAction(await currentWorldModel(services, tx.db)));
   let leases = await readLeases(tx.db);
+  let firstExpiry = Infinity;
 
   for (const step of waiting) {
     const [owner, holder] = [owners.get(step.planId) as Owner, holderOf(step)];
@@ -86,6 +92,7 @@ async function admitWaiting(services: Services, tx: Transaction): Promise<void> 
     const rival = findRival(others, resources, tx.now);
     if (rival) {
       await waitFor(tx, step, owner, rival);
+      firstExpiry = Math.min(firstExpiry, rival.lease.expiresAt);
       continue;
     }
     const status = workingStatus(step.state);
@@ -97,6 +104,7 @@ async function admitWaiting(services: Services, tx: Transaction): Promise<void> 
     await changeStep(tx, step, { status, token, startedAt, wait: undefined });
     wakeStep(tx, step);
   }
+  if (firstExpiry < Infinity) await lookAgainBy(tx, new Date(firstExpiry));
 }
 
 export const admitSteps = handle(ADMIT_STEPS, (services) =>
@@ -138,25 +146,35 @@ export async function dispatch(
 
 /** For a step that is done or skipped. */
 export async function releaseDependents(tx: Transaction, { planId, outline }: StepSummary): Promise<void> {
-  for (const position of outline.neededBy) {
-    const where = { planId_position: { planId, position } };
-    const { unmet, status } = await tx.db.planStep.update({
-      where,
-      data: { unmet: { decrement: 1 } },
-      select: { unmet: true, status: true },
+  if (outline.neededBy.length === 0) return;
+  const where = { planId, position: { in: outline.neededBy } };
+  const after = await tx.db.planStep.updateManyAndReturn({
+    where,
+    data: { unmet: { decrement: 1 } },
+    select: { position: true, unmet: true, status: true },
+  });
+  const ready = after.flatMap(({ position, unmet, status }) =>
+    unmet === 0 && status === "pending" ? position : [],
+  );
+  if (ready.length > 0)
+    await tx.db.planStep.updateMany({
+      where: { planId, position: { in: ready } },
+      data: { status: "ready" },
     });
-    if (unmet === 0 && status === "pending")
-      await tx.db.planStep.updateMany({ where: { planId, position }, data: { status: "ready" } });
-  }
 }
 
 /** Marks all that needs a failed step, however indirectly. */
 export async function blockDependents(tx: Transaction, { planId, outline }: StepSummary): Promise<void> {
-  for (const position of outline.neededBy) {
-    const { count } = await tx.db.planStep.updateMany({
-      where: { planId, position, status: "pending" },
-      data: { status: "blocked" },
-    });
-    if (count > 0) await blockDependents(tx, await findStep(tx.db, { planId, position }));
-  }
+  if (outline.neededBy.length === 0) return;
+  const pending = new Map(
+    (await readSummaries(tx.db, planId, ["pending"])).map((step) => [step.position, step]),
+  );
+  const reached = new Set(outline.neededBy);
+  for (const position of reached)
+    pending.get(position)?.outline.neededBy.forEach((next) => reached.add(next));
+  const blocked = [...reached].filter((position) => pending.has(position));
+  await tx.db.planStep.updateMany({
+    where: { planId, position: { in: blocked } },
+    data: { status: "blocked" },
+  });
 }

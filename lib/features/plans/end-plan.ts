@@ -5,11 +5,12 @@ import { counted } from "../audit/events/event-shape";
 import { findIntent } from "../intents/intent-store";
 import { announcePlan } from "../notifications/announce-plan";
 import type { Services } from "../services";
+import { SYSTEM } from "../use-case/actor";
 import { enqueue } from "../use-case/job";
 import { currentWorldModel } from "../world-model/current-world-model";
 import { CONCLUDE_RUNBOOK } from "./jobs";
-import { movePlan, type Plan, type PlanMove } from "./plan-store";
-import { openRound } from "./rounds";
+import { addFindings, movePlan, type Plan, type PlanMove } from "./plan-store";
+import { findLatestPlan, openRound } from "./rounds";
 
 /** A person has said no to these, or chosen not to say yes. */
 const DECIDED_BY_PEOPLE: readonly PlanFault[] = ["refused", "expired"];
@@ -59,4 +60,21 @@ export async function failPlan(
   await endPlan(tx, plan, { to: "failed", fault, detail });
   if (goesBack) await openRound(tx, intent.id);
   else if (fault === "step_failed") await announcePlan(services, tx, plan);
+}
+
+/** For an intent with roles whose own checks have failed, although its plan was certified. */
+export async function sendBack(
+  services: Services,
+  tx: Transaction,
+  intentId: string,
+  findings: string[],
+): Promise<void> {
+  if ((await findLatestPlan(tx.db, intentId))?.status !== "sealed") return;
+  const plan = await openRound(tx, intentId);
+  await addFindings(tx, plan, { actorId: SYSTEM }, findings);
+  const { max_rounds: rounds } = (await currentWorldModel(services, tx.db)).document.plans;
+  const detail =
+    "The intent's own checks failed, and its rounds are spent, so a person decides how to go on.";
+  if (plan.round > rounds + plan.state.extraRounds)
+    await holdPlan(services, tx, plan, { at: "designing", detail });
 }

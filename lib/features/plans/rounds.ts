@@ -10,14 +10,13 @@ export async function findLatestPlan(db: Db, intentId: string): Promise<Plan | u
   return row ? toPlan(row) : undefined;
 }
 
-/** A plan with no steps yet. Under roles, it is the next round of one that did not end sealed. */
+/** A plan with no steps yet. Under roles, it is the next round. */
 export async function insertPlan(
   tx: Transaction,
   intentId: string,
   { id = newId(), hasRoles }: { id?: string; hasRoles: boolean },
 ): Promise<Plan> {
-  const last = hasRoles ? await findLatestPlan(tx.db, intentId) : undefined;
-  const before = last?.status === "sealed" ? undefined : last;
+  const before = hasRoles ? await findLatestPlan(tx.db, intentId) : undefined;
   const state = JSON.stringify({ extraRounds: before?.state.extraRounds });
   const data = {
     id,
@@ -31,7 +30,8 @@ export async function insertPlan(
 }
 
 /** Has the architect asked for a plan. */
-export async function openRound(tx: Transaction, intentId: string): Promise<void> {
-  const { id } = await insertPlan(tx, intentId, { hasRoles: true });
-  enqueue(tx, ADVANCE_PLAN, { planId: id });
+export async function openRound(tx: Transaction, intentId: string): Promise<Plan> {
+  const plan = await insertPlan(tx, intentId, { hasRoles: true });
+  enqueue(tx, ADVANCE_PLAN, { planId: plan.id });
+  return plan;
 }

@@ -124,7 +124,8 @@ async function steerWhole(steering: Steering, plan: Plan, verb: Verb): Promise<v
   if (verb === "retry" && fault !== undefined) {
     await changePlan(tx, plan, { extraRounds: extraRounds + 1 });
     await endPlan(tx, plan, { to: "failed", fault, detail });
-    return openRound(tx, plan.intentId);
+    await openRound(tx, plan.intentId);
+    return;
   }
   if (verb === "skip") {
     const gate = gateOf(plan);

@@ -121,7 +121,11 @@ async function respond(
   receipt: { id: string; refusal?: Refusal | undefined },
 ): Promise<HandoffView> {
   if (receipt.refusal) throw refusalError(receipt.refusal);
-  return viewHandoff(call, receipt.id);
+  const view = await viewHandoff(call, receipt.id);
+  // A repeated request is told only the id, so this is how its refusal shows.
+  if (view.state === "open")
+    throw new RemitError("wrong_state", "This answer was refused when it was first sent.");
+  return view;
 }
 
 export const answerHandoff = command({

@@ -1,6 +1,7 @@
 import { messageOf } from "../../platform/errors";
 import { recordEvent } from "../audit/record-event";
 import { recordApplied } from "../checkpoints/record-changes";
+import { findRival, readLeases } from "../leases/leases";
 import type { Services } from "../services";
 import { SYSTEM } from "../use-case/actor";
 import { enqueue, handle } from "../use-case/job";
@@ -25,13 +26,30 @@ async function plan(services: Services, run: SandboxRun): Promise<Step[]> {
   return planned;
 }
 
+const LEASE_LOOK_MS = 1000;
+
+/** Has the job come again later, if something else holds a lease on one of the paths. */
+async function waitsForLease(services: Services, run: SandboxRun, workspace: string): Promise<boolean> {
+  const paths = (run.outcome.steps ?? []).flatMap((step) =>
+    step.status === "chosen" ? `${workspace}/${changeOf(run, step).path}` : [],
+  );
+  if (!findRival(await readLeases(services.db), paths, services.now())) return false;
+  await services.writer.commit((tx) =>
+    Promise.resolve(
+      enqueue(tx, APPLY_RUN, { runId: run.id }, new Date(tx.now.getTime() + LEASE_LOOK_MS)),
+    ),
+  );
+  return true;
+}
+
 /** Makes the chosen changes in the real workspace. A path that has changed since the copy was made is left alone. */
 export const applyRun = handle(APPLY_RUN, async (services, { runId }) => {
   const run = await findRun(services.db, {}, runId);
   if (run.state !== "applying") return;
+  const place = await realWorkspaceOf(services, run);
+  if (await waitsForLease(services, run, place.workspace)) return;
   const steps = await plan(services, run);
   const planned = steps.filter(({ status }) => status === "planned");
-  const place = await realWorkspaceOf(services, run);
   const outcomes = await services.localHost.checkpoints.restore(
     place,
     planned.map((step) => changeOf(run, step)),

@@ -1,4 +1,5 @@
 import type { Effect } from "../../effects/effect";
+import { isStreamDevice } from "../../effects/paths";
 import { changesNothing, claimsOf, covers, describeResource, isPath } from "../../plans/resources";
 import { fallsShort, hasPower, POWERS, requiredShape, rolesWith, SHAPE_WORDS } from "../../plans/roles";
 import { shorten } from "../describe-effect";
@@ -14,7 +15,8 @@ const refusal = (rule: string): Outcome => ({
 });
 
 function isScratch(effect: Effect, { files }: Situation): boolean {
-  return effect.kind === "file" && !files.some((file) => file.effect === effect && file.zone !== "temp");
+  if (effect.kind !== "file") return false;
+  return isStreamDevice(effect.path) || files.some((file) => file.effect === effect && file.zone === "temp");
 }
 
 function changesOf(situation: Situation): Effect[] {
