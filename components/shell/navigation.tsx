@@ -4,6 +4,7 @@ import clsx from "clsx";
 import {
   Activity,
   Bell,
+  BookOpen,
   Bot,
   FolderCheck,
   Inbox,
@@ -32,6 +33,7 @@ const ICONS: Record<Section["href"], LucideIcon> = {
   "/approvals": Inbox,
   "/intents": Target,
   "/plans": Workflow,
+  "/runbooks": BookOpen,
   "/runs": Waypoints,
   "/anomalies": Activity,
   "/sessions": MessagesSquare,

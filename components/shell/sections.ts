@@ -6,6 +6,7 @@ const SECTIONS = [
   { href: "/approvals", label: "Approvals", permission: "approval:read" },
   { href: "/intents", label: "Intents", permission: "intent:read" },
   { href: "/plans", label: "Plans", permission: "intent:read" },
+  { href: "/runbooks", label: "Runbooks", permission: "runbook:read" },
   { href: "/runs", label: "Runs", permission: "intent:read" },
   { href: "/anomalies", label: "Anomalies", permission: "anomaly:read" },
   { href: "/sessions", label: "Sessions", permission: "gateway:read" },
