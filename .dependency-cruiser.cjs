@@ -56,8 +56,15 @@ module.exports = {
     forbid(
       "everyday-verbs-load-no-server",
       "They only call the API.",
-      { path: "^lib/interfaces/(cli/(everyday/|api-caller|output)|api/routes)", pathNot: "\\.test\\.ts$" },
-      { path: SERVER_CODE, pathNot: "^lib/interfaces/api/routes", dependencyTypesNot: ["type-only"] },
+      {
+        path: "^lib/interfaces/(cli/(everyday/|api-caller|output)|api/((plan|runbook|endpoint)-)?routes?\\.ts)",
+        pathNot: "\\.test\\.ts$",
+      },
+      {
+        path: SERVER_CODE,
+        pathNot: "^lib/interfaces/api/((plan|runbook|endpoint)-)?routes?\\.ts",
+        dependencyTypesNot: ["type-only"],
+      },
     ),
     forbid(
       "lib-knows-no-panel",
