@@ -1,4 +1,6 @@
+import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { fileAction } from "../tests/support/actions";
 import { untilThereIs, writing } from "../tests/support/plan-steps";
 import { currentStage, expectSteps, graph, node, planStatus } from "./support/plans";
@@ -98,6 +100,40 @@ test("roles take work through two rounds, and a person sees to its holds", async
   await expect(currentStage(page)).toHaveText("REFLECT");
   await expect(page.getByText("Certified", { exact: true })).toBeVisible();
   await expect(card(page, "Work")).toContainText("1 of 2 plans ended sealed.");
+});
+
+test("a person passes a design in the architect's place, and sees which model certified the work", async ({
+  remit,
+  open,
+}) => {
+  const choices = [{ message: { role: "assistant", content: '{"passed": true}' }, finish_reason: "stop" }];
+  const models = createServer((request, response) =>
+    request.url.startsWith("/local/")
+      ? response.end(JSON.stringify({ choices }))
+      : response.writeHead(500).end(),
+  );
+  await once(models.listen(0, "127.0.0.1").unref(), "listening");
+  const url = `http://127.0.0.1:${models.address().port}`;
+  const { ada, eli, vera } = await addCast(remit);
+  const fallback = { model: "small", url: `${url}/local` };
+  await remit.admin.ok.post(`/agents/${vera.id}/endpoint`, {
+    kind: "model",
+    provider: "openai",
+    model: "large",
+    url,
+    fallback,
+  });
+  const roles = { architect: ada.id, engineer: eli.id, verifier: vera.id };
+  const opening = { rawInput: "Tidy up the code", workspace: remit.workspace, agentId: eli.id, roles };
+  const intent = await remit.admin.ok.post("/intents", opening);
+  const plan = await eli.ok.post(`/intents/${intent.id}/plans`, { steps: [writing("notes")] });
+  await ada.decline("Not my field");
+
+  const page = await open(remit.admin, `/plans/${plan.id}`);
+  await confirm(page, "Pass the design yourself…", "Pass the design", { Reason: "It is small" });
+  await expect(planStatus(page)).toHaveText("Sealed");
+  await expect(card(page, "Handoffs")).toContainText(`large at ${url} answered with status 500.`);
+  await expect(card(page, "Handoffs")).toContainText(`small at ${url}`);
 });
 
 test("roles that the world model requires are named on the intent's page", async ({ remit, open }) => {

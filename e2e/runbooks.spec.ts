@@ -41,6 +41,10 @@ test("a runbook is filled in, previewed and approved, and its report leads to a 
   await expect.poll(() => statSync(file).mode & 0o777).toBe(0o600);
   await expect(card(page, "Past runs").getByRole("listitem")).toHaveCount(2);
 
+  await visit(page, `/plans/${(await operator.ok.get("/plans")).items.at(-1).id}`);
+  await expect(card(page, "Outputs")).toContainText(`${file} is open to other users`);
+  await expect(card(page, "Impact")).toContainText(/outside the sandbox/i);
+
   await visit(page, "/runbooks/service-control");
   await expect(field(page, "Pid file")).toBeHidden();
   await field(page, "Manager").selectOption("pidfile");

@@ -49,10 +49,10 @@ function summaryOf({ verification: { state, reason }, endedAt }: IntentView): st
   }
 }
 
-/** Without checks there is something to say only once the intent is completed. */
+/** Without checks there is something to say only once the intent is completed, uncertified. */
 export function ChecksCard({ intent }: { intent: IntentView }): ReactNode {
   const { state, checks } = intent.verification;
-  if (state === "unverified" && intent.status !== "completed") return null;
+  if (checks.length === 0 && (state === "verified" || intent.status !== "completed")) return null;
   const summary = summaryOf(intent);
   return (
     <Card title="Checks" aside={<Badge {...VERIFICATIONS[state]} />} flush>

@@ -6,19 +6,19 @@ import { STATUSES, VERIFICATIONS } from "./statuses";
 
 const CERTIFIED = { ...VERIFICATIONS.verified, label: "Certified" };
 
-export function StatusBadges({
-  intent,
-  isCertified = false,
-}: {
-  intent: IntentView;
-  isCertified?: boolean;
-}): ReactNode {
+export function StatusBadges({ intent }: { intent: IntentView }): ReactNode {
   const { status, verification } = intent;
   const qualifies = status === "completed" || (status === "verifying" && verification.state === "failed");
   return (
     <>
       <Badge {...STATUSES[status]} />
-      {qualifies && <Badge {...(isCertified ? CERTIFIED : VERIFICATIONS[verification.state])} />}
+      {qualifies && (
+        <Badge
+          {...(verification.state === "verified" && verification.checks.length === 0
+            ? CERTIFIED
+            : VERIFICATIONS[verification.state])}
+        />
+      )}
       {intent.halted && !intent.endedAt && <Badge label="Halted" tone="bad" icon={Pause} />}
     </>
   );

@@ -45,10 +45,12 @@ export function ImpactFacts({ impact }: { impact: Impact }): ReactNode {
       <Fact label="In all">It {describeImpact(impact)}.</Fact>
       <ObjectionsFact label="Denied" objections={impact.denials} count={counts.denials} />
       <ObjectionsFact label="Needs approval" objections={impact.asks} count={counts.asks} />
-      <UndoFact lasting={!reversible}>
-        {reversible
-          ? "Probably. Nothing that it is seen to do is permanent."
-          : "Not all of it. A rollback cannot undo some of its actions."}
+      <UndoFact lasting={!reversible || unsandboxed > 0}>
+        {!reversible
+          ? "Not all of it. A rollback cannot undo some of its actions."
+          : unsandboxed > 0
+            ? "Only by each step’s own undo. A rollback reaches nothing that it changes beyond the workspace."
+            : "Probably. Nothing that it is seen to do is permanent."}
       </UndoFact>
       <Fact label="Sandbox">
         {unsandboxed > 0 && (

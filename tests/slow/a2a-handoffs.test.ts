@@ -16,7 +16,7 @@ test.each([
   ["FAILED", "declined", "Not with [redacted]", 1],
   ["REJECTED", "declined", "Not with [redacted]", 1],
   ["INPUT_REQUIRED", "unanswered", "Nobody can answer questions", 3],
-  [undefined, "unanswered", "no JSON object", 3],
+  [undefined, "unanswered", "no valid JSON object", 3],
 ])("a task that ends %s leaves the handoff %s, and the plan held", async (state, fate, summary, times) => {
   const remit = await startPlanning();
   const peer = await startA2aAgent(() => ({ state, text: `Not with ${AGENT_TOKEN}` }));

@@ -29,7 +29,12 @@ async function startScene(script, { localScript = designs, settings = {}, before
 
 test.each([
   ["did not answer within 1 s", () => undefined, { timeoutSeconds: 1 }, 1],
-  ["gave no usable answer (It holds no JSON object)", () => "I would rather not.", {}, 3],
+  [
+    "gave no usable answer (Its output holds no valid JSON object with “plan”)",
+    () => "I would rather not.",
+    {},
+    3,
+  ],
   ["gave no answer in 30 turns", (results) => ["read_file", { path: `${results.length}.txt` }], {}, 30],
 ])("it falls back when the primary %s", async (failure, script, settings, requests) => {
   const { closed, primary } = await startScene(script, { settings });
@@ -48,7 +53,8 @@ test("a model that mends its answer, or its call, keeps the handoff", async () =
     [
       ["read_file", {}],
       ["launch", {}],
-    ][results.length] ?? (/plan is required/.test(messages.at(-1).content) ? designs() : "{}");
+    ][results.length] ??
+    (/plan.steps is required/.test(messages.at(-1).content) ? designs() : '{"plan": {}}');
   const { closed, local, primary } = await startScene(script);
   expect([(await closed()).servedBy, local.seen]).toEqual(["openai:gpt-5", []]);
   expect(primary.seen.at(-1).body).toMatch(/path is required.*The only tools are/);
@@ -82,7 +88,11 @@ test.each([
 test("an engineer's command is not run again after a restart", async () => {
   let isBack = false;
   const model = await startModel((results) =>
-    results.length === 0 ? ["run_command", { command: "echo once >> a.txt" }] : isBack ? "{}" : undefined,
+    results.length === 0
+      ? ["run_command", { command: "echo once >> a.txt" }]
+      : isBack
+        ? '{"actions": []}'
+        : undefined,
   );
   const remit = await startPlanning({ env: model.env });
   const { architect, engineer, verifier } = await remit.withRoles();

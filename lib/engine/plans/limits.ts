@@ -6,6 +6,8 @@ export const PLAN_LIMITS = {
   resourcesPerStep: 1000,
   stepIdChars: 100,
   findingsPerAnswer: 100,
+  /** Braces in an answer's text that open no JSON. */
+  falseStarts: 200,
   /** Kept with one plan. */
   findingsPerPlan: 1000,
   /** How long a lease outlasts the longest that its holder's next action may take. */

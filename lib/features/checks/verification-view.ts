@@ -4,9 +4,9 @@ import type { Intent } from "../intents/intent-store";
 import { checkResultSchema, toVerification, type Verification } from "./verification";
 
 export const verificationViewSchema = z.object({
-  /** `unverified`: it has no checks. `pending`: they have not been run. Otherwise, how the last attempt stands. */
+  /** `unverified`: it has no checks, and nobody certified it. `pending`: they have not been run. Otherwise, how the last attempt stands. */
   state: z.enum(["unverified", "pending", "running", "failed", "verified"]),
-  /** Why it is `unverified` or `failed`. */
+  /** Why it is `unverified` or `failed`, or what has verified it in place of checks. */
   reason: z.string().optional(),
   checks: z.array(
     checkResultSchema.extend({
@@ -31,10 +31,26 @@ export async function findLatestAttempts(db: Db, intents: Intent[]): Promise<Map
   return new Map(rows.map((row) => [row.intentId, toVerification(row)]));
 }
 
+/** Those whose last plan was certified. Intents with no roles, which are most, cost no query. */
+export async function findCertified(db: Db, intents: Intent[]): Promise<Set<string>> {
+  const ids = intents.flatMap(({ id, roles, status }) =>
+    roles !== null && status === "completed" ? id : [],
+  );
+  if (ids.length === 0) return new Set();
+  const plans = await db.plan.findMany({
+    where: { intentId: { in: ids } },
+    select: { intentId: true, status: true },
+    orderBy: { id: "asc" },
+  });
+  const last = new Map(plans.map(({ intentId, status }) => [intentId, status]));
+  return new Set(ids.filter((id) => last.get(id) === "sealed"));
+}
+
 export function toVerificationView(
   intent: Intent,
   attempt: Verification | undefined,
   waiting: readonly { id: string; actionId: string | null }[],
+  isCertified = false,
 ): VerificationView {
   if (attempt) {
     const checks = attempt.checks.map((result) => ({
@@ -45,6 +61,8 @@ export function toVerificationView(
   }
   const { checks } = intent.structured;
   if (checks) return { state: "pending", checks: checks.map((check) => ({ check, state: "pending" })) };
+  if (isCertified)
+    return { state: "verified", reason: "Someone other than its author certified the work.", checks: [] };
   const reason = intent.agent.location === "local" ? "It has no checks." : REMOTE_HAS_NO_CHECKS;
   return { state: "unverified", reason, checks: [] };
 }

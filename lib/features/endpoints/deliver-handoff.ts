@@ -1,4 +1,7 @@
+import { z } from "zod";
+import { findAnswer } from "../../engine/plans/find-answer";
 import { PLAN_LIMITS } from "../../engine/plans/limits";
+import { reasonSchema } from "../../engine/text";
 import { RemitError } from "../../platform/errors";
 import { PeerFailure } from "../../platform/sending/bounded-fetch";
 import type { Transaction } from "../../platform/writer/transaction";
@@ -54,14 +57,19 @@ async function isStopped({ services: { db }, handoff: { agentId, intentId } }: E
 const fallbacksOf = ({ delivery: { fallbacks } }: Errand): string[] | undefined =>
   fallbacks.length > 0 ? fallbacks : undefined;
 
+const decliningSchema = z.object({ decline: reasonSchema });
+
 async function handIn(errand: Errand, courier: Courier): Promise<Next> {
   const { services, handoff, delivery } = errand;
-  const { answer } = delivery;
+  const { answer: given } = delivery;
   const refuse = (problem: string): Next | Promise<Next> => {
     delivery.answer = undefined;
     return courier.correct(problem);
   };
-  if (answer === null) return refuse("It holds no JSON object.");
+  const answer = typeof given === "string" || given === null ? findAnswer(handoff.kind, given ?? "") : given;
+  if (typeof answer === "string") return refuse(answer);
+  const { decline } = decliningSchema.safeParse(answer).data ?? {};
+  if (decline) return { close: "declined", summary: decline };
   if (isNestedTooDeeply(answer)) return refuse("It is nested too deeply.");
   await saveDelivery(errand);
   if (await isStopped(errand)) return WHILE_STOPPED;

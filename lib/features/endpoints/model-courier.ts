@@ -1,5 +1,4 @@
 import type { Objection } from "../../engine/gateway/objection";
-import { findJson } from "../../platform/models/find-json";
 import { locateModels } from "../../platform/models/model-settings";
 import type { Turn } from "../../platform/models/tool-dialects";
 import { recordEvent } from "../audit/record-event";
@@ -109,7 +108,7 @@ export class ModelCourier implements Courier {
     talk.turns.push(turn);
     talk.turnsTaken++;
     delivery.failures = 0;
-    if (turn.calls.length === 0) delivery.answer = findJson(turn.text) ?? null;
+    if (turn.calls.length === 0) delivery.answer = turn.text;
     return AT_ONCE;
   }
 

@@ -6,7 +6,12 @@ import { permissionSchema } from "../../engine/intent/permission";
 import { intentSourceSchema, structuredIntentSchema } from "../../engine/intent/structured-intent";
 import type { Db } from "../../platform/database/client";
 import { locationSchema, modeSchema } from "../agents/agents";
-import { findLatestAttempts, toVerificationView, verificationViewSchema } from "../checks/verification-view";
+import {
+  findCertified,
+  findLatestAttempts,
+  toVerificationView,
+  verificationViewSchema,
+} from "../checks/verification-view";
 import { lookUpNames } from "../identity/names";
 import type { Call } from "../use-case/use-case";
 import { permissionKey } from "./grant-request";
@@ -72,10 +77,16 @@ export async function toIntentViews(db: Db, intents: Intent[]): Promise<IntentVi
     select: { id: true, intentId: true, kind: true, actionId: true },
   });
   const attempts = await findLatestAttempts(db, intents);
+  const certified = await findCertified(db, intents);
   return intents.map((intent) => {
     const waiting = pending.filter(({ intentId }) => intentId === intent.id);
     const [approvalId] = waiting.flatMap(({ id, kind }) => (kind === "intent" ? id : [])).sort();
-    const verification = toVerificationView(intent, attempts.get(intent.id), waiting);
+    const verification = toVerificationView(
+      intent,
+      attempts.get(intent.id),
+      waiting,
+      certified.has(intent.id),
+    );
     return { ...describe(intent, nameOf), approvalId, pendingApprovals: waiting.length, verification };
   });
 }

@@ -20,7 +20,6 @@ import {
 } from "@a2a-js/sdk/client";
 import { A2AError, TaskNotFoundError } from "@a2a-js/sdk/errors";
 import { z } from "zod";
-import { findJson } from "../models/find-json";
 import { boundedFetch, PeerFailure, type Bounds } from "../sending/bounded-fetch";
 import { peerInterfaceSchema, type PeerAddress } from "./peer-address";
 
@@ -115,9 +114,12 @@ const STATES: Partial<Record<TaskState, Report["state"]>> = {
 const textIn = (parts: Part[] = []): string =>
   parts.map(({ content }) => (content?.$case === "text" ? content.value : "")).join("");
 
+/** The last data, or else text in which there may be some. */
 function answerIn(parts: Part[] = []): unknown {
+  const text = textIn(parts);
   return (
-    parts.findLast(({ content }) => content?.$case === "data")?.content?.value ?? findJson(textIn(parts))
+    parts.findLast(({ content }) => content?.$case === "data")?.content?.value ??
+    (text.includes("{") ? text : undefined)
   );
 }
 

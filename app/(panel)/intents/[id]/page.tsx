@@ -40,11 +40,6 @@ export default async function IntentPage({ params }: PageProps): Promise<ReactNo
   const rollbacks = await load("listRollbacks", { id, limit: SHOWN.rollbacks });
   const work = await load("getWork", { id });
   const may = abilitiesOf(viewer, intent);
-  // An intent with no checks of its own has been confirmed all the same, if its verifier has certified it.
-  const isCertified =
-    intent.verification.state === "unverified" &&
-    work.roles.length > 0 &&
-    work.plans.at(-1)?.status === "sealed";
   const agents = may.nameRoles && work.roles.length === 0 ? await loadAgents() : undefined;
 
   return (
@@ -54,7 +49,7 @@ export default async function IntentPage({ params }: PageProps): Promise<ReactNo
         title={structured.what}
         lead={
           <div className="flex flex-wrap items-center gap-1.5 pt-0.5">
-            <StatusBadges intent={intent} isCertified={isCertified} />
+            <StatusBadges intent={intent} />
             <RiskBadge level={structured.riskLevel} />
             <span className="ml-1">
               <span className="font-mono text-xs">{ref}</span> ·{" "}
@@ -84,7 +79,7 @@ export default async function IntentPage({ params }: PageProps): Promise<ReactNo
         <RequestCard intent={intent} revisions={revisions.items} />
         <StructureCard intent={intent} mayLift={may.lift} />
       </div>
-      {!isCertified && <ChecksCard intent={intent} />}
+      <ChecksCard intent={intent} />
       <VariablesCard variables={variables.items} />
       <RunAnomalies intent={intent} />
       <div id="timeline" className="scroll-mt-4">

@@ -5,6 +5,4 @@ export const WORK_LIMITS = {
   answerChars: 8_000_000,
   /** The end of what it printed, for the run's record and for its second try. */
   keptOutputChars: 20_000,
-  /** Braces in the output that open no JSON. */
-  falseStarts: 200,
 } as const;

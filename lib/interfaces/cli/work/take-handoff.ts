@@ -1,13 +1,13 @@
 import { realpath } from "node:fs/promises";
 import { isWithin } from "../../../engine/effects/paths";
 import { LIMITS } from "../../../engine/limits";
+import { findAnswer } from "../../../engine/plans/find-answer";
 import type { Brief } from "../../../features/roles/brief";
 import type { HandoffSummary } from "../../../features/roles/handoff-summary";
 import { realPathOf } from "../../../platform/sandbox/paths";
 import { forTerminal } from "../output";
 import { isRefusal, watch } from "../run/watch-intent";
 import { tell, type WholeAgent } from "../run/whole-agent";
-import { findAnswer } from "./find-answer";
 import { WORK_LIMITS } from "./limits";
 import { promptFor, type FailedTry } from "./prompt";
 import { endOf, runOnce, type Job } from "./run-once";

@@ -1,16 +1,15 @@
-import type { HandoffKind } from "../../../features/roles/handoff-store";
-import { WORK_LIMITS } from "./limits";
+import { PLAN_LIMITS } from "./limits";
 
 export type Answer = Record<string, unknown>;
 
 /** An object is the answer if it has one of these, or gives the handoff up. */
-const MEMBERS: Record<HandoffKind, readonly string[]> = {
+const MEMBERS = {
   design: ["plan"],
   review: ["passed"],
   release: ["passed"],
   implement: ["summary", "actions"],
   verify: ["passed"],
-};
+} as const;
 
 /** Just past the brace that closes the one at `start`. */
 function endOfObject(text: string, start: number): number | undefined {
@@ -42,16 +41,17 @@ function objectsIn(text: string): { object: Answer; start: number; end: number }
     const end = endOfObject(text, match.index);
     const object = end === undefined ? undefined : parseObject(text.slice(match.index, end));
     if (object && end) found.push({ object, start: match.index, end: (opening.lastIndex = end) });
-    else if (++falseStarts > WORK_LIMITS.falseStarts) return [];
+    else if (++falseStarts > PLAN_LIMITS.falseStarts) return [];
   }
   return found;
 }
 
 /**
- * The last answer in what a CLI printed, among prose or fences, or else a sentence on why there is none. An example, or a
+ * The last answer in what a CLI or a model said, among prose or fences, or else a sentence on why there is none. An example, or a
  * piece of a broken answer, must never pass for the answer, so any doubt is a fault.
  */
-export function findAnswer(kind: HandoffKind, printed: string): Answer | string {
+export function findAnswer(kind: keyof typeof MEMBERS, said: string): Answer | string {
+  const printed = said.split("</think>").at(-1) ?? "";
   const members = [...MEMBERS[kind], "decline"];
   const last = objectsIn(printed).findLast(({ object }) => members.some((member) => member in object));
   if (!last) return `Its output holds no valid JSON object with “${MEMBERS[kind].join("” or “")}”.`;
