@@ -1,12 +1,10 @@
 import { z } from "zod";
 import { sessionIdSchema } from "../intents/assess-request";
-import { endIntent } from "../intents/end-intent";
-import { findIntent, toIntent, WITH_AGENT_AND_SESSION } from "../intents/intent-store";
-import { intentViewSchema, respondWithIntent, toIntentViews } from "../intents/intent-view";
-import { assertMayHandleDraft, intentWithReasonInput } from "../intents/submit-intent";
+import { toIntent, WITH_AGENT_AND_SESSION } from "../intents/intent-store";
+import { intentViewSchema, toIntentViews } from "../intents/intent-view";
 import { toPlan, WITHOUT_SEAL } from "../plans/plan-store";
 import { planSummarySchema, toPlanSummaries } from "../plans/plan-view";
-import { command, query } from "../use-case/use-case";
+import { query } from "../use-case/use-case";
 import { ENDPOINT_LIMITS } from "./limits";
 import { TASK_CHANNELS } from "./task-channels";
 
@@ -37,18 +35,4 @@ export const listTaskWork = query({
     const intents = await toIntentViews(db, rows.map(toIntent));
     return intents.map((intent) => ({ intent, plan: summaries.get(intent.id) }));
   },
-});
-
-/** Ends work that is no longer wanted, which cancels its plans. Unlike `failIntent`, it reports no failure. */
-export const cancelIntent = command({
-  permission: "intent:finish",
-  input: intentWithReasonInput,
-  output: intentViewSchema,
-  async commit({ tx, actor, agents, input: { id, reason } }) {
-    const intent = await findIntent(tx.db, agents, id);
-    if (intent.status === "draft") assertMayHandleDraft(actor, intent);
-    await endIntent(tx, intent, { to: "rejected", endReason: "interrupted", actorId: actor.id, reason });
-    return { id: intent.id };
-  },
-  respond: respondWithIntent,
 });

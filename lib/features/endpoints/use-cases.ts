@@ -1,7 +1,7 @@
+import { cancelIntent } from "../intents/finish-intent";
 import type { Job } from "../use-case/job";
 import { deliverHandoff } from "./deliver-handoff";
 import { getEndpoint, removeEndpoint, setEndpoint } from "./manage-endpoint";
-import { cancelIntent } from "./tasks";
 
 export const ENDPOINT_USE_CASES = { setEndpoint, getEndpoint, removeEndpoint, cancelIntent } as const;
 

@@ -1,12 +1,13 @@
+import type { z } from "zod";
 import { CHECK_LIMITS } from "../../engine/intent/check-limits";
-import { canComplete } from "../../engine/intent/lifecycle";
+import { canComplete, type EndReason } from "../../engine/intent/lifecycle";
 import { LIMITS } from "../../engine/limits";
 import { requiredText } from "../../engine/text";
 import { RemitError } from "../../platform/errors";
 import { findPendingApprovals, type Approval } from "../approvals/approval-store";
 import { awaitChecks } from "../checks/await-checks";
 import { whyUnfinished } from "../plans/plans-of-intent";
-import { command } from "../use-case/use-case";
+import { command, type UseCase } from "../use-case/use-case";
 import { endIntent, wrapUpIntent } from "./end-intent";
 import { findIntent } from "./intent-store";
 import { intentViewSchema, respondWithIntent } from "./intent-view";
@@ -45,19 +46,28 @@ export const completeIntent = command({
     awaitChecks(call, id, { seconds: CHECK_LIMITS.completeWaitSeconds, evenForPerson: false }),
 });
 
+function endingAs(
+  endReason: EndReason,
+): UseCase<typeof intentWithReasonInput, z.output<typeof intentViewSchema>> {
+  return command({
+    permission: "intent:finish",
+    input: intentWithReasonInput,
+    output: intentViewSchema,
+    async commit({ tx, actor, agents, input: { id, reason } }) {
+      const intent = await findIntent(tx.db, agents, id);
+      if (intent.status === "draft") assertMayHandleDraft(actor, intent);
+      await endIntent(tx, intent, { to: "rejected", endReason, actorId: actor.id, reason });
+      return { id: intent.id };
+    },
+    respond: respondWithIntent,
+  });
+}
+
 /** Gives the work up as failed. */
-export const failIntent = command({
-  permission: "intent:finish",
-  input: intentWithReasonInput,
-  output: intentViewSchema,
-  async commit({ tx, actor, agents, input: { id, reason } }) {
-    const intent = await findIntent(tx.db, agents, id);
-    if (intent.status === "draft") assertMayHandleDraft(actor, intent);
-    await endIntent(tx, intent, { to: "rejected", endReason: "failed", actorId: actor.id, reason });
-    return { id: intent.id };
-  },
-  respond: respondWithIntent,
-});
+export const failIntent = endingAs("failed");
+
+/** Ends work that is no longer wanted, which cancels its plans. It reports no failure. */
+export const cancelIntent = endingAs("interrupted");
 
 /** Records that the agent went beyond the intent, even if that only comes to light after its end. */
 export const reportViolation = command({
