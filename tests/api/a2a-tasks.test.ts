@@ -130,21 +130,28 @@ test("the card is public, 0.3 is spoken, and bad calls are refused with their ca
     expect((await (await post(body, headers)).json()).error.code, body).toBe(code);
   const client = await clientOf(url, agent);
   const cycle = { steps: [writing("a", { needs: ["b"] }), writing("b", { needs: ["a"] })] };
+  const rivals = { steps: [writing("b"), writing("c", { owns: ["b.txt"] })] };
+  const alone = (step) => saying(TIDY, { plan: { steps: [{ id: "a", ...step }] } });
   for (const [request, cause] of [
     [saying(" "), "must have text"],
     [saying(TIDY, { workspace: "/elsewhere" }), "outside coder's roots"],
     [saying(TIDY, { worksapce: "/" }), "worksapce"],
     [saying(TIDY, { plan: { steps: [] } }), "plan.steps must have a step"],
     [saying(TIDY, { plan: cycle }), "cycle"],
+    [saying(TIDY, { plan: rivals }), "both own b.txt"],
+    [alone({ actions: "touch a.txt" }), "Step “a” may change something, but has no check"],
+    [alone({ check: "true", host: true }), "declares host"],
+    [alone({ task: "Write it", owns: "a.txt", check: "true" }), "names no engineer"],
+    [alone({ check: { type: "file_write", parameters: { path: "a.txt" } } }), "cannot perform"],
     [saying(TIDY, undefined, { parts: [{ raw: "AAAA" }] }), "no files"],
   ])
     await expect(client.sendMessage(request)).rejects.toThrow(cause);
   expect(eventCount()).toBe(before);
 
-  const rivals = { steps: [writing("b"), writing("c", { owns: ["b.txt"] })] };
-  await expect(client.sendMessage(saying(TIDY, { plan: rivals }))).rejects.toThrow("both own b.txt");
-  expect((await admin.ok.get("/intents")).items).toMatchObject([
-    { endReason: "failed" },
-    { status: "completed" },
-  ]);
+  const { id: taskId } = await client.sendMessage(saying(TIDY));
+  const opened = eventCount();
+  await expect(client.sendMessage(saying("And more", { plan: rivals }, { taskId }))).rejects.toThrow(
+    "both own",
+  );
+  expect(eventCount()).toBe(opened);
 });

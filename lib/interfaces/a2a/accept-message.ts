@@ -3,9 +3,9 @@ import { ContentTypeNotSupportedError, UnsupportedOperationError } from "@a2a-js
 import { v5 as nameToUuid } from "uuid";
 import { z } from "zod";
 import { hasEnded } from "../../engine/intent/lifecycle";
-import { graphOf, StepFault } from "../../engine/plans/graph";
-import { planSchema, type PlanDefinition } from "../../engine/plans/plan";
+import { planSchema } from "../../engine/plans/plan";
 import { identifierSchema } from "../../engine/text";
+import { checkTaskPlan } from "../../features/endpoints/check-task-plan";
 import { TASK_CHANNELS } from "../../features/endpoints/task-channels";
 import { invalidField, parseInput } from "../../features/use-case/parse-input";
 import type { CallOptions } from "../../features/use-case/use-case";
@@ -14,7 +14,7 @@ import { codeOf, RemitError } from "../../platform/errors";
 import { canonicalJson } from "../../platform/hashing";
 import type { TaskCaller } from "./task-view";
 
-/** The use cases check the members. The plan is checked here too, before an intent is opened for it. */
+/** The use cases check the members. */
 const dataSchema = z.strictObject({
   workspace: z.unknown().optional(),
   agentId: z.unknown().optional(),
@@ -32,15 +32,6 @@ interface Contents {
   once: (useCase: string) => CallOptions;
 }
 
-function assertOrdered({ steps }: PlanDefinition): void {
-  try {
-    graphOf(steps);
-  } catch (error) {
-    if (!(error instanceof StepFault)) throw error;
-    throw new RemitError("invalid_input", `Step “${steps[error.position]?.id}” ${error.message}.`);
-  }
-}
-
 function contentsOf({ messageId, taskId, parts }: Message): Contents {
   parseInput(z.object({ messageId: identifierSchema }), { messageId });
   const texts: string[] = [];
@@ -52,7 +43,6 @@ function contentsOf({ messageId, taskId, parts }: Message): Contents {
   }
   const given = Object.fromEntries(Object.entries(data).filter(([, value]) => value !== null));
   const { plan, ...opening } = parseInput(dataSchema, given);
-  if (plan) assertOrdered(plan);
   const operation = canonicalJson({ taskId, texts, given });
   return {
     text: texts.join("\n\n"),
@@ -81,6 +71,7 @@ async function openTask(caller: TaskCaller, message: Message): Promise<string> {
     sessionId: message.contextId || nameToUuid(`${actor.id} ${message.messageId}`, nameToUuid.URL),
     channelId: plan ? TASK_CHANNELS.plan : TASK_CHANNELS.request,
   };
+  if (plan) await checkTaskPlan.run(services, actor, { ...request, plan });
   const { id } = await USE_CASES.createIntent.run(services, actor, request, once("intent"));
   if (!plan) return id;
   try {
@@ -109,6 +100,8 @@ async function followUp({ services, actor }: TaskCaller, message: Message): Prom
   const { structured, ...fixed } = opening;
   const [named] = Object.keys(fixed);
   if (named) throw invalidField(named, "can only be given when a task is opened");
+  // So that a malformed plan leaves no revision behind.
+  if (text.trim() && plan) await USE_CASES.previewPlan.run(services, actor, { ...plan, id });
   if (text.trim() || !plan)
     await USE_CASES.reviseIntent.run(services, actor, { id, rawInput: text, structured }, once("intent"));
   if (plan) await USE_CASES.submitPlan.run(services, actor, { ...plan, id }, once("plan"));
