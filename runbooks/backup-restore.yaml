@@ -41,6 +41,12 @@ functions:
     [[ $(realpath -m -- "$backups")/ != "$(realpath -m -- "$folder")"/* && $folder != / ]] ||
       { echo "The snapshots must be kept outside $folder."; exit 1; }
     [ ! -L "$folder" ] || { echo "$folder is a link. Name the folder that it leads to."; exit 1; }
+  assert_workspace_stays:
+    - when: { with_service: true }
+      script: |
+        [[ $(pwd -P)/ != "$(realpath -m -- "$folder")"/* ]] ||
+          { echo "The workspace keeps a note of how $service stood, so choose one outside $folder."; exit 1; }
+    - ":"
   pause:
     - { when: { with_service: true }, script: note_service; service_stop }
     - ":"
@@ -90,7 +96,7 @@ steps:
       (
         umask 077
         mkdir -p -- "$backups"
-        tar --create --gzip --sort=name --directory "$folder" . >"$backups/.$run_id.partial"
+        tar --create --gzip --sort=name --exclude ".runbook-$run_id" --directory "$folder" . >"$backups/.$run_id.partial"
         sha256sum <"$backups/.$run_id.partial" >"$backups/$snapshot.sha256"
         sync -- "$backups/.$run_id.partial" "$backups/$snapshot.sha256"
       )
@@ -111,25 +117,32 @@ steps:
       - { resource: "service:{{service}}", when: { with_service: true } }
     actions: |
       assert_apart
+      assert_workspace_stays
       mkdir -p -- "$folder.restoring-$run_id"
       tar --extract --gzip --preserve-permissions --file "$backups/$snapshot.tar.gz" --directory "$folder.restoring-$run_id"
       pause
       if [ -e "$folder" ]; then
         mv -T -- "$folder" "$folder.before-$run_id"
         echo "What was there is kept as $folder.before-$run_id."
+      elif [ ! -e "$folder.before-$run_id" ]; then
+        : >"$folder.absent-$run_id"
       fi
       mv -T -- "$folder.restoring-$run_id" "$folder"
     check: |
       # Only root can restore owners, so those are not compared.
-      differences=$(LC_ALL=C tar --compare --gzip --file "$backups/$snapshot.tar.gz" --directory "$folder" 2>&1 | grep -v '[UG]id differs$' || true)
+      compared=$(LC_ALL=C tar --compare --gzip --file "$backups/$snapshot.tar.gz" --directory "$folder" 2>&1) || [ $? = 1 ] ||
+        { echo "It could not be compared. $compared"; exit 1; }
+      differences=$(grep -v '[UG]id differs$' <<<"$compared") || [ $? = 1 ]
       [ -z "$differences" ] || { echo "$differences"; exit 1; }
       echo "$folder matches $snapshot."
       settle
+      rm -f -- "$folder.absent-$run_id"
     undo: |
-      if [ -e "$folder.before-$run_id" ]; then
+      if [ -e "$folder.before-$run_id" ] || [ -e "$folder.absent-$run_id" ]; then
         halt_restored
         if [ -e "$folder" ]; then mv -T -- "$folder" "$folder.restoring-$run_id"; fi
-        mv -T -- "$folder.before-$run_id" "$folder"
+        if [ -e "$folder.before-$run_id" ]; then mv -T -- "$folder.before-$run_id" "$folder"; fi
+        rm -f -- "$folder.absent-$run_id"
         echo "$folder is as it was."
       fi
       rm -rf -- "$folder.restoring-$run_id"

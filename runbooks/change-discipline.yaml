@@ -73,7 +73,11 @@ steps:
       - "{{records}}"
       - { resource: "service:{{service}}", when: { with_service: true } }
     actions: |
-      if cmp -s -- "$file" "$new_file"; then echo "It is so already."; exit; fi
+      if cmp -s -- "$file" "$new_file"; then
+        # This attempt may have been cut off before its restart.
+        if [ -e "$records/$run_id.before" ]; then restart; else echo "It is so already."; fi
+        exit
+      fi
       if [ -n "$sha256" ] && [ "$(sha256sum <"$file")" != "${sha256,,}  -" ]; then echo "$file has been changed by someone else."; exit 1; fi
       (
         umask 077
@@ -93,6 +97,8 @@ steps:
     undo: |
       if [ -e "$records/$run_id.before" ]; then
         replace_with "$records/$run_id.before"
+        # Or the undo of a retry would put it back again, over whatever has been edited since.
+        mv -T -- "$records/$run_id.before" "$records/$run_id.undone"
         record undone
         echo "$file is as it was."
         restart

@@ -114,16 +114,24 @@ fixes:
       Keeps a compressed copy beside it and empties it in place, so that its writer needs no restart. As with logrotate's
       copytruncate, lines that are written at that moment can be lost.
     parameters: { file: { type: path } }
-    tools: [gzip, truncate]
+    tools: [gzip, truncate, sync]
     steps:
       - id: compress
         host: true
         owns: ["{{file}}", "{{file}}.{{run_id}}.gz"]
         actions: |
           [ -f "$file" ] && [ ! -L "$file" ] || { echo "$file is no longer a plain file."; exit 1; }
-          if [ -e "$file.$run_id.gz" ]; then exit; fi
-          (umask 077; set -o noclobber; gzip <"$file" >"$file.$run_id.partial")
-          gzip --test <"$file.$run_id.partial"
+          umask 077
+          set -o noclobber
+          {
+            # What an earlier attempt took from the log is kept.
+            if [ -e "$file.$run_id.gz" ]; then cat -- "$file.$run_id.gz"; fi
+            cat | gzip
+            gzip --test <"$file.$run_id.partial"
+            sync -- "$file.$run_id.partial"
+            # The lines that have come meanwhile.
+            cat | gzip
+          } <"$file" >"$file.$run_id.partial"
           mv -T -- "$file.$run_id.partial" "$file.$run_id.gz"
           truncate --size 0 -- "$file"
         check: |
@@ -131,4 +139,7 @@ fixes:
           du -h -- "$file" "$file.$run_id.gz"
         undo: |
           rm -f -- "$file.$run_id.partial"
-          if [ -e "$file.$run_id.gz" ] && [ ! -s "$file" ]; then gzip --decompress <"$file.$run_id.gz" >>"$file"; fi
+          [ -e "$file.$run_id.gz" ] || exit 0
+          if [ -s "$file" ] || [ -L "$file" ]; then echo "$file has changed since, so its old lines stay in $file.$run_id.gz."; exit 1; fi
+          gzip --decompress <"$file.$run_id.gz" >>"$file"
+          rm -- "$file.$run_id.gz"

@@ -58,6 +58,8 @@ steps:
     proposes: restrict-key
     check: |
       [ -d "$keys_folder" ] || { echo "There is no folder $keys_folder."; exit 1; }
+      # It fails on a folder that cannot be read, which must not pass for one with no problems.
+      find "$keys_folder/" -maxdepth 4 -type f -size -256k >/dev/null
       found=0
       while IFS= read -r -d '' key; do
         if [[ $key == *[[:cntrl:]]* ]]; then
@@ -82,8 +84,9 @@ steps:
     host: true
     proposes: freeze-process
     check: |
+      ids=$(list_processes "$process")
       found=0 seen=0 hidden=0
-      while read -r id; do
+      while read -r id && [ -n "$id" ]; do
         program=$(readlink "/proc/$id/exe") || { hidden=$((hidden + 1)); continue; }
         seen=$((seen + 1))
         case $program in
@@ -95,7 +98,7 @@ steps:
           *) continue ;;
         esac
         found=$((found + 1))
-      done < <(list_processes "$process")
+      done <<<"$ids"
       echo "Processes looked at: $seen. Suspicious: $found. Gone, or not this user's to see: $hidden."
 
 fixes:

@@ -42,7 +42,10 @@ functions:
 
   service_is_running:
     - when: { manager: systemd }
-      script: systemctl is-active --quiet -- "$service"
+      script: |
+        systemctl is-active --quiet -- "$service" && return
+        [ $? = 3 ] || { echo "systemd cannot say how $service stands."; exit 1; }
+        return 1
     - when: { manager: docker }
       script: |
         running=$(docker container inspect --format '{{.State.Running}}' -- "$service") || exit 1
@@ -130,10 +133,20 @@ functions:
     done
     echo "$service is healthy."
 
+  # Otherwise a process that the pid file does not name would pass the check in the service's place.
+  assert_nothing_answers:
+    - when: { manager: pidfile, health_url: true }
+      script: |
+        if [[ $(curl -q --silent --globoff --max-time 5 --output /dev/null --write-out '%{http_code}' --url "$health_url") == 2* ]]; then
+          echo "$pid_file names no running process, yet $health_url answers. Find out what does, and stop it or mend the file."
+          exit 1
+        fi
+    - ":"
+
   # Between a step's action and its check or undo, a file in the workspace says how the service stood.
   note_service: |
     if [ -e ".runbook-$run_id" ]; then return; fi
-    if service_is_running; then echo running >".runbook-$run_id"; else echo stopped >".runbook-$run_id"; fi
+    if service_is_running; then echo running >".runbook-$run_id"; else assert_nothing_answers; echo stopped >".runbook-$run_id"; fi
   service_was: |
     grep -qsx -- "$1" ".runbook-$run_id"
   forget_service: |

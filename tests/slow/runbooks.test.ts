@@ -125,7 +125,7 @@ test.each([
   async (manager, expected) => {
     const remit = await startRunbooks();
     const body = `case $1 in --version) echo "version 255.1";; start) echo true >"$state";; stop) echo false >"$state";;
-    is-active) grep -qs true "$state";; container) cat "$state" 2>/dev/null || echo false;; *) echo "a line";; esac`;
+    is-active) grep -qs true "$state" || exit 3;; container) cat "$state" 2>/dev/null || echo false;; *) echo "a line";; esac`;
     const calls = remit.standIns({ systemctl: body, journalctl: body, docker: body });
     expectSealed(await remit.follow("service-control", { manager, service: "shop", action: "restart" }));
     const report = await remit.follow("logs", { manager, service: "shop" });
