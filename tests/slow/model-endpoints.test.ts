@@ -139,3 +139,26 @@ test("a provider that is not set up is refused", async () => {
   });
   expect([status, body.detail]).toEqual([400, expect.stringContaining("REMIT_UPSTREAM_OPENAI")]);
 });
+
+test("an engineer's calls belong to the step that the model was handed, though another is open", async () => {
+  const model = await startModel((results, messages) => {
+    const { step } = JSON.parse(messages.find(({ role }) => role === "user").content);
+    if (step.id === "a") return undefined;
+    const command = ["echo stray > a.txt", "echo b > b.txt"][results.length];
+    return command ? ["run_command", { command }] : '{"summary": "Written."}';
+  });
+  const remit = await startPlanning({ env: model.env });
+  const { architect, engineer } = await remit.withRoles();
+  const steps = ["a", "b"].map((id) => ({
+    id,
+    owns: `${id}.txt`,
+    task: "Write it",
+    check: `test -s ${id}.txt`,
+  }));
+  const { planId } = await architect.answer({ plan: { steps } });
+  await remit.reached({ id: planId }, { a: "handed", b: "handed" });
+  const endpoint = { kind: "model", provider: "openai", model: "gpt-5" };
+  await remit.admin.ok.post(`/agents/${engineer.id}/endpoint`, endpoint);
+  await remit.reached({ id: planId }, { b: "done" });
+  expect([remit.read("a.txt"), remit.read("b.txt")]).toEqual([undefined, "b\n"]);
+});

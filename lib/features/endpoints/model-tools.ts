@@ -59,7 +59,13 @@ export async function performCall(
   const tool = TOOLS.find(({ name }) => name === call.name);
   if (!tool) return { ok: false, text: `The only tools are ${TOOLS.map(({ name }) => name).join(" and ")}.` };
   const parameters = { [tool.parameter]: call.input[tool.parameter] };
-  const proposal = { id: handoff.intentId, type: tool.type, parameters, execute: true };
+  const proposal = {
+    id: handoff.intentId,
+    handoff: { id: handoff.id },
+    type: tool.type,
+    parameters,
+    execute: true,
+  };
   const options = { idempotency: { key, operation: "model call" }, signal: services.stopping };
   try {
     const verdict = await (call.actionId === undefined
