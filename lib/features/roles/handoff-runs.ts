@@ -72,7 +72,7 @@ export const finishHandoffRun = command({
       step?.state.runId === action.id ? (path: string): boolean => access(path) === "write" : undefined;
     const observation =
       action.state === "allowed" ? await observeChanges(services, action, couldChange) : undefined;
-    return { action, step, observation, outcome: await cleanReport(services, action, input) };
+    return { action, step, observation, outcome: await cleanReport(call, action, input) };
   },
   async commit({ services, tx, actor, prepared: { action, step, observation, outcome } }) {
     if (!(await recordResult(tx, action, { outcome, from: "allowed", actorId: actor.id })))
