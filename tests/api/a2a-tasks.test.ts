@@ -102,7 +102,7 @@ test("tasks wait for people, fail, are followed up, cancelled and listed", async
 });
 
 test("the card is public, 0.3 is spoken, and bad calls are refused with their cause", async () => {
-  const { url, agent, admin, eventCount } = await startPlanning();
+  const { url, agent, eventCount } = await startPlanning();
   const { supportedInterfaces, ...card } = await (await fetch(`${url}/.well-known/agent-card.json`)).json();
   const legacy = parseLegacyAgentCard(card);
   expect([supportedInterfaces[0].url, legacy.securitySchemes.bearer.scheme.value.scheme]).toEqual([
