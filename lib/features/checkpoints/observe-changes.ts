@@ -10,7 +10,7 @@ import { attributionOf, findOverlapping } from "./attribute";
 import { databaseChanges } from "./database-dumps";
 import { markBreaches } from "./mark-breaches";
 import { markMovedIn } from "./moved-in";
-import { reachSchema } from "./reach";
+import { coveredBy, reachSchema } from "./reach";
 import { dumpsOf, NO_SNAPSHOT, type Changes } from "./stored-checkpoint";
 import { describeFault, storeLimits, withRoom } from "./take-checkpoint";
 import { withoutRollbacks } from "./without-rollbacks";
@@ -52,7 +52,7 @@ async function compare(
   const { before, workspace, intentId } = checkpoint;
   if (before === null) throw new Error("its checkpoint has expired");
   const reach = readJson(reachSchema, checkpoint.reach);
-  const survey = { workspace, named: reach.named, limits: await storeLimits(services) };
+  const survey = { workspace, named: coveredBy(reach), limits: await storeLimits(services) };
   const { after, changes: files } = await withRoom(services, () =>
     localHost.checkpoints.changesSince(before, survey),
   ).catch(async () => ({

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { z } from "zod";
 import type { Effect, FileEffect } from "../../engine/effects/effect";
 import { PART } from "../../engine/effects/parts";
@@ -14,12 +15,25 @@ const flag = z.literal(true).optional();
 /** What an action was predicted to touch in its workspace. */
 export const reachSchema = z.object({
   named: z.array(namedSchema),
+  /** What its plan's step owns. It is covered like what is named, but no change to it is predicted. */
+  owned: z.array(namedSchema).optional(),
   /** It may also change what it does not name, as a script or git may. */
   wide: flag,
   git: flag,
   database: flag,
 });
 export type Reach = z.infer<typeof reachSchema>;
+
+/** What its checkpoint covers even where git ignores it. */
+export const coveredBy = ({ named, owned = [] }: Reach): Named[] => [...named, ...owned];
+
+/** Those of a step's resources that lie in the workspace. A repository's state is kept in a way of its own. */
+export function ownedIn(workspace: string, resources: readonly string[]): Named[] {
+  return resources
+    .filter((resource) => resource !== workspace && isWithin(resource, workspace))
+    .map((resource) => ({ path: posix.relative(workspace, resource) }))
+    .filter(({ path }) => !path.split("/").includes(".git"));
+}
 
 function nameOf({ path, access, recursive, glob }: FileEffect, workspace: string): Named[] {
   const below = recursive && (access === "delete" ? "delete" : "write");

@@ -12,7 +12,7 @@ import { latestKnownWorldModel } from "../world-model/current-world-model";
 import { dumpDatabases } from "./database-dumps";
 import { makeRoom } from "./expire-checkpoints";
 import { CHECKPOINT_LIMITS } from "./limits";
-import { reachOf, type Reach } from "./reach";
+import { coveredBy, ownedIn, reachOf, type Reach } from "./reach";
 import type { Dumps } from "./stored-checkpoint";
 
 const GAPS_TOLD = 5;
@@ -59,7 +59,7 @@ function gapsIn({ unkept, namedOnly }: Snapshot, reach: Reach): string[] {
 }
 
 async function take(services: Services, workspace: string, reach: Reach): Promise<Checkpointing> {
-  const survey = { workspace, named: reach.named, limits: await storeLimits(services) };
+  const survey = { workspace, named: coveredBy(reach), limits: await storeLimits(services) };
   const { dumps, faults } = await dumpDatabases(services, workspace, reach, survey.limits);
   // A script may well have nothing to do with a database that is down, and may be what starts it.
   const [fault] = faults;
@@ -77,15 +77,23 @@ async function take(services: Services, workspace: string, reach: Reach): Promis
   };
 }
 
+interface Subject {
+  site: Place;
+  action: Action;
+  effects: readonly Effect[];
+  step?: { owns: readonly string[] } | undefined;
+}
+
 /** For a local agent's action. Nothing if it only reads, unless `regardless`. A failure is a fact for the verdict, never a rejection. */
 export async function takeCheckpoint(
   services: Services,
-  { site, action, effects }: { site: Place; action: Action; effects: readonly Effect[] },
+  { site, action, effects, step }: Subject,
   seconds: number = CHECKPOINT_LIMITS.checkpointSeconds,
   regardless = false,
 ): Promise<Checkpointing | undefined> {
   const reach = reachOf(action, effects, site.workspace, regardless);
   if (!reach) return undefined;
+  if (reach.wide && step) reach.owned = ownedIn(site.workspace, step.owns);
   let timer: NodeJS.Timeout | undefined;
   // The work goes on, so that a later attempt finds most of it done.
   const late = new Promise<Checkpointing>((resolve) => {

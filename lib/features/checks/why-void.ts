@@ -4,6 +4,7 @@ import type { Db, Prisma } from "../../platform/database/client";
 import { readVerdictEvents } from "../decisions/verdict";
 import { PERFORM_ACTION } from "../execution/operation";
 import type { Intent } from "../intents/intent-store";
+import { hasOpenPlan } from "../plans/plans-of-intent";
 import { readJson } from "../use-case/stored-json";
 import type { Verification } from "./verification";
 
@@ -40,6 +41,7 @@ export async function whyVoid(db: Db, intent: Intent, attempt: Verification): Pr
   if (intent.rollbackId || happened(/^rollback\./))
     return `Work was rolled back while the checks ran. ${AGAIN}`;
   if (happened(/^(intent\.revised|checks\.frozen)$/)) return `More was asked while the checks ran. ${AGAIN}`;
+  if (await hasOpenPlan(db, intentId)) return `A plan was begun while the checks ran. ${AGAIN}`;
 
   const active = events
     .filter(({ type }) => STEP_OF_ACTION.test(type))

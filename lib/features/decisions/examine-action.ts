@@ -59,8 +59,17 @@ export async function examineAction(
   checkpointSeconds?: number,
 ): Promise<Examination> {
   const examination = await examineAhead(services, site, action, execute, purpose);
-  // Last, so that as little as possible happens between the checkpoint and the action.
-  if (hostOf(services, site) && purpose !== "copy")
+  return withCheckpoint(services, examination, checkpointSeconds);
+}
+
+/** It comes last, so that as little as possible happens between the checkpoint and the action. */
+export async function withCheckpoint(
+  services: Services,
+  examination: Examination,
+  checkpointSeconds?: number,
+): Promise<Examination> {
+  const { site, execution } = examination;
+  if (hostOf(services, site) && execution?.purpose !== "copy")
     examination.checkpoint = await takeCheckpoint(
       services,
       examination,

@@ -10,7 +10,7 @@ import { stepTieSchema } from "../plans/step-tie";
 import { handoffTieSchema } from "../roles/handoff-tie";
 import type { Services } from "../services";
 import { readJson } from "../use-case/stored-json";
-import { examineAction, tieToStep, type Examination } from "./examine-action";
+import { examineAhead, tieToStep, withCheckpoint, type Examination } from "./examine-action";
 import { findSite } from "./site";
 
 const sealedSchema = z.object({
@@ -55,14 +55,14 @@ export async function examineAgain(services: Services, actionId: string): Promis
   const row = await services.db.action.findUniqueOrThrow({ where: { id: actionId } });
   const sealed = unsealAction(services, row);
   if (!sealed) return undefined;
-  const examination = await examineAction(
+  const examination = await examineAhead(
     services,
     await findSite(services, {}, row.intentId),
     sealed.action,
     sealed.execute,
     sealed.purpose,
   );
-  return Object.assign(tieToStep(examination, sealed.step), {
+  return Object.assign(await withCheckpoint(services, tieToStep(examination, sealed.step)), {
     tool: sealed.tool,
     agentId: sealed.agentId,
     handoff: sealed.handoff,

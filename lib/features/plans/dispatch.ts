@@ -1,6 +1,6 @@
 // Which steps run when. The work for each step that ends is the same however long its plan is.
 import { ACTIVE_STEP_STATUSES, type StepStatus } from "../../engine/plans/plan";
-import { describeResource, RISKY_QUEUE } from "../../engine/plans/resources";
+import { describeResource, findShared, RISKY_QUEUE } from "../../engine/plans/resources";
 import type { Transaction } from "../../platform/writer/transaction";
 import { quote } from "../audit/events/event-shape";
 import { secondsForAction } from "../leases/lease-for-action";
@@ -111,12 +111,12 @@ export const admitSteps = handle(ADMIT_STEPS, (services) =>
   services.writer.commit((tx) => admitWaiting(services, tx)),
 );
 
-/** Fills the plan's free places from its ready steps. It has one place for a risky step, and several for the rest. */
-export async function dispatch(
+/** A plan has one place for a risky step, and several for the rest. Gives how many are then taken. */
+async function fillPlaces(
   services: Services,
   tx: Transaction,
   { id: planId, status }: Plan,
-): Promise<void> {
+): Promise<number> {
   const { parallel_steps: parallel } = (await currentWorldModel(services, tx.db)).document.plans;
   const active = await tx.db.planStep.findMany({
     where: { status: { in: [...ACTIVE_STEP_STATUSES] }, planId },
@@ -140,8 +140,46 @@ export async function dispatch(
     });
     busy += next.length;
   }
+  return busy;
+}
+
+/**
+ * A step that needs what a held step of its plan owns can go on only once a person acts. It is `pending` until then, or
+ * it would keep its place from the others, and its plan from being held. Says whether a place came free.
+ */
+async function setAsideBehindHeld(tx: Transaction, planId: string): Promise<boolean> {
+  const held = (await readSummaries(tx.db, planId, ["held"])).flatMap(({ outline }) => outline.claims);
+  if (held.length === 0) return false;
+  const findBehind = async (status: StepStatus): Promise<StepSummary[]> =>
+    (await readSummaries(tx.db, planId, [status])).filter(
+      ({ outline, state }) =>
+        state.part === undefined && !state.restoring && findShared(outline.claims, held) !== undefined,
+    );
+  const waiting = await findBehind("waiting");
+  if (waiting.length === 0) return false;
+  for (const step of waiting) await changeStep(tx, step, { status: "pending", wait: undefined });
+  const ready = (await findBehind("ready")).map(({ position }) => position);
+  await tx.db.planStep.updateMany({
+    where: { planId, position: { in: ready } },
+    data: { status: "pending" },
+  });
+  return true;
+}
+
+/** Makes ready each pending step whose needs are met. */
+export async function readySteps(tx: Transaction, planId: string): Promise<void> {
+  await tx.db.planStep.updateMany({
+    where: { planId, status: "pending", unmet: 0 },
+    data: { status: "ready" },
+  });
+}
+
+/** Starts as many of the plan's ready steps as it has places for. */
+export async function dispatch(services: Services, tx: Transaction, plan: Plan): Promise<void> {
+  let busy = await fillPlaces(services, tx, plan);
+  if (await setAsideBehindHeld(tx, plan.id)) busy = await fillPlaces(services, tx, plan);
   await admitWaiting(services, tx);
-  if (busy === 0) enqueue(tx, ADVANCE_PLAN, { planId });
+  if (busy === 0) enqueue(tx, ADVANCE_PLAN, { planId: plan.id });
 }
 
 /** For a step that is done or skipped. */

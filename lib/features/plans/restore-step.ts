@@ -1,9 +1,12 @@
+import { covers } from "../../engine/plans/resources";
 import type { CheckpointRow } from "../../platform/database/client";
 import { counted } from "../audit/events/event-shape";
 import { changesOf, hasExpired } from "../checkpoints/stored-checkpoint";
 import { describeFault } from "../checkpoints/take-checkpoint";
+import { holderOf, readLeases } from "../leases/leases";
 import { carryOut } from "../rollback/carry-out";
 import { stepsFor } from "../rollback/plan-rollback";
+import type { Undoable } from "../rollback/plan-steps";
 import { EMPTY_PLAN, planOf, type Plan as Restoration } from "../rollback/stored-rollback";
 import { summarise } from "../rollback/summarise";
 import { findUndone } from "../rollback/undoable-changes";
@@ -11,7 +14,7 @@ import type { Services } from "../services";
 import { SYSTEM } from "../use-case/actor";
 import { changesOfStep, checkpointsDuring, checkpointsOf } from "./own-changes";
 import { recordPhase } from "./step-events";
-import { keepLease, type StepWork } from "./step-outcomes";
+import { holdStep, keepLease, type StepWork } from "./step-outcomes";
 import { changeStep, type StepState } from "./step-store";
 import { commitTurn, type Turn } from "./step-turn";
 
@@ -43,19 +46,29 @@ async function addWitnesses(
   }
 }
 
-async function planRestoration(
-  { services, site, step }: Turn,
-  { actionIds }: Restoring,
-): Promise<Restoration> {
+/** Tells a new folder within which another holds something. Even while it is empty, that holder may count on it. */
+async function findSharedFolders({ services, site, step }: Turn): Promise<(change: Undoable) => boolean> {
+  const others = (await readLeases(services.db)).flatMap(({ holder, resources }) =>
+    holder === holderOf(step) ? [] : resources,
+  );
+  return ({ path, before, after }) =>
+    before === null &&
+    after?.kind === "folder" &&
+    others.some((resource) => covers(`${site.workspace}/${path}`, resource));
+}
+
+async function planRestoration(turn: Turn, { actionIds }: Restoring): Promise<Restoration> {
+  const { services, site, step } = turn;
   try {
     const checkpoints = await checkpointsOf(services, actionIds);
     if (checkpoints.some(hasExpired)) return { ...EMPTY_PLAN, fault: "its checkpoints have expired" };
     const { own, doubtful } = await changesOfStep(services, step.outline.claims, checkpoints);
     const isUndone = await findUndone(services.db, site.intentId);
+    const isShared = await findSharedFolders(turn);
     const changes = await stepsFor(
       services,
       site,
-      own.filter((change) => !isUndone(change)),
+      own.filter((change) => !isUndone(change) && !isShared(change)),
     );
     if (checkpoints[0]) await addWitnesses(services, checkpoints[0], changes);
     const unsure = namePaths([...new Set(doubtful.map(({ path }) => path))]);
@@ -67,14 +80,14 @@ async function planRestoration(
   }
 }
 
-function leftoversOf({ changes, irreversible, fault }: Restoration): string[] {
+/** What is known to be the step's doing, and still stands. */
+function notPutBack({ changes, fault }: Restoration): string[] {
   const left = changes.filter(({ status, before }) => status !== "restored" && before?.kind !== "folder");
   return [
     ...(fault === undefined ? [] : [`Its changes could not be put back, because ${fault}.`]),
     ...(left[0]
       ? [`${namePaths(left.map(({ path }) => path))} could not be put back, because ${left[0].cause}.`]
       : []),
-    ...irreversible.map(({ description }) => description),
   ];
 }
 
@@ -89,7 +102,8 @@ async function finish(
     where: { id: rollbackId },
     data: { state: "finished", report: JSON.stringify(report), finishedAt: tx.now },
   });
-  const leftovers = leftoversOf(report);
+  const standing = notPutBack(report);
+  const leftovers = [...standing, ...report.irreversible.map(({ description }) => description)];
   const { restored } = summarise(report);
   const isFinal = step.state.part === "undo";
   if (isFinal || count > 0) {
@@ -104,6 +118,10 @@ async function finish(
         (restored.length > 0 ? `${namePaths(restored)} is as it was.` : "Nothing had changed."),
       rollbackId: count > 0 ? rollbackId : undefined,
     });
+  }
+  if (!isFinal && standing.length > 0 && plan.status !== "cancelling") {
+    const detail = `${standing.join(" ")} A retry runs its action again over what is there.`;
+    return holdStep(work, { class: "ambiguous", detail }, { restoring: undefined });
   }
   await changeStep(tx, step, {
     restoring: undefined,

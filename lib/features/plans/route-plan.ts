@@ -8,7 +8,7 @@ import type { Services } from "../services";
 import { SYSTEM } from "../use-case/actor";
 import { enqueue } from "../use-case/job";
 import { currentWorldModel } from "../world-model/current-world-model";
-import { dispatch } from "./dispatch";
+import { dispatch, readySteps } from "./dispatch";
 import { failPlan } from "./end-plan";
 import { ADVANCE_PLAN } from "./jobs";
 import { addFindings, changePlan, designOf, movePlan, type Plan } from "./plan-store";
@@ -39,10 +39,7 @@ export async function handOver(
 
 export async function startPlan(services: Services, tx: Transaction, plan: Plan): Promise<void> {
   await movePlan(tx, plan, { to: "running" });
-  await tx.db.planStep.updateMany({
-    where: { planId: plan.id, status: "pending", unmet: 0 },
-    data: { status: "ready" },
-  });
+  await readySteps(tx, plan.id);
   await dispatch(services, tx, plan);
 }
 

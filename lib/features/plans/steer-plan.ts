@@ -17,7 +17,7 @@ import type { Actor } from "../use-case/actor";
 import { enqueue } from "../use-case/job";
 import { command, type Call } from "../use-case/use-case";
 import { beginCancelling } from "./begin-cancelling";
-import { blockDependents, dispatch } from "./dispatch";
+import { blockDependents, dispatch, readySteps } from "./dispatch";
 import { endPlan } from "./end-plan";
 import { ADVANCE_PLAN } from "./jobs";
 import { changePlan, findPlan, movePlan, type Gate, type Plan } from "./plan-store";
@@ -50,10 +50,10 @@ async function assertMaySteer({ db }: Transaction, actor: Actor, plan: Plan): Pr
     );
 }
 
-/** The steps that a failure blocked wait again, but for those that another failure still blocks. */
+/** The steps that a hold or a failure kept back wait again, but for those that another failure still blocks. */
 async function reopen(tx: Transaction, plan: Plan, mended: Step): Promise<void> {
   if (plan.status !== "running") await movePlan(tx, plan, { to: "running" });
-  if (mended.status !== "failed") return;
+  if (mended.status !== "failed") return readySteps(tx, plan.id);
   await tx.db.planStep.updateMany({
     where: { planId: plan.id, status: "blocked" },
     data: { status: "pending" },
@@ -83,7 +83,8 @@ async function retryStep({ services, tx }: Steering, plan: Plan, step: Step): Pr
   const isUndoing = step.status === "held" && step.state.part === "undo";
   await changeStep(tx, step, {
     ...changes,
-    status: "ready",
+    // A held step waits for no place, since those that have the places may be waiting for its lease.
+    status: step.status === "held" ? "waiting" : "ready",
     restarts: 0,
     ...(!isUndoing && { failure: undefined }),
   });

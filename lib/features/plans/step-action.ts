@@ -9,7 +9,7 @@ import type { ActionRow } from "../../platform/database/client";
 import { redactValue } from "../../platform/redaction/redact";
 import type { VerdictEvent } from "../audit/event-types";
 import { counted, quote } from "../audit/events/event-shape";
-import { examineAction, tieToStep } from "../decisions/examine-action";
+import { examineAhead, tieToStep, withCheckpoint } from "../decisions/examine-action";
 import { decideForRemit } from "../decisions/propose-action";
 import { readVerdictEvents } from "../decisions/verdict";
 import { SYSTEM } from "../use-case/actor";
@@ -28,10 +28,11 @@ const describe = (action: Action): string => describeAction(redactValue(action),
 export async function proposeStepAction(turn: Turn, part: Part, action: Action): Promise<void> {
   const { services, site, plan, definition, asked, roles } = turn;
   const { planId, position, outline, state } = turn.step;
-  const examination = await examineAction(services, site, action, true, "step");
+  const examination = await examineAhead(services, site, action, true, "step");
   const tie = { planId, position, part, index: state.index, attempt: state.attempt, owns: outline.claims };
   tieToStep(examination, { ...tie, host: definition.host, runbook: plan.runbook !== null });
   examination.agentId = roles?.engineer;
+  await withCheckpoint(services, examination);
   const isAsApproved = asked[actionKey(part, state.index)] === bindingOf(examination);
 
   await commitTurn(turn, async (work) => {

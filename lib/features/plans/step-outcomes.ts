@@ -118,14 +118,18 @@ export async function waitUntil(
   wakeStep(tx, step, until);
 }
 
-/** Undoes the attempt, if it has begun anything, and then ends the step. */
+/**
+ * Undoes the attempt, if it has begun anything, and then ends the step. Once all its actions have run, its own undo is
+ * due even if they seemed only to read: their author knows better.
+ */
 export async function undoStep(
   work: StepWork,
   endsAs: "failed" | "cancelled",
   failure?: Failure,
 ): Promise<void> {
-  const { tx, plan, step } = work;
-  if (!step.state.hasActed || plan.state.leavesSteps) {
+  const { tx, plan, step, definition } = work;
+  const isOwnUndoDue = step.state.part === "check" && Boolean(definition.undo?.length);
+  if (!(step.state.hasActed === true || isOwnUndoDue) || plan.state.leavesSteps) {
     await changeStep(tx, step, { failure, leftovers: step.state.hasActed ? ["It was not undone."] : [] });
     return endStep(work, endsAs);
   }

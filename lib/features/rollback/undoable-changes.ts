@@ -1,6 +1,6 @@
 import type { CheckpointRow, Db } from "../../platform/database/client";
 import { databaseChanges } from "../checkpoints/database-dumps";
-import { reachSchema } from "../checkpoints/reach";
+import { coveredBy, reachSchema } from "../checkpoints/reach";
 import { changeRef } from "../checkpoints/read-changes";
 import { changesOf, dumpsOf, NO_SNAPSHOT } from "../checkpoints/stored-checkpoint";
 import { storeLimits } from "../checkpoints/take-checkpoint";
@@ -46,7 +46,7 @@ export async function unreportedChanges(
     (other) => other.startsAt > startsAt && other.before !== null && other.before !== NO_SNAPSHOT,
   );
   const limits = await storeLimits(services);
-  const survey = { workspace, limits, named: readJson(reachSchema, row.reach).named };
+  const survey = { workspace, limits, named: coveredBy(readJson(reachSchema, row.reach)) };
   const changes = next?.before
     ? await checkpoints.compare(before, next.before)
     : [
