@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
-import { fileAction } from "../support/actions";
+import { command, fileAction } from "../support/actions";
 import { eventually } from "../support/eventually";
+import { problem, rulesOf } from "../support/installation";
 import { startPlanning, statusesOf, untilThereIs, writing } from "../support/plans";
 
 const logging = (id, then = "true") => ({ id, actions: `echo ${id} >> log; ${then}`, check: "true" });
@@ -100,4 +101,28 @@ test("an intent's checks do not complete it once roles have been named while the
   await admin.ok.post(`/intents/${id}/roles`, { roles });
   put("go");
   expect((await completing).status).toBe("verifying");
+});
+
+test("git may not discard the working tree while a step holds a file in it", async () => {
+  const { agent, submit, reached } = await startPlanning();
+  const plan = await submit([writing("a", { check: untilThereIs("never") })]);
+  await reached(plan, { a: "checking" });
+  const other = await agent.open("Tidy up the code");
+  const isBarred = async (text) => rulesOf(await agent.act(other, command(text))).includes("lease.held");
+  for (const text of ["git reset --hard", "git clean -fd"]) expect(await isBarred(text), text).toBe(true);
+  for (const text of ["git restore b.txt", "git stash drop"]) expect(await isBarred(text), text).toBe(false);
+});
+
+test("an engineer's answer is refused if the server could not perform one of its compensations", async () => {
+  const { withRoles } = await startPlanning();
+  const { architect, engineer } = await withRoles();
+  await architect.answer({ plan: { steps: [{ id: "a", owns: "a", task: "Register", check: "false" }] } });
+  const call = {
+    type: "api_call",
+    parameters: { method: "POST", url: "http://127.0.0.1:1/" },
+    compensate: { type: "file_write", parameters: { path: "a" } },
+  };
+  expect(
+    await engineer.post(`/handoffs/${(await engineer.next()).id}/answer`, { actions: [call] }),
+  ).toMatchObject(problem(400, "invalid_input"));
 });

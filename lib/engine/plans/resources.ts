@@ -1,6 +1,7 @@
 // A resource is an absolute path, with all below it, or a name such as `service:web`.
 import { posix } from "node:path";
 import type { Effect, FileEffect, Place } from "../effects/effect";
+import { PART } from "../effects/parts";
 import { isStreamDevice, isWithin, normalise, placedPath } from "../effects/paths";
 import { onlyReads } from "../policy/capability-traits";
 
@@ -35,10 +36,14 @@ function pathOf({ path, glob }: FileEffect): string {
   return glob ? path.replace(/\/[^/]*[*?[{].*/s, "") || "/" : path;
 }
 
+const WHOLE_TREE: readonly string[] = [PART.workingTree, PART.untracked, PART.ignored];
+
 function changedBy(effect: Effect, workspace: string): string[] {
   if (changesNothing(effect)) return [];
   if (effect.kind === "file") return isStreamDevice(effect.path) ? [] : [pathOf(effect)];
   if (effect.kind !== "capability") return [];
+  if (effect.name === "git.discard" && (effect.parts?.some((part) => WHOLE_TREE.includes(part)) ?? true))
+    return [workspace];
   if (effect.name.startsWith("git.")) return [posix.join(workspace, ".git")];
   const kind = /^(?:service|database)(?=\.)/.exec(effect.name)?.[0];
   return kind && effect.target ? [`${kind}:${effect.target}`] : [];

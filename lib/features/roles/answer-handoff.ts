@@ -62,7 +62,10 @@ async function prepareAnswer(
   }
   if (kind === "implement") {
     const { actions, summary } = parseInput(ANSWERS.implement, given);
-    actions.forEach(assertPerformable);
+    for (const action of actions) {
+      assertPerformable(action);
+      if (action.type === "api_call" && action.compensate) assertPerformable(action.compensate);
+    }
     async function store(tx: Transaction): Promise<void> {
       const step = await findStep(tx.db, { planId, position: position ?? 0 });
       await resealStep(services, tx, step, { ...definitionOf(services, step), actions });
