@@ -71,7 +71,8 @@ interface JudgedStep {
 export const isRisky = (actions: readonly PlannedAction[]): boolean =>
   actions.some(({ riskLevel, decision }) => riskLevel !== "low" || decision !== "allow");
 
-function inBrief(text: string): string {
+/** A runbook's script opens with a line that says what it is for. */
+export function inBrief(text: string): string {
   const lines = text.trim().split("\n");
   return lines.length > 1
     ? `a script of ${lines.length} lines that opens “${shorten(lines[0] ?? "")}”`

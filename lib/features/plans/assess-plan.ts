@@ -1,28 +1,19 @@
-import type { Action } from "../../engine/action";
 import type { Effect } from "../../engine/effects/effect";
-import { assertOneOwner, graphOf, StepFault, type Graph } from "../../engine/plans/graph";
+import type { Graph } from "../../engine/plans/graph";
 import { impactOf, type Impact, type PlannedAction } from "../../engine/plans/impact";
-import { PLAN_LIMITS } from "../../engine/plans/limits";
 import { actionsOf, PARTS, type Part, type StepDefinition } from "../../engine/plans/plan";
-import {
-  changesNothing,
-  claimsOf,
-  covers,
-  isPath,
-  resourceOf,
-  withinRoots,
-} from "../../engine/plans/resources";
+import { claimsOf, covers, withinRoots } from "../../engine/plans/resources";
 import { readsSecret } from "../../engine/policy/judgement";
-import { RemitError } from "../../platform/errors";
+import { placeUnder } from "../../engine/world-model/world-model";
 import { canonicalJson, sha256 } from "../../platform/hashing";
 import { pacer } from "../../platform/pace";
-import { redactText, redactValue } from "../../platform/redaction/redact";
+import { redactValue } from "../../platform/redaction/redact";
 import { examineAhead, realRootsOf, tieToStep, type Examination } from "../decisions/examine-action";
 import { actionForApprover } from "../decisions/recorded-action";
 import type { Site } from "../decisions/site";
 import { readSituations, rule, type Situation } from "../decisions/situation";
 import type { Services } from "../services";
-import { invalidField } from "../use-case/parse-input";
+import { checkForm } from "./check-form";
 
 export interface AssessedStep {
   definition: StepDefinition;
@@ -58,47 +49,12 @@ export function bindingOf(examination: Examination): string {
   return sha256(canonicalJson({ effects, privateHosts, sandboxed, cwd }));
 }
 
-async function ownedBy(services: Services, site: Site, { owns }: StepDefinition): Promise<string[]> {
-  const resources = owns.map((owned) => resourceOf(owned, site));
-  const queries = resources.filter(isPath).map((path) => ({ path, followLast: true }));
-  return [
-    ...new Set([
-      ...resources.filter((each) => !isPath(each)),
-      ...(await services.localHost.resolve(queries)),
-    ]),
-  ];
-}
-
-function whyMalformed(
-  step: StepDefinition,
-  { hasRoles, isRunbook }: { hasRoles: boolean; isRunbook: boolean },
-): string | undefined {
-  if (step.host && !isRunbook) return "declares host, which only a runbook's step may";
-  if (step.task === undefined)
-    return step.actions.length === 0 && !step.check ? "has no actions and no check" : undefined;
-  if (!hasRoles) return "has a task, but the intent names no engineer to hand it to. Give it actions";
-  if (step.actions.length > 0) return "has both a task and actions. Give it one or the other";
-  return step.owns.length === 0 ? "has a task, but owns nothing that the engineer could change" : undefined;
-}
-
 interface Setting {
   services: Services;
   site: Site;
   situation: Situation;
   roots: string[];
   isRunbook: boolean;
-}
-
-async function examine({ services, site }: Setting, position: number, action: Action): Promise<Examination> {
-  try {
-    return await examineAhead(services, site, action, true, "step");
-  } catch (error) {
-    if (!(error instanceof RemitError) || error.code !== "invalid_input") throw error;
-    const fault = error.message.startsWith("execute ")
-      ? "it performs only file actions, commands and HTTP calls"
-      : error.message.replace(/\.$/, "");
-    throw new StepFault(position, `has a ${action.type} that the server cannot perform: ${fault}`);
-  }
 }
 
 /** What would be denied even once it is approved is denied now, so that nobody is asked in vain. */
@@ -128,18 +84,12 @@ async function assessStep(
   definition: StepDefinition,
   owned: string[],
 ): Promise<AssessedStep> {
+  const { services, site, roots, isRunbook } = setting;
   const examined: { part: Part; index: number; examination: Examination }[] = [];
   for (const part of PARTS) {
     for (const [index, action] of actionsOf(definition, part).entries())
-      examined.push({ part, index, examination: await examine(setting, position, action) });
+      examined.push({ part, index, examination: await examineAhead(services, site, action, true, "step") });
   }
-  const changes = examined.some(
-    ({ part, examination }) => part === "apply" && !examination.effects.every(changesNothing),
-  );
-  if ((changes || definition.task !== undefined) && !definition.check)
-    throw new StepFault(position, "may change something, but has no check");
-
-  const { site, roots, isRunbook } = setting;
   const reached = [...owned, ...roots.filter((root) => owned.some((resource) => covers(resource, root)))];
   const all = claimsOf(
     examined.flatMap(({ examination }) => examination.effects),
@@ -166,23 +116,33 @@ async function assessStep(
   return step;
 }
 
-async function assess(setting: Setting, definitions: readonly StepDefinition[]): Promise<Assessment> {
-  const { services, site, situation, isRunbook } = setting;
-  const pace = pacer();
-  const graph = graphOf(definitions);
-  const owners = [];
-  for (const [position, step] of definitions.entries()) {
-    const fault = whyMalformed(step, { hasRoles: situation.cast !== undefined, isRunbook });
-    if (fault) throw new StepFault(position, fault);
-    owners.push({ step, id: step.id, needs: step.needs, owns: await ownedBy(services, site, step) });
-    await pace();
-  }
-  assertOneOwner(owners, graph, site.workspace);
+/** Checks a plan's form and judges each of its actions, changing nothing. */
+export async function assessPlan(
+  services: Services,
+  site: Site,
+  definitions: readonly StepDefinition[],
+  isRunbook: boolean,
+): Promise<Assessment> {
+  const situation = (await readSituations(services, services, [site.intentId]))(site.intentId);
+  // Whatever is leased now, a step waits for.
+  situation.leases = [];
+  const place = placeUnder(situation.worldModel, site);
+  const { graph, owned } = await checkForm(services, definitions, {
+    place,
+    isRunbook,
+    hasRoles: situation.cast !== undefined,
+  });
 
+  const setting = { services, site, situation, isRunbook, roots: await realRootsOf(services, site) };
   const steps: AssessedStep[] = [];
+  const pace = pacer();
   for (const position of graph.order) {
-    const { step, owns } = owners[position] as (typeof owners)[number];
-    steps[position] = await assessStep(setting, position, step, owns);
+    steps[position] = await assessStep(
+      setting,
+      position,
+      definitions[position] as StepDefinition,
+      owned[position] ?? [],
+    );
     await pace();
   }
   const judged = steps.map(({ definition: { id, task }, claims, actions }) => ({
@@ -192,32 +152,4 @@ async function assess(setting: Setting, definitions: readonly StepDefinition[]):
     actions,
   }));
   return { graph, steps, impact: redactValue(impactOf(judged, site.workspace)), stamp: situation.stamp };
-}
-
-/** Checks a plan's form and judges each of its actions, changing nothing. A fault is `invalid_input`, and names its step. */
-export async function assessPlan(
-  services: Services,
-  site: Site,
-  steps: readonly StepDefinition[],
-  isRunbook: boolean,
-): Promise<Assessment> {
-  const count = steps.reduce((sum, step) => sum + PARTS.flatMap((part) => actionsOf(step, part)).length, 0);
-  if (count > PLAN_LIMITS.actionsPerPlan)
-    throw invalidField("steps", `must have at most ${PLAN_LIMITS.actionsPerPlan} actions in all`);
-  const situation = (await readSituations(services, services, [site.intentId]))(site.intentId);
-  // Whatever is leased now, a step waits for.
-  situation.leases = [];
-  try {
-    return await assess(
-      { services, site, situation, isRunbook, roots: await realRootsOf(services, site) },
-      steps,
-    );
-  } catch (error) {
-    if (!(error instanceof StepFault)) throw error;
-    const [stepId, message] = [redactText(steps[error.position]?.id ?? ""), redactText(error.message)];
-    throw new RemitError("invalid_input", `Step “${stepId}” ${message}.`, {
-      stepId,
-      errors: [{ path: `steps.${error.position}`, message }],
-    });
-  }
 }

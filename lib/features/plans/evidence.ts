@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { describeAction } from "../../engine/describe-action";
+import { inBrief } from "../../engine/plans/impact";
 import { PLAN_LIMITS } from "../../engine/plans/limits";
 import { partSchema, stepStatusSchema } from "../../engine/plans/plan";
 import { isSameEntry, pathChangeSchema } from "../../platform/checkpoints/entry";
 import { sha256 } from "../../platform/hashing";
 import { pacer } from "../../platform/pace";
-import { quote } from "../audit/events/event-shape";
 import type { Site } from "../decisions/site";
 import { readVerdictEvents } from "../decisions/verdict";
 import { findIntent } from "../intents/intent-store";
@@ -98,7 +98,7 @@ async function actionsOf(
       actionId: row.id,
       part,
       attempt: link?.attempt ?? 1,
-      action: describeAction(content.action, quote),
+      action: describeAction(content.action, inBrief),
       verdictSeq: Number(row.verdictSeq),
       ok: row.resultOk ?? undefined,
       exitCode: row.exitCode ?? undefined,

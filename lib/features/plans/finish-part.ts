@@ -1,8 +1,8 @@
 import { describeAction } from "../../engine/describe-action";
+import { inBrief } from "../../engine/plans/impact";
 import { undoingOf, type Part } from "../../engine/plans/plan";
 import { changesNothing } from "../../engine/plans/resources";
 import { isGitState } from "../../platform/checkpoints/entry";
-import { quote } from "../audit/events/event-shape";
 import { readVerdictEvents } from "../decisions/verdict";
 import { changesOfStep, checkpointsOf, isClaimed } from "./own-changes";
 import { recordPart } from "./step-action";
@@ -34,7 +34,7 @@ async function findLasting(turn: Turn, actionIds: string[]): Promise<string[]> {
     const sends = effects.some((effect) => effect.kind === "network" && !changesNothing(effect));
     const lasts =
       facts.step?.part === "apply" && (sends || !facts.reversible) && action.compensate === undefined;
-    return lasts ? `Its action to ${describeAction(action, quote)} cannot be undone.` : [];
+    return lasts ? `Its action to ${describeAction(action, inBrief)} cannot be undone.` : [];
   });
 }
 

@@ -2,13 +2,14 @@
 import type { Action } from "../../engine/action";
 import { describeAction } from "../../engine/describe-action";
 import { classifyDenial, classifyFailure, endingSchema, type Ending } from "../../engine/plans/failure";
+import { inBrief } from "../../engine/plans/impact";
 import { PLAN_LIMITS } from "../../engine/plans/limits";
 import { actionsOf, undoingOf, type Part } from "../../engine/plans/plan";
 import { changesNothing } from "../../engine/plans/resources";
 import type { ActionRow } from "../../platform/database/client";
 import { redactValue } from "../../platform/redaction/redact";
 import type { VerdictEvent } from "../audit/event-types";
-import { counted, quote } from "../audit/events/event-shape";
+import { counted } from "../audit/events/event-shape";
 import { examineAhead, tieToStep, withCheckpoint } from "../decisions/examine-action";
 import { decideForRemit } from "../decisions/propose-action";
 import { readVerdictEvents } from "../decisions/verdict";
@@ -22,7 +23,7 @@ import { handleFailure, keepLease, policyOf, undoStep, waitUntil, type StepWork 
 import { changeStep, type Failure } from "./step-store";
 import { commitTurn, type Turn } from "./step-turn";
 
-const describe = (action: Action): string => describeAction(redactValue(action), quote);
+const describe = (action: Action): string => describeAction(redactValue(action), inBrief);
 
 /** It is judged afresh. The plan's approval counts only for an action that asked then, and would still do the same. */
 export async function proposeStepAction(turn: Turn, part: Part, action: Action): Promise<void> {
@@ -68,6 +69,9 @@ export async function proposeStepAction(turn: Turn, part: Part, action: Action):
   });
 }
 
+const subjectOf = (part: Part, action: Action): string =>
+  `Its ${part === "apply" ? "action" : part}, to ${describe(action)},`;
+
 function howItEnded({ cutOff, exitCode, httpStatus, unreached }: Ending): string {
   if (cutOff) return "was cut off, and may or may not have taken effect";
   if (exitCode !== undefined) return `exited with ${exitCode}`;
@@ -83,8 +87,7 @@ async function failureOf(
 ): Promise<Failure> {
   const { services, step, definition } = turn;
   const actionId = row.id;
-  const noun = { apply: "action", check: "check", undo: "undo" }[step.state.part ?? "apply"];
-  const subject = `Its ${noun}, to ${describe(action)},`;
+  const subject = subjectOf(step.state.part ?? "apply", action);
   if (row.state === "denied") {
     const reasons = content.reasons.filter(({ decision }) => decision === "deny");
     const detail = `${subject} was denied. ${reasons[0]?.message ?? ""}`.trim();
@@ -130,13 +133,16 @@ export function recordPart(turn: Turn, { tx, plan, step, definition }: StepWork,
   const { phase, what, result } = record[part];
   const who = part === "apply" ? turn.engineerId : SYSTEM;
   const why = part === "undo" ? (step.state.failure?.detail ?? turn.why) : turn.why;
+  // The failure's sentence names its action, and so may `what`.
+  const subject = first && subjectOf(part, first);
+  const failed = subject && more.length === 0 ? failure?.replace(subject, "It") : failure;
   recordPhase(tx, plan.intentId, step, {
     phase,
     who,
     what,
     why,
     ok: failure === undefined,
-    result: failure ?? result,
+    result: failed ?? result,
   });
 }
 
