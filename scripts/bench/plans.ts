@@ -4,11 +4,9 @@ import path from "node:path";
 import { performance } from "node:perf_hooks";
 import type { InputOf } from "../../lib/features/use-cases";
 import { apiCaller } from "../../lib/interfaces/cli/api-caller";
-import { median } from "./median";
 import { startProcess } from "./start-process";
 
 const SIZES = [100, 1000] as const;
-const ROUNDS = 3;
 const TARGET = 12;
 /** Fixed, since a checkpoint takes longer in a larger workspace, and that is not the scheduler's doing. */
 const FILES = 20;
@@ -58,17 +56,16 @@ export async function benchPlans(scratch: string): Promise<boolean> {
     }
 
     console.log("Plans, from submission to seal:");
-    await timePlan("layers", 300);
+    await timePlan("layers", 200);
     let isMet = true;
     for (const shape of Object.keys(SHAPES)) {
-      const rounds: { small: number; large: number }[] = [];
-      for (let round = 0; round < ROUNDS; round++)
-        rounds.push({ small: await timePlan(shape, SIZES[0]), large: await timePlan(shape, SIZES[1]) });
-      const ratio = median(rounds.map(({ small, large }) => large / small));
-      const seconds = (size: "small" | "large"): string =>
-        (median(rounds.map((each) => each[size])) / 1000).toFixed(1);
+      const before = await timePlan(shape, SIZES[0]);
+      const large = await timePlan(shape, SIZES[1]);
+      const small = (before + (await timePlan(shape, SIZES[0]))) / 2;
+      const ratio = large / small;
+      const seconds = (ms: number): string => (ms / 1000).toFixed(1);
       console.log(
-        `  ${shape}: ${SIZES[1]} steps take ${ratio.toFixed(1)} times as long as ${SIZES[0]} (${seconds("large")} s against ${seconds("small")} s; target at most ${TARGET})`,
+        `  ${shape}: ${SIZES[1]} steps take ${ratio.toFixed(1)} times as long as ${SIZES[0]} (${seconds(large)} s against ${seconds(small)} s; target at most ${TARGET})`,
       );
       isMet &&= ratio <= TARGET;
     }

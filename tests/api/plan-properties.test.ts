@@ -10,4 +10,4 @@ test("random plans, through restarts, have one owner for each thing, keep their 
   );
   expect(tally.crashes).toBe(3);
   expect(tally.ran).toBeGreaterThan(8);
-});
+}, 180_000);

@@ -1,6 +1,6 @@
 import { actionsOf, isActive, undoingOf } from "../../engine/plans/plan";
 import { findSite } from "../decisions/site";
-import { findIntent, rolesOf } from "../intents/intent-store";
+import { findIntent, rolesOf, type Intent } from "../intents/intent-store";
 import type { Services } from "../services";
 import { SYSTEM } from "../use-case/actor";
 import { handle } from "../use-case/job";
@@ -14,12 +14,17 @@ import { endStep, undoStep } from "./step-outcomes";
 import { changeStep, findStep, unsealStep } from "./step-store";
 import { commitTurn, type Turn } from "./step-turn";
 
-async function readTurn(services: Services, key: StepKey): Promise<Turn | undefined> {
+/** An intent's roles do not change while it has an open plan, so one job reads it once. */
+async function readTurn(
+  services: Services,
+  key: StepKey,
+  known: { intent?: Intent },
+): Promise<Turn | undefined> {
   const { db } = services;
   const step = await findStep(db, key);
   if (!isActive(step.status) || step.status === "waiting") return undefined;
   const plan = await findPlan(db, {}, key.planId);
-  const intent = await findIntent(db, {}, plan.intentId);
+  const intent = (known.intent ??= await findIntent(db, {}, plan.intentId));
   const { definition, asked } = unsealStep(services, step);
   const roles = rolesOf(intent);
   return {
@@ -73,8 +78,9 @@ async function advance(turn: Turn): Promise<boolean> {
 }
 
 async function run(services: Services, key: StepKey): Promise<void> {
+  const known = {};
   while (!services.stopping.aborted) {
-    const turn = await readTurn(services, key);
+    const turn = await readTurn(services, key, known);
     if (!turn || !(await advance(turn))) return;
   }
   await services.writer.commit((tx) => Promise.resolve(wakeStep(tx, key)));
