@@ -7,6 +7,8 @@ import { apiCaller } from "../../lib/interfaces/cli/api-caller";
 import { startProcess } from "./start-process";
 
 const SIZES = [100, 1000] as const;
+/** Before the large plan, and again after it. */
+const SMALL_RUNS = 3;
 const TARGET = 12;
 /** Fixed, since a checkpoint takes longer in a larger workspace, and that is not the scheduler's doing. */
 const FILES = 20;
@@ -55,13 +57,20 @@ export async function benchPlans(scratch: string): Promise<boolean> {
       return performance.now() - start;
     }
 
+    /** The mean of several, since one is over too soon to even out a shared machine's noise. */
+    async function timeSmallOnes(shape: string): Promise<number> {
+      let total = 0;
+      for (let run = 0; run < SMALL_RUNS; run++) total += await timePlan(shape, SIZES[0]);
+      return total / SMALL_RUNS;
+    }
+
     console.log("Plans, from submission to seal:");
-    await timePlan("layers", 200);
+    await timePlan("layers", SIZES[0]);
     let isMet = true;
     for (const shape of Object.keys(SHAPES)) {
-      const before = await timePlan(shape, SIZES[0]);
+      const before = await timeSmallOnes(shape);
       const large = await timePlan(shape, SIZES[1]);
-      const small = (before + (await timePlan(shape, SIZES[0]))) / 2;
+      const small = (before + (await timeSmallOnes(shape))) / 2;
       const ratio = large / small;
       const seconds = (ms: number): string => (ms / 1000).toFixed(1);
       console.log(
