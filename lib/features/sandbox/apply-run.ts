@@ -35,9 +35,7 @@ async function waitsForLease(services: Services, run: SandboxRun, workspace: str
   );
   if (!findRival(await readLeases(services.db), paths, services.now())) return false;
   await services.writer.commit((tx) =>
-    Promise.resolve(
-      enqueue(tx, APPLY_RUN, { runId: run.id }, new Date(tx.now.getTime() + LEASE_LOOK_MS)),
-    ),
+    Promise.resolve(enqueue(tx, APPLY_RUN, { runId: run.id }, new Date(tx.now.getTime() + LEASE_LOOK_MS))),
   );
   return true;
 }
