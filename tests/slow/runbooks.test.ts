@@ -183,7 +183,7 @@ describe("network diagnosis", () => {
       "expires within 60 days",
     );
 
-    remit.standIns({ nft: 'echo "rules: $*"' });
+    remit.standIns({ nft: 'echo "rules: $*"', iptables: 'echo "chains: $*"' });
     const greeter = await listening(
       createServer((socket) => socket.on("error", () => {}).end("SSH-2.0-scratch\r\n")),
     );
@@ -192,6 +192,8 @@ describe("network diagnosis", () => {
       "SSH-2.0-scratch",
       "rules: list ruleset\n",
     ]);
+    const older = await diagnose({ protocol: "ssh", port: greeter, firewall: "iptables" });
+    expect(outputOf(older, "firewall")).toBe("chains: -S\n");
   });
 });
 
