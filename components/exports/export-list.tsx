@@ -3,8 +3,9 @@ import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { RelativeTime } from "@/components/ui/time";
 import { plural } from "@/components/ui/words";
+import { describeContents } from "@/lib/engine/audit/contents";
 import type { ExportView } from "@/lib/features/exports/export-view";
-import { describeContents, describePeriod, lookOf } from "./words";
+import { describePeriod, lookOf } from "./words";
 
 export function ExportList({ exports }: { exports: ExportView[] }): ReactNode {
   return (

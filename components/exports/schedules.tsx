@@ -8,10 +8,10 @@ import { Select } from "@/components/ui/field";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { optionsOf } from "@/components/ui/options";
 import { RelativeTime } from "@/components/ui/time";
-import type { Cadence } from "@/lib/engine/audit/contents";
+import { describeContents, type Cadence } from "@/lib/engine/audit/contents";
 import type { ScheduleView } from "@/lib/features/exports/schedules";
 import { ContentsFields, contentsFrom, SampleSizeField, TimeZoneField } from "./contents-fields";
-import { CADENCE_LOOKS, describeContents } from "./words";
+import { CADENCE_LOOKS } from "./words";
 
 export function ScheduleExport(): ReactNode {
   return (

@@ -1,5 +1,5 @@
 import type { BadgeLook } from "@/components/ui/badge";
-import { FORMAT_NAMES, FRAMEWORK_NAMES, type Cadence, type Contents } from "@/lib/engine/audit/contents";
+import type { Cadence } from "@/lib/engine/audit/contents";
 import type { ExportView } from "@/lib/features/exports/export-view";
 
 export const CADENCE_LOOKS: Record<Cadence, { label: string }> = {
@@ -37,10 +37,4 @@ export function describePeriod({ from, to }: ExportView["period"], timeZone: str
   if (!first) return last ? `Up to ${last}` : "The whole log";
   if (!last) return `From ${first}`;
   return first === last ? first : `${first} to ${last}`;
-}
-
-export function describeContents({ frameworks, formats }: Pick<Contents, "frameworks" | "formats">): string {
-  if (formats.length === 0) return "Events only";
-  const reports = frameworks.map((name) => FRAMEWORK_NAMES[name]).join(", ") || "Tables";
-  return `${reports} as ${formats.map((name) => FORMAT_NAMES[name]).join(", ")}`;
 }

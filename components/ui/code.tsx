@@ -66,9 +66,17 @@ export function CodeBlock({ label, text, tall, children }: CodeBlockProps): Reac
   );
 }
 
-export function Disclosure({ summary, children }: { summary: string; children: ReactNode }): ReactNode {
+export function Disclosure({
+  summary,
+  isOpen,
+  children,
+}: {
+  summary: string;
+  isOpen?: boolean;
+  children: ReactNode;
+}): ReactNode {
   return (
-    <details className="group/disclosure">
+    <details open={isOpen} className="group/disclosure">
       <summary className="text-muted hover:text-ink inline-flex min-h-6 list-none items-center gap-1 text-sm [&::-webkit-details-marker]:hidden">
         <ChevronRight className="size-3.5 group-open/disclosure:rotate-90" aria-hidden />
         {summary}

@@ -122,6 +122,10 @@ test.each([
   ["MWR-2027-001 HOLD-20270104-1000", [{ ref: "HOLD-20270104-1000" }, { ref: "MWR-2027-001" }]],
   ["/world-model?kind=enforced&rule=INV-100", [{ name: "INV-100", of: "rule" }]],
   ["https://remit.example/audit?cursor=42", [{ seq: 41 }]],
+  ["Restore snap-2027-01-04-002.", [{ ref: "SNAP-2027-01-04-002" }]],
+  ["https://remit.example/world-model/history?version=1.12", [{ name: "1.12", of: "version" }]],
+  ["World model 2.0", [{ name: "2.0", of: "version" }]],
+  ["version 1.2 of the parser", []],
   ["the event 41 times", []],
   ["docs/runbooks/deployment.yaml INT-2027", []],
 ])("the keys in %s", (text, keys) => expect(readKeys(text)).toEqual(keys));

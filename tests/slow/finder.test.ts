@@ -7,12 +7,16 @@ import { resultsOf } from "../support/bench-results";
 import { adding } from "../support/change-requests";
 import { readyExport } from "../support/exports";
 import { ask, find, idsOf, pagesOf } from "../support/finder";
+import { askThrough } from "../support/gateway";
 import { startInstallation } from "../support/installation";
 import { importPattern } from "../support/learning";
 import { startService } from "../support/loopback-service";
+import { startPlanning } from "../support/plans";
+import { startPostgres } from "../support/postgres";
 import { erase } from "../support/retention";
 import { startRunner } from "../support/runner";
-import { runFile, span } from "../support/spans";
+import { startModel } from "../support/scripted-model";
+import { runFile, span, TRACE } from "../support/spans";
 import { CAREFUL, startRollout } from "../support/strategies";
 import { addEvents } from "../support/streams";
 
@@ -48,6 +52,9 @@ async function oneOfEach(remit) {
   });
   const erasure = await erase(remit, await remit.addPerson("manager"));
   const exported = await readyExport(admin);
+  const schedule = await admin.ok.post("/audit/schedules", { cadence: "weekly", timeZone: "Asia/Tokyo" });
+  const [snapshot] = (await admin.ok.get("/world-model/snapshots")).items;
+  const [{ version }] = (await admin.ok.get("/world-model/versions")).items;
   const { url } = await startService((response) => response.end());
   const channel = await admin.ok.post("/channels", { name: "Night desk", kind: "webhook", url });
   await admin.ok.post("/mcp/upstreams", { name: "warehouse", url });
@@ -81,12 +88,23 @@ async function oneOfEach(remit) {
     rule: at("/world-model/invariants/:id", { id: "INV-100" }, "releases signed"),
     change: at("/world-model/changes/:id", change, "protect books"),
     scan: at("/world-model/scans/:id", scan, `scan admin ${scan.createdAt.slice(0, 10)}`),
+    version: at(
+      "/world-model/versions?version=:id",
+      { id: version, ref: `Version ${version}` },
+      "model adds",
+    ),
+    snapshot: at(
+      "/world-model/snapshots/:id",
+      { id: snapshot.id, ref: snapshot.id },
+      `snapshot ${snapshot.version}`,
+    ),
     runbook: at("/runbooks/:id", { id: "deployment" }, "runbook deploy"),
     strategy: at("/strategies/:id", rollout.candidate, "before you change"),
     rollout: at("/rollouts/:id", rollout, "reproduce fault"),
     pattern: at("/patterns/:id", pattern, "heron"),
     lab: at("/bench-results/:id", result, "hasty"),
     export: at("/audit/exports/:id", exported, "export"),
+    schedule: at("/audit/schedules", schedule, "weekly tokyo"),
     hold: at("/audit/holds", hold, "pelican"),
     erasure: at("/audit/erasures/:id", erasure, "erasure"),
     stream: at("/audit/streams/:id", stream, "cold vault"),
@@ -125,7 +143,7 @@ test(
             .toBe(opens);
       }
     }
-    const forAuditors = ["export", "hold", "erasure", "stream", "event"];
+    const forAuditors = ["export", "schedule", "hold", "erasure", "stream", "event"];
     expect(hidden).toEqual({
       owner: ["person", "workspace", "channel", "scan", ...forAuditors],
       operator: ["person", ...forAuditors],
@@ -140,6 +158,53 @@ test(
       expect((await ask(callers.engineer, text)).body).toEqual({ items: [], nextCursor: null });
   },
 );
+
+test("a part's id leads to the record that shows it, for those who may open that", async () => {
+  const provider = await startModel(() => "Hello.");
+  const remit = await startPlanning({ env: provider.env });
+  const { admin, agent } = remit;
+  const stranger = await remit.addPerson("engineer");
+  const factsOf = async (type) => (await admin.ok.get(`/audit/events?type=${type}`)).items[0].facts;
+
+  const postgres = await startPostgres();
+  onTestFinished(postgres.stop);
+  const folder = await admin.ok.post("/workspaces", { path: remit.workspace });
+  const database = { name: "shop", url: (await postgres.createDatabase("SELECT 1")).url };
+  await admin.ok.post(`/workspaces/${folder.id}/databases`, database);
+  const { url } = await startService((response) => response.end());
+  const channel = await admin.ok.post("/channels", { name: "Night desk", kind: "webhook", url });
+  const change = await admin.ok.post(
+    "/world-model/changes",
+    adding({ id: "INV-100", description: "Releases are signed" }),
+  );
+  await (await remit.addPerson("manager")).ok.post(`/approvals/${change.approvalId}/approve`);
+  const evidence = [{ requirement: "Key ceremony", document: "a.md" }];
+  await admin.ok.post("/world-model/invariants/INV-100/attestations", { evidence });
+  const checked = await agent.open("Tidy the notes", {
+    structured: { checks: [{ type: "file", path: "a" }] },
+  });
+  await agent.ok.post(`/intents/${checked.id}/complete`, {});
+  const handoff = await (await remit.withRoles()).architect.next();
+  const { headers } = await askThrough(remit, "chat");
+  const [session] = (await admin.ok.get(`/agent-sessions?agentId=${agent.id}`)).items;
+  await agent.ok.post("/spans", { spans: [span(1)] });
+  const [run] = (await admin.ok.get("/runs?origin=reported")).items;
+  const [delivery] = (await admin.ok.get("/deliveries")).items;
+
+  for (const [part, kind, id, isForAll] of [
+    [(await factsOf("verification.started")).verificationId, "intent", checked.id],
+    [handoff.id, "plan", handoff.planId],
+    [headers.get("x-remit-request-id"), "session", session.id],
+    [TRACE, "run", run.id],
+    [change.backTestId, "change", change.id, true],
+    [(await factsOf("world_model.attested")).attestationId, "rule", "INV-100", true],
+    [(await factsOf("database.added")).databaseId, "workspace", folder.id],
+    [delivery.id, "channel", channel.id],
+  ]) {
+    await expect.poll(() => find(admin, part), { message: kind }).toMatchObject([{ kind, id }]);
+    expect(idsOf(await find(stranger, part), kind), kind).toEqual(isForAll ? [id] : []);
+  }
+});
 
 test("the cursor leads through a long history, and gives each match once", async () => {
   const { admin, owner, agent } = await startInstallation();

@@ -15,6 +15,8 @@ import { SnapshotFacts } from "./snapshot-facts";
 interface Props {
   entry: OutputOf<"listVersions">["items"][number];
   snapshot: SnapshotView | undefined;
+  /** Its snapshot's facts are shown from the start. */
+  isOpen: boolean;
   inForce: boolean;
   mayRestore: boolean;
   mayTest: boolean;
@@ -23,6 +25,7 @@ interface Props {
 export function VersionRow({
   entry: { version, createdAt, change },
   snapshot,
+  isOpen,
   inForce,
   mayRestore,
   mayTest,
@@ -52,7 +55,10 @@ export function VersionRow({
           <Time iso={createdAt} />
         </p>
         {snapshot && (
-          <Disclosure summary={`Snapshot ${snapshot.id}${snapshot.archived ? ", archived" : ""}`}>
+          <Disclosure
+            summary={`Snapshot ${snapshot.id}${snapshot.archived ? ", archived" : ""}`}
+            isOpen={isOpen}
+          >
             <div className="space-y-3">
               <SnapshotFacts snapshot={snapshot} />
               {mayTest && <TestRestoreButton id={snapshot.id} />}

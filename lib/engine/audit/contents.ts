@@ -33,3 +33,9 @@ export interface Contents {
   /** Of each population. */
   sampleSize: number;
 }
+
+export function describeContents({ frameworks, formats }: Pick<Contents, "frameworks" | "formats">): string {
+  if (formats.length === 0) return "Events only";
+  const reports = frameworks.map((name) => FRAMEWORK_NAMES[name]).join(", ") || "Tables";
+  return `${reports} as ${formats.map((name) => FORMAT_NAMES[name]).join(", ")}`;
+}

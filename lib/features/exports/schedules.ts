@@ -38,7 +38,7 @@ const scheduleViewSchema = z.object({
 });
 export type ScheduleView = z.infer<typeof scheduleViewSchema>;
 
-function toView(row: ExportScheduleRow, nameOf: (id: string) => string): ScheduleView {
+export function toScheduleView(row: ExportScheduleRow, nameOf: (id: string) => string): ScheduleView {
   return {
     id: row.id,
     cadence: cadenceSchema.parse(row.cadence),
@@ -91,7 +91,7 @@ export const scheduleExport = command({
     });
   },
   respond: async ({ services: { db }, actor }, { id }) =>
-    toView(await findSchedule(db, id), () => actor.name),
+    toScheduleView(await findSchedule(db, id), () => actor.name),
 });
 
 export const listExportSchedules = query({
@@ -104,7 +104,7 @@ export const listExportSchedules = query({
       db,
       rows.map(({ ownerId }) => ownerId),
     );
-    return toPage(rows, input.limit, byId, (shown) => shown.map((row) => toView(row, nameOf)));
+    return toPage(rows, input.limit, byId, (shown) => shown.map((row) => toScheduleView(row, nameOf)));
   },
 });
 

@@ -15,14 +15,17 @@ import type { Candidate, Look, Source } from "./source";
 import { DIRECTORY_SOURCES } from "./sources/directory";
 import { EVENT_SOURCE } from "./sources/events";
 import { GOVERNANCE_SOURCES } from "./sources/governance";
+import { HISTORY_SOURCES } from "./sources/history";
 import { LEARNING_SOURCES } from "./sources/learning";
 import { WORK_SOURCES } from "./sources/work";
+import { wholesOf } from "./wholes";
 
 /** In the order in which their records are listed. */
 const SOURCES = [
   ...DIRECTORY_SOURCES,
   ...WORK_SOURCES,
   ...GOVERNANCE_SOURCES,
+  ...HISTORY_SOURCES,
   ...LEARNING_SOURCES,
   EVENT_SOURCE,
 ];
@@ -105,7 +108,12 @@ export const findRecords = query({
       }
     }
 
-    for (const key of resumed ? [] : keys) await addNamed(key);
+    for (const key of resumed ? [] : keys) {
+      const before = hits.size;
+      await addNamed(key);
+      if (hits.size === before && "id" in key)
+        for (const whole of await wholesOf(services.db, key.id)) await addNamed(whole);
+    }
     // What only looks like a key, such as an id in a command, is sought as text.
     if (hits.size > 0) return { items: [...hits.values()], nextCursor: null };
 

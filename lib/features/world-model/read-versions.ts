@@ -11,7 +11,11 @@ import { inspector } from "./worker/threads";
 /** The change log. */
 export const listVersions = query({
   permission: "world-model:read",
-  input: z.object({ limit: limitSchema, cursor: positionSchema.optional() }),
+  input: z.object({
+    limit: limitSchema,
+    cursor: positionSchema.optional(),
+    version: identifierSchema.optional().describe("Only this one, by its version or its snapshot's id"),
+  }),
   output: pageOf(
     z.object({
       version: z.string(),
@@ -23,8 +27,9 @@ export const listVersions = query({
     }),
   ),
   async read({ services: { db }, input }) {
+    const only = input.version === undefined ? undefined : await findVersion(db, input.version);
     const rows = await db.worldModel.findMany({
-      where: { number: { lt: input.cursor } },
+      where: { number: { lt: input.cursor, equals: only?.number } },
       orderBy: { number: "desc" },
       take: input.limit + 1,
       omit: { yaml: true },

@@ -25,9 +25,11 @@ export default async function ExportsPage(props: PageProps): Promise<ReactNode> 
         <ExportForm from={from} to={to} timeZone={timeZone} />
       </Card>
       {schedules.length > 0 && (
-        <Card title="Schedules" flush>
-          <ScheduleList schedules={schedules} />
-        </Card>
+        <div id="schedules" className="scroll-mt-4">
+          <Card title="Schedules" flush>
+            <ScheduleList schedules={schedules} />
+          </Card>
+        </div>
       )}
       <Card title="Exports" flush>
         {items.length > 0 ? (

@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { load, requireViewer } from "@/app/_server/call";
 import { readQuery, type PageProps } from "@/app/_server/query";
-import { Card } from "@/components/ui/page";
+import { Card, SeeAll } from "@/components/ui/page";
 import { PAGE_SIZE, Pager } from "@/components/ui/pager";
 import { CompareForm } from "@/components/world-model/history/compare-form";
 import { VersionRow } from "@/components/world-model/history/version-row";
@@ -16,16 +16,19 @@ import { SectionHeader } from "../section-header";
 export const metadata: Metadata = { title: "History of the world model" };
 
 export default async function HistoryPage(props: PageProps): Promise<ReactNode> {
-  const [{ role }, { from, to, cursor }] = await Promise.all([requireViewer(), readQuery(props)]);
-  // Both lists are paged by version, and a version has at most one snapshot.
+  const [{ role }, { from, to, cursor, version }] = await Promise.all([requireViewer(), readQuery(props)]);
   const page = { limit: PAGE_SIZE, cursor };
-  const [all, { items, nextCursor }, snapshots, comparison] = await Promise.all([
+  const [all, { items, nextCursor }, comparison] = await Promise.all([
     load("listVersions", { limit: LIMITS.pageSize }),
-    load("listVersions", page),
-    load("listSnapshots", { ...page, archived: "include" }),
+    load("listVersions", { ...page, version }),
     from ? load("compareVersions", { from, to }) : undefined,
   ]);
-  const versions = all.items.map(({ version }) => version);
+  const versions = all.items.map((entry) => entry.version);
+  const id = version && items[0]?.snapshotId;
+  // Both lists are paged by version, and a version has at most one snapshot.
+  const snapshots = id
+    ? [await load("getSnapshot", { id })]
+    : (await load("listSnapshots", { ...page, archived: "include" })).items;
 
   return (
     <>
@@ -47,13 +50,18 @@ export default async function HistoryPage(props: PageProps): Promise<ReactNode> 
           <ModelDiff patch={comparison.patch} />
         </Card>
       )}
-      <Card title="Versions" flush>
+      <Card
+        title={version ? `Version ${items[0]?.version ?? version}` : "Versions"}
+        aside={version && <SeeAll href="/world-model/history">All versions</SeeAll>}
+        flush
+      >
         <ul className="divide-y">
           {items.map((entry) => (
             <VersionRow
               key={entry.version}
               entry={entry}
-              snapshot={snapshots.items.find(({ id }) => id === entry.snapshotId)}
+              snapshot={snapshots.find((each) => each.id === entry.snapshotId)}
+              isOpen={Boolean(version)}
               inForce={entry.version === versions[0]}
               mayRestore={can(role, "world-model:propose")}
               mayTest={can(role, "world-model:decide")}

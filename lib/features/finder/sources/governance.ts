@@ -1,7 +1,9 @@
+import { describeContents } from "../../../engine/audit/contents";
 import { LIMITS } from "../../../engine/limits";
 import { differenceSchema } from "../../../engine/world-model/compare";
 import { describeDifference } from "../../../engine/world-model/describe-difference";
 import { getExport } from "../../exports/read-exports";
+import { listExportSchedules, toScheduleView } from "../../exports/schedules";
 import { lookUpNames } from "../../identity/names";
 import { listErasures } from "../../retention/erasures";
 import { listHolds } from "../../retention/manage-holds";
@@ -102,6 +104,23 @@ const auditExports = table({
   },
 });
 
+const schedules = table({
+  kind: "schedule",
+  opens: listExportSchedules,
+  async read({ db }, rows) {
+    const found = await db.exportSchedule.findMany(rows);
+    const nameOf = await lookUpNames(
+      db,
+      found.map(({ ownerId }) => ownerId),
+    );
+    return candidatesOf(found, (row) => {
+      const { id, cadence, contents, ownerName } = toScheduleView(row, nameOf);
+      const details = [describeContents(contents), contents.timeZone, ownerName];
+      return { id, title: `A ${cadence} export`, details };
+    });
+  },
+});
+
 const holds = table({
   kind: "hold",
   opens: listHolds,
@@ -132,4 +151,14 @@ const streams = table({
 });
 
 /** The rules, and the record's keeping. */
-export const GOVERNANCE_SOURCES = [rules, changes, scans, runbooks, auditExports, holds, erasures, streams];
+export const GOVERNANCE_SOURCES = [
+  rules,
+  changes,
+  scans,
+  runbooks,
+  auditExports,
+  schedules,
+  holds,
+  erasures,
+  streams,
+];

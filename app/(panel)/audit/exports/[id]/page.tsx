@@ -5,7 +5,7 @@ import type { PageProps } from "@/app/_server/query";
 import { titledBy } from "@/app/_server/title";
 import { DeleteExport } from "@/components/exports/delete-export";
 import { ExportContents, HowToVerify } from "@/components/exports/export-summary";
-import { describeContents, describePeriod, isUnfinished } from "@/components/exports/words";
+import { describePeriod, isUnfinished } from "@/components/exports/words";
 import { LinksCard } from "@/components/links/links-card";
 import { formatBytes } from "@/components/running/format";
 import { KeepCurrent } from "@/components/shell/keep-current";
@@ -17,6 +17,7 @@ import { Card, PageHeader } from "@/components/ui/page";
 import { ProgressBar } from "@/components/ui/progress-bar";
 import { RelativeTime, Time } from "@/components/ui/time";
 import { formatCount, plural } from "@/components/ui/words";
+import { describeContents } from "@/lib/engine/audit/contents";
 import type { ExportView } from "@/lib/features/exports/export-view";
 
 const loadExport = cache((id: string) => load("getExport", { id }));
