@@ -26,7 +26,11 @@ const IS_INSTALLED: Record<string, () => unknown> = {
   postgresql: hasPostgres,
 };
 
-const findMissing = (): string[] => Object.keys(IS_INSTALLED).filter((name) => !IS_INSTALLED[name]?.());
+/** The arguments name further packages that one suite needs, each after its program. */
+const findMissing = (): string[] => [
+  ...Object.keys(IS_INSTALLED).filter((name) => !IS_INSTALLED[name]?.()),
+  ...process.argv.slice(2).filter((name) => !findOnPath(name)),
+];
 
 function fail(message: string): never {
   console.error(message);

@@ -1,9 +1,10 @@
 import { execFile } from "node:child_process";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
 import { expectSdkToLoad, expectSdkToTypeCheck } from "../sdk/consumer";
-import { PROJECT_ROOT } from "../support/remit-process";
+import { example, filledIn } from "../support/docs/pages";
+import { PROJECT_ROOT, runRemit } from "../support/remit-process";
 import { scratchFolder } from "../support/scratch";
 
 const MINUTES = 60_000;
@@ -68,6 +69,29 @@ test.each([
       },
     );
     expect(JSON.parse(report).stats).toMatchObject({ expected: 2, unexpected: 0, skipped: 0 });
+  },
+  15 * MINUTES,
+);
+
+test(
+  "installed globally as the manual says, it serves the panel",
+  async () => {
+    const scratch = scratchFolder();
+    onTestFinished(scratch.remove);
+    const [pack, install, serve] = example("operating", "npm pack").trim().split("\n");
+    const into = { npm_config_pack_destination: scratch.root, npm_config_prefix: scratch.at("global") };
+    await run(PROJECT_ROOT, "bash", ["-c", pack], into);
+    await run(scratch.root, "bash", ["-c", install], into);
+
+    const [name, ...args] = filledIn(serve, { 7340: "0" }).split(" ");
+    const bin = realpathSync(scratch.at("global", "bin", name));
+    const server = runRemit(args, { REMIT_DATA_DIR: scratch.at("data") }, { bin, cwd: scratch.root });
+    try {
+      const [link] = await server.waitFor(/\S+\/setup\?token=\S+(?=\n)/);
+      expect(await (await fetch(link)).text()).toContain("<form");
+    } finally {
+      await server.stop();
+    }
   },
   15 * MINUTES,
 );

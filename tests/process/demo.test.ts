@@ -1,11 +1,16 @@
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
+import { commandLinesOf } from "../support/docs/command-lines";
+import { example } from "../support/docs/pages";
+import { settingsIn } from "../support/docs/shell";
 import { startInstallation } from "../support/installation";
 import { runRemit } from "../support/remit-process";
 
+const [ATTENDED] = commandLinesOf("docs/demo.md");
+
 function startDemo(env) {
-  const demo = runRemit(["demo"], env);
+  const demo = runRemit(ATTENDED.args, env);
   onTestFinished(async () => void (await demo.stop()));
   return demo;
 }
@@ -17,7 +22,8 @@ test.each([
   "ordinary work passes, one action is denied, and one waits for the viewer to %s",
   async (vote, decision) => {
     const { url, admin } = await startInstallation();
-    const demo = startDemo({ REMIT_URL: url, REMIT_KEY: admin.secret });
+    const standIns = { "http://127.0.0.1:7340": url, "rmt_…": admin.secret, " remit demo": "" };
+    const demo = startDemo(settingsIn(example("demo", "REMIT_KEY"), standIns));
     const [, workspace] = await demo.waitFor(/scratch repository: (\S+)\n/);
     const [, approvalId] = await demo.waitFor(/\/approvals\/(\S+)\n/);
     expect(existsSync(`${workspace}/migrations/001_orders.sql`)).toBe(true);

@@ -1,17 +1,19 @@
 import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
+import { commandLinesOf } from "../support/docs/command-lines";
 import { startInstallation } from "../support/installation";
 import { runRemit } from "../support/remit-process";
 import { scratchFolder } from "../support/scratch";
 
 const WHOLE_TOUR_MS = 480_000;
+const [, UNATTENDED] = commandLinesOf("docs/demo.md");
 
 /** The viewer's home, temp folder and working folder are all empty, so `left` lists whatever the demo leaves. */
 function startDemo(env = {}) {
   const scratch = scratchFolder();
   const [HOME, TMPDIR, cwd] = ["home", "tmp", "here"].map((name) => scratch.at(name));
   for (const folder of [HOME, TMPDIR, cwd]) mkdirSync(folder);
-  const demo = runRemit(["demo", "--unattended"], { HOME, TMPDIR, ...env }, { cwd });
+  const demo = runRemit(UNATTENDED.args, { HOME, TMPDIR, ...env }, { cwd });
   onTestFinished(() => demo.stop().then(scratch.remove));
   return { ...demo, left: () => [HOME, TMPDIR, cwd].flatMap((folder) => readdirSync(folder)) };
 }

@@ -19,8 +19,6 @@ import { startModel } from "../support/scripted-model";
 import { ISSUER, withSignIn } from "../support/sign-in";
 
 const until = (look) => expect.poll(look, { timeout: 30_000 });
-const script = ({ scratch }, name, body) =>
-  write(scratch.at("programs", name), `#!/bin/bash\n${body}\n`, 0o755);
 
 describe("settings", () => {
   test("the gateway's, and its client's", async () => {
@@ -117,13 +115,9 @@ describe("agents", () => {
   test("a whole agent in the sandbox", async () => {
     const remit = await startPlanning();
     remit.put("migrations/001.sql", "kept");
-    const claude = script(
-      remit,
-      "agent",
-      'echo "$ANTHROPIC_API_KEY" > seen; echo x > migrations/001.sql; true',
-    );
-    const { run } = shellOn(remit, remit.agent);
-    await run(example("sandbox", "remit run"), { claude }, { ANTHROPIC_API_KEY: "its-own" });
+    const { run, program } = shellOn(remit, remit.agent);
+    program("agent", 'echo "$ANTHROPIC_API_KEY" > seen; echo x > migrations/001.sql; true');
+    await run(example("sandbox", "remit run"), { claude: "agent" }, { ANTHROPIC_API_KEY: "its-own" });
     expect([remit.read("seen"), remit.read("migrations/001.sql")]).toEqual(["its-own\n", "kept"]);
   });
 

@@ -93,6 +93,8 @@ export async function startPostgres({ initdb = [], settings = {}, volumeMegabyte
     password,
     /** An empty file on its volume, where only its own user can make one. */
     filler: () => `/proc/${server.pid}/root${folder.at("data", "filler")}`,
+    /** For its own tools, such as `createdb`. */
+    toolSettings: { PGHOST: folder.root, PGUSER: "postgres", PGPASSWORD: password },
     urlOf,
     connect,
     query,

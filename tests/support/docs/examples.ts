@@ -64,6 +64,23 @@ export const RUN = {
     "../CONTRIBUTING: PAUSES",
   ],
   "tests/slow/doc-sdk.test.ts": ["sdk: intent.span", "sdk: npx tsx", "sdk: submitPlan", "sdk: nextHandoff"],
+  "tests/slow/doc-servers.test.ts": [
+    "../README",
+    "deploying: scrape_configs",
+    "instances",
+    "moving",
+    "operating: REMIT_WORLD_MODEL_FILE",
+  ],
+  "tests/slow/doc-workstation.test.ts": [
+    "connecting: remit doctor",
+    "connecting: sudo",
+    "guides/engineer: remit doctor",
+    "runner",
+    "work",
+  ],
+  "tests/process/demo.test.ts": ["demo: REMIT_KEY"],
+  "tests/slow/demo.test.ts": ["demo: --unattended"],
+  "tests/package/install.test.ts": ["operating: npm pack"],
   "tests/slow/doc-services.test.ts": [
     "connecting: mcp_servers",
     'endpoints: "a2a"',
@@ -87,28 +104,7 @@ export const RUN = {
 
 /** By the reason. Their `remit` commands and their routes are still checked. */
 export const NOT_RUN = {
-  "it installs, builds or tests Remit itself": [
-    "../README",
-    "../CONTRIBUTING: npm test",
-    "clients",
-    "development",
-    "operating: npm pack",
-    "vscode",
-  ],
-  "it changes the machine": ["connecting: sudo", "deploying: docker compose", "sandbox: apt-get"],
-  "it waits for a person in a browser, or serves until it is stopped": [
-    "connecting: remit doctor",
-    // tests/slow/demo.test.ts runs the tour itself.
-    "demo",
-    "guides/engineer: remit doctor",
-    "operating: REMIT_WORLD_MODEL_FILE",
-    "runner",
-    // tests/process/work.test.ts runs three of them, with scripts for clients.
-    "work",
-  ],
-  "it needs Prometheus, or a PostgreSQL server with its own tools": [
-    "deploying: scrape_configs",
-    "instances",
-    "moving",
-  ],
+  "it builds or tests Remit itself": ["../CONTRIBUTING: npm test", "clients", "development", "vscode"],
+  "it needs a container engine": ["deploying: docker compose"],
+  "it installs a package of the system's": ["sandbox: apt-get"],
 };

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
-import { onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { PROJECT_ROOT } from "../remit-process";
 import { filledIn } from "./pages";
 
@@ -24,6 +24,11 @@ export function settingsIn(example, standIns = {}) {
   return Object.fromEntries(
     [...printed.matchAll(/^(REMIT_\w+)=(.*)$/gm)].map(([, name, value]) => [name, value]),
   );
+}
+
+/** What an example put in the background outlives its shell, and holds its output open. */
+function signalGroup(child, signal) {
+  if (!child.stdout.closed) process.kill(-child.pid, signal);
 }
 
 /**
@@ -61,16 +66,29 @@ export function shellOn({ url, scratch, workspace, dataDir }, caller) {
     let printed = "";
     for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (printed += text));
     onTestFinished(async () => {
-      if (child.exitCode === null && child.signalCode === null) process.kill(-child.pid, "SIGKILL");
+      signalGroup(child, "SIGKILL");
       await closed;
     });
-    return { stdin: child.stdin, printed: () => printed };
+    async function waitFor(pattern) {
+      await expect.poll(() => printed, { timeout: 60_000 }).toMatch(pattern);
+      return pattern.exec(printed);
+    }
+    async function stop() {
+      signalGroup(child, "SIGTERM");
+      await closed;
+    }
+    const exited = closed.then(([status]) => ({ status, printed }));
+    return { stdin: child.stdin, printed: () => printed, waitFor, stop, exited };
   }
+
+  /** A script that comes before any program of this name on the PATH. */
+  const program = (name, body) =>
+    writeFileSync(path.join(bin, name), `#!/bin/bash\n${body}\n`, { mode: 0o755 });
 
   function write(name, text) {
     mkdirSync(path.dirname(path.join(workspace, name)), { recursive: true });
     writeFileSync(path.join(workspace, name), text);
   }
 
-  return { run, start, write };
+  return { run, start, program, write };
 }
