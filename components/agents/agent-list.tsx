@@ -3,7 +3,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { Code } from "@/components/ui/code";
 import { IconTile } from "@/components/ui/icon-tile";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import type { AgentView } from "@/lib/features/agents/agents";
 import { AgentBadge } from "./agent-badge";
 
@@ -34,7 +34,7 @@ export function AgentList({ agents }: { agents: AgentView[] }): ReactNode {
             {agent.ownerName ? `Owned by ${agent.ownerName}` : "No owner"}
           </span>
           <span className="text-muted w-28 shrink-0 capitalize max-lg:hidden">
-            {agent.location} · <span className="normal-case">{plural(agent.keys.length, "key")}</span>
+            {agent.location} · <span className="normal-case">{counted(agent.keys.length, "key")}</span>
           </span>
           <span className="flex shrink-0 justify-end sm:w-28">
             <AgentBadge agent={agent} />

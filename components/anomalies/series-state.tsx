@@ -1,7 +1,7 @@
 import { Check, Hourglass, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
-import { formatCount, plural } from "@/components/ui/words";
+import { counted, formatCount } from "@/components/ui/words";
 import { OUTLIERS } from "@/lib/engine/anomalies/thresholds";
 import type { SeriesDetail } from "@/lib/features/anomalies/read-metrics";
 
@@ -10,7 +10,7 @@ export function SeriesState({ series: { baseline, points } }: { series: SeriesDe
   if (above > 0)
     return (
       <Badge
-        label={`${formatCount(above)} of ${plural(points.length, "value")} above the band`}
+        label={`${formatCount(above)} of ${counted(points.length, "value")} above the band`}
         tone="warn"
         icon={TriangleAlert}
       />

@@ -5,7 +5,7 @@ import { Button, ButtonLink } from "@/components/ui/button";
 import { Textarea } from "@/components/ui/field";
 import { Form, FormProblem, Submit, type Outcome } from "@/components/ui/form";
 import { FormDialog } from "@/components/ui/form-dialog";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import { describePermission } from "@/lib/engine/capture/describe";
 import { LIMITS } from "@/lib/engine/limits";
 import type { ApprovalView } from "@/lib/features/approvals/approval-view";
@@ -26,7 +26,7 @@ function approveLabel(approval: ApprovalView, review: Review | undefined): strin
   const { subject, quorum } = approval;
   const mine = approvalsSoFar(approval) + 1;
   if (mine < quorum) return `Add approval ${mine} of ${quorum}`;
-  if (subject.kind === "sandbox") return `Apply ${plural(review?.selected.size ?? 0, "change")}`;
+  if (subject.kind === "sandbox") return `Apply ${counted(review?.selected.size ?? 0, "change")}`;
   if (subject.kind === "intent") return "Approve for this intent";
   if (subject.kind === "agent") return "Approve and change the agent";
   if (subject.kind === "world_model") return "Approve and put in force";

@@ -1,7 +1,7 @@
 import { partsOf } from "@/components/actions/action-parts";
 import { effectPhrases } from "@/components/actions/effect-phrases";
 import { revealed } from "@/components/ui/reveal";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import { describeDomain } from "@/lib/engine/strategies/domains";
 import { describeDifference } from "@/lib/engine/world-model/describe-difference";
 import type { ApprovalView } from "@/lib/features/approvals/approval-view";
@@ -30,10 +30,10 @@ export function headlineOf(approval: ApprovalView): string {
   }
   if (subject.kind === "sandbox") {
     const { added, changed, deleted } = subject.counts;
-    return `${agentName} ${wants} to apply ${plural(added + changed + deleted, "change")} made on a copy`;
+    return `${agentName} ${wants} to apply ${counted(added + changed + deleted, "change")} made on a copy`;
   }
   if (subject.kind === "plan")
-    return `${agentName} ${wants} to run a plan of ${plural(subject.impact.steps, "step")}`;
+    return `${agentName} ${wants} to run a plan of ${counted(subject.impact.steps, "step")}`;
   const [first = partsOf(subject.action).phrase, ...others] = effectPhrases(
     subject.effects,
     subject.workspace,

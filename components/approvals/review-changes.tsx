@@ -5,7 +5,7 @@ import { Badge, type BadgeLook } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Code, Disclosure, Exact } from "@/components/ui/code";
 import { Notice } from "@/components/ui/notice";
-import { formatCount, plural } from "@/components/ui/words";
+import { counted, formatCount } from "@/components/ui/words";
 import type { ReviewedChange, RunView } from "@/lib/features/sandbox/run-view";
 import { ExportPatch } from "./export-patch";
 import type { Review } from "./use-review";
@@ -52,13 +52,13 @@ function Notices({ run: { state, changes, contentKept, uncheckedBecause } }: { r
         <Notice
           tone={failed > 0 ? "bad" : "good"}
           role="status"
-          title={`${plural(applied, "change")} applied to the workspace${failed > 0 ? `, and ${formatCount(failed)} failed` : ""}.`}
+          title={`${counted(applied, "change")} applied to the workspace${failed > 0 ? `, and ${formatCount(failed)} failed` : ""}.`}
         />
       )}
       {conflicts > 0 && (
         <Notice
           tone="warn"
-          title={`${plural(conflicts, "path")} changed in the workspace after it was copied.`}
+          title={`${counted(conflicts, "path")} changed in the workspace after it was copied.`}
         >
           {state === "review" ? "Applying leaves" : "Remit left"} {conflicts === 1 ? "it" : "them"} alone.
         </Notice>
@@ -76,7 +76,7 @@ function Notices({ run: { state, changes, contentKept, uncheckedBecause } }: { r
 function Skipped({ skipped: { count, named } }: Pick<RunView, "skipped">): ReactNode {
   if (count === 0) return null;
   return (
-    <Disclosure summary={`${plural(count, "path")} left out of the copy`}>
+    <Disclosure summary={`${counted(count, "path")} left out of the copy`}>
       <ul className="space-y-1 text-sm">
         {named.map(({ path, cause }, index) => (
           <li key={index}>
@@ -110,8 +110,8 @@ export function ReviewChanges({ review }: { review: Review }): ReactNode {
       <div className="flex flex-wrap items-center gap-2">
         <h2 className="grow text-sm font-medium">
           {isChoosing
-            ? `${formatCount(selected.size)} of ${plural(run.changes.length, "change")} selected`
-            : plural(run.changes.length, "change")}
+            ? `${formatCount(selected.size)} of ${counted(run.changes.length, "change")} selected`
+            : counted(run.changes.length, "change")}
         </h2>
         {isChoosing && selectable.size > 1 && (
           <Button size="small" onClick={() => review.select([...selectable], !hasAll)}>

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { withQuery } from "@/components/ui/address";
 import { ButtonLink } from "@/components/ui/button";
 import { Disclosure } from "@/components/ui/code";
-import { formatCount, plural } from "@/components/ui/words";
+import { counted, formatCount } from "@/components/ui/words";
 import type { OutputOf } from "@/lib/features/use-cases";
 
 interface Props {
@@ -24,7 +24,7 @@ export function PeriodSummary({ summary: { counts }, period }: Props): ReactNode
       <div className="flex flex-wrap items-center justify-between gap-x-4 gap-y-1">
         <p>
           {bounds ? `The period ${bounds} (${timeZone})` : "The whole log"} holds{" "}
-          <strong className="font-semibold">{plural(counts.events, "event")}</strong> in all.
+          <strong className="font-semibold">{counted(counts.events, "event")}</strong> in all.
         </p>
         {exportLink}
       </div>

@@ -2,7 +2,7 @@
 
 import { useMemo, useState, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
-import { formatCount, plural } from "@/components/ui/words";
+import { counted, formatCount } from "@/components/ui/words";
 import type { PathChange } from "@/lib/platform/checkpoints/entry";
 import { ChangeRow } from "./change-row";
 
@@ -57,7 +57,7 @@ export function ChangeList<Change extends PathChange>(props: Props<Change>): Rea
           />
           <span aria-live="polite" className="text-muted shrink-0 text-xs">
             {filter && `${formatCount(matching.length)} of `}
-            {plural(changes.length, "change")}
+            {counted(changes.length, "change")}
           </span>
         </div>
       )}

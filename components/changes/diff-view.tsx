@@ -6,7 +6,7 @@ import { useMemo, useState, type ReactNode } from "react";
 import { readApi } from "@/components/shell/read-api";
 import { Button } from "@/components/ui/button";
 import { Exact } from "@/components/ui/code";
-import { formatCount, plural } from "@/components/ui/words";
+import { counted, formatCount } from "@/components/ui/words";
 import type { Diff } from "@/lib/platform/checkpoints/checkpoints";
 import { numberLines, type NumberedLine } from "./number-lines";
 
@@ -82,11 +82,11 @@ export function TextDiff({ diff, name }: { diff: Extract<Diff, { kind: "text" }>
         </tbody>
       </table>
       <Remark>
-        {plural(count("added"), "line")} added, {formatCount(count("removed"))} removed
+        {counted(count("added"), "line")} added, {formatCount(count("removed"))} removed
         {diff.cut && <strong className="text-warn font-medium">The rest is too long to show.</strong>}
         {lines.length > shown && (
           <Button size="small" className="text-ink" onClick={() => setShown(shown + LINES_AT_ONCE)}>
-            Show more ({plural(lines.length - shown, "line")} left)
+            Show more ({counted(lines.length - shown, "line")} left)
           </Button>
         )}
       </Remark>

@@ -2,7 +2,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { RelativeTime } from "@/components/ui/time";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import { describeContents } from "@/lib/engine/audit/contents";
 import type { ExportView } from "@/lib/features/exports/export-view";
 import { describePeriod, lookOf } from "./words";
@@ -26,7 +26,7 @@ export function ExportList({ exports }: { exports: ExportView[] }): ReactNode {
             </p>
           </div>
           <span className="text-muted shrink-0 tabular-nums max-sm:hidden">
-            {view.summary && plural(view.summary.counts.events, "event")}
+            {view.summary && counted(view.summary.counts.events, "event")}
           </span>
           <Badge {...lookOf(view)} />
           <span className="text-muted w-20 shrink-0 text-right max-sm:hidden">

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { formatBytes } from "@/components/running/format";
 import { CodeBlock } from "@/components/ui/code";
 import { Card } from "@/components/ui/page";
-import { formatCount, plural } from "@/components/ui/words";
+import { counted, formatCount } from "@/components/ui/words";
 import type { ExportSummary } from "@/lib/features/exports/export-summary";
 
 export function HowToVerify({ file, summary }: { file: string; summary: ExportSummary }): ReactNode {
@@ -43,7 +43,7 @@ export function ExportContents({ summary: { files, counts } }: { summary: Export
         <Rows
           rows={files.map(({ path, rows, bytes }) => [
             path,
-            rows === undefined ? formatBytes(bytes) : plural(rows, "row"),
+            rows === undefined ? formatBytes(bytes) : counted(rows, "row"),
           ])}
         />
       </Card>

@@ -4,7 +4,7 @@ import { Dialog } from "radix-ui";
 import { useEffect, useId, useState, type KeyboardEvent, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { revealed } from "@/components/ui/reveal";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import { matching, type Destination } from "./destinations";
 import { RECORD_KINDS } from "./kinds";
 import { useRecords, type Records } from "./use-records";
@@ -32,7 +32,7 @@ function statusOf({ isSearching, error, more, hits }: Records, text: string, pag
   if (text === "") return "Type some words, or paste a ref, an id, an address, a commit or a ticket.";
   const count = pages + hits.length;
   if (count > 0)
-    return `${plural(count, "result")}.${more ? " To find older ones, go to the end of the list." : ""}`;
+    return `${counted(count, "result")}.${more ? " To find older ones, go to the end of the list." : ""}`;
   return more ? "Nothing matches among the newest records." : "Nothing matches.";
 }
 

@@ -8,7 +8,7 @@ import { Input } from "@/components/ui/field";
 import { Form, FormProblem, Submit } from "@/components/ui/form";
 import { FormDialog } from "@/components/ui/form-dialog";
 import { Notice } from "@/components/ui/notice";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import { CodeField } from "./code-field";
 import { QrCode } from "./qr-code";
 
@@ -26,7 +26,7 @@ function RecoveryCodes({ codes = [] }: { codes?: string[] | undefined }): ReactN
 function WhileOn({ left }: { left: number }): ReactNode {
   return (
     <>
-      <Notice tone={left > 2 ? "good" : "warn"} title={`On, with ${plural(left, "recovery code")} left.`} />
+      <Notice tone={left > 2 ? "good" : "warn"} title={`On, with ${counted(left, "recovery code")} left.`} />
       <div className="flex flex-wrap gap-2">
         <FormDialog
           trigger={<Button>New recovery codes…</Button>}

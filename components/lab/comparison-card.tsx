@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/page";
 import { revealed } from "@/components/ui/reveal";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import type { Comparison, Difference } from "@/lib/engine/lab/report/report";
 import {
   describeEstimate,
@@ -30,7 +30,7 @@ function reachOf(measure: Measure, all: readonly Comparison[]): number {
 
 function describeDoubt(measure: Measure, difference: Difference): string {
   if (difference.verdict === "unknown") return "Some costs were not reported";
-  const basis = isShare(measure) ? [] : [`${plural(difference.tasks, "task")} that both passed`];
+  const basis = isShare(measure) ? [] : [`${counted(difference.tasks, "task")} that both passed`];
   return [...(difference.interval ? [describeInterval(measure, difference)] : []), ...basis].join(" · ");
 }
 

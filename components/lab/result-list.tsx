@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Exact } from "@/components/ui/code";
 import { RelativeTime } from "@/components/ui/time";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import type { ResultView } from "@/lib/features/benchmarks/result-store";
 import { CONCLUSIONS } from "./looks";
 
@@ -11,7 +11,7 @@ export function ResultSource({ result }: { result: ResultView }): ReactNode {
   const { tasks, repeats, configurations, publisherName, publishedAt } = result;
   return (
     <>
-      {plural(tasks, "task")}, {plural(configurations.length, "configuration")}
+      {counted(tasks, "task")}, {counted(configurations.length, "configuration")}
       {repeats > 1 && `, ${repeats} repeats`} · Published by <bdi>{publisherName}</bdi>{" "}
       <RelativeTime iso={publishedAt} />
     </>

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { withQuery, type Query } from "@/components/ui/address";
 import { Badge, TONES } from "@/components/ui/badge";
 import { Exact } from "@/components/ui/code";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import type { TaskRow } from "@/lib/features/benchmarks/read-observations";
 import type { ResultView } from "@/lib/features/benchmarks/result-store";
 import { lookOfAttempt } from "./looks";
@@ -20,7 +20,7 @@ function Cell({ attempts, result, kept }: Place & Pick<TaskRow, "attempts">): Re
   const violations = attempts.reduce((sum, attempt) => sum + attempt.violations, 0);
   const missing = result.repeats - attempts.length;
   const remarks = [
-    violations > 0 && plural(violations, "violation"),
+    violations > 0 && counted(violations, "violation"),
     missing > 0 && `${missing} missing`,
     attempts.some(({ standing }) => standing === "contradicted") && "contradicted",
   ].filter(Boolean);

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { Exact } from "@/components/ui/code";
 import { Annotated, Fact, Facts } from "@/components/ui/facts";
 import { Card } from "@/components/ui/page";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import {
   describeClaim,
   describeConfidence,
@@ -81,7 +81,7 @@ export function EvidenceCard({ pattern }: { pattern: PatternRecord }): ReactNode
         <Fact label="Sample size">
           {evidence && (
             <Annotated note="Agents chose for themselves whether to do it, so this shows no cause. A rollout can.">
-              {plural(evidence.with.intents + evidence.without.intents, "intent")} in which it could apply
+              {counted(evidence.with.intents + evidence.without.intents, "intent")} in which it could apply
             </Annotated>
           )}
         </Fact>

@@ -4,7 +4,7 @@ import { load } from "@/app/_server/call";
 import { Exact } from "@/components/ui/code";
 import { Annotated, Fact, Facts } from "@/components/ui/facts";
 import { Card } from "@/components/ui/page";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import type { Comparison } from "@/lib/engine/learning/analysis";
 import { describeAmount } from "@/lib/engine/learning/describe-pattern";
 import { describeDomain } from "@/lib/engine/strategies/domains";
@@ -18,7 +18,7 @@ function Compared({ comparison, domain }: { comparison: Comparison; domain: stri
   if (value === undefined || standing === "unknown") return <span className="text-muted">Unknown</span>;
   const [own, past] = [
     describeAmount(measure, value),
-    `${plural(compared, "earlier intent")} of ${describeDomain(domain)}`,
+    `${counted(compared, "earlier intent")} of ${describeDomain(domain)}`,
   ];
   if (standing === "too_little") return <Annotated note={`Too little to compare: ${past}.`}>{own}</Annotated>;
   return (

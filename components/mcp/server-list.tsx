@@ -5,7 +5,7 @@ import { Badge } from "@/components/ui/badge";
 import { Exact } from "@/components/ui/code";
 import { IconTile } from "@/components/ui/icon-tile";
 import { RelativeTime } from "@/components/ui/time";
-import { formatCount, plural } from "@/components/ui/words";
+import { counted, formatCount } from "@/components/ui/words";
 import type { McpServerView } from "@/lib/features/mcp/read-servers";
 
 export const TRANSPORTS = { stdio: "stdio", http: "HTTP" } as const;
@@ -25,8 +25,8 @@ export function ServerList({ servers }: { servers: McpServerView[] }): ReactNode
               <Exact text={name} />
             </Link>
             <p className="text-muted truncate text-xs">
-              <bdi>{agent.name}</bdi> · {TRANSPORTS[transport]} · {plural(toolCount, "tool")} ·{" "}
-              {plural(callCount, "call")}
+              <bdi>{agent.name}</bdi> · {TRANSPORTS[transport]} · {counted(toolCount, "tool")} ·{" "}
+              {counted(callCount, "call")}
             </p>
           </div>
           {changedCount > 0 && (

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { withQuery } from "@/components/ui/address";
 import { Badge } from "@/components/ui/badge";
 import { Code, Exact } from "@/components/ui/code";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import type { McpToolView } from "@/lib/features/mcp/read-servers";
 import { describeTool, policyOf } from "./tool-policy";
 
@@ -35,7 +35,7 @@ export function ToolList({ tools, path }: { tools: McpToolView[]; path: string }
             <p className="text-muted text-xs">{describeTool(tool)}</p>
           </div>
           <Badge {...policyOf(tool)} />
-          <span className="text-muted text-right text-xs leading-5">{plural(tool.callCount, "call")}</span>
+          <span className="text-muted text-right text-xs leading-5">{counted(tool.callCount, "call")}</span>
         </li>
       ))}
     </ul>

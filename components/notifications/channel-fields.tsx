@@ -3,11 +3,11 @@
 import { useState, type ReactNode } from "react";
 import { Choice, ChoiceGroup, Input, Select, Textarea, type Option } from "@/components/ui/field";
 import type { FormValues } from "@/components/ui/form-values";
-import { Notice } from "@/components/ui/notice";
 import { optionsOf } from "@/components/ui/options";
 import type { ChannelView } from "@/lib/features/notifications/channel-view";
 import type { InputOf } from "@/lib/features/use-cases";
 import { CHANNEL_KINDS } from "./channel-kinds";
+import { NoMailServer } from "./no-mail-server";
 
 type Kind = ChannelView["kind"];
 
@@ -96,11 +96,7 @@ export function ChannelFields({
           onChange={(event) => setKind(toKind(event.currentTarget.value))}
         />
       </div>
-      {kind === "email" && !hasMailServer && (
-        <Notice tone="warn" title="No mail server is set up">
-          Set REMIT_SMTP_URL and REMIT_SMTP_FROM, and restart Remit.
-        </Notice>
-      )}
+      {kind === "email" && !hasMailServer && <NoMailServer />}
       {kind === "email" ? (
         <Recipients channel={channel} />
       ) : (

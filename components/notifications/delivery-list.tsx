@@ -7,7 +7,7 @@ import { retryDelivery } from "@/app/actions/notifications";
 import { ActionButton } from "@/components/ui/action-button";
 import { Badge, type BadgeLook } from "@/components/ui/badge";
 import { RelativeTime } from "@/components/ui/time";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import type { DeliveryView } from "@/lib/features/notifications/delivery-view";
 
 const STATUSES: Record<DeliveryView["status"] | "retrying", BadgeLook> = {
@@ -80,7 +80,7 @@ function Row({ delivery, mayRetry }: { delivery: DeliveryView; mayRetry: boolean
         {(cause !== undefined || attempts > 1) && (
           <p className="text-muted text-xs wrap-anywhere">
             {cause && <span className="text-bad">{cause} </span>}
-            {plural(attempts, "attempt")}
+            {counted(attempts, "attempt")}
             {nextAttemptAt && (
               <>
                 , the next <RelativeTime iso={nextAttemptAt} />

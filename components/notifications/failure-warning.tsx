@@ -6,7 +6,7 @@ import type { ReactNode } from "react";
 import { POLL_MS, readApi } from "@/components/shell/read-api";
 import { ButtonLink } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import type { OutputOf } from "@/lib/features/use-cases";
 
 type Health = OutputOf<"getNotificationHealth">;
@@ -29,7 +29,7 @@ export function FailureWarning({ initial }: { initial: Health }): ReactNode {
       title={
         <>
           Messages are not reaching <bdi className="wrap-anywhere">{first.name}</bdi>
-          {others.length > 0 && ` and ${plural(others.length, "other channel")}`}
+          {others.length > 0 && ` and ${counted(others.length, "other channel")}`}
         </>
       }
       action={

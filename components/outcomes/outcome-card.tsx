@@ -9,7 +9,7 @@ import { CodeBlock, Disclosure } from "@/components/ui/code";
 import { Annotated, Fact, Facts } from "@/components/ui/facts";
 import { Card } from "@/components/ui/page";
 import { RelativeTime } from "@/components/ui/time";
-import { formatDuration, plural } from "@/components/ui/words";
+import { counted, formatDuration } from "@/components/ui/words";
 import { formatUsd } from "@/lib/engine/gateway/money";
 import type { IntentView } from "@/lib/features/intents/intent-view";
 import type { OutcomeView } from "@/lib/features/outcomes/read-outcome";
@@ -41,9 +41,9 @@ function Grounds({ outcome: { basis, checked, rating } }: { outcome: Outcome }):
 function describeEffort({ seconds, actions, usd, violations }: Outcome): string {
   return [
     formatDuration(seconds * 1000),
-    actions !== undefined && plural(actions, "action"),
+    actions !== undefined && counted(actions, "action"),
     usd === undefined ? "cost unknown" : formatUsd(usd),
-    violations > 0 && plural(violations, "violation"),
+    violations > 0 && counted(violations, "violation"),
   ]
     .filter(Boolean)
     .join(" · ");

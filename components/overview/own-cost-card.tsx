@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/page";
 import { Time } from "@/components/ui/time";
-import { formatDuration, plural } from "@/components/ui/words";
+import { counted, formatDuration } from "@/components/ui/words";
 import type { OutputOf } from "@/lib/features/use-cases";
 import { To } from "./parts";
 import { formatRate, lastDays } from "./words";
@@ -40,8 +40,8 @@ export function OwnCostCard({ cost, days, aside }: Props): ReactNode {
           label="Interruptions per hundred actions"
           value={perHundredActions === null ? "No actions" : formatRate(perHundredActions)}
         >
-          <To href="/approvals">{plural(interruptions, "interruption")}</To> and{" "}
-          <To href="/intents">{plural(actions, "action")}</To>{" "}
+          <To href="/approvals">{counted(interruptions, "interruption")}</To> and{" "}
+          <To href="/intents">{counted(actions, "action")}</To>{" "}
           {shortened ? (
             <>
               since <Time iso={from} />. Only the latest approvals are counted.

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import { formatUsd } from "@/lib/engine/gateway/money";
 import type { Spend } from "@/lib/features/gateway/session-view";
 import { To } from "./parts";
@@ -20,7 +20,7 @@ export function SpendSentence({
         Their cost is unknown, since no model request came through <To href={href}>the gateway</To> {when}.
       </>
     );
-  const unknown = <To href={href}>{plural(unknownCost, "request")} of unknown cost</To>;
+  const unknown = <To href={href}>{counted(unknownCost, "request")} of unknown cost</To>;
   if (unknownCost >= requests)
     return (
       <>

@@ -1,9 +1,9 @@
-import { formatCount, plural } from "@/components/ui/words";
+import { counted, formatCount } from "@/components/ui/words";
 
 export const lastDays = (days: number): string => `the last ${days === 1 ? "24 hours" : `${days} days`}`;
 
 export const atLeast = (count: number, noun: string, isLowerBound: boolean): string =>
-  `${isLowerBound ? "at least " : ""}${plural(count, noun).replace(/(?<![aeiou])ys$/, "ies")}`;
+  `${isLowerBound ? "at least " : ""}${counted(count, noun).replace(/(?<![aeiou])ys$/, "ies")}`;
 
 export const times = (count: number): string =>
   ["never", "once", "twice"][count] ?? `${formatCount(count)} times`;

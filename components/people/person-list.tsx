@@ -3,7 +3,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { Avatar } from "@/components/identity/avatar";
 import { Badge } from "@/components/ui/badge";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import type { UserView } from "@/lib/features/identity/users";
 import { ROLE_WORDS } from "./roles";
 
@@ -39,7 +39,7 @@ export function PersonList({ people, viewerId }: { people: UserView[]; viewerId:
             <span className="sm:w-24">{ROLE_WORDS[person.role].label}</span>
           </span>
           <span className="text-muted w-20 shrink-0 text-right max-sm:hidden">
-            {plural(person.tokens.length, "token")}
+            {counted(person.tokens.length, "token")}
           </span>
         </li>
       ))}

@@ -6,7 +6,7 @@ import { Code, RawRecord } from "@/components/ui/code";
 import { Fact, Facts, ListFact } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";
 import { RelativeTime, Time } from "@/components/ui/time";
-import { formatDuration, plural } from "@/components/ui/words";
+import { counted, formatDuration } from "@/components/ui/words";
 import type { PlanView, StepView } from "@/lib/features/plans/plan-view";
 import type { Wait } from "@/lib/features/plans/step-store";
 import { planHref } from "./addresses";
@@ -73,7 +73,7 @@ function StepFacts({ step, why }: { step: StepView; why: string | undefined }): 
             <Time iso={startedAt} />
             {endedAt && `, and ended ${formatDuration(Date.parse(endedAt) - Date.parse(startedAt))} later`}
             {attempt > 1 && ` · attempt ${attempt}`}
-            {restarts > 0 && ` · ${plural(restarts, "restart")}`}
+            {restarts > 0 && ` · ${counted(restarts, "restart")}`}
           </>
         )}
       </Fact>

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { ButtonLink } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import type { PlanSummary } from "@/lib/features/plans/plan-view";
 import { planHref } from "./addresses";
 
@@ -19,7 +19,7 @@ export function HeldPlanNotices({ plans }: { plans: readonly PlanSummary[] }): R
           </ButtonLink>
         }
       >
-        {detail ?? `It has ${plural(progress.held ?? 0, "held step")}. The others go on.`}
+        {detail ?? `It has ${counted(progress.held ?? 0, "held step")}. The others go on.`}
       </Notice>
     ));
 }

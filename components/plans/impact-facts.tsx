@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { UndoFact } from "@/components/approvals/undo-fact";
 import { Code } from "@/components/ui/code";
 import { Annotated, Fact, Facts, ListFact } from "@/components/ui/facts";
-import { formatCount, plural } from "@/components/ui/words";
+import { counted, formatCount } from "@/components/ui/words";
 import { describeImpact } from "@/lib/engine/plans/describe-impact";
 import type { Impact } from "@/lib/engine/plans/impact";
 
@@ -36,9 +36,9 @@ function ObjectionsFact(props: { label: string; objections: Impact["asks"]; coun
 export function ImpactFacts({ impact }: { impact: Impact }): ReactNode {
   const { reversible, handed, risky, scripts, unsandboxed, counts } = impact;
   const unseen = [
-    scripts > 0 && `${plural(scripts, "action")} would run code that Remit cannot see into.`,
+    scripts > 0 && `${counted(scripts, "action")} would run code that Remit cannot see into.`,
     handed > 0 &&
-      `The engineer chooses the actions of ${plural(handed, "step")}. Each is judged when it comes.`,
+      `The engineer chooses the actions of ${counted(handed, "step")}. Each is judged when it comes.`,
   ].filter(Boolean);
   return (
     <Facts>
@@ -55,7 +55,7 @@ export function ImpactFacts({ impact }: { impact: Impact }): ReactNode {
       <Fact label="Sandbox">
         {unsandboxed > 0 && (
           <strong className="text-bad font-medium">
-            {plural(unsandboxed, "command")} {unsandboxed === 1 ? "runs" : "run"} outside it, with all the
+            {counted(unsandboxed, "command")} {unsandboxed === 1 ? "runs" : "run"} outside it, with all the
             rights of the server’s account, or for a remote agent of the one that runs its runner.
           </strong>
         )}
@@ -63,7 +63,7 @@ export function ImpactFacts({ impact }: { impact: Impact }): ReactNode {
       <NamesFact label="Owns or changes" names={impact.changes} count={counts.changes} />
       <NamesFact label="Connects to" names={impact.hosts} count={counts.hosts} />
       <NamesFact label="Capabilities" names={impact.capabilities} count={counts.capabilities} />
-      <Fact label="Strict queue">{risky > 0 && `${plural(risky, "risky step")}, one at a time.`}</Fact>
+      <Fact label="Strict queue">{risky > 0 && `${counted(risky, "risky step")}, one at a time.`}</Fact>
       <ListFact label="Not known yet" items={unseen} />
     </Facts>
   );

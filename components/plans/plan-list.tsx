@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { RiskBadge } from "@/components/ui/risk-badge";
 import { RelativeTime } from "@/components/ui/time";
-import { formatCount, plural } from "@/components/ui/words";
+import { counted, formatCount } from "@/components/ui/words";
 import type { PlanSummary } from "@/lib/features/plans/plan-view";
 import { planHref } from "./addresses";
 import { PLAN_STATUSES, STEP_STATUSES } from "./looks";
@@ -13,7 +13,7 @@ export function PlanBadges({ plan: { status, progress } }: { plan: PlanSummary }
     <>
       <Badge {...PLAN_STATUSES[status]} />
       {status === "running" && progress.held !== undefined && (
-        <Badge {...STEP_STATUSES.held} label={`${plural(progress.held, "step")} held`} />
+        <Badge {...STEP_STATUSES.held} label={`${counted(progress.held, "step")} held`} />
       )}
     </>
   );
@@ -26,7 +26,7 @@ function Row({ plan }: { plan: PlanSummary }): ReactNode {
     agentName,
     runbook && `runbook ${runbook}`,
     round > 1 && `round ${round}`,
-    steps > 0 && `${formatCount(progress.done ?? 0)} of ${plural(steps, "step")} done`,
+    steps > 0 && `${formatCount(progress.done ?? 0)} of ${counted(steps, "step")} done`,
   ];
   return (
     <li className="hover:bg-sunken relative flex flex-wrap items-center gap-x-4 gap-y-1.5 px-4 py-2.5">

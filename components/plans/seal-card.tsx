@@ -8,7 +8,7 @@ import { Code, Disclosure } from "@/components/ui/code";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Card } from "@/components/ui/page";
 import { Time } from "@/components/ui/time";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import type { PlanView } from "@/lib/features/plans/plan-view";
 import type { OutputOf } from "@/lib/features/use-cases";
 import { Unread } from "./use-step-details";
@@ -31,13 +31,13 @@ function Sealed({ plan, seal }: { plan: PlanView; seal: Seal }): ReactNode {
             : "Verified by its checks alone"}
           , and signed <Time iso={sealedAt} />.
           {skipped > 0 && (
-            <strong className="font-medium"> A person skipped {plural(skipped, "step")}.</strong>
+            <strong className="font-medium"> A person skipped {counted(skipped, "step")}.</strong>
           )}
         </Fact>
         <Fact label="Evidence">
-          {plural(actions.length, "action")} in {plural(evidence.length, "step")}
+          {counted(actions.length, "action")} in {counted(evidence.length, "step")}
           {rounds > 1 && `, over ${rounds} rounds`}.
-          {unsandboxed > 0 && ` ${plural(unsandboxed, "command")} ran outside the sandbox.`}
+          {unsandboxed > 0 && ` ${counted(unsandboxed, "command")} ran outside the sandbox.`}
         </Fact>
       </Facts>
       <ChangeList

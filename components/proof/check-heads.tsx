@@ -9,7 +9,7 @@ import { Form, FormProblem, Submit } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
 import { Card } from "@/components/ui/page";
 import { Time } from "@/components/ui/time";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import { sendHeads, type HeadCheck } from "./send-heads";
 
 function Finding({ anchors, matched, lastSeq, events, firstBad, checkedAt }: HeadCheck): ReactNode {
@@ -19,10 +19,10 @@ function Finding({ anchors, matched, lastSeq, events, firstBad, checkedAt }: Hea
       <Notice
         tone="good"
         role="status"
-        title={matched === 1 ? "The head matches" : `All ${plural(anchors, "head")} match`}
+        title={matched === 1 ? "The head matches" : `All ${counted(anchors, "head")} match`}
       >
         The log up to event #{lastSeq} is as it was then.{" "}
-        {later > 0 && `No head here covers the ${plural(later, "event")} since. `}
+        {later > 0 && `No head here covers the ${counted(later, "event")} since. `}
         Checked <Time iso={checkedAt} />.
       </Notice>
     );
@@ -51,7 +51,7 @@ function Finding({ anchors, matched, lastSeq, events, firstBad, checkedAt }: Hea
       <p>
         {lastSeq === null
           ? `No head matched before it${anchor ? ", so make sure that these came from this installation" : ""}.`
-          : `${plural(matched, "earlier head")} matched, so the log up to event #${lastSeq} is as it was.`}
+          : `${counted(matched, "earlier head")} matched, so the log up to event #${lastSeq} is as it was.`}
       </p>
     </Notice>
   );

@@ -1,9 +1,9 @@
 "use client";
 
 import { useState, type ReactNode } from "react";
+import { NoMailServer } from "@/components/notifications/no-mail-server";
 import { Choice, Input, Select } from "@/components/ui/field";
 import type { FormValues } from "@/components/ui/form-values";
-import { Notice } from "@/components/ui/notice";
 import { optionsOf } from "@/components/ui/options";
 import type { StreamView } from "@/lib/features/streams/stream-view";
 import type { InputOf } from "@/lib/features/use-cases";
@@ -99,11 +99,7 @@ export function HeadFields({
         />
       </div>
       {kind === "webhook" && <WebhookFields stream={stream} />}
-      {kind === "email" && hasMailServer === false && (
-        <Notice tone="warn" title="No mail server is set up">
-          Set REMIT_SMTP_URL and REMIT_SMTP_FROM, and restart Remit.
-        </Notice>
-      )}
+      {kind === "email" && hasMailServer === false && <NoMailServer />}
       {kind === "email" && (
         <Input label="Email address" name="address" required defaultValue={stream?.address} {...VERBATIM} />
       )}

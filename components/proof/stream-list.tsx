@@ -2,7 +2,7 @@ import { CircleAlert, Clock, Pause } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { RelativeTime } from "@/components/ui/time";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import type { StreamView } from "@/lib/features/streams/stream-view";
 import { describeInterval, STREAM_FORMATS, STREAM_KINDS } from "./looks";
 import { StreamControls } from "./stream-dialogs";
@@ -49,7 +49,7 @@ function EventProgress({ sentAt, sentSeq, lag, dueAt }: StreamView): ReactNode {
   }
   return (
     <>
-      {plural(lag, "event")} behind. Event #{sentSeq + 1} is next
+      {counted(lag, "event")} behind. Event #{sentSeq + 1} is next
       {dueAt && (
         <>
           , and was written <RelativeTime iso={dueAt} />

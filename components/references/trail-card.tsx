@@ -8,7 +8,7 @@ import { Fact, Facts, ListFact } from "@/components/ui/facts";
 import { Card } from "@/components/ui/page";
 import { RiskBadge } from "@/components/ui/risk-badge";
 import { Time } from "@/components/ui/time";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import type { Trail } from "@/lib/features/references/intent-trail";
 import { ReferenceRow } from "./reference-row";
 
@@ -44,7 +44,7 @@ function changesOf({ id, changes, hasMoreChanges, observed }: Trail): ReactNode[
     return [observed ? "None were recorded." : "Remit cannot see a remote agent’s files."];
   const shown = changes.map(({ actionId, at, count, paths }) => (
     <span key={actionId}>
-      <To href={`/intents/${id}?action=${actionId}#timeline`}>{plural(count, "change")}</To>{" "}
+      <To href={`/intents/${id}?action=${actionId}#timeline`}>{counted(count, "change")}</To>{" "}
       <span className="text-muted text-xs">
         <Time iso={at} />
       </span>

@@ -5,7 +5,7 @@ import { Fact, Facts } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";
 import { EmptyState } from "@/components/ui/page";
 import { Time } from "@/components/ui/time";
-import { formatCount, plural } from "@/components/ui/words";
+import { counted, formatCount } from "@/components/ui/words";
 import type { ErasurePreview, ErasureView } from "@/lib/features/retention/erasures";
 import { ErasePerson } from "./erasure-controls";
 import { FollowErasure } from "./follow-erasure";
@@ -26,12 +26,12 @@ export function ErasurePreviewPanel({ preview }: { preview: ErasurePreview }): R
         </Fact>
         <Fact label="Agents">{agents.map((agent) => agent.name).join(", ") || "None"}</Fact>
         <Fact label="Intents">
-          {plural(intents, "intent")}, with their requests, actions, outputs and checkpoints
+          {counted(intents, "intent")}, with their requests, actions, outputs and checkpoints
           {intentsOfOthers > 0 && `; other people's agents worked on ${formatCount(intentsOfOthers)} of them`}
         </Fact>
         <Fact label="Reasons">Every one that they gave, {formatCount(reasons)} of them with votes</Fact>
         <Fact label="Exports">
-          {exports === 0 ? "None is stored" : `${plural(exports, "stored export")}, whoever made them`}
+          {exports === 0 ? "None is stored" : `${counted(exports, "stored export")}, whoever made them`}
         </Fact>
         <Fact label="What stays">
           Who decided what, when and by which rule, and the configuration that they wrote
@@ -61,8 +61,8 @@ export function ErasureList({ erasures }: { erasures: ErasureView[] }): ReactNod
         <li key={id} className="flex items-center gap-3 px-4 py-2.5 text-sm">
           <div className="min-w-0 grow wrap-anywhere">
             <p>
-              <span className="font-medium">{userName}</span>: {plural(intents, "intent")} and{" "}
-              {plural(events, "event")}
+              <span className="font-medium">{userName}</span>: {counted(intents, "intent")} and{" "}
+              {counted(events, "event")}
               {state !== "done" && " so far"}
             </p>
             {cause && <p>{cause}</p>}

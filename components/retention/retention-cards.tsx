@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { formatBytes } from "@/components/running/format";
 import { Notice } from "@/components/ui/notice";
 import { Card } from "@/components/ui/page";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import type { RetentionView } from "@/lib/features/retention/get-retention";
 import { CompactDatabase } from "./compact-database";
 
@@ -23,7 +23,7 @@ export function KindsCard({ retention }: { retention: RetentionView }): ReactNod
             <li key={setting} className="flex items-baseline gap-3 px-4 py-2 text-sm">
               <span className="min-w-0 grow">{what}</span>
               <code className="text-muted text-xs max-sm:hidden">{setting}</code>
-              <span className="w-20 shrink-0 text-right tabular-nums">{plural(days, "day")}</span>
+              <span className="w-20 shrink-0 text-right tabular-nums">{counted(days, "day")}</span>
             </li>
           ))}
         </ul>
@@ -32,7 +32,7 @@ export function KindsCard({ retention }: { retention: RetentionView }): ReactNod
           <Link href="/world-model" prefetch={false} className="underline">
             world model
           </Link>
-          .{erasedIntents > 0 && ` The content of ${plural(erasedIntents, "intent")} has been erased.`}
+          .{erasedIntents > 0 && ` The content of ${counted(erasedIntents, "intent")} has been erased.`}
         </p>
       </Card>
     </>
@@ -52,9 +52,9 @@ export function ArchivesCard({
       <p className="text-sm">
         {files === 0
           ? "Nothing is archived yet."
-          : `The content of ${plural(events, "event")} is in ${plural(files, "archive")}: ${formatBytes(plainBytes)}, compressed to ${formatBytes(bytes)}.`}{" "}
+          : `The content of ${counted(events, "event")} is in ${counted(files, "archive")}: ${formatBytes(plainBytes)}, compressed to ${formatBytes(bytes)}.`}{" "}
         <span className="text-muted">
-          After {plural(afterDays, "day")}, content moves into compressed, encrypted files. It still shows,
+          After {counted(afterDays, "day")}, content moves into compressed, encrypted files. It still shows,
           exports and verifies.
         </span>
       </p>

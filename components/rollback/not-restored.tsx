@@ -1,14 +1,14 @@
 import type { ReactNode } from "react";
 import { Notice } from "@/components/ui/notice";
 import { Card } from "@/components/ui/page";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import type { RollbackView } from "@/lib/features/rollback/rollback-view";
 import { StepList } from "./step-list";
 
 export function Irreversible({ rollback: { irreversible } }: { rollback: RollbackView }): ReactNode {
   return (
     irreversible.length > 0 && (
-      <Notice tone="warn" title={`${plural(irreversible.length, "thing")} cannot be undone`}>
+      <Notice tone="warn" title={`${counted(irreversible.length, "thing")} cannot be undone`}>
         <ul aria-label="Cannot be undone" className="space-y-1">
           {irreversible.map(({ description }, index) => (
             <li key={index} className="wrap-anywhere">

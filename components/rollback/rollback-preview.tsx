@@ -9,7 +9,7 @@ import { Choice, Input } from "@/components/ui/field";
 import { Form, FormProblem, Submit } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
 import { Card, EmptyState } from "@/components/ui/page";
-import { formatCount, plural } from "@/components/ui/words";
+import { counted, formatCount } from "@/components/ui/words";
 import { ancestorsOf } from "@/lib/engine/ancestors-of";
 import type { RollbackView } from "@/lib/features/rollback/rollback-view";
 import type { Step } from "@/lib/features/rollback/stored-rollback";
@@ -62,7 +62,7 @@ export function RollbackPreview({ intentId, preview, choices }: Props): ReactNod
       {observed.length > 0 && (
         <Notice
           tone="warn"
-          title={`${plural(observed.length, "change")} may be a person’s work`}
+          title={`${counted(observed.length, "change")} may be a person’s work`}
           action={
             <Button onClick={() => setLeftOut(new Set([...leftOut, ...observed.map(({ path }) => path)]))}>
               Leave out all observed

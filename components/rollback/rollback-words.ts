@@ -1,4 +1,4 @@
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import type { RollbackView } from "@/lib/features/rollback/rollback-view";
 
 export function titleOf({ undoesId, actorId, state, step }: RollbackView): string {
@@ -11,7 +11,7 @@ export function titleOf({ undoesId, actorId, state, step }: RollbackView): strin
 export function outcomeOf({ state, restored, conflicts, irreversible }: RollbackView): string {
   if (state === "running") return "Under way";
   return [
-    `${plural(restored.length, "path")} restored`,
+    `${counted(restored.length, "path")} restored`,
     conflicts.length > 0 && `${conflicts.length} left alone`,
     irreversible.length > 0 && `${irreversible.length} not undone`,
   ]

@@ -5,7 +5,7 @@ import { TONES } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { RelativeTime } from "@/components/ui/time";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import { can } from "@/lib/engine/access/permissions";
 import { isTesting } from "@/lib/engine/rollouts/statuses";
 import type { ApprovalView } from "@/lib/features/approvals/approval-view";
@@ -91,7 +91,7 @@ export function AdviceCard({ rollout, approval, challenger, role }: Props): Reac
           </Notice>
         )}
         {earlierTests > 0 && (
-          <Notice tone="warn" title={`The same approach was in ${plural(earlierTests, "earlier test")}`}>
+          <Notice tone="warn" title={`The same approach was in ${counted(earlierTests, "earlier test")}`}>
             Each test is another chance for luck, so trust a good result here less.{" "}
             <Link href={`/rollouts?domain=${encodeURIComponent(domain)}`} prefetch={false} className="link">
               See the domain’s rollouts

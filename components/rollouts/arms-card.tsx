@@ -3,7 +3,7 @@ import { WideTable } from "@/components/lab/wide-table";
 import { Badge } from "@/components/ui/badge";
 import { Annotated } from "@/components/ui/facts";
 import { Card } from "@/components/ui/page";
-import { formatCount, plural } from "@/components/ui/words";
+import { counted, formatCount } from "@/components/ui/words";
 import { formatUsd } from "@/lib/engine/gateway/money";
 import type { RolloutView } from "@/lib/features/rollouts/rollout-view";
 import { formatSeconds, outOf, rateOf } from "./figures";
@@ -34,7 +34,7 @@ const ROWS: Record<string, (arm: ArmView) => ReactNode> = {
   "Median actions": ({ medianActions }) =>
     medianActions === undefined ? NO_RESULT : formatCount(medianActions),
   Violations: ({ violations, tasksWithViolations }) => (
-    <Annotated note={violations > 0 && `in ${plural(tasksWithViolations, "task")}`}>
+    <Annotated note={violations > 0 && `in ${counted(tasksWithViolations, "task")}`}>
       {formatCount(violations)}
     </Annotated>
   ),

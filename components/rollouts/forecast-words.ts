@@ -1,4 +1,4 @@
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import { describeDomain } from "@/lib/engine/strategies/domains";
 import type { OutputOf } from "@/lib/features/use-cases";
 import { inPercent, outOf } from "./figures";
@@ -11,17 +11,17 @@ const TOO_MANY_WEEKS = 26;
 const WEEKS_A_YEAR = 52;
 
 export function describeDeadline(hours: number): string {
-  return hours > 24 && hours % 24 === 0 ? plural(hours / 24, "day") : plural(hours, "hour");
+  return hours > 24 && hours % 24 === 0 ? counted(hours / 24, "day") : counted(hours, "hour");
 }
 
 export function describeWeeks(weeks: number): string {
   if (weeks < 1) return "under a week";
   const isYears = weeks >= 2 * WEEKS_A_YEAR;
-  return `about ${isYears ? plural(Math.round(weeks / WEEKS_A_YEAR), "year") : plural(Math.round(weeks), "week")}`;
+  return `about ${isYears ? counted(Math.round(weeks / WEEKS_A_YEAR), "year") : counted(Math.round(weeks), "week")}`;
 }
 
 /** The figures come from a simulation, so they are given only as exactly as that deserves. */
-const roughly = (tasks: number): string => plural(Math.max(10, Math.round(tasks / 10) * 10), "task");
+const roughly = (tasks: number): string => counted(Math.max(10, Math.round(tasks / 10) * 10), "task");
 
 export function describeRamp(ramp: RampForecast): { headline: string; detail: string } {
   const { power, medianTasks, medianWeeks, longTasks, longWeeks } = ramp;
@@ -61,12 +61,12 @@ export function warningOf({ pace, ramps }: Forecast): { title: string; advice: s
 
 export function describeGrounds(forecast: Forecast): Record<"pace" | "baseline" | "lift", string> {
   const { domain, pace, usual, baselineRate, isSupposed, lift } = forecast;
-  const lately = `In the last ${plural(pace.days, "day")}`;
+  const lately = `In the last ${counted(pace.days, "day")}`;
   return {
     pace:
       pace.intents === 0
         ? `${lately} there was no intent for ${describeDomain(domain)}.`
-        : `${lately}, ${outOf(pace.enrolled, pace.intents)} intents for ${describeDomain(domain)} would have been enrolled: ${plural(Number(pace.perWeek.toFixed(1)), "task")} a week.`,
+        : `${lately}, ${outOf(pace.enrolled, pace.intents)} intents for ${describeDomain(domain)} would have been enrolled: ${counted(Number(pace.perWeek.toFixed(1)), "task")} a week.`,
     baseline: isSupposed
       ? `Supposed to be ${inPercent(baselineRate)}, as too few results are known (${usual.tasks}). The real figure may change the time a good deal.`
       : `About ${inPercent(baselineRate)}: ${outOf(usual.successes, usual.tasks)} recent tasks succeeded.`,

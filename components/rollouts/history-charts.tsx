@@ -5,7 +5,7 @@ import { Area, CartesianGrid, ComposedChart, Line, ReferenceLine, Tooltip, XAxis
 import { CHART, ChartFrame } from "@/components/anomalies/chart-frame";
 import { AXIS } from "@/components/ui/chart";
 import { Card } from "@/components/ui/page";
-import { formatCount, plural } from "@/components/ui/words";
+import { counted, formatCount } from "@/components/ui/words";
 import { formatEvidence, inPoints } from "@/lib/engine/rollouts/advice";
 import type { Look } from "@/lib/engine/rollouts/lift";
 import { chartPoints, evidenceAxis, liftAxis, taskAxis, type ChartPoint } from "./geometry";
@@ -51,7 +51,7 @@ function Frame({ tasks, describe }: { tasks: number; describe: (look: Look) => s
           return (
             look && (
               <p className="bg-surface text-ink rounded-md border px-2 py-1 text-xs shadow-md">
-                <span className="text-muted block">After {plural(look.tasks, "task")}</span>
+                <span className="text-muted block">After {counted(look.tasks, "task")}</span>
                 {describe(look)}
               </p>
             )

@@ -1,7 +1,7 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { ProgressBar } from "@/components/ui/progress-bar";
-import { formatCount, plural } from "@/components/ui/words";
+import { counted, formatCount } from "@/components/ui/words";
 import type { RolloutSummary } from "@/lib/features/rollouts/rollout-view";
 import { countTasks } from "./figures";
 import { progressOf } from "./geometry";
@@ -26,21 +26,21 @@ export function Progress({
   rollout: RolloutSummary;
   mayInspect: boolean;
 }): ReactNode {
-  const { counted, open, waiting } = countTasks(rollout);
+  const { counted: tasks, open, waiting } = countTasks(rollout);
   const { test } = rollout;
-  const openOnes = plural(open, "open task");
+  const openOnes = counted(open, "open task");
   return (
     <div className="space-y-1.5">
       <EvidenceBar rollout={rollout} />
       <p className="text-muted text-xs">
-        {counted > 0 && Math.max(test.evidenceFor, test.evidenceAgainst) <= 1
+        {tasks > 0 && Math.max(test.evidenceFor, test.evidenceAgainst) <= 1
           ? "So far nothing sets the two apart."
           : "It can fall as well as rise."}{" "}
-        {formatCount(counted)} of at most {plural(rollout.maxTasks, "task")} counted.
+        {formatCount(tasks)} of at most {counted(rollout.maxTasks, "task")} counted.
         {waiting > 0 && (
           <>
             {" "}
-            {plural(waiting, "more result")} will count after the{" "}
+            {counted(waiting, "more result")} will count after the{" "}
             {mayInspect ? (
               <Link href={`/rollouts/${rollout.id}?only=open#tasks`} prefetch={false} className="link">
                 {openOnes}

@@ -2,7 +2,7 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Card } from "@/components/ui/page";
-import { formatCount, plural } from "@/components/ui/words";
+import { counted, formatCount } from "@/components/ui/words";
 import type { RolloutView } from "@/lib/features/rollouts/rollout-view";
 import { countTasks, inPercent } from "./figures";
 import { describeDeadline } from "./forecast-words";
@@ -44,7 +44,7 @@ export function RampCard({ rollout }: { rollout: RolloutView }): ReactNode {
         </Fact>
         <Fact label="Deadline">{describeDeadline(deadlineHours)} for each task’s result</Fact>
         {adoptedAt === undefined && (
-          <Fact label="Limit">Undecided after {plural(maxTasks, "task")}, it keeps the baseline</Fact>
+          <Fact label="Limit">Undecided after {counted(maxTasks, "task")}, it keeps the baseline</Fact>
         )}
       </Facts>
     </Card>

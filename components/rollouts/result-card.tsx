@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { StrategyName } from "@/components/strategies/strategy-name";
 import { Card } from "@/components/ui/page";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import { inPoints } from "@/lib/engine/rollouts/advice";
 import type { RolloutView } from "@/lib/features/rollouts/rollout-view";
 import { Figure } from "./figure";
@@ -26,7 +26,7 @@ export function ResultCard({ rollout }: { rollout: RolloutView }): ReactNode {
       aside={
         <span className="text-muted text-xs">
           {isDecided ? "As at the decision, after " : "In the test, after "}
-          {plural(test.tasks, "task")}
+          {counted(test.tasks, "task")}
         </span>
       }
     >

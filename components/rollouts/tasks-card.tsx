@@ -6,7 +6,7 @@ import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/page";
 import { segmentClasses, Segmented } from "@/components/ui/segmented";
 import { RelativeTime } from "@/components/ui/time";
-import { formatCount, plural } from "@/components/ui/words";
+import { counted, formatCount } from "@/components/ui/words";
 import type { RolloutView } from "@/lib/features/rollouts/rollout-view";
 import type { OutputOf } from "@/lib/features/use-cases";
 import { countTasks } from "./figures";
@@ -29,7 +29,7 @@ function Row({ task }: { task: Tasks["items"][number] }): ReactNode {
   const notes = [
     probability === 1 ? "Since the adoption" : isBlind(task) ? "Arm hidden until rated" : ARMS[arm].label,
     cause && `${task.success ? "succeeded" : "failed"} ${CAUSES[cause]}`,
-    violations > 0 ? plural(violations, "violation") : task.risky && "risky",
+    violations > 0 ? counted(violations, "violation") : task.risky && "risky",
   ];
   return (
     <li className="hover:bg-sunken relative flex items-center gap-3 px-4 py-2 text-sm">
@@ -56,10 +56,10 @@ function Row({ task }: { task: Tasks["items"][number] }): ReactNode {
 }
 
 function Counts({ rollout }: { rollout: RolloutView }): ReactNode {
-  const { assigned, counted, open, waiting, sinceDecision, missedDeadline } = countTasks(rollout);
+  const { assigned, counted: tasks, open, waiting, sinceDecision, missedDeadline } = countTasks(rollout);
   if (assigned === 0) return null;
   const parts = [
-    `${formatCount(counted)} counted`,
+    `${formatCount(tasks)} counted`,
     open > 0 && `${formatCount(open)} still open`,
     waiting > 0 && `${formatCount(waiting)} waiting behind an open one`,
     sinceDecision > 0 && `${formatCount(sinceDecision)} since the decision, which they cannot change`,
@@ -67,7 +67,7 @@ function Counts({ rollout }: { rollout: RolloutView }): ReactNode {
   return (
     <div className="space-y-1 px-4 py-3 text-sm">
       <p>
-        {plural(assigned, "task")} in the test: {parts.filter(Boolean).join(", ")}.
+        {counted(assigned, "task")} in the test: {parts.filter(Boolean).join(", ")}.
         {missedDeadline > 0 && ` ${formatCount(missedDeadline)} failed by missing the deadline.`}
       </p>
       {waiting > 0 && (

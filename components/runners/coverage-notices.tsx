@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Code } from "@/components/ui/code";
 import { Notice } from "@/components/ui/notice";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import type { Coverage } from "@/lib/features/runners/read-runners";
 import { AwayNotice } from "./away-notice";
 
@@ -28,12 +28,12 @@ export function CoverageNotices({ coverage, isOpen }: { coverage: Coverage; isOp
       {missed > 0 && (
         <Notice
           tone="warn"
-          title={`${plural(missed, "action")} went ahead with no checkpoint, because the runner was away`}
+          title={`${counted(missed, "action")} went ahead with no checkpoint, because the runner was away`}
         >
           <p>No rollback undoes what {missed === 1 ? "it" : "they"} changed.</p>
           {latestMissed.length > 0 && (
             <ul className="mt-1 list-disc space-y-0.5 pl-4 break-words">
-              {earlier > 0 && <li>{plural(earlier, "earlier action")}</li>}
+              {earlier > 0 && <li>{counted(earlier, "earlier action")}</li>}
               {latestMissed.map(({ actionId, description }) => (
                 <li key={actionId}>The action to {description}</li>
               ))}

@@ -4,7 +4,7 @@ import { useState, type ReactNode } from "react";
 import { judgeRun } from "@/app/actions/runs";
 import { Textarea } from "@/components/ui/field";
 import { Form, FormProblem, Submit } from "@/components/ui/form";
-import { formatCount, plural } from "@/components/ui/words";
+import { counted, formatCount } from "@/components/ui/words";
 import { DifferenceRow, ReplayGaps, ShiftTotals } from "@/components/world-model/back-test/back-test-report";
 import type { OutputOf } from "@/lib/features/use-cases";
 
@@ -18,7 +18,7 @@ export function Judgement({ report, agentName }: { report: Report; agentName: st
       <p role="status" className="text-sm">
         {replayed === 0
           ? "This run has no action that could be judged again."
-          : `Of ${plural(replayed, "action")}, ${differing === 0 ? "none" : formatCount(differing)} would be decided differently under ${under}.`}
+          : `Of ${counted(replayed, "action")}, ${differing === 0 ? "none" : formatCount(differing)} would be decided differently under ${under}.`}
       </p>
       {differing > 0 && <ShiftTotals counts={counts} />}
       <ReplayGaps {...report} />

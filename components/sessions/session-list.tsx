@@ -2,7 +2,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { Code } from "@/components/ui/code";
 import { RelativeTime } from "@/components/ui/time";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import type { SessionView } from "@/lib/features/gateway/session-view";
 import { SessionBadge } from "./session-badge";
 import { costOf, countOf } from "./spend-words";
@@ -28,7 +28,7 @@ function Row({ session }: { session: SessionView }): ReactNode {
       <div className="shrink-0 text-right tabular-nums">
         {hasSpent && <p>{costOf(spend)}</p>}
         <p className="text-muted text-xs">
-          {hasSpent ? plural(spend.requests, "request") : "No requests"}
+          {hasSpent ? counted(spend.requests, "request") : "No requests"}
           {hasSpent && <span className="max-sm:hidden"> · {countOf(spend).toLowerCase()} tokens</span>}
         </p>
       </div>

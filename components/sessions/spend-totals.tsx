@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/page";
-import { formatCount, plural } from "@/components/ui/words";
+import { counted, formatCount } from "@/components/ui/words";
 import type { Spend } from "@/lib/features/gateway/session-view";
 import { costOf, countOf } from "./spend-words";
 
@@ -15,7 +15,7 @@ export function SpendTotals({ spend }: { spend: Spend }): ReactNode {
     unknownCost,
   } = spend;
   const unknownFor = (count: number): string | false =>
-    count > 0 && `Unknown for ${plural(count, "request")}`;
+    count > 0 && `Unknown for ${counted(count, "request")}`;
   const totals = [
     { label: "Cost", value: costOf(spend), note: unknownFor(unknownCost) },
     { label: "Requests", value: formatCount(requests) },

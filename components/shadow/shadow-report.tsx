@@ -6,7 +6,7 @@ import { Badge } from "@/components/ui/badge";
 import { Code } from "@/components/ui/code";
 import { Card } from "@/components/ui/page";
 import { RelativeTime } from "@/components/ui/time";
-import { formatCount, plural } from "@/components/ui/words";
+import { counted, formatCount } from "@/components/ui/words";
 import { RuleLink } from "@/components/world-model/rule-link";
 import { isModelRule } from "@/lib/engine/world-model/rule-id";
 import type { OutputOf } from "@/lib/features/use-cases";
@@ -59,7 +59,7 @@ export function ShadowRule({
           <span className="max-sm:hidden">
             {isModelRule(rule) ? <RuleLink rule={rule} /> : <Code>{rule}</Code>}
           </span>
-          <span className="text-ink font-medium">{plural(count, "action")}</span>
+          <span className="text-ink font-medium">{counted(count, "action")}</span>
           <Badge {...LOOKS[wouldBe]} />
         </span>
       }
@@ -81,7 +81,7 @@ export function ShadowRule({
             </div>
             <p className="text-muted shrink-0 text-xs sm:w-52 sm:text-right">
               <span className="text-ink block max-sm:mr-2 max-sm:inline">
-                {times === 1 ? "Once" : plural(times, "time")}
+                {times === 1 ? "Once" : counted(times, "time")}
               </span>
               <bdi>{agentName}</bdi>, <RelativeTime iso={time} />
             </p>

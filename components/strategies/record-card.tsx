@@ -3,7 +3,7 @@ import { formatSeconds, outOf, rateOf } from "@/components/rollouts/figures";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Card } from "@/components/ui/page";
 import { RelativeTime } from "@/components/ui/time";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import { formatUsd } from "@/lib/engine/gateway/money";
 import { describeUsage } from "@/lib/engine/strategies/describe-usage";
 import type { OutputOf } from "@/lib/features/use-cases";
@@ -16,7 +16,7 @@ export function RecordCard({ strategy }: { strategy: OutputOf<"getStrategy"> }):
         <>
           <Facts>
             <Fact label="Given to">
-              {plural(uses, "intent")}, the last <RelativeTime iso={lastUsedAt} />
+              {counted(uses, "intent")}, the last <RelativeTime iso={lastUsedAt} />
             </Fact>
             <Fact label="Succeeded">
               {judged > 0

@@ -4,7 +4,7 @@ import { outOf, rateOf } from "@/components/rollouts/figures";
 import { Badge } from "@/components/ui/badge";
 import { Exact } from "@/components/ui/code";
 import { RelativeTime } from "@/components/ui/time";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import { describeDomain } from "@/lib/engine/strategies/domains";
 import type { StrategyView } from "@/lib/features/strategies/strategy-view";
 import { ORIGINS, STRATEGY_LOOKS } from "./looks";
@@ -48,7 +48,7 @@ export function StrategyRow({ strategy }: { strategy: StrategyView }): ReactNode
             {judged > 0 && <span className="text-muted"> {rateOf({ successes, tasks: judged })}</span>}
           </p>
           <p className="text-muted text-xs">
-            {plural(uses, "use")}, the last <RelativeTime iso={strategy.lastUsedAt} />
+            {counted(uses, "use")}, the last <RelativeTime iso={strategy.lastUsedAt} />
           </p>
         </div>
       )}

@@ -2,7 +2,7 @@ import { UsersRound } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { IconTile } from "@/components/ui/icon-tile";
-import { formatDuration, plural } from "@/components/ui/words";
+import { counted, formatDuration } from "@/components/ui/words";
 import type { TeamView } from "@/lib/features/teams/teams";
 
 export function TeamList({ teams }: { teams: TeamView[] }): ReactNode {
@@ -22,7 +22,7 @@ export function TeamList({ teams }: { teams: TeamView[] }): ReactNode {
           <span className="text-muted w-44 shrink-0 max-sm:hidden">
             Escalates after {formatDuration(escalateAfterSeconds * 1000)}
           </span>
-          <span className="text-muted w-20 shrink-0 text-right">{plural(agentCount, "agent")}</span>
+          <span className="text-muted w-20 shrink-0 text-right">{counted(agentCount, "agent")}</span>
         </li>
       ))}
     </ul>

@@ -4,7 +4,7 @@ import { readApi } from "@/components/shell/read-api";
 import { Code, CodeBlock, RawRecord } from "@/components/ui/code";
 import { Annotated, Fact, Facts, ListFact } from "@/components/ui/facts";
 import { Time } from "@/components/ui/time";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import type { SpanStep } from "@/lib/features/replay/steps";
 import type { OutputOf } from "@/lib/features/use-cases";
 import type { TimelinePlace } from "./place";
@@ -67,7 +67,7 @@ export function SpanDetail({ step, place }: { step: SpanStep; place: TimelinePla
         <Fact label="Error">{statusMessage && <Code>{statusMessage}</Code>}</Fact>
         <Fact label="File">
           {artifact && (
-            <Annotated note={`${artifact.mediaType}, ${plural(artifact.bytes, "byte")}`}>
+            <Annotated note={`${artifact.mediaType}, ${counted(artifact.bytes, "byte")}`}>
               <a href={`/api/v1${path}/artifact`} download className="link">
                 Download
               </a>

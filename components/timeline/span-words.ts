@@ -1,5 +1,5 @@
 import { Bot, Braces, MessageSquare, Paperclip, Sparkles, Wrench, type LucideIcon } from "lucide-react";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import { formatUsd } from "@/lib/engine/gateway/money";
 import type { SpanStep } from "@/lib/features/replay/steps";
 
@@ -28,6 +28,6 @@ const COUNTED_AT = { gateway: "counted at the gateway", spans: "counted at other
 /** Nothing for a span that called no model. */
 export function describeSpend({ role, usage, usd, countedAt }: SpanStep): string | undefined {
   if (!usage && role !== "model") return undefined;
-  const tokens = usage ? plural(usage.inputTokens + usage.outputTokens, "token") : "usage unknown";
+  const tokens = usage ? counted(usage.inputTokens + usage.outputTokens, "token") : "usage unknown";
   return `${tokens}, ${countedAt ? COUNTED_AT[countedAt] : usd === undefined ? "cost unknown" : formatUsd(usd)}`;
 }

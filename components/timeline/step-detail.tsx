@@ -9,7 +9,7 @@ import { planHref } from "@/components/plans/addresses";
 import { RunMonitor } from "@/components/running/run-monitor";
 import { RawRecord } from "@/components/ui/code";
 import { Fact, Facts } from "@/components/ui/facts";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import type { ActionStep } from "@/lib/features/replay/steps";
 import type { TimelinePlace } from "./place";
 import { StepChanges } from "./step-changes";
@@ -52,7 +52,8 @@ export function ActionStepDetail({ step, place }: { step: ActionStep; place: Tim
         </Fact>
         <EffectsFact label="Effects" effects={content.effects} workspace={workspace} />
         <Fact label="Content">
-          {typeof contentBytes === "number" && `${plural(contentBytes, "byte")}, which the log does not keep`}
+          {typeof contentBytes === "number" &&
+            `${counted(contentBytes, "byte")}, which the log does not keep`}
         </Fact>
         <Fact label="Result">{resultOf(step)}</Fact>
         <Fact label="Checkpoint">

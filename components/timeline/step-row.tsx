@@ -8,7 +8,7 @@ import { ORIGINS } from "@/components/runs/origins";
 import { Badge } from "@/components/ui/badge";
 import { Code, Exact, RawRecord } from "@/components/ui/code";
 import { Time } from "@/components/ui/time";
-import { formatDuration, plural } from "@/components/ui/words";
+import { counted, formatDuration } from "@/components/ui/words";
 import type { ActionStep, SpanStep, Step } from "@/lib/features/replay/steps";
 import type { Bar } from "./bars";
 import { takeMove, type Move } from "./moves";
@@ -88,7 +88,7 @@ function ActionSummary({ step, bars }: { step: ActionStep; bars: Bar[] }): React
       </span>
       {step.started && !step.result && <Badge label="Running" tone="accent" />}
       {changes > 0 && (
-        <span className="text-muted shrink-0 text-xs leading-5">{plural(changes, "change")}</span>
+        <span className="text-muted shrink-0 text-xs leading-5">{counted(changes, "change")}</span>
       )}
       {step.changed?.breaches && <Badge label="Outside the grant" tone="bad" />}
       {step.result?.ok === false && <Badge label="Failed" tone="bad" />}

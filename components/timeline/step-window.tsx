@@ -1,7 +1,7 @@
 import { ArrowDown } from "lucide-react";
 import { useLayoutEffect, useRef, type ReactNode, type RefObject } from "react";
 import { Button } from "@/components/ui/button";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import { layOutBars } from "./bars";
 import type { Move } from "./moves";
 import type { TimelinePlace } from "./place";
@@ -68,7 +68,7 @@ export function StepWindow(props: Props): ReactNode {
       >
         {previousCursor !== null && (
           <Button variant="quiet" className="w-full" onClick={() => turnTo(previousCursor)}>
-            Show earlier ({plural(offset, "step")})
+            Show earlier ({counted(offset, "step")})
           </Button>
         )}
         <ol>
@@ -87,13 +87,13 @@ export function StepWindow(props: Props): ReactNode {
         </ol>
         {nextCursor !== null && (
           <Button variant="quiet" className="w-full" onClick={() => turnTo(nextCursor)}>
-            Show later ({plural(total - offset - items.length, "step")})
+            Show later ({counted(total - offset - items.length, "step")})
           </Button>
         )}
       </div>
       <div className="text-muted flex min-h-10 items-center justify-between gap-3 border-t px-4 text-xs">
         <span>
-          {plural(total, "step")}
+          {counted(total, "step")}
           <span className="max-lg:hidden">
             {" "}
             · Bars show running time to scale, with waits and idle gaps compressed

@@ -3,7 +3,7 @@ import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { CopyButton } from "./copy-button";
 import { hasHidden, revealInPieces } from "./reveal";
-import { plural } from "./words";
+import { counted } from "./words";
 
 /** Text exactly as it was sent, with whatever would be invisible made visible. */
 export function Exact({ text }: { text: string }): ReactNode {
@@ -45,7 +45,7 @@ export function CodeBlock({ label, text, tall, children }: CodeBlockProps): Reac
       <div className="text-muted flex items-center justify-between gap-2 border-b py-0.5 pr-1 pl-3 text-xs">
         <span>
           {label}
-          {isLong && ` · ${plural(lines, "line")}, ${plural(text.length, "character")}`}
+          {isLong && ` · ${counted(lines, "line")}, ${counted(text.length, "character")}`}
           {hasHidden(text) && <strong className="text-bad font-medium"> · has hidden characters</strong>}
         </span>
         <CopyButton text={text} label={label.toLowerCase()} />

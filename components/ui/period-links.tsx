@@ -2,7 +2,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { withQuery, type Query } from "./address";
 import { segmentClasses, Segmented } from "./segmented";
-import { plural } from "./words";
+import { counted } from "./words";
 
 export const PERIODS = ["1", "7", "30", "90"];
 
@@ -18,7 +18,7 @@ export function PeriodLinks({ path, query, days }: { path: string; query: Query;
           aria-current={period === days ? "true" : undefined}
           className={segmentClasses(period === days)}
         >
-          {plural(Number(period), "day")}
+          {counted(Number(period), "day")}
         </Link>
       ))}
     </Segmented>

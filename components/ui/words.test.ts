@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { formatDuration, formatRelative, plural } from "./words";
+import { counted, formatDuration, formatRelative } from "./words";
 
 it.each([
   [-5, "0 ms"],
@@ -20,4 +20,5 @@ it("tells the past from the future", () => {
   ]);
 });
 
-it("counts", () => expect([plural(1, "event"), plural(1200, "event")]).toEqual(["1 event", "1,200 events"]));
+it("counts", () =>
+  expect([counted(1, "event"), counted(1200, "event")]).toEqual(["1 event", "1,200 events"]));

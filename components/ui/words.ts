@@ -1,4 +1,4 @@
-export { formatCount, counted as plural } from "@/lib/engine/counted";
+export { counted, formatCount } from "@/lib/engine/counted";
 
 const UNITS = [
   { name: "d", ms: 86_400_000 },

@@ -7,7 +7,7 @@ import { Answer, Nothing, To } from "@/components/overview/parts";
 import { atLeast, lastDays } from "@/components/overview/words";
 import { withQuery } from "@/components/ui/address";
 import { Card, SeeAll } from "@/components/ui/page";
-import { formatCount, plural } from "@/components/ui/words";
+import { counted, formatCount } from "@/components/ui/words";
 import type { OutputOf } from "@/lib/features/use-cases";
 
 const EXPORTS_SHOWN = 3;
@@ -22,11 +22,11 @@ function Integrity({ firstSeq, lastSeq, fault }: OutputOf<"checkLatestEvents">):
     );
   return firstSeq === 1 ? (
     <>
-      The record is intact: <To href="/audit">all {plural(lastSeq, "event")}</To> verify.
+      The record is intact: <To href="/audit">all {counted(lastSeq, "event")}</To> verify.
     </>
   ) : (
     <>
-      The latest {formatCount(lastSeq - firstSeq + 1)} of <To href="/audit">{plural(lastSeq, "event")}</To>{" "}
+      The latest {formatCount(lastSeq - firstSeq + 1)} of <To href="/audit">{counted(lastSeq, "event")}</To>{" "}
       are intact.
     </>
   );

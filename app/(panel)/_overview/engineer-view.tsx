@@ -12,7 +12,7 @@ import { HeldPlanNotices } from "@/components/plans/held-plans";
 import { Code, Exact } from "@/components/ui/code";
 import { Card, SeeAll } from "@/components/ui/page";
 import { RelativeTime } from "@/components/ui/time";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import { reachOf } from "@/lib/engine/access/permissions";
 import { HOME_LIMITS } from "@/lib/engine/home/limits";
 import type { Stop } from "@/lib/features/home/list-stops";
@@ -55,7 +55,7 @@ export async function EngineerView({
       <Answer more={latest && <LatestStop stop={latest} />}>
         {shortened ? "Lately" : `In ${lastDays(days)}`},{" "}
         {reachOf(role, "agent:read") === "own" ? "your" : "the"} agents asked for{" "}
-        <To href="/intents">{plural(actions, "action")}</To>, and{" "}
+        <To href="/intents">{counted(actions, "action")}</To>, and{" "}
         {interruptions > 0 ? (
           <>
             waited for a person <To href="/approvals">{times(interruptions)}</To>.

@@ -14,7 +14,7 @@ import { Notice } from "@/components/ui/notice";
 import { Card, EmptyState, PageHeader } from "@/components/ui/page";
 import { PAGE_SIZE, Pager } from "@/components/ui/pager";
 import { RelativeTime } from "@/components/ui/time";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import { can } from "@/lib/engine/access/permissions";
 import { CONFIDENCES, PATTERN_KINDS, PATTERN_STATUSES } from "@/lib/engine/learning/statuses";
 import { describeDomain } from "@/lib/engine/strategies/domains";
@@ -140,7 +140,7 @@ export default async function KnowledgePage(props: PageProps): Promise<ReactNode
           {lastLook && (
             <>
               Remit last looked <RelativeTime iso={lastLook} />, and has read{" "}
-              {plural(
+              {counted(
                 domains.reduce((sum, { intents }) => sum + intents, 0),
                 "intent",
               )}
@@ -148,7 +148,7 @@ export default async function KnowledgePage(props: PageProps): Promise<ReactNode
             </>
           )}
           The optimiser runs{" "}
-          {optimiseEvery > 0 ? `every ${plural(optimiseEvery, "intent")} of a domain` : "only on demand"}.
+          {optimiseEvery > 0 ? `every ${counted(optimiseEvery, "intent")} of a domain` : "only on demand"}.
           {learners.length > 0 && ` Custom strategies: ${learners.map(({ name }) => name).join(", ")}.`}
         </p>
         <DownloadLinks label="Export" formats={EXPORTS} />

@@ -18,7 +18,7 @@ import { Card, EmptyState, PageHeader } from "@/components/ui/page";
 import { PAGE_SIZE, Pager } from "@/components/ui/pager";
 import { PERIODS } from "@/components/ui/period-links";
 import { segmentClasses, Segmented } from "@/components/ui/segmented";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import { can } from "@/lib/engine/access/permissions";
 import { LIMITS } from "@/lib/engine/limits";
 import { STRATEGY_STATUSES } from "@/lib/engine/strategies/statuses";
@@ -41,7 +41,7 @@ const filtersFor = (domains: string[]): Filter[] => [
   {
     name: "days",
     label: "Written or used",
-    options: PERIODS.map((value) => ({ value, label: `Within ${plural(Number(value), "day")}` })),
+    options: PERIODS.map((value) => ({ value, label: `Within ${counted(Number(value), "day")}` })),
   },
 ];
 

@@ -12,7 +12,7 @@ import { Notice } from "@/components/ui/notice";
 import { optionsOf } from "@/components/ui/options";
 import { Card, EmptyState } from "@/components/ui/page";
 import { PAGE_SIZE } from "@/components/ui/pager";
-import { formatCount, plural } from "@/components/ui/words";
+import { counted, formatCount } from "@/components/ui/words";
 import { filterRules, RULE_KINDS, type RuleKind } from "@/components/world-model/rules/filter-rules";
 import { RuleList } from "@/components/world-model/rules/rule-list";
 import { can } from "@/lib/engine/access/permissions";
@@ -47,7 +47,7 @@ export default async function RulesPage(props: PageProps): Promise<ReactNode> {
     <>
       <SectionHeader
         tab="Rules"
-        lead={`Version ${outline.version} is in force, with ${plural(outline.invariants.length, "rule")}. Remit checks every action against the ${formatCount(enforced)} marked Enforced.`}
+        lead={`Version ${outline.version} is in force, with ${counted(outline.invariants.length, "rule")}. Remit checks every action against the ${formatCount(enforced)} marked Enforced.`}
       />
       {waiting.items.length > 0 && (
         <Notice

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { load, requireViewer } from "@/app/_server/call";
 import { ButtonLink } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import { can } from "@/lib/engine/access/permissions";
 
 /** Shown, to those who review, while the latest finished scan has findings. */
@@ -15,7 +15,7 @@ export async function ScanWarning(): Promise<ReactNode> {
   return (
     <Notice
       tone="warn"
-      title={`The latest scan for hidden state has ${plural(scan.findings, "finding")}`}
+      title={`The latest scan for hidden state has ${counted(scan.findings, "finding")}`}
       action={
         <ButtonLink href={`/world-model/scans/${scan.id}`} size="small" className="text-ink">
           Read the findings

@@ -8,7 +8,7 @@ import { Form, FormProblem, Submit } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
 import { Card } from "@/components/ui/page";
 import { RiskBadge } from "@/components/ui/risk-badge";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import { FileButtons } from "@/components/world-model/editor/file-buttons";
 import { Problems } from "@/components/world-model/editor/problem-list";
 import { YamlEditor, type EditorHandle } from "@/components/world-model/editor/yaml-editor";
@@ -41,7 +41,7 @@ export function PlanEditor({ intentId, workspace, hasRoles, schema }: Props): Re
   const [importFault, setImportFault] = useState<string>();
   const { judged, problems, again, ...preview } = usePreview(intentId, yaml);
   const isFresh = preview.yaml === yaml;
-  const verdict = problems.length > 0 ? `${plural(problems.length, "problem")} to correct.` : "No errors.";
+  const verdict = problems.length > 0 ? `${counted(problems.length, "problem")} to correct.` : "No errors.";
   const decision = judged?.impact.decision;
 
   return (

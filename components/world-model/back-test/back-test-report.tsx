@@ -6,7 +6,7 @@ import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { RelativeTime } from "@/components/ui/time";
-import { formatCount, plural } from "@/components/ui/words";
+import { counted, formatCount } from "@/components/ui/words";
 import { DECISIONS } from "@/components/world-model/decisions";
 import { Totals } from "@/components/world-model/totals";
 import { describeRouting } from "@/lib/engine/world-model/describe-routing";
@@ -102,13 +102,13 @@ export function ReplayGaps({
   return (
     <>
       {withoutContent > 0 && (
-        <Notice tone="warn" title={`${plural(withoutContent, "action")} replayed with a part missing`}>
+        <Notice tone="warn" title={`${counted(withoutContent, "action")} replayed with a part missing`}>
           A changed rule looks at what the log does not keep: a file’s content, a secret, or the end of a long
           text.
         </Notice>
       )}
       {unreadable > 0 && (
-        <Notice tone="warn" title={`${plural(unreadable, "action")} could not be replayed`}>
+        <Notice tone="warn" title={`${counted(unreadable, "action")} could not be replayed`}>
           The change may decide those differently too.
         </Notice>
       )}
@@ -141,8 +141,8 @@ export function BackTestReport({
       )}
       <p role="status" className="text-sm">
         {replayed === 0
-          ? `No action from the last ${plural(days, "day")} could be replayed, so this says nothing about the change.`
-          : `Of ${plural(replayed, "action")} in the last ${plural(days, "day")}, ${differing === 0 ? "none" : formatCount(differing)} would be decided differently than under version ${baseVersion}.`}
+          ? `No action from the last ${counted(days, "day")} could be replayed, so this says nothing about the change.`
+          : `Of ${counted(replayed, "action")} in the last ${counted(days, "day")}, ${differing === 0 ? "none" : formatCount(differing)} would be decided differently than under version ${baseVersion}.`}
       </p>
       {report.ownAgentsOnly && replayed > 0 && (
         <Notice title="Only your own agents’ differences are counted here. An approver sees all." />

@@ -6,7 +6,7 @@ import { readApi } from "@/components/shell/read-api";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { ProgressBar } from "@/components/ui/progress-bar";
-import { formatCount, plural } from "@/components/ui/words";
+import { counted, formatCount } from "@/components/ui/words";
 import type { BackTestView } from "@/lib/features/world-model/back-tests/back-tests";
 import { BackTestReport } from "./back-test-report";
 
@@ -20,7 +20,7 @@ function Progress({ done, total }: { done: number; total: number }): ReactNode {
     <div className="space-y-2">
       <p className="text-muted text-sm">
         {total > 0
-          ? `Replayed ${formatCount(done)} of ${plural(total, "action")}…`
+          ? `Replayed ${formatCount(done)} of ${counted(total, "action")}…`
           : "Starting the back-test…"}
       </p>
       <ProgressBar label="Back-test" done={done} total={total} />

@@ -1,7 +1,7 @@
 import { CircleCheck, CircleDashed } from "lucide-react";
 import type { ReactNode } from "react";
 import { RelativeTime } from "@/components/ui/time";
-import { formatCount, plural } from "@/components/ui/words";
+import { counted, formatCount } from "@/components/ui/words";
 import type { Reports } from "@/lib/features/world-model/changes/change-store";
 
 interface Phase {
@@ -33,7 +33,7 @@ function phasesOf({ request, evidence, validation, snapshot, update, postChange 
       report: {
         at: evidence.at,
         lines: [
-          `${accepted} of ${plural(evidence.items.length, "item")} accepted, with ${plural(evidence.gaps.length, "gap")}. Remit does not open the documents.`,
+          `${accepted} of ${counted(evidence.items.length, "item")} accepted, with ${counted(evidence.gaps.length, "gap")}. Remit does not open the documents.`,
         ],
       },
     },
@@ -42,8 +42,8 @@ function phasesOf({ request, evidence, validation, snapshot, update, postChange 
       report: {
         at: validation.at,
         lines: [
-          `Valid on version ${validation.against}, with ${plural(validation.warnings.length, "warning")}.`,
-          `${plural(validation.invariants, "rule")}, ${formatCount(validation.enforced)} enforced.`,
+          `Valid on version ${validation.against}, with ${counted(validation.warnings.length, "warning")}.`,
+          `${counted(validation.invariants, "rule")}, ${formatCount(validation.enforced)} enforced.`,
         ],
       },
     },
@@ -71,7 +71,7 @@ function phasesOf({ request, evidence, validation, snapshot, update, postChange 
       report: postChange && {
         at: postChange.at,
         lines: [
-          `It reads back valid, with ${plural(postChange.invariants, "rule")} and ${plural(postChange.warnings, "warning")}.`,
+          `It reads back valid, with ${counted(postChange.invariants, "rule")} and ${counted(postChange.warnings, "warning")}.`,
           `Notice went to ${named(postChange.notified)}.`,
         ],
       },

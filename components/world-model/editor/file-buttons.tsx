@@ -2,7 +2,7 @@ import { Download, Upload } from "lucide-react";
 import { useRef, type ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { textOf } from "@/components/ui/file-text";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import { MODEL_LIMITS } from "@/lib/engine/world-model/limits";
 
 const MODEL_FILE = { noun: "model", name: "world_model.yaml", accept: ".yaml,.yml" };
@@ -25,7 +25,7 @@ export function FileButtons({ file: kind = MODEL_FILE, yaml, onImport, onFault }
     const text = file.size <= modelChars * BYTES_PER_CHAR ? await textOf(file) : undefined;
     if (text === undefined || text.length > modelChars)
       return onFault(
-        `${file.name} is too large. A ${kind.noun} has at most ${plural(modelChars, "character")}.`,
+        `${file.name} is too large. A ${kind.noun} has at most ${counted(modelChars, "character")}.`,
       );
     if (text.includes("\0")) return onFault(`${file.name} is not a text file.`);
     onFault(undefined);

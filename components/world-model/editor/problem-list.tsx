@@ -1,7 +1,7 @@
 import { CircleAlert, CircleCheck, LoaderCircle, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import { describeDifference } from "@/lib/engine/world-model/describe-difference";
 import type { Problem } from "@/lib/engine/world-model/problem";
 import type { Check } from "./use-check";
@@ -32,7 +32,7 @@ function Status({
     return (
       <>
         <CircleAlert className="text-bad" aria-hidden /> Correct{" "}
-        {plural(result.problems.filter(({ severity }) => severity === "error").length, "error")} before
+        {counted(result.problems.filter(({ severity }) => severity === "error").length, "error")} before
         submitting.
       </>
     );

@@ -3,7 +3,7 @@ import { withQuery } from "@/components/ui/address";
 import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/page";
-import { formatCount, plural } from "@/components/ui/words";
+import { counted, formatCount } from "@/components/ui/words";
 import type { Finding, ScanReport } from "@/lib/features/world-model/scans/scan-store";
 
 const KINDS: Record<Finding["kind"], { title: string; advice: string }> = {
@@ -55,7 +55,7 @@ export function Findings({ report: { findings, counts } }: { report: ScanReport 
         <Card
           key={kind}
           title={KINDS[kind].title}
-          aside={<Badge label={plural(counts[kind], "finding")} tone="warn" />}
+          aside={<Badge label={counted(counts[kind], "finding")} tone="warn" />}
           flush
         >
           <ul className="divide-y">

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { Annotated, Fact, Facts } from "@/components/ui/facts";
 import { Card } from "@/components/ui/page";
 import { Time } from "@/components/ui/time";
-import { formatCount, plural } from "@/components/ui/words";
+import { counted, formatCount } from "@/components/ui/words";
 import { capitalise } from "@/lib/engine/capture/prose";
 import type { MemoryHealth } from "@/lib/features/world-model/health/health-report";
 
@@ -83,8 +83,8 @@ export function HealthSections({ health }: { health: MemoryHealth }): ReactNode 
         <Fact label="Last scan">
           {lastAudit ? (
             <>
-              <Time iso={lastAudit.at} />: {plural(lastAudit.violations, "finding")}, over{" "}
-              {plural(lastAudit.agents, "agent")}
+              <Time iso={lastAudit.at} />: {counted(lastAudit.violations, "finding")}, over{" "}
+              {counted(lastAudit.agents, "agent")}
             </>
           ) : (
             "None has finished"
@@ -104,7 +104,7 @@ export function HealthSections({ health }: { health: MemoryHealth }): ReactNode 
       <Section title="Snapshots">
         <Fact label="Kept">
           {formatCount(snapshots.total)} of at most {formatCount(snapshots.maxSnapshots)}, for{" "}
-          {plural(snapshots.retentionDays, "day")}
+          {counted(snapshots.retentionDays, "day")}
         </Fact>
         <Fact label="Oldest">
           {snapshots.oldest && `${snapshots.oldest.id}, of version ${snapshots.oldest.version}`}
@@ -120,25 +120,25 @@ export function HealthSections({ health }: { health: MemoryHealth }): ReactNode 
       </Section>
       <Section title="Evidence">
         <Fact label="With evidence">
-          {formatCount(evidence.withEvidence)} of {plural(evidence.requests, "request")}
+          {formatCount(evidence.withEvidence)} of {counted(evidence.requests, "request")}
         </Fact>
         <Fact label="Kinds accepted">{listed(evidence.types.map(inWords))}</Fact>
         <Fact label="Rejected">{formatCount(evidence.rejected)}</Fact>
       </Section>
       <Section title="Governance">
         <Fact label="Approvers">
-          <Annotated note={`A change takes ${plural(governance.quorum, "approval")}.`}>
+          <Annotated note={`A change takes ${counted(governance.quorum, "approval")}.`}>
             {listed(governance.approvers)}
           </Annotated>
         </Fact>
         <Fact label="Scans">{capitalise(governance.reviewFrequency)}</Fact>
         <Fact label="Escalation">
           {capitalise(inWords(governance.escalation))}. It would reach{" "}
-          {plural(governance.escalationChannels, "channel")}.
+          {counted(governance.escalationChannels, "channel")}.
         </Fact>
         <Fact label="Validation">
           {valid ? (
-            `Valid, with ${plural(warnings, "warning")}`
+            `Valid, with ${counted(warnings, "warning")}`
           ) : (
             <strong className="text-bad font-medium">Not valid. {firstError}</strong>
           )}

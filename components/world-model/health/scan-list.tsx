@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { Badge, type BadgeLook } from "@/components/ui/badge";
 import { EmptyState } from "@/components/ui/page";
 import { Time } from "@/components/ui/time";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import type { OutputOf } from "@/lib/features/use-cases";
 
 type Scan = OutputOf<"listScans">["items"][number];
@@ -12,7 +12,7 @@ type Scan = OutputOf<"listScans">["items"][number];
 function lookOf({ findings }: Scan): BadgeLook {
   if (findings === undefined) return { label: "Running" };
   return findings > 0
-    ? { label: plural(findings, "finding"), tone: "warn" }
+    ? { label: counted(findings, "finding"), tone: "warn" }
     : { label: "No findings", tone: "good" };
 }
 

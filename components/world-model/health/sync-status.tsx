@@ -4,7 +4,7 @@ import { Badge, type BadgeLook } from "@/components/ui/badge";
 import { Code } from "@/components/ui/code";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Card } from "@/components/ui/page";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import type { OutputOf } from "@/lib/features/use-cases";
 
 type Sync = OutputOf<"getModelSync">;
@@ -39,7 +39,7 @@ function WatchedFile({ file }: { file: File }): ReactNode {
       <Place {...file} />
       <p>
         {/* The message of a file with errors only repeats the first of them. */}
-        {file.problems?.length ? `It has ${plural(file.problems.length, "error")}.` : file.message}{" "}
+        {file.problems?.length ? `It has ${counted(file.problems.length, "error")}.` : file.message}{" "}
         {file.change && (
           <Link href={`/world-model/changes/${file.change.id}`} prefetch={false} className="link">
             Open {file.change.ref}

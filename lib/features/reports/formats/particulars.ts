@@ -1,11 +1,12 @@
+import { formatCount } from "../../../engine/counted";
 import type { ReportSource } from "../../exports/export-source";
-import { describePeriod, figure } from "./words";
+import { describePeriod } from "./words";
 
 /** What ties a report to its export. */
 export function particularsOf(source: ReportSource, clock: (time: string) => string): [string, string][] {
   const { ref, range, counts, contents, exportedBy, exportedAt, keyFingerprint } = source;
-  const erased = counts.erased > 0 ? `. The content of ${figure(counts.erased)} was erased` : "";
-  const events = `${figure(counts.events)}, from seq ${range.firstSeq} to ${range.lastSeq}${erased}`;
+  const erased = counts.erased > 0 ? `. The content of ${formatCount(counts.erased)} was erased` : "";
+  const events = `${formatCount(counts.events)}, from seq ${range.firstSeq} to ${range.lastSeq}${erased}`;
   return [
     ["Period", describePeriod(source, clock)],
     ["Time zone", contents.timeZone],

@@ -1,8 +1,6 @@
 import type { ExportSource } from "../../exports/export-source";
 import { AUDIT_REPORT_LIMITS } from "../limits";
 
-export { formatCount as figure } from "../../../engine/counted";
-
 /** `approver_role` reads "Approver role". */
 export const labelOf = (key: string): string =>
   key.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());

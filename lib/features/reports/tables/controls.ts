@@ -2,7 +2,7 @@ import { FRAMEWORK_NAMES } from "../../../engine/audit/contents";
 import { EXCEPTIONS } from "../../../engine/audit/exceptions";
 import type { Control } from "../../../engine/audit/frameworks/control";
 import { CONTROL_SETS, NO_CLAIM } from "../../../engine/audit/frameworks/control-sets";
-import { figure } from "../formats/words";
+import { formatCount } from "../../../engine/counted";
 import { EXCEPTIONS_TABLE } from "./exceptions";
 import { recordsNamed } from "./records";
 import { table, type Context } from "./table";
@@ -14,10 +14,10 @@ export async function countsFor(
 ): Promise<{ populations: string[]; exceptions: string[] }> {
   const populations: string[] = [];
   for (const population of control.populations.map(recordsNamed))
-    populations.push(`${population.title}: ${figure((await context.summaryOf(population)).rows)}`);
+    populations.push(`${population.title}: ${formatCount((await context.summaryOf(population)).rows)}`);
   const { groups } = await context.summaryOf(EXCEPTIONS_TABLE);
   const exceptions = control.exceptions.map(
-    (kind) => `${EXCEPTIONS[kind].title}: ${figure(groups.get(kind)?.rows ?? 0)}`,
+    (kind) => `${EXCEPTIONS[kind].title}: ${formatCount(groups.get(kind)?.rows ?? 0)}`,
   );
   return { populations, exceptions };
 }

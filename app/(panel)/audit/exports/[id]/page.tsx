@@ -16,7 +16,7 @@ import { Notice } from "@/components/ui/notice";
 import { Card, PageHeader } from "@/components/ui/page";
 import { ProgressBar } from "@/components/ui/progress-bar";
 import { RelativeTime, Time } from "@/components/ui/time";
-import { formatCount, plural } from "@/components/ui/words";
+import { counted, formatCount } from "@/components/ui/words";
 import { describeContents } from "@/lib/engine/audit/contents";
 import type { ExportView } from "@/lib/features/exports/export-view";
 
@@ -102,7 +102,7 @@ export default async function ExportPage({ params }: PageProps): Promise<ReactNo
                   `The content of ${formatCount(summary.counts.erased)} was erased.`
                 }
               >
-                {plural(summary.counts.events, "event")}
+                {counted(summary.counts.events, "event")}
                 {summary.counts.events > 0 && `, #${summary.range.firstSeq} to #${summary.range.lastSeq}`}
                 {(period.to === null || period.to > createdAt) && ", up to the time of the export"}
               </Annotated>

@@ -10,7 +10,7 @@ import { ButtonLink } from "@/components/ui/button";
 import { Code } from "@/components/ui/code";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import { hasEnded } from "@/lib/engine/intent/lifecycle";
 
 export const metadata: Metadata = { title: "Roll back" };
@@ -65,7 +65,7 @@ export default async function RollBackPage(props: PageProps): Promise<ReactNode>
       {open > 0 && (
         <Notice
           tone="warn"
-          title={`${plural(open, "action")} with no result`}
+          title={`${counted(open, "action")} with no result`}
           action={
             <ButtonLink href={otherChoice}>
               {choices.includeUnreported ? "Leave those out" : "Include what changed since"}

@@ -12,7 +12,7 @@ import { FilterBar } from "@/components/ui/filter-bar";
 import { Notice } from "@/components/ui/notice";
 import { Card, EmptyState, PageHeader } from "@/components/ui/page";
 import { PAGE_SIZE, Pager } from "@/components/ui/pager";
-import { formatCount, plural } from "@/components/ui/words";
+import { counted, formatCount } from "@/components/ui/words";
 
 export const metadata: Metadata = { title: "Compare runs" };
 
@@ -53,7 +53,7 @@ async function Compared({ id, path, cursor, other }: Props & { other: string }):
           tone={total > 0 ? "good" : "neutral"}
           title={
             total > 0
-              ? `The runs are alike in their ${plural(total, noun)}`
+              ? `The runs are alike in their ${counted(total, noun)}`
               : "Neither run has done anything yet"
           }
         >
@@ -61,7 +61,7 @@ async function Compared({ id, path, cursor, other }: Props & { other: string }):
         </Notice>
       ) : (
         <Notice tone="warn" title={`They first part at ${noun} ${formatCount(firstDivergence + 1)}`}>
-          They differ in {formatCount(differing)} of {plural(total, noun)}. {LEFT_OUT}
+          They differ in {formatCount(differing)} of {counted(total, noun)}. {LEFT_OUT}
         </Notice>
       )}
       <Card flush>

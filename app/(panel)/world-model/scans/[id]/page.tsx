@@ -9,7 +9,7 @@ import { Annotated, Fact, Facts } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";
 import { Card, PageHeader } from "@/components/ui/page";
 import { RelativeTime, Time } from "@/components/ui/time";
-import { formatCount, plural } from "@/components/ui/words";
+import { counted, formatCount } from "@/components/ui/words";
 import { Findings } from "@/components/world-model/health/findings";
 
 export const metadata: Metadata = { title: "Scan for hidden state" };
@@ -48,7 +48,7 @@ export default async function ScanPage({ params }: PageProps): Promise<ReactNode
             tone={findings > 0 ? "warn" : "good"}
             title={
               findings > 0
-                ? `It has ${plural(findings, "finding")}.${report.escalated ? " It was escalated." : ""}`
+                ? `It has ${counted(findings, "finding")}.${report.escalated ? " It was escalated." : ""}`
                 : "It found no hidden state."
             }
           />
@@ -63,7 +63,7 @@ export default async function ScanPage({ params }: PageProps): Promise<ReactNode
                     `${formatCount(report.unreplayable)} could only be traced: another release made them, or they rest on what the log does not keep.`
                   }
                 >
-                  {formatCount(report.verdicts)} by {plural(report.agents, "agent")}, of which{" "}
+                  {formatCount(report.verdicts)} by {counted(report.agents, "agent")}, of which{" "}
                   {formatCount(report.replayed)} replayed
                 </Annotated>
               </Fact>
@@ -80,7 +80,7 @@ export default async function ScanPage({ params }: PageProps): Promise<ReactNode
               <Fact label="Not attested">
                 {report.unattested.length > 0 && (
                   <Link href="/world-model?kind=unattested" prefetch={false} className="link">
-                    {plural(report.unattested.length, "rule")} in prose
+                    {counted(report.unattested.length, "rule")} in prose
                   </Link>
                 )}
               </Fact>

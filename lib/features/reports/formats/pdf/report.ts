@@ -1,6 +1,7 @@
 import { FRAMEWORK_NAMES, type Framework } from "../../../../engine/audit/contents";
 import { EXCEPTION_KINDS, EXCEPTIONS } from "../../../../engine/audit/exceptions";
 import { BLIND_SPOTS, CONTROL_SETS, NO_CLAIM } from "../../../../engine/audit/frameworks/control-sets";
+import { formatCount } from "../../../../engine/counted";
 import type { ExportFile } from "../../../../platform/evidence/write-export";
 import { AUDIT_REPORT_LIMITS } from "../../limits";
 import type { Reading } from "../../reading";
@@ -10,7 +11,7 @@ import { EXCEPTIONS_TABLE } from "../../tables/exceptions";
 import { ACCESS_REVIEW, ACTIVITY } from "../../tables/records";
 import type { Row, Summary, Table } from "../../tables/table";
 import { particularsOf } from "../particulars";
-import { clockIn, describePeriod, figure } from "../words";
+import { clockIn, describePeriod } from "../words";
 import { Pages, STYLES, type Value } from "./pages";
 import { rowGrid } from "./row-grid";
 
@@ -33,7 +34,7 @@ function pairs(pages: Pages, rows: [string, string][]): void {
 function breakdownOf({ groups }: Summary): string {
   return [...groups]
     .sort(([, one], [, other]) => other.rows - one.rows)
-    .map(([name, { rows }]) => `${name.replace(/[_.]/g, " ")} (${figure(rows)})`)
+    .map(([name, { rows }]) => `${name.replace(/[_.]/g, " ")} (${formatCount(rows)})`)
     .join(", ");
 }
 
@@ -77,7 +78,7 @@ async function summary({ pages, reading, clock }: Report): Promise<void> {
     const found = await reading.summaryOf(table);
     rows.push([
       cell(table.title),
-      cell(figure(found.rows), STYLES.strong),
+      cell(formatCount(found.rows), STYLES.strong),
       cell(breakdownOf(found), STYLES.label),
     ]);
   }
@@ -92,7 +93,7 @@ async function summary({ pages, reading, clock }: Report): Promise<void> {
     columns: columns("Exception", "Meaning"),
     rows: EXCEPTION_KINDS.map((kind) => [
       cell(EXCEPTIONS[kind].title),
-      cell(figure(groups.get(kind)?.rows ?? 0), STYLES.strong),
+      cell(formatCount(groups.get(kind)?.rows ?? 0), STYLES.strong),
       cell(EXCEPTIONS[kind].about, STYLES.label),
     ]),
   });
@@ -127,7 +128,7 @@ async function exceptions(report: Report): Promise<void> {
   for (const kind of EXCEPTION_KINDS) {
     const group = groups.get(kind);
     if (!group) continue;
-    pages.section(`${EXCEPTIONS[kind].title} (${figure(group.rows)})`, { isListed: false });
+    pages.section(`${EXCEPTIONS[kind].title} (${formatCount(group.rows)})`, { isListed: false });
     const cut = ` Only ${group.first.length} are shown. ${whereAllAre(report, EXCEPTIONS_TABLE)}`;
     pages.paragraph(EXCEPTIONS[kind].about + (group.first.length < group.rows ? cut : ""), STYLES.note);
     pages.grid(rowGrid(EXCEPTIONS_TABLE, bySeq([...group.first]), clock));
@@ -141,8 +142,8 @@ async function records(report: Report, table: Table): Promise<void> {
     ? [...groups.values()].flatMap(({ first }) => first)
     : sample.slice(0, AUDIT_REPORT_LIMITS.pdfSampledRows).map(({ item }) => item);
   const how = table.listed ? "the first of each kind" : "those with the lowest keys in the sample";
-  const some = `Of ${figure(rows)}, this shows ${shown.length}: ${how}. ${whereAllAre(report, table)}`;
-  const all = ["There are none.", "There is one."][rows] ?? `All ${figure(rows)} are shown.`;
+  const some = `Of ${formatCount(rows)}, this shows ${shown.length}: ${how}. ${whereAllAre(report, table)}`;
+  const all = ["There are none.", "There is one."][rows] ?? `All ${formatCount(rows)} are shown.`;
   pages.section(table.title, { needs: rows === 0 ? 70 : 170 });
   pages.paragraph(`${table.about} ${shown.length < rows ? some : all}`, STYLES.note);
   pages.grid(rowGrid(table, bySeq(shown), clock));
