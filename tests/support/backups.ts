@@ -1,39 +1,19 @@
 import { cpSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { Command } from "commander";
-import { onTestFinished, vi } from "vitest";
-import { addBackupCommands } from "@/lib/interfaces/cli/backup/commands";
+import { onTestFinished } from "vitest";
 import { readConfig } from "@/lib/platform/config";
-import { CommandError } from "@/lib/platform/errors";
 import { startServer } from "@/lib/server";
 import { ADMIN_TOKEN } from "./api-client";
 import { callersOf } from "./callers";
 import { databaseUrlOf } from "./on-postgres";
 import { scratchFolder } from "./scratch";
+import { runHere } from "./terminal";
 
 const FIRST_VERSION = path.resolve(import.meta.dirname, "..", "fixtures", "first-version");
 
 /** Runs `remit backup`, `remit restore` or `remit migrate` on a data folder, in this process. */
 export const onHost = (dataDir, ...args) =>
-  onHostWith({ REMIT_DATA_DIR: dataDir, REMIT_DATABASE_URL: databaseUrlOf(dataDir) }, ...args);
-
-export async function onHostWith(env, ...args) {
-  let stdout = "";
-  const write = vi.spyOn(process.stdout, "write").mockImplementation((text) => ((stdout += text), true));
-  for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
-  try {
-    const program = new Command().exitOverride();
-    addBackupCommands(program);
-    await program.parseAsync(args, { from: "user" });
-    return { status: 0, stdout };
-  } catch (error) {
-    if (!(error instanceof CommandError)) throw error;
-    return { status: error.exitCode, stdout, message: error.message };
-  } finally {
-    write.mockRestore();
-    vi.unstubAllEnvs();
-  }
-}
+  runHere({ REMIT_DATA_DIR: dataDir, REMIT_DATABASE_URL: databaseUrlOf(dataDir) }, ...args);
 
 /** Starts a server on a data folder as it is. With `at`, its clock starts there. */
 export async function serveFolder(dataDir, at = Date.now(), env = {}) {

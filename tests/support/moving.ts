@@ -1,7 +1,8 @@
 import { onTestFinished } from "vitest";
-import { onHostWith, serveFolder } from "./backups";
+import { serveFolder } from "./backups";
 import { runRemit } from "./remit-process";
 import { scratchFolder } from "./scratch";
+import { runHere } from "./terminal";
 
 export function newFolder() {
   const scratch = scratchFolder();
@@ -13,7 +14,7 @@ export function newFolder() {
 export function onDatabase(dataDir, { url }) {
   const env = { REMIT_DATA_DIR: dataDir, REMIT_DATABASE_URL: url };
   return {
-    run: (...args) => onHostWith(env, ...args),
+    run: (...args) => runHere(env, ...args),
     spawn: (...args) => runRemit(args, env),
     serve: (at?) => serveFolder(dataDir, at, env),
   };

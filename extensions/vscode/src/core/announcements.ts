@@ -1,7 +1,7 @@
 import { glimpseOf } from "@/components/actions/action-parts";
 import { headlineOf } from "@/components/approvals/headline";
 import { RISKS } from "@/components/ui/risk-badge";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import type { ApprovalView } from "@/lib/features/approvals/approval-view";
 import { EDITOR_LIMITS } from "./limits";
 import { forNotification } from "./plain-text";
@@ -29,7 +29,7 @@ export function announce(
   const known = new Set(told);
   const news = held.filter(({ id }) => !known.has(id));
   const summary = {
-    text: `${plural(news.length, "new approval")} wait in this workspace.`,
+    text: `${counted(news.length, "new approval")} wait in this workspace.`,
     path: "/approvals",
   };
   return {

@@ -1,5 +1,5 @@
 import { STATUSES } from "@/components/intents/statuses";
-import { formatCount, plural } from "@/components/ui/words";
+import { counted, formatCount } from "@/components/ui/words";
 import type { IntentView } from "@/lib/features/intents/intent-view";
 import type { Connected, Sight } from "./look";
 import { forLabel } from "./plain-text";
@@ -30,8 +30,8 @@ function connectedWords({ url, name, intents, held, pending }: Connected): Statu
     current
       ? `${current.ref} · ${stateOf(current)} · ${current.agentName}: ${current.structured.what}`
       : "No intent is open in this workspace.",
-    others.length > 0 && `And ${plural(others.length, "other intent")} in this workspace.`,
-    `${plural(pending, "approval")} waiting, ${formatCount(held.length)} in this workspace.`,
+    others.length > 0 && `And ${counted(others.length, "other intent")} in this workspace.`,
+    `${counted(pending, "approval")} waiting, ${formatCount(held.length)} in this workspace.`,
     `Signed in to ${url} as ${name}.`,
   ];
   return {

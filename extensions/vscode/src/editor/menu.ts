@@ -1,5 +1,5 @@
 import { commands, QuickPickItemKind, window, type QuickPickItem } from "vscode";
-import { plural } from "@/components/ui/words";
+import { counted } from "@/components/ui/words";
 import type { Sight } from "../core/look";
 import { canBeStarted } from "../core/owned-server";
 import { forLabel } from "../core/plain-text";
@@ -28,7 +28,7 @@ function choicesFor(sight: Sight, view: View): Choice[] {
       return [
         {
           ...command("$(inbox) Approvals", "remit.showApprovals"),
-          description: `${plural(sight.pending, "approval")} waiting`,
+          description: `${counted(sight.pending, "approval")} waiting`,
         },
         ...sight.intents.map((intent) => ({
           label: `$(list-tree) ${forLabel(intent.structured.what)}`,
