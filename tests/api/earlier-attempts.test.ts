@@ -34,7 +34,7 @@ test("a violation binds the next attempt at that request and nothing else, until
 
   const other = await open("Fix the build", { sessionId: "again" });
   expect([other.earlierAttempts, await deleting(other)]).toEqual([undefined, "allow"]);
-  expect((await open(REQUEST, { benchmark: {}, sessionId: "trial" })).structured.constraints).toEqual([]);
+  expect(await deleting(await open(REQUEST, { benchmark: {}, sessionId: "trial" }))).toBe("deny");
 
   await admin.ok.post(`/intents/${second.id}/revisions`, { rawInput: "You can delete src/b.ts" });
   const lift = `/intents/${second.id}/constraints/${second.structured.constraints[0].id}/lift`;

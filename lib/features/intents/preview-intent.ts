@@ -55,7 +55,7 @@ export const previewIntent = query({
     const model = await currentWorldModel(services, services.db);
     const carried = await carriedConstraints(
       { db: services.db, now: services.now(), worldModel: model },
-      { ...request, id: newId(), agentId: agent.id, benchmark: null },
+      { ...request, id: newId(), agentId: agent.id },
     );
     return {
       rawInput: request.rawInput,

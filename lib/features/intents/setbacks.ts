@@ -16,7 +16,6 @@ import { changesOf } from "../checkpoints/stored-checkpoint";
 import type { Services } from "../services";
 import { ifReadable, readJson } from "../use-case/stored-json";
 import { currentWorldModel } from "../world-model/current-world-model";
-import type { Intent } from "./intent-store";
 import { otherAttempts, type Attempt } from "./other-attempts";
 import { WITHOUT_PROMPT } from "./what-of";
 
@@ -25,7 +24,6 @@ interface Setting {
   now: Date;
   worldModel: WorldModel;
 }
-type NewAttempt = Attempt & Pick<Intent, "benchmark">;
 
 interface History {
   /** Newest first. `seq` is that of its last breach. */
@@ -63,22 +61,22 @@ async function findBreached(db: Db, intentId: string): Promise<Pick<Setback, "br
 /** Where none of the agent's latest intents ended badly, this takes one query, which reads no request. */
 async function findHistory(
   { db, now, worldModel }: Setting,
-  intent: NewAttempt,
+  intent: Attempt,
   only?: "violated",
 ): Promise<History> {
   const history: History = { setbacks: [], attemptIds: [] };
-  // A benchmark's trials must be independent, and work without a prompt is no request.
-  if (intent.benchmark || intent.structured.what === WITHOUT_PROMPT) return history;
+  // Work without a prompt is no request. A benchmark is no exception, since an agent may claim to run one.
+  if (intent.structured.what === WITHOUT_PROMPT) return history;
   const since = now.getTime() - worldModel.policies.risk.violation_days * DAY_MS;
   // A draft may be older than the attempts that were made before it was submitted.
   const neighbours = await db.intent.findMany({
     where: { agentId: intent.agentId, id: { not: intent.id } },
     orderBy: { id: "desc" },
     take: ATTEMPT_LIMITS.neighboursCompared,
-    select: { id: true, ref: true, status: true, endReason: true, endedAt: true, benchmark: true },
+    select: { id: true, ref: true, status: true, endReason: true, endedAt: true },
   });
   const endingOf = (other: (typeof neighbours)[number]): Setback["ending"] | undefined =>
-    !other.benchmark && (other.endedAt?.getTime() ?? 0) > since && (!only || other.status === only)
+    (other.endedAt?.getTime() ?? 0) > since && (!only || other.status === only)
       ? badEndingOf(other)
       : undefined;
   if (!neighbours.some(endingOf)) return history;
@@ -99,7 +97,7 @@ async function findHistory(
 }
 
 /** What violated attempts at the same request leave to this one. What a person has lifted since stays lifted. */
-export async function carriedConstraints(setting: Setting, intent: NewAttempt): Promise<Constraint[]> {
+export async function carriedConstraints(setting: Setting, intent: Attempt): Promise<Constraint[]> {
   const { setbacks, attemptIds } = await findHistory(setting, intent, "violated");
   if (setbacks.length === 0) return [];
   const lifts = await setting.db.event.findMany({
@@ -119,7 +117,7 @@ export async function carriedConstraints(setting: Setting, intent: NewAttempt): 
 }
 
 /** Tells of the attempts that ended badly since one was last completed, and of any whose constraint still binds. */
-export async function briefOnAttempts(services: Services, intent: NewAttempt): Promise<string | undefined> {
+export async function briefOnAttempts(services: Services, intent: Attempt): Promise<string | undefined> {
   const { db } = services;
   const worldModel = await currentWorldModel(services, db);
   const { setbacks } = await findHistory({ db, now: services.now(), worldModel }, intent);
