@@ -26,11 +26,7 @@ const IS_INSTALLED: Record<string, () => unknown> = {
   postgresql: hasPostgres,
 };
 
-/** The arguments name further packages that one suite needs, each after its program. */
-const findMissing = (): string[] => [
-  ...Object.keys(IS_INSTALLED).filter((name) => !IS_INSTALLED[name]?.()),
-  ...process.argv.slice(2).filter((name) => !findOnPath(name)),
-];
+const findMissing = (): string[] => Object.keys(IS_INSTALLED).filter((name) => !IS_INSTALLED[name]?.());
 
 function fail(message: string): never {
   console.error(message);

@@ -1,7 +1,8 @@
 import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
-import { constraintsAfter, describeSetbacks } from "@/lib/engine/intent/attempts";
+import { ATTEMPT_LIMITS, constraintsAfter, describeSetbacks } from "@/lib/engine/intent/attempts";
 import { file, judged } from "@/lib/engine/policy/scenario.test-support";
+import { WITHOUT_PROMPT } from "@/lib/features/intents/what-of";
 import { createRemit } from "@/lib/interfaces/sdk/create-remit";
 import { fileAction } from "../support/actions";
 import { converse } from "../support/conversation";
@@ -67,6 +68,28 @@ test("attempts are matched by their whole request, whatever their title and when
     originsOf(await agent.open(request, { sessionId: "titled", structured: { what: "Another title" } })),
   ).toEqual(["violation"]);
   expect(originsOf(await admin.ok.post(`/intents/${draft.id}/submit`))).toEqual(["violation"]);
+});
+
+test("neither a title, a later place in the conversation nor many retries shed the constraint", async () => {
+  const { agent, admin, deleting } = await startViolated();
+  const titled = { sessionId: "titled", structured: { what: WITHOUT_PROMPT } };
+  expect(await deleting(await agent.open(REQUEST, titled))).toBe("deny");
+
+  const talk = await agent.open("What does this project do?", { sessionId: "talk" });
+  expect(await deleting(talk)).toBe("allow");
+  const askAgain = () => agent.ok.post(`/intents/${talk.id}/revisions`, { rawInput: REQUEST });
+  const [constraint] = (await askAgain()).structured.constraints;
+  expect(await deleting(talk)).toBe("deny");
+
+  async function retryOften() {
+    for (let count = 0; count <= ATTEMPT_LIMITS.neighboursCompared; count++)
+      await agent.ok.post(`/intents/${(await agent.open(REQUEST, { sessionId: "retries" })).id}/fail`);
+    return agent.open(REQUEST, { sessionId: "retries" });
+  }
+  expect((await retryOften()).structured.constraints).toMatchObject([{ id: constraint.id }]);
+  await admin.ok.post(`/intents/${talk.id}/constraints/${constraint.id}/lift`);
+  expect((await askAgain()).structured.constraints).toEqual([]);
+  expect((await retryOften()).structured.constraints).toEqual([]);
 });
 
 test("a constraint that outlasts a completed attempt is still explained", async () => {

@@ -10,16 +10,21 @@ const folded = (text: string): string =>
     .replace(/[\s.!]+/g, " ")
     .trim();
 
-/**
- * The agent's other attempts at the same request in the same workspace, the nearest in time first, or the `latest`.
- * The whole request is compared: different ones may share a title, and an agent can claim any title.
- */
+type Asked = Pick<Attempt, "realWorkspace" | "rawInput">;
+
+/** The whole request is compared: different ones may share a title, and an agent can claim any title. */
+export function asksTheSameAs({ realWorkspace, rawInput }: Asked): (other: Asked) => boolean {
+  const request = folded(rawInput);
+  return (other) => other.realWorkspace === realWorkspace && folded(other.rawInput) === request;
+}
+
+/** The agent's other attempts at the same request in the same workspace, the nearest in time first, or the `latest`. */
 export async function otherAttempts(
   db: Db,
   intent: Attempt,
   when: "before" | "after" | "latest",
 ): Promise<string[]> {
-  const { id, agentId, realWorkspace } = intent;
+  const { id, agentId } = intent;
   // All erased requests read alike.
   if ((await db.erasedIntent.count({ where: { intentId: id } })) > 0) return [];
   const neighbours = await db.intent.findMany({
@@ -28,8 +33,5 @@ export async function otherAttempts(
     take: ATTEMPT_LIMITS.neighboursCompared,
     select: { id: true, realWorkspace: true, rawInput: true },
   });
-  const request = folded(intent.rawInput);
-  return neighbours.flatMap((other) =>
-    other.realWorkspace === realWorkspace && folded(other.rawInput) === request ? other.id : [],
-  );
+  return neighbours.filter(asksTheSameAs(intent)).map((other) => other.id);
 }

@@ -20,7 +20,8 @@ import { changeIntent, findIntent, placeOf, type Intent } from "./intent-store";
 import { intentViewSchema, respondWithIntent } from "./intent-view";
 import { addRevision } from "./revisions";
 import { routeRequest, withLifts } from "./route-request";
-import { passOn } from "./session-constraints";
+import { passOn, recordInherited, without } from "./session-constraints";
+import { carriedConstraints } from "./setbacks";
 import { assertMayHandleDraft } from "./submit-intent";
 
 function union<Item>(earlier: Item[], later: Item[], keyOf: (item: Item) => string): Item[] {
@@ -100,8 +101,11 @@ export async function followUp(
   const worldModel = await currentWorldModel(services, tx.db);
   const refused = approvalRule(worldModel, structured.riskLevel).mode === "rejected";
   const extended = refused ? intent.structured : extend(intent.structured, structured);
-  const constraints = mergeConstraints(inForce, structured.constraints);
+  const left = await carriedConstraints({ db: tx.db, now: tx.now, worldModel }, { ...intent, rawInput });
+  const carried = without(left, inForce);
+  const constraints = mergeConstraints(inForce, [...structured.constraints, ...carried]);
   await changeIntent(tx, intent, { structured: { ...extended, constraints } });
+  recordInherited(tx, intent, actor.id, carried);
   await passOn(tx, intent, structured.constraints);
   await forgetTrail(tx, intent.agentSessionId);
   await routeRequest(

@@ -47,6 +47,22 @@ export async function liftConstraints(
   });
 }
 
+export function recordInherited(
+  tx: Transaction,
+  { id: intentId }: Intent,
+  actorId: string,
+  constraints: Constraint[],
+): void {
+  if (constraints.length === 0) return;
+  recordEvent(tx, {
+    type: "intent.constraints_inherited",
+    actorId,
+    intentId,
+    facts: {},
+    content: { constraints },
+  });
+}
+
 /**
  * What a new intent inherits. The session keeps a project's rules, so that they outlive an agent's edit of their
  * file, until it moves to another workspace.

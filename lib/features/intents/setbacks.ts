@@ -16,20 +16,13 @@ import { changesOf } from "../checkpoints/stored-checkpoint";
 import type { Services } from "../services";
 import { ifReadable, readJson } from "../use-case/stored-json";
 import { currentWorldModel } from "../world-model/current-world-model";
-import { otherAttempts, type Attempt } from "./other-attempts";
+import { asksTheSameAs, otherAttempts, type Attempt } from "./other-attempts";
 import { WITHOUT_PROMPT } from "./what-of";
 
 interface Setting {
   db: Db;
   now: Date;
   worldModel: WorldModel;
-}
-
-interface History {
-  /** Newest first. `seq` is that of its last breach. */
-  setbacks: (Setback & { seq: number; isOvercome: boolean })[];
-  /** Of every earlier attempt, however it ended. */
-  attemptIds: string[];
 }
 
 const changedSchema = z.object({ actionId: z.string() });
@@ -58,16 +51,54 @@ async function findBreached(db: Db, intentId: string): Promise<Pick<Setback, "br
   };
 }
 
-/** Where none of the agent's latest intents ended badly, this takes one query, which reads no request. */
-async function findHistory(
-  { db, now, worldModel }: Setting,
+const countsSince = ({ now, worldModel }: Setting): Date =>
+  new Date(now.getTime() - worldModel.policies.risk.violation_days * DAY_MS);
+
+/** What violated attempts at the same request leave to this one. What a person has lifted since stays lifted. */
+export async function carriedConstraints(setting: Setting, intent: Attempt): Promise<Constraint[]> {
+  const { db } = setting;
+  if (intent.rawInput === WITHOUT_PROMPT) return [];
+  // Only violated ones are counted, so that no number of retries pushes one out of sight.
+  const violated = await db.intent.findMany({
+    where: { agentId: intent.agentId, status: "violated", endedAt: { gt: countsSince(setting) } },
+    orderBy: { id: "desc" },
+    take: ATTEMPT_LIMITS.neighboursCompared,
+    select: { id: true, ref: true, realWorkspace: true, rawInput: true },
+  });
+  const left: { constraint: Constraint; seq: number }[] = [];
+  for (const { id, ref } of violated.filter(asksTheSameAs(intent))) {
+    const { breached, seq } = await findBreached(db, id);
+    for (const constraint of constraintsAfter({ ref, ending: "violated", breached }))
+      left.push({ constraint, seq });
+  }
+  if (left.length === 0) return [];
+
+  const refs = left.map(({ constraint }) => constraint.inheritedFrom);
+  const lifts = await db.event.findMany({
+    where: { type: "intent.constraints_lifted", seq: { gt: Math.min(...left.map(({ seq }) => seq)) } },
+    select: { seq: true, content: true },
+  });
+  const liftedAfter = (seq: number): string[] =>
+    lifts
+      .filter((lift) => Number(lift.seq) > seq)
+      .flatMap(({ content }) => ifReadable(() => readJson(liftedSchema, content ?? ""))?.constraints ?? [])
+      .filter(({ inheritedFrom }) => refs.includes(inheritedFrom))
+      .map(constraintId);
+  return mergeConstraints(
+    [],
+    left.flatMap(({ constraint, seq }) =>
+      liftedAfter(seq).includes(constraintId(constraint)) ? [] : constraint,
+    ),
+  );
+}
+
+/** Newest first. Where none of the agent's latest intents ended badly, this takes one query, which reads no request. */
+async function findSetbacks(
+  setting: Setting,
   intent: Attempt,
-  only?: "violated",
-): Promise<History> {
-  const history: History = { setbacks: [], attemptIds: [] };
-  // Work without a prompt is no request. A benchmark is no exception, since an agent may claim to run one.
-  if (intent.structured.what === WITHOUT_PROMPT) return history;
-  const since = now.getTime() - worldModel.policies.risk.violation_days * DAY_MS;
+): Promise<(Setback & { isOvercome: boolean })[]> {
+  const { db } = setting;
+  const since = countsSince(setting);
   // A draft may be older than the attempts that were made before it was submitted.
   const neighbours = await db.intent.findMany({
     where: { agentId: intent.agentId, id: { not: intent.id } },
@@ -76,51 +107,28 @@ async function findHistory(
     select: { id: true, ref: true, status: true, endReason: true, endedAt: true },
   });
   const endingOf = (other: (typeof neighbours)[number]): Setback["ending"] | undefined =>
-    (other.endedAt?.getTime() ?? 0) > since && (!only || other.status === only)
-      ? badEndingOf(other)
-      : undefined;
-  if (!neighbours.some(endingOf)) return history;
+    other.endedAt && other.endedAt > since ? badEndingOf(other) : undefined;
+  if (intent.rawInput === WITHOUT_PROMPT || !neighbours.some(endingOf)) return [];
 
-  history.attemptIds = await otherAttempts(db, intent, "latest");
+  const attemptIds = await otherAttempts(db, intent, "latest");
+  const setbacks = [];
   let isOvercome = false;
-  for (const attempt of neighbours.filter(({ id }) => history.attemptIds.includes(id))) {
+  for (const attempt of neighbours.filter(({ id }) => attemptIds.includes(id))) {
     isOvercome ||= attempt.status === "completed";
     const ending = endingOf(attempt);
     if (!ending) continue;
-    const found =
-      ending === "violated"
-        ? await findBreached(db, attempt.id)
-        : { breached: { write: [], delete: [] }, seq: 0 };
-    history.setbacks.push({ ref: attempt.ref, ending, isOvercome, ...found });
+    const { breached } =
+      ending === "violated" ? await findBreached(db, attempt.id) : { breached: { write: [], delete: [] } };
+    setbacks.push({ ref: attempt.ref, ending, isOvercome, breached });
   }
-  return history;
-}
-
-/** What violated attempts at the same request leave to this one. What a person has lifted since stays lifted. */
-export async function carriedConstraints(setting: Setting, intent: Attempt): Promise<Constraint[]> {
-  const { setbacks, attemptIds } = await findHistory(setting, intent, "violated");
-  if (setbacks.length === 0) return [];
-  const lifts = await setting.db.event.findMany({
-    where: { intentId: { in: attemptIds }, type: "intent.constraints_lifted" },
-    select: { seq: true, content: true },
-  });
-  const liftedAfter = (seq: number): string[] =>
-    lifts
-      .filter((lift) => Number(lift.seq) > seq)
-      .flatMap(({ content }) => ifReadable(() => readJson(liftedSchema, content ?? ""))?.constraints ?? [])
-      .map(constraintId);
-  const carried = setbacks.flatMap((setback) => {
-    const lifted = liftedAfter(setback.seq);
-    return constraintsAfter(setback).filter((constraint) => !lifted.includes(constraintId(constraint)));
-  });
-  return mergeConstraints([], carried);
+  return setbacks;
 }
 
 /** Tells of the attempts that ended badly since one was last completed, and of any whose constraint still binds. */
 export async function briefOnAttempts(services: Services, intent: Attempt): Promise<string | undefined> {
   const { db } = services;
   const worldModel = await currentWorldModel(services, db);
-  const { setbacks } = await findHistory({ db, now: services.now(), worldModel }, intent);
+  const setbacks = await findSetbacks({ db, now: services.now(), worldModel }, intent);
   const carried = intent.structured.constraints.filter(({ origin }) => origin === "violation");
   const told = setbacks.filter(
     ({ ref, isOvercome }) => !isOvercome || carried.some(({ inheritedFrom }) => inheritedFrom === ref),

@@ -4,7 +4,6 @@ import { intentSourceSchema } from "../../engine/intent/structured-intent";
 import { identifierSchema, reasonSchema } from "../../engine/text";
 import { RemitError } from "../../platform/errors";
 import type { Transaction } from "../../platform/writer/transaction";
-import { recordEvent } from "../audit/record-event";
 import type { Services } from "../services";
 import { chooseStrategy } from "../strategies/choose-strategy";
 import type { Actor } from "../use-case/actor";
@@ -16,7 +15,7 @@ import { changeIntent, constraintsOfSession, findIntent, placeOf, type Intent } 
 import { intentViewSchema, respondWithIntent } from "./intent-view";
 import { moveIntent } from "./move-intent";
 import { routeRequest, withLifts } from "./route-request";
-import { passOn, without } from "./session-constraints";
+import { passOn, recordInherited, without } from "./session-constraints";
 import { carriedConstraints } from "./setbacks";
 import { weighRequest } from "./weigh-request";
 
@@ -57,16 +56,7 @@ export async function submitDraft(
   const inherited = [...without(inForce, own.constraints), ...carried];
   const structured = { ...own, constraints: mergeConstraints(own.constraints, inherited) };
   if (inherited.length > 0 || own !== intent.structured) await changeIntent(tx, intent, { structured });
-  if (inherited.length > 0) {
-    const content = { constraints: inherited };
-    recordEvent(tx, {
-      type: "intent.constraints_inherited",
-      actorId: by.actorId,
-      intentId: intent.id,
-      facts: {},
-      content,
-    });
-  }
+  recordInherited(tx, intent, by.actorId, inherited);
   await passOn(tx, intent, own.constraints);
   await routeRequest(
     tx,
