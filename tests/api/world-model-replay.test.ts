@@ -70,6 +70,8 @@ describe("a back-test", () => {
       requests: [{ riskLevel: "medium", after: "approved with nobody asked", count: 2 }],
       untested: ["limits"],
     });
+    const narrower = (await model()).yaml.replace("\nlimits:\n", "\nlimits:\n  files_per_action: 2\n");
+    expect((await backTest(narrower)).untested).toEqual([]);
   });
 
   test("judges each action as its intent and its agent stood at the time", async () => {

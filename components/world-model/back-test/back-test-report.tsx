@@ -136,7 +136,7 @@ export function BackTestReport({
       ))}
       {report.untested.length > 0 && (
         <Notice tone="warn" title={`Not tested: the change to ${report.untested.join(", ")}`}>
-          Replaying actions shows nothing of it, so read its lines.
+          Replaying actions does not show all that it does, so read its lines.
         </Notice>
       )}
       <p role="status" className="text-sm">

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { LRUCache } from "lru-cache";
 import { describeAction } from "../../../engine/describe-action";
 import { grantsSchema } from "../../../engine/intent/permission";
@@ -164,8 +165,14 @@ function isCut(record: unknown): boolean {
   return text.includes(REDACTED) || text.includes("[remit] ");
 }
 
-/** They bear on running, keeping and governing, and on no verdict that can be replayed, unless a rule asks about agent files. */
+/** They bear on running, keeping and governing, and on no verdict that can be replayed, but for what `isReplayed` finds. */
 const UNTESTED_SECTIONS = ["limits", "retention", "policies", "agent_files", "anomalies"];
+
+function isReplayed(section: string, base: WorldModel, draft: WorldModel): boolean {
+  if (section === "agent_files") return draft.watchesAgentFiles;
+  const [before, after] = [base, draft].map(({ document }) => ({ ...document.limits, files_per_action: 0 }));
+  return section === "limits" && isDeepStrictEqual(before, after);
+}
 
 export const REPLAY_TASKS = {
   /**
@@ -240,9 +247,7 @@ export const REPLAY_TASKS = {
     const { sections } = compareDocuments(base.document, draft.document);
     return {
       routing: routingChanges(base, draft),
-      untested: sections.filter(
-        (name) => UNTESTED_SECTIONS.includes(name) && !(name === "agent_files" && draft.watchesAgentFiles),
-      ),
+      untested: sections.filter((name) => UNTESTED_SECTIONS.includes(name) && !isReplayed(name, base, draft)),
     };
   },
 
