@@ -13,8 +13,8 @@ export function aptInstall(packages: readonly string[]): string {
   return `apt-get update -qq && apt-get install -y -qq --no-install-recommends ${packages.join(" ")}`;
 }
 
-export function runInstaller(why: string, command: string): void {
+export function runInstaller(why: string, command: string, cwd?: string): void {
   console.log(`${why}:\n  ${command}`);
   const env = { ...process.env, DEBIAN_FRONTEND: "noninteractive" };
-  spawnSync(command, { shell: true, stdio: "inherit", env });
+  spawnSync(command, { shell: true, stdio: "inherit", env, cwd });
 }

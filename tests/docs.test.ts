@@ -126,7 +126,7 @@ test("every example is run by a test, or has a reason why not", () => {
   // A block with no language is a diagram.
   const examples = PAGES.flatMap(fencesOf).filter(({ language }) => language);
   const standsFor = (entry, { page, text }) => {
-    const [name, ...words] = entry.split(": ");
+    const [name, ...words] = entry.replace(/ ×\d+$/, "").split(": ");
     return page === path.join("docs", `${name}.md`) && text.includes(words.join(": "));
   };
   expect(
@@ -134,9 +134,17 @@ test("every example is run by a test, or has a reason why not", () => {
     "Add these to tests/support/docs/examples.ts",
   ).toEqual([]);
   expect(entries.filter((entry) => !examples.some((example) => standsFor(entry, example)))).toEqual([]);
+  const worded = entries.filter((entry) => entry.includes(": "));
+  const others = examples.filter((example) => !worded.some((entry) => standsFor(entry, example)));
+  const whole = entries.filter((entry) => !worded.includes(entry));
+  const withCount = (entry) => {
+    const { length } = others.filter((example) => standsFor(entry, example));
+    return entry.split(" ")[0] + (length === 1 ? "" : ` ×${length}`);
+  };
+  expect(whole, "A page has gained or lost an example").toEqual(whole.map(withCount));
   for (const [file, itsEntries] of Object.entries(RUN))
     for (const entry of itsEntries)
-      expect(read(file), entry).toMatch(new RegExp(`["/]${entry.split(":")[0]}[".]`));
+      expect(read(file), entry).toMatch(new RegExp(`["/]${entry.split(/[: ]/)[0]}[".]`));
 });
 
 test("the API guide's example works as printed", async () => {

@@ -1,6 +1,7 @@
 // The manual's examples that start a server, beside a real PostgreSQL or Prometheus.
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
+import { ensurePrometheus } from "@/scripts/ensure-prometheus";
 import { ADMIN_TOKEN } from "../support/api-client";
 import { callersOf } from "../support/callers";
 import { example, filledIn } from "../support/docs/pages";
@@ -116,7 +117,8 @@ test("moving to PostgreSQL, and going back", { timeout: 180_000 }, async () => {
   expect(await addTeam(restored, "c")).toEqual(["a", "b", "c"]);
 });
 
-test("Prometheus scrapes two servers, and evaluates the shipped alerts", async () => {
+test("Prometheus scrapes two servers, and evaluates the shipped alerts", { timeout: 180_000 }, async () => {
+  const PROMETHEUS = ensurePrometheus();
   const token = "a-metrics-token-0123456789abcdef01";
   const env = { REMIT_METRICS_TOKEN: token };
   const [one, other] = [await startInstallation({ env }), await startInstallation({ env })];
@@ -134,7 +136,7 @@ test("Prometheus scrapes two servers, and evaluates the shipped alerts", async (
   );
   const address = `127.0.0.1:${await freePort()}`;
   const flags = `--config.file=../settings.yaml --storage.tsdb.path=series --web.listen-address=${address}`;
-  await start(`prometheus ${flags}`).waitFor(/ready to receive web requests/);
+  await start(`"$PROMETHEUS" ${flags}`, {}, { PROMETHEUS }).waitFor(/ready to receive web requests/);
 
   const ask = async (path) => (await (await fetch(`http://${address}/api/v1/${path}`)).json()).data;
   await until(async () => (await ask("query?query=sum(remit_ready)")).result[0]?.value[1]).toBe("2");

@@ -1,5 +1,5 @@
 // What becomes of each fenced example in the manual. An entry is a page, and after a colon, words from the example.
-// With no words, it stands for all of that page's other examples.
+// With no words, it stands for all of that page's other examples, and counts them if they are several.
 
 /** By the test that runs them. */
 export const RUN = {
@@ -8,7 +8,7 @@ export const RUN = {
     'replay: "type":"run"',
     "replay: spans_days",
     "changing-rules",
-    "world-model",
+    "world-model ×4",
     "mcp: mcp_tools",
     "gateway: session_budget",
     "loops",
@@ -18,29 +18,29 @@ export const RUN = {
   "tests/slow/doc-examples.test.ts": [
     "anomalies: no-friday-pushes",
     "backups: remit backup",
-    "checking",
+    "checking ×2",
     "checks",
-    "cli",
+    "cli ×4",
     "connecting: --dry-run",
     "endpoints: SendMessage",
     "export-format",
     "exports",
     "guides/admin",
-    "guides/auditor",
+    "guides/auditor ×2",
     "guides/engineer: remit explain",
     "guides/manager",
-    "guides/operator",
+    "guides/operator ×2",
     "lab: id: fix-sum",
     "lab: id,request",
     "learning: images-1",
     "plans",
     "replay: remit runs",
-    "reports",
+    "reports ×3",
     "retention",
     "rollback",
-    "rollouts",
+    "rollouts ×2",
     "sandbox-runs",
-    "searching",
+    "searching ×2",
     "sign-in: remit admin",
     "streams: /mnt/vault",
   ],
@@ -68,7 +68,7 @@ export const RUN = {
     "../README",
     "deploying: scrape_configs",
     "instances",
-    "moving",
+    "moving ×2",
     "operating: REMIT_WORLD_MODEL_FILE",
   ],
   "tests/slow/doc-workstation.test.ts": [
@@ -104,7 +104,7 @@ export const RUN = {
 
 /** By the reason. Their `remit` commands and their routes are still checked. */
 export const NOT_RUN = {
-  "it builds or tests Remit itself": ["../CONTRIBUTING: npm test", "clients", "development", "vscode"],
+  "it builds or tests Remit itself": ["../CONTRIBUTING: npm test", "clients", "development ×2", "vscode"],
   "it needs a container engine": ["deploying: docker compose"],
   "it installs a package of the system's": ["sandbox: apt-get"],
 };
