@@ -3,6 +3,7 @@ import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "@playwright/test";
 import { LAUNCH_OPTIONS } from "../playwright.config";
+import { write } from "../tests/support/sandboxed";
 import { signInWithToken, startRemit } from "./support/remit";
 import { setScene } from "./support/scene";
 import { block, button, confirm, field } from "./support/test";
@@ -12,7 +13,17 @@ const IMAGES = path.resolve(import.meta.dirname, "..", "docs", "images");
 const remit = await startRemit();
 const browser = await chromium.launch(LAUNCH_OPTIONS);
 try {
-  const { operator, running, held } = await setScene(remit, () => sleep(1500));
+  const shop = path.join(remit.workspace, "..", "store");
+  write(path.join(shop, "src/checkout/total.ts"), "export const total = (cents) => Math.ceil(cents);\n");
+  async function perform({ parameters }, decision) {
+    if (decision === "allow" && parameters.content)
+      write(path.join(shop, parameters.path), parameters.content);
+    await sleep(1500);
+  }
+  const { operator, running, held } = await setScene(remit, perform, {
+    location: "local",
+    workspaces: [shop],
+  });
   const context = await browser.newContext({
     baseURL: remit.url,
     viewport: { width: 1360, height: 600 },

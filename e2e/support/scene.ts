@@ -10,15 +10,20 @@ import { chat, runFile, span } from "../../tests/support/spans";
 import { addShopServer } from "./mcp-scene";
 import { testAStrategy } from "./strategy-scene";
 
-/** A small team part-way through some work, made through the public API alone. `pause` spaces the actions out. */
-export async function setScene(remit, pause = async () => {}) {
+/** A small team part-way through some work, made through the public API alone. `pause` comes between each verdict and its result. */
+export async function setScene(remit, pause = async () => {}, agentSettings = {}) {
   const operator = await remit.addPerson("operator");
   const engineer = await remit.addPerson("engineer");
   const team = await remit.admin.ok.post("/teams", {
     name: "Checkout",
     memberIds: [operator.id, engineer.id],
   });
-  const agent = await remit.addAgent({ ownerId: engineer.id, teamId: team.id, home: "/home/agent" });
+  const agent = await remit.addAgent({
+    ownerId: engineer.id,
+    teamId: team.id,
+    home: "/home/agent",
+    ...agentSettings,
+  });
 
   const running = await agent.open(
     "Fix the rounding error in the checkout total and open a pull request, because customers are overcharged by a cent. Don't touch migrations.",
@@ -34,7 +39,7 @@ export async function setScene(remit, pause = async () => {}) {
     command("git commit -am 'Round the total once'"),
   ]) {
     const { id, decision } = await agent.act(running, action);
-    await pause();
+    await pause(action, decision);
     if (decision === "allow") await agent.ok.post(`/actions/${id}/result`, { ok: true, output: "ok" });
   }
   const held = await agent.act(
