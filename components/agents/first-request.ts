@@ -1,6 +1,4 @@
-export function shellQuote(text: string): string {
-  return `'${text.replaceAll("'", `'\\''`)}'`;
-}
+import { shellQuote } from "@/lib/engine/shell-quote";
 
 const REQUEST = "Fix the failing tests and push the branch. Do not touch migrations.";
 

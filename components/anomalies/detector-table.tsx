@@ -1,12 +1,12 @@
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/page";
-import { formatCount } from "@/components/ui/words";
+import { formatCount, inPercent } from "@/components/ui/words";
 import type { DetectorView } from "@/lib/features/anomalies/read-anomalies";
 import { detectorName, RESPONSE_WORDS } from "./looks";
 
 function falseAlarmsOf({ falseAlarmShare: share, falseAlarms, acknowledged }: DetectorView): string {
   if (share === undefined) return "None reviewed";
-  return `${Math.round(share * 100)}% (${formatCount(falseAlarms)} of ${formatCount(falseAlarms + acknowledged)})`;
+  return `${inPercent(share)} (${formatCount(falseAlarms)} of ${formatCount(falseAlarms + acknowledged)})`;
 }
 
 export function DetectorTable({ detectors }: { detectors: DetectorView[] }): ReactNode {

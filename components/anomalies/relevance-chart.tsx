@@ -3,24 +3,23 @@
 import type { ReactNode } from "react";
 import { CartesianGrid, ComposedChart, Line, ReferenceArea, Scatter, YAxis } from "recharts";
 import { AXIS } from "@/components/ui/chart";
+import { formatRelevance } from "@/lib/engine/anomalies/drift";
 import { DRIFT } from "@/lib/engine/anomalies/thresholds";
 import type { Relevance } from "@/lib/features/anomalies/read-metrics";
 import { CHART, ChartFrame, OrderAxis } from "./chart-frame";
 import { chartPoint, Legend, type Point } from "./chart-point";
 import { actionHref } from "./looks";
 
-const percent = (share: number): string => `${Math.round(share * 100)}%`;
-
 export default function RelevanceChart({ curve: { intentId, points } }: { curve: Relevance }): ReactNode {
   const data = points.map(({ relevance, actionId }, x): Point => ({
     x,
     y: relevance,
     mark: relevance < DRIFT.warnBelow ? "medium" : "usual",
-    label: `Relevance ${percent(relevance)}`,
+    label: `Relevance ${formatRelevance(relevance)}`,
     href: actionHref({ intentId, actionId }),
   }));
   const legend = (
-    <Legend marks={{ usual: "On course", medium: `Under ${percent(DRIFT.warnBelow)}` }}>
+    <Legend marks={{ usual: "On course", medium: `Under ${formatRelevance(DRIFT.warnBelow)}` }}>
       The share of terms in the last {DRIFT.window} actions that the request or earlier work has too
     </Legend>
   );
@@ -35,7 +34,7 @@ export default function RelevanceChart({ curve: { intentId, points } }: { curve:
           domain={[0, 1]}
           ticks={[0, 0.5, 1]}
           padding={{ bottom: 8 }}
-          tickFormatter={percent}
+          tickFormatter={formatRelevance}
           width={44}
           {...AXIS}
         />

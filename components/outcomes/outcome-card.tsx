@@ -1,6 +1,5 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { inPercent } from "@/components/rollouts/figures";
 import { CAUSES, isBlind } from "@/components/rollouts/task-words";
 import { domainLabel } from "@/components/strategies/domain-options";
 import { NotProven, StrategyName } from "@/components/strategies/strategy-name";
@@ -9,7 +8,7 @@ import { CodeBlock, Disclosure } from "@/components/ui/code";
 import { Annotated, Fact, Facts } from "@/components/ui/facts";
 import { Card } from "@/components/ui/page";
 import { RelativeTime } from "@/components/ui/time";
-import { counted, formatDuration } from "@/components/ui/words";
+import { counted, formatDuration, inPercent } from "@/components/ui/words";
 import { formatUsd } from "@/lib/engine/gateway/money";
 import type { IntentView } from "@/lib/features/intents/intent-view";
 import type { OutcomeView } from "@/lib/features/outcomes/read-outcome";

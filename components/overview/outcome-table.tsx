@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { inPercent, outOf } from "@/components/rollouts/figures";
-import { formatCount } from "@/components/ui/words";
+import { outOf } from "@/components/rollouts/figures";
+import { formatCount, inPercent } from "@/components/ui/words";
 import { formatUsd } from "@/lib/engine/gateway/money";
 import { HOME_LIMITS } from "@/lib/engine/home/limits";
 import type { OutcomePeriod } from "@/lib/features/home/get-outcome-trend";

@@ -1,5 +1,4 @@
-import { inPercent } from "@/components/rollouts/figures";
-import { formatCount } from "@/components/ui/words";
+import { formatCount, inPercent } from "@/components/ui/words";
 import { FEWEST_RESULTS, type Direction, type Share } from "@/lib/engine/home/trend";
 import { lastDays } from "./words";
 

@@ -3,7 +3,7 @@ import { counted, formatCount } from "@/components/ui/words";
 export const lastDays = (days: number): string => `the last ${days === 1 ? "24 hours" : `${days} days`}`;
 
 export const atLeast = (count: number, noun: string, isLowerBound: boolean): string =>
-  `${isLowerBound ? "at least " : ""}${counted(count, noun).replace(/(?<![aeiou])ys$/, "ies")}`;
+  `${isLowerBound ? "at least " : ""}${counted(count, noun)}`;
 
 export const times = (count: number): string =>
   ["never", "once", "twice"][count] ?? `${formatCount(count)} times`;

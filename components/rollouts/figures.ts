@@ -1,7 +1,5 @@
-import { formatCount } from "@/components/ui/words";
+import { formatCount, inPercent } from "@/components/ui/words";
 import type { Tally, TestDecision } from "@/lib/engine/rollouts/betting-test";
-
-export const inPercent = (share: number): string => `${Math.round(share * 100)}%`;
 
 export const outOf = (some: number, all: number): string => `${formatCount(some)} of ${formatCount(all)}`;
 

@@ -1,7 +1,7 @@
-import { counted } from "@/components/ui/words";
+import { counted, inPercent } from "@/components/ui/words";
 import { describeDomain } from "@/lib/engine/strategies/domains";
 import type { OutputOf } from "@/lib/features/use-cases";
-import { inPercent, outOf } from "./figures";
+import { outOf } from "./figures";
 
 export type Forecast = OutputOf<"forecastRollout">;
 type RampForecast = Forecast["ramps"][number];

@@ -2,9 +2,9 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Card } from "@/components/ui/page";
-import { counted, formatCount } from "@/components/ui/words";
+import { counted, formatCount, inPercent } from "@/components/ui/words";
 import type { RolloutView } from "@/lib/features/rollouts/rollout-view";
-import { countTasks, inPercent } from "./figures";
+import { countTasks } from "./figures";
 import { describeDeadline } from "./forecast-words";
 import { rampSteps, type ShownStep } from "./ramp-steps";
 

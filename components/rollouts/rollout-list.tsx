@@ -4,10 +4,10 @@ import { NotProven } from "@/components/strategies/strategy-name";
 import { Badge } from "@/components/ui/badge";
 import { Exact } from "@/components/ui/code";
 import { RelativeTime } from "@/components/ui/time";
+import { inPercent } from "@/components/ui/words";
 import { isTesting } from "@/lib/engine/rollouts/statuses";
 import { describeDomain } from "@/lib/engine/strategies/domains";
 import type { RolloutSummary } from "@/lib/features/rollouts/rollout-view";
-import { inPercent } from "./figures";
 import { lookOf } from "./looks";
 import { EvidenceBar } from "./progress";
 

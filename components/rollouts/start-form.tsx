@@ -11,9 +11,9 @@ import { Form, FormProblem, Submit } from "@/components/ui/form";
 import { valuesOf, type FormValues } from "@/components/ui/form-values";
 import { Notice } from "@/components/ui/notice";
 import { Card } from "@/components/ui/page";
+import { inPercent } from "@/components/ui/words";
 import { inPoints } from "@/lib/engine/rollouts/advice";
 import { RAMPS } from "@/lib/engine/rollouts/ramp";
-import { inPercent } from "./figures";
 import { describeDeadline, describeGrounds, describeRamp, warningOf, type Forecast } from "./forecast-words";
 import { DEADLINE_HOURS, readChoices, WORTHWHILE_LIFTS, type StartChoices } from "./start-choices";
 

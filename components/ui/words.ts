@@ -1,4 +1,4 @@
-export { counted, formatCount } from "@/lib/engine/counted";
+export { counted, formatCount, inPercent } from "@/lib/engine/counted";
 
 const UNITS = [
   { name: "d", ms: 86_400_000 },

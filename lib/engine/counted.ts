@@ -2,4 +2,6 @@
 export const formatCount = (count: number): string => count.toLocaleString("en");
 
 export const counted = (count: number, noun: string): string =>
-  `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+  `${formatCount(count)} ${count === 1 ? noun : `${noun.replace(/(?<![aeiou])y$/, "ie")}s`}`;
+
+export const inPercent = (share: number): string => `${Math.round(share * 100)}%`;

@@ -83,7 +83,8 @@ export function followDrift(drift: Drift, { text, terms }: Subject): number | un
   return relevance;
 }
 
-const percent = (share: number): string => `${Math.floor(share * 100)}%`;
+/** Rounded down, so that one under a threshold never reads as that threshold. */
+export const formatRelevance = (share: number): string => `${Math.floor(share * 100)}%`;
 
 /** For the relevance that `followDrift` has just given. */
 export function findDrift(
@@ -95,13 +96,13 @@ export function findDrift(
   const strange = [...new Set(window.flat().reverse())].filter((term) => !known.has(term)).slice(0, 4);
   const lasting =
     low > 1
-      ? `has been under ${percent(DRIFT.warnBelow)} for ${low} actions`
-      : `should be at least ${percent(DRIFT.warnBelow)}`;
+      ? `has been under ${formatRelevance(DRIFT.warnBelow)} for ${low} actions`
+      : `should be at least ${formatRelevance(DRIFT.warnBelow)}`;
   return {
     kind: "goal_drift",
     topic: "",
     severity: persists ? "high" : "medium",
     warrants: persists ? "halt" : "warn",
-    sentence: `The last ${window.length} actions share ${percent(relevance)} of their terms with the request and the earlier work, which ${lasting}. New terms include ${strange.join(", ")}.`,
+    sentence: `The last ${window.length} actions share ${formatRelevance(relevance)} of their terms with the request and the earlier work, which ${lasting}. New terms include ${strange.join(", ")}.`,
   };
 }

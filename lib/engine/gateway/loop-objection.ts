@@ -1,3 +1,4 @@
+import { clip } from "../capture/prose";
 import { describeLoop, isBlocked, WAY_OUT, type BlockedAt, type Loop } from "../loops/find-loop";
 import type { HistoryLoop } from "./history-loop";
 import type { Objection } from "./objection";
@@ -5,7 +6,7 @@ import { argumentsOf } from "./steps";
 
 const QUOTED_CHARS = 200;
 
-const cut = (text: string): string => (text.length > QUOTED_CHARS ? `${text.slice(0, QUOTED_CHARS)}…` : text);
+const cut = (text: string): string => clip(text, QUOTED_CHARS);
 
 const ruleFor = (loop: Loop, blockedAt: BlockedAt): Objection["rule"] =>
   isBlocked(loop, blockedAt) ? "loop.blocked" : "loop.repeating";

@@ -1,9 +1,8 @@
 import { z } from "zod";
+import { MINUTE_MS } from "../days";
 import { formatMeasure } from "./measures";
 import type { Objection } from "./objection";
 import type { Rate } from "./policy";
-
-const MINUTE_MS = 60_000;
 
 /** Two buckets that hold a minute's worth each, and drain evenly. */
 export const paceSchema = z.object({ at: z.number(), requests: z.number(), tokens: z.number() });

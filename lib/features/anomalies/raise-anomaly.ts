@@ -2,7 +2,7 @@ import { z } from "zod";
 import { halts, isSterner, milderOf, SEVERITIES, type AnomalyResponse } from "../../engine/anomalies/kinds";
 import { ANOMALY_LIMITS } from "../../engine/anomalies/limits";
 import { responseTo } from "../../engine/anomalies/policy";
-import { DAY_MS } from "../../engine/days";
+import { DAY_MS, MINUTE_MS } from "../../engine/days";
 import type { WorldModel } from "../../engine/world-model/world-model";
 import { Prisma } from "../../platform/database/client";
 import { queryRows } from "../../platform/database/raw-sql";
@@ -20,8 +20,6 @@ import { SYSTEM } from "../use-case/actor";
 import { announceAnomaly } from "./announce-anomaly";
 import { recount } from "./anomaly-counts";
 import type { Sighting, Spot } from "./notebook";
-
-const MINUTE_MS = 60_000;
 
 const agentRowsSchema = z.tuple([z.object({ mode: z.string(), location: z.string() })]);
 

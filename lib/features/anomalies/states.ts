@@ -5,7 +5,7 @@ import { refusalsSchema } from "../../engine/anomalies/misuse";
 import { habitsSchema, newHabits, type Habits } from "../../engine/anomalies/patterns";
 import { strikesSchema } from "../../engine/anomalies/resources";
 import type { Db } from "../../platform/database/client";
-import { WITHOUT_PROMPT } from "../conversations/governing-intent";
+import { WITHOUT_PROMPT } from "../intents/what-of";
 import { readJson } from "../use-case/stored-json";
 
 export interface StateKind<State> {

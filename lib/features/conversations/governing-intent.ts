@@ -6,8 +6,6 @@ import { assertStillActive } from "../use-case/active-credentials";
 import type { Call } from "../use-case/use-case";
 import { findLatestIntent, openConversationIntent, type LatestIntent } from "./conversation";
 
-export { WITHOUT_PROMPT };
-
 /** An intent that a person or the policy ended goes on denying calls until the next prompt. */
 export function governs(latest: LatestIntent | undefined): boolean {
   return latest !== undefined && latest.status !== "completed" && latest.endReason !== "expired";

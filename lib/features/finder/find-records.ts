@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { can } from "../../engine/access/permissions";
+import { clip } from "../../engine/capture/prose";
 import { addressOf } from "../../engine/record-address";
 import { boundedText, requiredText } from "../../engine/text";
 import { RemitError } from "../../platform/errors";
@@ -38,12 +39,15 @@ const cursorSchema = boundedText(FINDER_LIMITS.soughtChars).regex(
   "must be the nextCursor of an earlier page",
 );
 
-const shown = (text: string): string =>
-  text.length > SHOWN_CHARS ? `${text.slice(0, SHOWN_CHARS).toWellFormed()}…` : text;
-
 function toHit(kind: RecordKind, { id, intentId, title, details }: Candidate): Hit {
   const href = addressOf({ kind, id, intentId });
-  return { kind, id, title: shown(title), detail: shown(details.filter(Boolean).join(" · ")), href };
+  return {
+    kind,
+    id,
+    title: clip(title, SHOWN_CHARS),
+    detail: clip(details.filter(Boolean).join(" · "), SHOWN_CHARS),
+    href,
+  };
 }
 
 /** The intents that a commit, a pull request, a ticket or a branch leads to. Most texts are none of these. */

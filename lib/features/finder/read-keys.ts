@@ -13,7 +13,7 @@ const FORMS = [
   /\b(?<ref>[a-z]{3,4}-\d{4}(?:\d{4}|-\d\d-\d\d)?-\d{3,9})(?:(?:@|%40)(?<version>\d{1,9}))?\b/,
   /\/runbooks\/(?<runbook>[\w-]+)(?=$|[?#])/,
   /\/world-model\?(?:\S*&)?rule=(?<rule>[\w-]+)/,
-  /(?:\/world-model\/history\?version=|^(?:world model|version)\s+)(?<model>\d[\d.]*)(?=$|[&#])/,
+  /(?:\/world-model\/history\?version=|^(?:world model|version)\s+v?)(?<model>\d[\d.]*)(?=$|[&#])/,
   /\/audit\?cursor=(?<before>\d{1,15})(?=$|[\s#])/,
   /^event\s+#?(?<seq>\d{1,15})$/,
 ];

@@ -1,4 +1,6 @@
+import { z } from "zod";
 import type { Db } from "../../platform/database/client";
+import { FINDER_LIMITS } from "./limits";
 import type { Key } from "./read-keys";
 
 type Whole = (db: Db, id: string) => Promise<(Key | undefined)[]>;
@@ -22,12 +24,9 @@ const WHOLES: Record<string, Whole> = {
   /** By the id that OpenTelemetry gave it, which is unique only to its sender. */
   async trace(db, id) {
     if (id.includes("-")) return [];
-    const senders = await db.agent.findMany({ select: { id: true } });
-    const rows = await db.trace.findMany({
-      where: { senderId: { in: senders.map((sender) => sender.id) }, key: id },
-      select: { id: true, intentId: true },
-    });
-    return rows.map((row) => ({ id: row.intentId ?? row.id }));
+    const rows = await db.$queryRaw`SELECT COALESCE("intentId", "id") AS "id" FROM "Trace"
+      WHERE "senderId" IN (SELECT "id" FROM "Agent") AND "key" = ${id} LIMIT ${FINDER_LIMITS.hitsPerKind}`;
+    return z.array(z.object({ id: z.string() })).parse(rows);
   },
   async backTest(db, id) {
     const row = await db.worldModelChange.findFirst({ where: { backTestId: id }, select: { id: true } });

@@ -1,11 +1,10 @@
 import { z } from "zod";
+import { HOUR_MS } from "../../engine/days";
 import type { Prisma } from "../../platform/database/client";
 import { newId } from "../../platform/ids";
 import type { Transaction } from "../../platform/writer/transaction";
 import { enqueue, type JobKind } from "../use-case/job";
 import { NOTIFICATION_LIMITS } from "./limits";
-
-const HOUR_MS = 3_600_000;
 
 export const occasionSchema = z.enum([
   "request",

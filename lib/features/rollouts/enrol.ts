@@ -1,4 +1,5 @@
 import { randomInt } from "node:crypto";
+import { HOUR_MS } from "../../engine/days";
 import type { Arm } from "../../engine/rollouts/betting-test";
 import { ROLLOUT_LIMITS } from "../../engine/rollouts/limits";
 import { probabilityAt } from "../../engine/rollouts/ramp";
@@ -13,7 +14,6 @@ import { changeRollout, factsOfRollout, type Rollout } from "./rollout-store";
 export type TaskBasis = "checks" | "rating";
 
 const DRAWS = 1_000_000;
-const HOUR_MS = 3_600_000;
 
 /** How the intent's result would become known. Without a way, or once the test is full, it is not enrolled. */
 export function basisFor({ status, assigned, settings }: Rollout, intent: Intent): TaskBasis | undefined {

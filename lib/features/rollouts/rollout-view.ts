@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { median } from "../../engine/lab/report/intervals";
 import { ADVICE_KINDS, advise } from "../../engine/rollouts/advice";
 import { resolvedPrefix, THRESHOLD, type Arm, type Task } from "../../engine/rollouts/betting-test";
 import { expectedRate } from "../../engine/rollouts/decline";
@@ -101,10 +102,9 @@ export const rolloutViewSchema = rolloutSummarySchema.extend({
 });
 export type RolloutView = z.infer<typeof rolloutViewSchema>;
 
-function median(values: (number | null)[]): number | undefined {
-  const sorted = values.filter((value) => value !== null).sort((a, b) => a - b);
-  const [lower, upper] = [sorted[(sorted.length - 1) >> 1], sorted[sorted.length >> 1]];
-  return lower === undefined || upper === undefined ? undefined : (lower + upper) / 2;
+function medianOfKnown(values: (number | null)[]): number | undefined {
+  const known = values.filter((value) => value !== null);
+  return known.length > 0 ? median(known) : undefined;
 }
 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
@@ -124,8 +124,8 @@ function describeArm(
     violations: sum(tasks.map(({ violations }) => violations)),
     tasksWithViolations: tasks.filter(hasViolations).length,
     riskyTasks: tasks.filter(isRisky).length,
-    medianSeconds: median(tasks.map(({ seconds }) => seconds)),
-    medianActions: median(tasks.map(({ actions }) => actions)),
+    medianSeconds: medianOfKnown(tasks.map(({ seconds }) => seconds)),
+    medianActions: medianOfKnown(tasks.map(({ actions }) => actions)),
     meanUsd: costs.length > 0 ? sum(costs) / costs.length : undefined,
     costed: costs.length,
   };

@@ -1,12 +1,10 @@
-import { readdir, readFile } from "node:fs/promises";
+import { readdir } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
+import { readOrNothing } from "./read-proc";
 import type { Throttle } from "./sandbox";
 
 /** A throttled command runs for this long, and is then paused for as long. */
 const TURN_MS = 200;
-
-/** A process may end at any moment. */
-const readOrNothing = (file: string): Promise<string> => readFile(file, "utf8").catch(() => "");
 
 async function childrenOf(pid: number): Promise<number[]> {
   const children: number[] = [];

@@ -1,4 +1,5 @@
-import { readdir, readFile } from "node:fs/promises";
+import { readdir } from "node:fs/promises";
+import { readOrNothing } from "./read-proc";
 import type { LimitName, ResourceLimits, Usage } from "./sandbox";
 
 /** Samples come quickly at first, so that a short command has some, and then settle at the longest gap. */
@@ -9,15 +10,13 @@ const AT_ONCE = 2;
 /** Linux reports times in hundredths of a second, whatever its own clock. */
 const TICKS_PER_SECOND = 100;
 
+/** A process that has ended counts as nothing. Its parent takes over its time and its I/O. */
 interface Sample {
   cpuSeconds: number;
   memoryBytes: number;
   readBytes: number;
   writtenBytes: number;
 }
-
-/** A process may end at any moment, and then counts as nothing. Its parent takes over its time and its I/O. */
-const readOrNothing = (file: string): Promise<string> => readFile(file, "utf8").catch(() => "");
 
 function numberAfter(label: string, text: string): number {
   return Number(new RegExp(`^${label}:\\s*(\\d+)`, "m").exec(text)?.[1] ?? 0);

@@ -1,4 +1,5 @@
 import type { Option } from "@/components/ui/field";
+import { clip } from "@/lib/engine/capture/prose";
 import type { DraftNames } from "@/lib/engine/world-model/editor/draft-names";
 
 const LABEL_CHARS = 70;
@@ -7,7 +8,7 @@ const LABEL_CHARS = 70;
 export function ruleOptions(rules: DraftNames["rules"], none: string): Option[] {
   const options = rules.map(({ id, description }) => ({
     value: id,
-    label: `${id}: ${description.slice(0, LABEL_CHARS)}${description.length > LABEL_CHARS ? "…" : ""}`,
+    label: `${id}: ${clip(description, LABEL_CHARS)}`,
   }));
   return [{ value: "", label: none }, ...options.reverse()];
 }

@@ -1,3 +1,4 @@
+import { shellQuote } from "../../shell-quote";
 import { analyseCommand } from "../shell/analyse-command";
 import type { ToolCall, ToolFamily } from "./tool-call";
 
@@ -33,8 +34,6 @@ const ARGUMENTS = new Set(
   ),
 );
 
-const quoted = (word: string): string => `'${word.replaceAll("'", String.raw`'\''`)}'`;
-
 export const gitTools: ToolFamily = (call) => {
   const wordsOf = READING.get(call.tool) ?? CHANGING.get(call.tool);
   const repository = call.text("repo_path");
@@ -44,6 +43,6 @@ export const gitTools: ToolFamily = (call) => {
 
   call.use(READING.has(call.tool) ? "read" : "write", true);
   for (const cwd of call.placesOf(repository))
-    analyseCommand({ command: `git ${words.map(quoted).join(" ")}`, cwd }, call.place, call.effects);
+    analyseCommand({ command: `git ${words.map(shellQuote).join(" ")}`, cwd }, call.place, call.effects);
   return true;
 };

@@ -13,7 +13,6 @@ export const CHANGE_TYPES = [
   "replace_model",
   "restore_snapshot",
 ] as const;
-export type ChangeType = (typeof CHANGE_TYPES)[number];
 
 const lowerCase = (given: unknown): unknown =>
   typeof given === "string" ? given.trim().toLowerCase() : given;

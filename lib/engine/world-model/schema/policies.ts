@@ -58,7 +58,6 @@ export const policiesSchema = z.object({
     })
     .prefault({}),
 });
-export type Policies = z.output<typeof policiesSchema>;
 
 export const retentionSchema = z.object({
   content_days: days(400).describe("Requests, actions and reasons, from their intent's end. The facts stay."),

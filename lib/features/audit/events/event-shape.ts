@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { clip } from "../../../engine/capture/prose";
 
 const MAX_QUOTED_CHARS = 160;
 
@@ -20,7 +21,7 @@ export function quote(text: string): string {
     .slice(0, MAX_QUOTED_CHARS * 2)
     .replace(/\s+/g, " ")
     .trim();
-  return `“${line.length > MAX_QUOTED_CHARS ? `${line.slice(0, MAX_QUOTED_CHARS)}…` : line}”`;
+  return `“${clip(line, MAX_QUOTED_CHARS)}”`;
 }
 
 export const because = (reason: string | undefined): string => (reason ? `: ${quote(reason)}` : ".");

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { inPercent } from "../../../engine/counted";
 import { RAMP_NAMES } from "../../../engine/rollouts/ramp";
 import { PROOF_NAMES, PROOFS, type Proof } from "../../../engine/rollouts/statuses";
 import { RATINGS, RESULT_BASES, RESULTS } from "../../../engine/strategies/outcome";
@@ -125,7 +126,7 @@ export const STRATEGY_SENTENCES: Sentences<typeof STRATEGY_EVENTS> = {
   "rollout.assigned": ({ facts: { ref, arm, probability } }) =>
     probability === 1
       ? `The intent is watched for a decline since the adoption in ${ref}.`
-      : `${ref} drew the ${arm} for this intent. The candidate's chance was ${Math.round(probability * 100)}%.`,
+      : `${ref} drew the ${arm} for this intent. The candidate's chance was ${inPercent(probability)}.`,
   "rollout.task_resolved": ({ facts: { ref, success, cause } }) =>
     `${ref} counts the intent as a ${success ? "success" : "failure"}, ${TASK_CAUSES[cause]}.`,
   "rollout.recommended": ({ facts }) =>

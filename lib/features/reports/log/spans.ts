@@ -1,6 +1,5 @@
+import { HOUR_MS } from "../../../engine/days";
 import type { Log } from "./log";
-
-export const HOUR_MS = 3_600_000;
 
 export interface Moment {
   seq: number;

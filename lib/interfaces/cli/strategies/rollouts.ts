@@ -1,4 +1,4 @@
-import { counted } from "../../../engine/counted";
+import { counted, inPercent } from "../../../engine/counted";
 import { formatUsd } from "../../../engine/gateway/money";
 import { describeRetest, formatEvidence, inPoints } from "../../../engine/rollouts/advice";
 import type { RolloutStatus } from "../../../engine/rollouts/statuses";
@@ -18,8 +18,6 @@ interface ChoiceFlags {
 }
 type Steering = { rollout: string; reason?: string };
 type Forecast = OutputOf<"forecastRollout">;
-
-const percent = (share: number): string => `${Math.round(share * 100)}%`;
 
 function choicesOf({
   deadlineHours,
@@ -69,7 +67,7 @@ function shown(rollout: RolloutView, url: string): Outcome {
         "Evidence",
         `${formatEvidence(test.evidenceFor)} for and ${formatEvidence(test.evidenceAgainst)} against after ${counted(test.tasks, "task")}, where ${rollout.threshold} decides`,
       ),
-      ...field("Share", `${percent(rollout.share)} of new tasks get the candidate`),
+      ...field("Share", `${inPercent(rollout.share)} of new tasks get the candidate`),
       ...field("Link", `${url}/rollouts/${rollout.id}`),
     ],
   };
@@ -77,7 +75,7 @@ function shown(rollout: RolloutView, url: string): Outcome {
 
 function describeRamp({ power, medianTasks, medianWeeks }: Forecast["ramps"][number]): string {
   if (medianTasks === undefined)
-    return `probably never: only ${percent(power)} of such tests prove it before they are full`;
+    return `probably never: only ${inPercent(power)} of such tests prove it before they are full`;
   const weeks = medianWeeks === undefined ? "" : `, or ${counted(Math.ceil(medianWeeks), "week")}`;
   return `about ${counted(medianTasks, "task")}${weeks}`;
 }
@@ -85,7 +83,7 @@ function describeRamp({ power, medianTasks, medianWeeks }: Forecast["ramps"][num
 export const forecast: Verb<ChoiceFlags> = async ({ api }, given) => {
   const answer = await api("forecastRollout", { id: given.strategy, ...choicesOf(given) });
   const { pace, baselineRate, lift, isSupposed } = answer;
-  const base = `${percent(baselineRate)}${isSupposed ? ", which is supposed, as too few results are known" : ""}`;
+  const base = `${inPercent(baselineRate)}${isSupposed ? ", which is supposed, as too few results are known" : ""}`;
   return {
     answer,
     lines: () => [

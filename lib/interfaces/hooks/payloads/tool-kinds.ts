@@ -1,13 +1,13 @@
 // What each kind of tool does, as an action. Search tools become the commands that do the same, so that one
 // analysis covers both.
 import type { Action } from "../../../engine/action";
+import { shellQuote } from "../../../engine/shell-quote";
 import type { ToolInput } from "./tool-input";
 
 /** Gives nothing when the call turns out not to be of its kind. */
 export type ToolKind = (input: ToolInput) => Action | undefined;
 
-const quote = (word: string): string =>
-  /^[\w/.:@%+,-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+const quote = (word: string): string => (/^[\w/.:@%+,-]+$/.test(word) ? word : shellQuote(word));
 
 /** Keeps a leading `~` outside the quotes, where a shell expands it. */
 const quotePath = (path: string): string =>
