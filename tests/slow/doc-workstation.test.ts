@@ -1,6 +1,7 @@
 // The manual's examples for an engineer's own machine. Scripts stand in for the agent clients.
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { command } from "../support/actions";
 import { example } from "../support/docs/pages";
 import { shellOn } from "../support/docs/shell";
 import { startInstallation } from "../support/installation";
@@ -31,6 +32,10 @@ test.each([
   expect((await remit.admin.ok.get("/audit/events?type=action.decided")).items).toMatchObject([
     { facts: { decision: "deny" } },
   ]);
+  expect(await remit.owner.ok.get("/home/first-steps")).toMatchObject({ intentId: null, decided: false });
+  expect(JSON.stringify(await remit.owner.ok.get("/intents"))).toContain("A test call by remit doctor");
+  await remit.agent.act(await remit.agent.open("Fix the tests"), command("ls"));
+  expect((await remit.owner.ok.get("/home/first-steps")).decided).toBe(true);
 });
 
 /** A scratch folder is the system's root. Whoever is root in a namespace of their own may write there. */

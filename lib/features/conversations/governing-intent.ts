@@ -1,3 +1,4 @@
+import { isDoctorSession } from "../../engine/doctor-session";
 import type { Db } from "../../platform/database/client";
 import { toEventViews } from "../audit/event-view";
 import { assessOpeningRequest } from "../intents/assess-request";
@@ -28,7 +29,7 @@ export async function findGoverningIntent(
     // Read as a request, its title would lose "without a prompt" as if that were a constraint.
     input: {
       rawInput: WITHOUT_PROMPT,
-      structured: { what: WITHOUT_PROMPT },
+      structured: { what: isDoctorSession(sessionId) ? "A test call by remit doctor" : WITHOUT_PROMPT },
       source: "text",
       workspace,
       ruleFiles: [],

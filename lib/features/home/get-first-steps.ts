@@ -1,9 +1,12 @@
 import { z } from "zod";
+import { isDoctorSession } from "../../engine/doctor-session";
 import { agentIdsIn } from "../use-case/indexed-lists";
 import { query } from "../use-case/use-case";
 import { countActions } from "./count-actions";
 
-/** How far the caller's agents have come. */
+const INTENTS_READ = 20;
+
+/** How far the caller's agents have come. A test call by `remit doctor` is no step on the way. */
 export const getFirstSteps = query({
   permission: "agent:read",
   input: z.object({}),
@@ -20,21 +23,27 @@ export const getFirstSteps = query({
   async read({ services: { db }, agents }) {
     const agentId = await agentIdsIn(db, agents);
     const only = { select: { id: true } } as const;
-    const newest = { orderBy: { id: "desc" }, ...only } as const;
     const requests = { kind: "intent", agentId };
-    const intent = await db.intent.findFirst({ where: { agentId }, ...newest });
+    const latest = await db.intent.findMany({
+      where: { agentId },
+      orderBy: { id: "desc" },
+      take: INTENTS_READ,
+      select: { id: true, session: { select: { name: true } } },
+    });
+    const work = latest.filter(({ session }) => !isDoctorSession(session.name));
+    const testCalls = latest.length - work.length;
     const answered = { ...requests, status: { in: ["approved", "rejected"] } };
     const decided =
-      intent !== null &&
+      latest.length > 0 &&
       ((await db.approval.findFirst({ where: answered, ...only })) !== null ||
-        (await countActions(db, agents, new Date(0))) > 0);
+        (await countActions(db, agents, new Date(0))) > testCalls);
     return {
       agent: await db.agent.findFirst({
         where: { ...agents, disabledAt: null },
         orderBy: { id: "desc" },
         select: { id: true, name: true },
       }),
-      intentId: intent?.id ?? null,
+      intentId: (decided ? latest : work)[0]?.id ?? null,
       approvalId:
         (await db.approval.findFirst({ where: { ...requests, status: "pending" }, ...only }))?.id ?? null,
       decided,

@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { CLIENTS, type ClientName, type Moment } from "../../../engine/clients";
+import { DOCTOR_SESSION } from "../../../engine/doctor-session";
 import { denial, type Answer } from "../../hooks/program/answers";
 import { hookCommand } from "../connect/settings/hook-command";
 import type { Surroundings } from "../connect/surroundings";
@@ -77,7 +78,7 @@ export async function proveDenial(
   hooks: InstalledHook[],
   folder: string,
 ): Promise<Check> {
-  const session = `remit-doctor-${randomUUID()}`;
+  const session = DOCTOR_SESSION + randomUUID();
   const [call, end] = [runnable(here, client, hooks, "call"), runnable(here, client, hooks, "end")];
   const payloadOf = (event: string): object =>
     CLIENTS[client].shellCall({ event, session, cwd: folder, command: HARMLESS_COMMAND });
