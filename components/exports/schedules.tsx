@@ -6,12 +6,10 @@ import { deleteExportSchedule, scheduleExport } from "@/app/actions/exports";
 import { Button } from "@/components/ui/button";
 import { Select } from "@/components/ui/field";
 import { FormDialog } from "@/components/ui/form-dialog";
-import { optionsOf } from "@/components/ui/options";
 import { RelativeTime } from "@/components/ui/time";
-import { describeContents, type Cadence } from "@/lib/engine/audit/contents";
+import { CADENCE_NAMES, CADENCES, describeContents, type Cadence } from "@/lib/engine/audit/contents";
 import type { ScheduleView } from "@/lib/features/exports/schedules";
 import { ContentsFields, contentsFrom, SampleSizeField, TimeZoneField } from "./contents-fields";
-import { CADENCE_LOOKS } from "./words";
 
 export function ScheduleExport(): ReactNode {
   return (
@@ -29,7 +27,12 @@ export function ScheduleExport(): ReactNode {
       }
     >
       <div className="grid gap-4 sm:grid-cols-2">
-        <Select name="cadence" label="How often" options={optionsOf(CADENCE_LOOKS)} defaultValue="monthly" />
+        <Select
+          name="cadence"
+          label="How often"
+          options={CADENCES.map((value) => ({ value, label: CADENCE_NAMES[value] }))}
+          defaultValue="monthly"
+        />
         <TimeZoneField />
       </div>
       <ContentsFields />
@@ -45,7 +48,7 @@ export function ScheduleList({ schedules }: { schedules: ScheduleView[] }): Reac
         <li key={id} className="flex items-center gap-3 px-4 py-2.5 text-sm">
           <div className="min-w-0 grow">
             <p className="font-medium">
-              {CADENCE_LOOKS[cadence].label}, next <RelativeTime iso={next.to} />
+              {CADENCE_NAMES[cadence]}, next <RelativeTime iso={next.to} />
             </p>
             <p className="text-muted truncate text-xs">
               {describeContents(contents)} · {contents.timeZone} · {ownerName}

@@ -1,13 +1,5 @@
 import type { BadgeLook } from "@/components/ui/badge";
-import type { Cadence } from "@/lib/engine/audit/contents";
 import type { ExportView } from "@/lib/features/exports/export-view";
-
-export const CADENCE_LOOKS: Record<Cadence, { label: string }> = {
-  daily: { label: "Each day" },
-  weekly: { label: "Each week" },
-  monthly: { label: "Each month" },
-  quarterly: { label: "Each quarter" },
-};
 
 export const isUnfinished = ({ state }: ExportView): boolean => state === "queued" || state === "running";
 

@@ -45,6 +45,14 @@ test("a commit, a ticket, a client's session id and an action's address lead to 
   expect(eventCount()).toBe(events);
 });
 
+test("a built-in rule's id leads to the actions that it decided", async () => {
+  const { owner, agent } = await startInstallation();
+  const intent = await agent.open("Fix the tests. Don't touch migrations.");
+  await agent.act(intent, command("ls"));
+  const { id, reasons } = await agent.act(intent, command("rm migrations/1.sql"));
+  expect(idsOf(await find(owner, reasons[0].rule), "action")).toEqual([id]);
+});
+
 test("an event is found when it is asked for, and a number may also be a pull request's", async () => {
   const { admin, owner, agent } = await startInstallation();
   const intent = await agent.open("Fix the tests");

@@ -104,7 +104,7 @@ async function oneOfEach(remit) {
     pattern: at("/patterns/:id", pattern, "heron"),
     lab: at("/bench-results/:id", result, "hasty"),
     export: at("/audit/exports/:id", exported, "export"),
-    schedule: at("/audit/schedules", schedule, "weekly tokyo"),
+    schedule: at("/audit/schedules", schedule, "each week tokyo"),
     hold: at("/audit/holds", hold, "pelican"),
     erasure: at("/audit/erasures/:id", erasure, "erasure"),
     stream: at("/audit/streams/:id", stream, "cold vault"),
@@ -189,6 +189,8 @@ test("a part's id leads to the record that shows it, for those who may open that
   const [session] = (await admin.ok.get(`/agent-sessions?agentId=${agent.id}`)).items;
   await agent.ok.post("/spans", { spans: [span(1)] });
   const [run] = (await admin.ok.get("/runs?origin=reported")).items;
+  const token = await remit.owner.ok.post("/me/tokens", { label: "Laptop" });
+  await askThrough(remit, "chat");
   const [delivery] = (await admin.ok.get("/deliveries")).items;
 
   for (const [part, kind, id, isForAll] of [
@@ -200,10 +202,17 @@ test("a part's id leads to the record that shows it, for those who may open that
     [(await factsOf("world_model.attested")).attestationId, "rule", "INV-100", true],
     [(await factsOf("database.added")).databaseId, "workspace", folder.id],
     [delivery.id, "channel", channel.id],
+    [token.id, "person", remit.owner.id],
   ]) {
     await expect.poll(() => find(admin, part), { message: kind }).toMatchObject([{ kind, id }]);
     expect(idsOf(await find(stranger, part), kind), kind).toEqual(isForAll ? [id] : []);
   }
+  const requestId = headers.get("x-remit-request-id");
+  const [{ href, detail }] = await find(admin, requestId);
+  const listed = (query) => admin.ok.get(`/agent-sessions/${session.id}/requests?${query}`);
+  expect(detail).toContain("model request");
+  expect((await listed("")).items).toHaveLength(2);
+  expect((await listed(href.split("?")[1])).items).toMatchObject([{ id: requestId }]);
 });
 
 test("the cursor leads through a long history, and gives each match once", async () => {

@@ -22,6 +22,13 @@ export const FORMAT_NAMES: Record<Format, string> = {
 export const CADENCES = ["daily", "weekly", "monthly", "quarterly"] as const;
 export type Cadence = (typeof CADENCES)[number];
 
+export const CADENCE_NAMES: Record<Cadence, string> = {
+  daily: "Each day",
+  weekly: "Each week",
+  monthly: "Each month",
+  quarterly: "Each quarter",
+};
+
 /** What an export holds besides its events. */
 export interface Contents {
   frameworks: Framework[];

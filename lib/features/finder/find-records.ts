@@ -112,11 +112,23 @@ export const findRecords = query({
       }
     }
 
+    async function addWholesOf(id: string): Promise<void> {
+      for (const { key, part, from } of await wholesOf(services.db, id)) {
+        const before = hits.size;
+        await addNamed(key);
+        for (const hit of [...hits.values()].slice(before)) {
+          hit.detail = [`Has this ${part}${from ? ", listed first" : ""}`, hit.detail]
+            .filter(Boolean)
+            .join(" · ");
+          if (from) hit.href += `?${new URLSearchParams(from).toString()}`;
+        }
+      }
+    }
+
     for (const key of resumed ? [] : keys) {
       const before = hits.size;
       await addNamed(key);
-      if (hits.size === before && "id" in key)
-        for (const whole of await wholesOf(services.db, key.id)) await addNamed(whole);
+      if (hits.size === before && "id" in key) await addWholesOf(key.id);
     }
     // What only looks like a key, such as an id in a command, is sought as text.
     if (hits.size > 0) return { items: [...hits.values()], nextCursor: null };

@@ -1,4 +1,4 @@
-import { describeContents } from "../../../engine/audit/contents";
+import { CADENCE_NAMES, describeContents } from "../../../engine/audit/contents";
 import { LIMITS } from "../../../engine/limits";
 import { differenceSchema } from "../../../engine/world-model/compare";
 import { describeDifference } from "../../../engine/world-model/describe-difference";
@@ -116,7 +116,7 @@ const schedules = table({
     return candidatesOf(found, (row) => {
       const { id, cadence, contents, ownerName } = toScheduleView(row, nameOf);
       const details = [describeContents(contents), contents.timeZone, ownerName];
-      return { id, title: `A ${cadence} export`, details };
+      return { id, title: CADENCE_NAMES[cadence], details, more: ["export", cadence] };
     });
   },
 });

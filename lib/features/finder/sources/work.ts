@@ -35,7 +35,7 @@ import {
 
 const NAME = { select: { name: true } } as const;
 const designSchema = z.object({ title: z.string().optional() });
-const decidedSchema = z.object({ actionId: z.string() });
+const decidedSchema = z.object({ actionId: z.string(), rules: z.array(z.string()) });
 const askedSchema = z.object({
   action: z.object({ type: z.string(), parameters: z.record(z.string(), z.unknown()) }),
 });
@@ -140,11 +140,13 @@ const actions: Source = {
     const about = await lookUpIntents(db, events);
     return events.map((event) => {
       const intentId = event.intentId ?? "";
+      const facts = ifReadable(() => readJson(decidedSchema, event.payload));
       return {
-        id: ifReadable(() => readJson(decidedSchema, event.payload).actionId) ?? "",
+        id: facts?.actionId ?? "",
         intentId,
         title: titleOfAction(ifReadable(() => askedSchema.parse(bodyOf(event).content).action)),
         details: about.get(intentId) ?? [],
+        more: facts?.rules ?? [],
         place: String(event.seq),
       };
     });
