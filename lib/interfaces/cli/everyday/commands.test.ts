@@ -157,6 +157,16 @@ it("points to --url when the server to sign in to is not there", async () => {
   expect(stderr).toBe(`Remit cannot be reached at ${down.url}; start it, or give its address with --url.\n`);
 });
 
+it.each([
+  ["intents", "--status", "draft, awaiting-approval, approved, running,"],
+  ["plans", "--status", "being-designed"],
+  ["approvals", "--status", "waiting, approved, refused,"],
+  ["approvals", "--kind", "request, held-action,"],
+])("offers the panel's words for %s %s", async (noun, flag, words) => {
+  const { url, admin } = await startInstallation();
+  expect((await terminalOf(url, admin).run(noun, "list", flag, "other")).message).toContain(words);
+});
+
 it("pauses and resumes one agent, or all", async () => {
   const { url, admin, agent } = await startInstallation();
   const remit = terminalOf(url, admin);

@@ -20,6 +20,19 @@ const API_NAMES = {
   },
 } satisfies Record<string, Words>;
 
+/** The server's list of the values that a filter takes, as the panel writes them. */
+export function choicesInWords(message: string): string {
+  return message.replace(/(?<=^--(?:status|kind) must be one of ).*(?=\.$)/, (list) => {
+    const names = list.split(", ");
+    const words = Object.values<Words>(API_NAMES).find((each) =>
+      Object.values(each).every((name) => names.includes(name)),
+    );
+    const labelOf = (name: string): string =>
+      Object.keys(words ?? {}).find((label) => words?.[label] === name) ?? name;
+    return names.map((name) => labelOf(name).replaceAll(" ", "-")).join(", ");
+  });
+}
+
 /** Reads a filter as the panel or the API writes it. The server refuses one that is neither. */
 export const inEitherWords =
   (filter: keyof typeof API_NAMES) =>

@@ -6,6 +6,7 @@ import { RemitClientError } from "../../sdk/client-error";
 import { apiCaller, ApiCallError, type ApiCaller } from "../api-caller";
 import { forTerminal, jsonForTerminal, print } from "../output";
 import { findCaller } from "./find-caller";
+import { choicesInWords } from "./panel-words";
 
 export interface Server {
   api: ApiCaller;
@@ -77,7 +78,7 @@ function checkingAnswers(api: ApiCaller, url: string): ApiCaller {
 
 /** The server's sentence about bad input begins with the member at fault, which the person knows as a flag. */
 function inTermsOfFlags(message: string): string {
-  return message.replace(/^\w+/, (member) => FLAGS.get(member) ?? member);
+  return choicesInWords(message.replace(/^\w+/, (member) => FLAGS.get(member) ?? member));
 }
 
 /** A failure before any answer has no status, but otherwise reads as the API's own problems do. */
