@@ -1,5 +1,6 @@
 import { destinationsFor } from "../components/finder/destinations";
 import { command } from "../tests/support/actions";
+import { adding } from "../tests/support/change-requests";
 import { expectAccessible, press } from "./support/keys";
 import { button, expect, heading, test } from "./support/test";
 
@@ -45,6 +46,30 @@ test("the keyboard finds a record by its words, its ref or its address", async (
   await link.focus();
   await press(page, "Control+k", "Escape");
   await expect(link).toBeFocused();
+});
+
+test("a snapshot's ref leads to its version, and on to the rules as they then stood", async ({
+  remit,
+  open,
+}) => {
+  const [operator, manager] = [await remit.addPerson("operator"), await remit.addPerson("manager")];
+  const rule = { id: "INV-100", description: "Releases are signed" };
+  const { approvalId } = await operator.ok.post("/world-model/changes", adding(rule));
+  await manager.ok.post(`/approvals/${approvalId}/approve`);
+  const [snapshot] = (await operator.ok.get("/world-model/snapshots")).items;
+  const page = await open(operator, "/agents");
+  const main = page.getByRole("main");
+
+  await press(page, "Control+k");
+  await box(page).fill(snapshot.id);
+  await expect(status(page)).toHaveText("1 result.");
+  await press(page, "Enter");
+  await expect(main.getByText(snapshot.yamlHash)).toBeVisible();
+  await expectAccessible(page);
+  await main.getByRole("link", { name: "Read version" }).click();
+  await expect(main).toContainText("This is an earlier version. Version 1.1 is in force.");
+  await expect(main).not.toContainText(rule.description);
+  await expectAccessible(page);
 });
 
 test("on a phone, an engineer finds their own records and pages, further back too", async ({

@@ -4,6 +4,7 @@ import { decisionLook } from "@/components/timeline/verdict-look";
 import { Badge } from "@/components/ui/badge";
 import { Code } from "@/components/ui/code";
 import { RelativeTime } from "@/components/ui/time";
+import { addressOf } from "@/lib/engine/record-address";
 import type { McpCallView } from "@/lib/features/mcp/read-servers";
 
 const GLIMPSE_CHARS = 200;
@@ -16,7 +17,11 @@ function Row({ call }: { call: McpCallView }): ReactNode {
     <li className="hover:bg-sunken relative grid grid-cols-[1fr_auto] items-center gap-x-4 gap-y-1.5 px-4 py-2.5 text-sm @xl:grid-cols-[minmax(0,1fr)_8rem_4.5rem]">
       <div className="col-span-full min-w-0 @xl:col-span-1">
         <Link
-          href={decision === "ask" && approvalId ? `/approvals/${approvalId}` : `/intents/${intentId}`}
+          href={
+            decision === "ask" && approvalId
+              ? `/approvals/${approvalId}`
+              : addressOf({ kind: "action", id: call.id, intentId })
+          }
           prefetch={false}
           className="row-link block truncate"
         >

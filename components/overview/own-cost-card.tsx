@@ -40,7 +40,7 @@ export function OwnCostCard({ cost, days, aside }: Props): ReactNode {
           label="Interruptions per hundred actions"
           value={perHundredActions === null ? "No actions" : formatRate(perHundredActions)}
         >
-          <To href="/approvals">{counted(interruptions, "interruption")}</To> and{" "}
+          <To href="/approvals?status=all">{counted(interruptions, "interruption")}</To> and{" "}
           <To href="/intents">{counted(actions, "action")}</To>{" "}
           {shortened ? (
             <>

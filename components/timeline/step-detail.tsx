@@ -7,6 +7,7 @@ import { CheckList } from "@/components/actions/check-list";
 import { OpenedLinks } from "@/components/links/opened-links";
 import { planHref } from "@/components/plans/addresses";
 import { RunMonitor } from "@/components/running/run-monitor";
+import { withQuery } from "@/components/ui/address";
 import { RawRecord } from "@/components/ui/code";
 import { Fact, Facts } from "@/components/ui/facts";
 import { counted } from "@/components/ui/words";
@@ -100,7 +101,14 @@ export function ActionStepDetail({ step, place }: { step: ActionStep; place: Tim
           )}
         </Fact>
         <Fact label="Judged under">
-          World model {facts.worldModelVersion}, revision {facts.intentRevision} of the intent
+          <Link
+            href={withQuery("/world-model/document", { version: facts.worldModelVersion })}
+            prefetch={false}
+            className="link"
+          >
+            World model {facts.worldModelVersion}
+          </Link>
+          , revision {facts.intentRevision} of the intent
         </Fact>
       </Facts>
       <OpenedLinks

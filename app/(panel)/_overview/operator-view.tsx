@@ -132,7 +132,7 @@ export async function OperatorView({ hasWork }: { hasWork: boolean }): Promise<R
             {running.items.length > 0 ? (
               <IntentList intents={running.items} />
             ) : (
-              <Nothing>No agent is at work.</Nothing>
+              <Nothing>No intent is running.</Nothing>
             )}
           </Card>
           <Card title="Other recent intents" aside={<SeeAll href="/intents">All intents</SeeAll>} flush>

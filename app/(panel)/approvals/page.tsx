@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import { History } from "lucide-react";
 import type { Metadata } from "next";
 import Link from "next/link";
@@ -19,7 +20,8 @@ import { segmentClasses, Segmented } from "@/components/ui/segmented";
 
 export const metadata: Metadata = { title: "Approvals" };
 
-const CLOSED = ["approved", "rejected", "expired", "withdrawn"] as const;
+const LISTS = ["approved", "rejected", "expired", "withdrawn", "all"] as const;
+const LABELS = { ...OUTCOMES, all: { label: "All" } };
 
 type Kind = keyof typeof KINDS;
 
@@ -32,14 +34,15 @@ async function Waiting({ team, kind }: { team?: string; kind?: Kind }): Promise<
   );
 }
 
-async function Closed(query: {
-  status: (typeof CLOSED)[number];
+async function Past(query: {
+  status: (typeof LISTS)[number];
   team?: string;
   kind?: Kind;
   cursor?: string;
 }): Promise<ReactNode> {
   const { items, nextCursor } = await load("listApprovals", {
     ...query,
+    status: query.status === "all" ? undefined : query.status,
     teamId: query.team,
     limit: PAGE_SIZE,
   });
@@ -53,7 +56,11 @@ async function Closed(query: {
         ) : (
           <EmptyState
             icon={History}
-            title={`No ${OUTCOMES[query.status].label.toLowerCase()} requests or actions`}
+            title={
+              query.status === "all"
+                ? "Nothing has needed approval"
+                : `No ${OUTCOMES[query.status].label.toLowerCase()} requests or actions`
+            }
           />
         )}
       </Card>
@@ -64,7 +71,7 @@ async function Closed(query: {
 
 export default async function ApprovalsPage(props: PageProps): Promise<ReactNode> {
   const query = await readQuery(props);
-  const status = oneOf(CLOSED, query.status);
+  const status = oneOf(LISTS, query.status);
   const kind = oneOf(Object.keys(KINDS) as Kind[], query.kind);
   const teams = namedOptions(await loadTeams());
   const queues = [{ value: "mine", label: "My teams" }, ...teams, { value: "none", label: "No team" }];
@@ -78,20 +85,20 @@ export default async function ApprovalsPage(props: PageProps): Promise<ReactNode
         title="Approvals"
         lead={
           status
-            ? "What no longer waits, newest first."
+            ? `${status === "all" ? "All that was asked" : "What no longer waits"}, newest first.`
             : "Highest risk first, then what is urgent or expires soonest. Unanswered means refused."
         }
       />
       <div className="flex flex-wrap items-end gap-x-4 gap-y-2">
         <Segmented label="Status">
-          {[undefined, ...CLOSED].map((each) => (
+          {[undefined, ...LISTS].map((each) => (
             <Link
               key={each ?? "pending"}
               href={withQuery("/approvals", { status: each, team, kind })}
               aria-current={each === status ? "page" : undefined}
-              className={segmentClasses(each === status)}
+              className={clsx(segmentClasses(each === status), "max-sm:px-1.5")}
             >
-              {OUTCOMES[each ?? "pending"].label}
+              {LABELS[each ?? "pending"].label}
             </Link>
           ))}
         </Segmented>
@@ -112,7 +119,7 @@ export default async function ApprovalsPage(props: PageProps): Promise<ReactNode
         </p>
       )}
       {status ? (
-        <Closed status={status} team={team} kind={kind} cursor={query.cursor} />
+        <Past status={status} team={team} kind={kind} cursor={query.cursor} />
       ) : (
         <Waiting team={team} kind={kind} />
       )}

@@ -72,7 +72,7 @@ export default async function IntentsPage(props: PageProps): Promise<ReactNode> 
         ) : (
           <EmptyState icon={Target} title="No intents yet">
             An intent is a request that Remit can enforce. Each task that you give a connected agent becomes
-            one, and you can also write one here.
+            one{can(viewer.role, "intent:create") && ", and you can also write one here"}.
           </EmptyState>
         )}
       </Card>

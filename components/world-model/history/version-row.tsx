@@ -66,8 +66,16 @@ export function VersionRow({
           </Disclosure>
         )}
       </div>
-      <div className="flex shrink-0 items-center gap-2">
+      <div className="flex shrink-0 flex-wrap items-center gap-2 max-sm:max-w-full">
         {snapshot?.rollbackTested === false && <Badge label="Test restore failed" tone="bad" />}
+        <ButtonLink
+          href={withQuery("/world-model/document", { version })}
+          size="small"
+          variant="quiet"
+          aria-label={`Read version ${version}`}
+        >
+          Read
+        </ButtonLink>
         {inForce ? (
           <Badge label="In force" tone="good" />
         ) : (
