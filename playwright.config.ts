@@ -13,7 +13,7 @@ export const LAUNCH_OPTIONS = {
 };
 
 /** What `npm test` has time for. The rest is for `npm run test:slow`. */
-const QUICK = /\/(?:main-job|approvals|plans)\.spec/;
+const QUICK = /\/(?:main-job|plans)\.spec/;
 
 /** Each test starts its own `remit serve` from the production build, so there is no shared web server. */
 export default defineConfig({

@@ -10,6 +10,9 @@ const APART: Record<string, string> = {
   slow: "tests/slow/*.test.ts",
 };
 
+/** Left out of `npm test` too, but kept beside their like, so that those in `tests/api` also run on PostgreSQL. */
+const SLOW_ELSEWHERE = "tests/*/*.slow.test.ts";
+
 /** By mode: suites that run again, with each installation on PostgreSQL. */
 const ON_POSTGRES: Record<string, string[]> = {
   postgres: ["tests/{api,cluster}/*.test.ts"],
@@ -18,7 +21,7 @@ const ON_POSTGRES: Record<string, string[]> = {
   ],
 };
 
-/** What `--mode coverage` measures over the quick suite. Each part must reach the floor by itself. */
+/** What `--mode coverage` measures over the quick suite and `SLOW_ELSEWHERE`. Each part must reach the floor by itself. */
 const MEASURED = ["lib/engine/**/*.ts", "lib/features/{intents,approvals}/**/*.ts"];
 const FLOOR = { lines: 90, branches: 85, functions: 100 };
 
@@ -26,10 +29,14 @@ export default defineConfig(({ mode }) => ({
   resolve: { alias: { "@": fileURLToPath(new URL(".", import.meta.url)) } },
   test: {
     ...(mode in APART
-      ? { include: [APART[mode] ?? ""] }
+      ? { include: [APART[mode] ?? "", ...(mode === "slow" ? [SLOW_ELSEWHERE] : [])] }
       : {
           include: ["{app,components,lib,scripts,tests}/**/*.test.{ts,tsx}"],
-          exclude: [...defaultExclude, ...Object.values(APART)],
+          exclude: [
+            ...defaultExclude,
+            ...Object.values(APART),
+            ...(mode === "coverage" ? [] : [SLOW_ELSEWHERE]),
+          ],
         }),
     ...(mode in ON_POSTGRES && {
       include: ON_POSTGRES[mode],

@@ -78,7 +78,7 @@ export const RUN = {
     "runner",
     "work",
   ],
-  "tests/process/demo.test.ts": ["demo: REMIT_KEY"],
+  "tests/process/demo.slow.test.ts": ["demo: REMIT_KEY"],
   "tests/slow/demo.test.ts": ["demo: --unattended"],
   "tests/package/install.test.ts": ["operating: npm pack"],
   "tests/slow/doc-services.test.ts": [
