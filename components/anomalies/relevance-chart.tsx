@@ -3,8 +3,7 @@
 import type { ReactNode } from "react";
 import { CartesianGrid, ComposedChart, Line, ReferenceArea, Scatter, YAxis } from "recharts";
 import { AXIS } from "@/components/ui/chart";
-import { formatRelevance } from "@/lib/engine/anomalies/drift";
-import { DRIFT } from "@/lib/engine/anomalies/thresholds";
+import { DRIFT, formatRelevance } from "@/lib/engine/anomalies/thresholds";
 import type { Relevance } from "@/lib/features/anomalies/read-metrics";
 import { CHART, ChartFrame, OrderAxis } from "./chart-frame";
 import { chartPoint, Legend, type Point } from "./chart-point";

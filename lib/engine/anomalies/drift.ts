@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Finding } from "./kinds";
 import { ANOMALY_LIMITS } from "./limits";
 import { termsIn, type Subject } from "./terms";
-import { DRIFT } from "./thresholds";
+import { DRIFT, formatRelevance } from "./thresholds";
 
 export const driftSchema = z.object({
   /** The terms of the requests, and of the work before the window. */
@@ -82,9 +82,6 @@ export function followDrift(drift: Drift, { text, terms }: Subject): number | un
     drift.strays = [...new Set([...drift.strays, text.slice(0, STRAY_CHARS)])];
   return relevance;
 }
-
-/** Rounded down, so that one under a threshold never reads as that threshold. */
-export const formatRelevance = (share: number): string => `${Math.floor(share * 100)}%`;
 
 /** For the relevance that `followDrift` has just given. */
 export function findDrift(

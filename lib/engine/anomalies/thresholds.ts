@@ -10,6 +10,9 @@ export const DRIFT = {
   haltStrays: 5,
 } as const;
 
+/** Rounded down, so that one under a threshold never reads as that threshold. */
+export const formatRelevance = (share: number): string => `${Math.floor(share * 100)}%`;
+
 export const OUTLIERS = {
   baselineValues: 200,
   silentBelow: 30,
