@@ -78,18 +78,16 @@ export async function carriedConstraints(setting: Setting, intent: Attempt): Pro
     where: { type: "intent.constraints_lifted", seq: { gt: Math.min(...left.map(({ seq }) => seq)) } },
     select: { seq: true, content: true },
   });
-  const liftedAfter = (seq: number): string[] =>
-    lifts
-      .filter((lift) => Number(lift.seq) > seq)
-      .flatMap(({ content }) => ifReadable(() => readJson(liftedSchema, content ?? ""))?.constraints ?? [])
+  const lifted = lifts.flatMap(({ seq, content }) =>
+    (ifReadable(() => readJson(liftedSchema, content ?? ""))?.constraints ?? [])
       .filter(({ inheritedFrom }) => refs.includes(inheritedFrom))
-      .map(constraintId);
-  return mergeConstraints(
-    [],
-    left.flatMap(({ constraint, seq }) =>
-      liftedAfter(seq).includes(constraintId(constraint)) ? [] : constraint,
-    ),
+      .map((constraint) => ({ id: constraintId(constraint), seq: Number(seq) })),
   );
+  const carried = left.flatMap(({ constraint, seq }) => {
+    const id = constraintId(constraint);
+    return lifted.some((lift) => lift.id === id && lift.seq > seq) ? [] : constraint;
+  });
+  return mergeConstraints([], carried);
 }
 
 /** Newest first. Where none of the agent's latest intents ended badly, this takes one query, which reads no request. */
@@ -98,6 +96,7 @@ async function findSetbacks(
   intent: Attempt,
 ): Promise<(Setback & { isOvercome: boolean })[]> {
   const { db } = setting;
+  if (intent.rawInput === WITHOUT_PROMPT) return [];
   const since = countsSince(setting);
   // A draft may be older than the attempts that were made before it was submitted.
   const neighbours = await db.intent.findMany({
@@ -108,7 +107,7 @@ async function findSetbacks(
   });
   const endingOf = (other: (typeof neighbours)[number]): Setback["ending"] | undefined =>
     other.endedAt && other.endedAt > since ? badEndingOf(other) : undefined;
-  if (intent.rawInput === WITHOUT_PROMPT || !neighbours.some(endingOf)) return [];
+  if (!neighbours.some(endingOf)) return [];
 
   const attemptIds = await otherAttempts(db, intent, "latest");
   const setbacks = [];

@@ -17,18 +17,17 @@ export const metadata: Metadata = { title: "History of the world model" };
 
 export default async function HistoryPage(props: PageProps): Promise<ReactNode> {
   const [{ role }, { from, to, cursor, version }] = await Promise.all([requireViewer(), readQuery(props)]);
+  // Both lists are paged by version, and a version has at most one snapshot.
   const page = { limit: PAGE_SIZE, cursor };
-  const [all, { items, nextCursor }, comparison] = await Promise.all([
+  const [all, { items, nextCursor }, listed, comparison] = await Promise.all([
     load("listVersions", { limit: LIMITS.pageSize }),
     load("listVersions", { ...page, version }),
+    version ? undefined : load("listSnapshots", { ...page, archived: "include" }),
     from ? load("compareVersions", { from, to }) : undefined,
   ]);
   const versions = all.items.map((entry) => entry.version);
-  const id = version && items[0]?.snapshotId;
-  // Both lists are paged by version, and a version has at most one snapshot.
-  const snapshots = id
-    ? [await load("getSnapshot", { id })]
-    : (await load("listSnapshots", { ...page, archived: "include" })).items;
+  const id = items[0]?.snapshotId;
+  const snapshots = listed?.items ?? (id ? [await load("getSnapshot", { id })] : []);
 
   return (
     <>
