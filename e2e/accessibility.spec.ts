@@ -46,6 +46,7 @@ async function inspectPages({ remit, open }, wanted) {
     "sealed plan": `/plans/${scene.sealedPlan.id}`,
     "intent with plans": `/intents/${scene.plan.intentId}`,
     "intent with a strategy": `/intents/${scene.ended.id}`,
+    "closed approvals": "/approvals?status=approved",
     "all approvals": "/approvals?status=all",
     "not found": "/intents/INT-0",
   };
